@@ -1,0 +1,53 @@
+import * as z from "zod/mini";
+import { STATES } from "../sessions/session.ts";
+import { duration } from "./duration.ts";
+
+const flag = (initial: boolean) => z._default(z.boolean({ error: "expected true or false" }), initial);
+const time = (initial: string) => z.prefault(duration, initial);
+const oneOf = <const T extends readonly string[]>(values: T) => z.enum(values, { error: `expected one of ${values.join(", ")}` });
+const states = z.array(oneOf(STATES), { error: "expected a list of states" });
+const text = z.string({ error: "expected text in quotes" });
+const address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
+
+/** config.json. Lengths of time come out in milliseconds. */
+export const configSchema = z.strictObject(
+  {
+    $schema: z.optional(text),
+    count: z._default(states, ["blocked", "errored", "crashed", "interrupted"]),
+    announce: z._default(states, ["blocked", "errored", "crashed", "done"]),
+    dedupe: time("60s"),
+    snooze: time("20m"),
+    reminder: time("5m"),
+    finishAfter: time("1m"),
+    interruptedAfter: time("30s"),
+    notifications: flag(true),
+    finishAlerts: flag(true),
+    badge: flag(true),
+    dockBadge: flag(true),
+    sound: flag(false),
+    speech: flag(false),
+    respectDoNotDisturb: flag(true),
+    presence: flag(true),
+    tmuxMarks: flag(false),
+    showText: flag(false),
+    tray: z._default(oneOf(["auto", "dbus", "systray2"]), "auto"),
+    notifier: z._default(oneOf(["auto", "dbus", "node-notifier"]), "auto"),
+    push: z.prefault(
+      z.strictObject({
+        after: time("2m"),
+        ntfy: z.optional(z.strictObject({ url: address, token: z.optional(text) })),
+        webhook: z.optional(z.strictObject({ url: address, headers: z.optional(z.record(text, text)) })),
+        command: z.optional(z.array(text, { error: "expected a list: the program, then its arguments" }).check(z.minLength(1))),
+      }),
+      {},
+    ),
+  },
+  { error: (issue) => (issue.code === "invalid_type" ? "expected an object in { }" : undefined) },
+);
+
+export type Config = z.output<typeof configSchema>;
+export const DEFAULT_CONFIG: Config = configSchema.parse({});
+
+/** What menu, CLI and routes can turn on and off. `login` is the login item; the rest are settings. */
+export const SWITCHES = ["notifications", "finishAlerts", "badge", "sound", "speech", "login"] as const;
+export type Switch = (typeof SWITCHES)[number];

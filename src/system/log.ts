@@ -1,0 +1,21 @@
+import * as fs from "node:fs";
+
+/** Takes Beckon's own words only: never a payload, a prompt or an environment. */
+export type Log = (message: string) => void;
+
+const ROTATE_BYTES = 256 << 10;
+
+/** A log that keeps one older file beside it, and writes a message that repeats only once. */
+export function openLog(path: string): Log {
+  let last = "";
+  return (message) => {
+    if (message === last) return;
+    last = message;
+    try {
+      if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_BYTES) fs.renameSync(path, `${path}.1`);
+      fs.appendFileSync(path, `${new Date().toISOString()} ${message.replace(/\p{Cc}+/gu, " ")}\n`, { mode: 0o600 });
+    } catch {
+      // A full disk must not stop the count.
+    }
+  };
+}

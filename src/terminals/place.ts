@@ -1,0 +1,40 @@
+/** Where a local process sits: all that focus and presence are told about a session. */
+export interface Place {
+  pid: number | null;
+  tty: string | null;
+  cwd: string | null;
+  /** The process's values of TERMINAL_VARIABLES. They may be inherited from another terminal, so ancestry decides. */
+  env: Readonly<Record<string, string>>;
+}
+
+export interface FocusResult {
+  reached: "pane" | "window" | "nothing";
+  /** Where the session is, for a person: "tmux session work, window 2, pane 1". */
+  where: string;
+  /** What would let Beckon get further. Set whenever it fell short. */
+  remedy: string | null;
+}
+
+/** The only variables that ever leave an agent's environment for the sake of its terminal. */
+export const TERMINAL_VARIABLES: readonly string[] = [
+  "TMUX",
+  "TMUX_PANE",
+  "ZELLIJ_SESSION_NAME",
+  "ZELLIJ_PANE_ID",
+  "STY",
+  "WINDOW",
+  "WINDOWID",
+  "TERM_PROGRAM",
+  "__CFBundleIdentifier",
+  "KITTY_WINDOW_ID",
+  "KITTY_LISTEN_ON",
+  "WEZTERM_PANE",
+  "WEZTERM_UNIX_SOCKET",
+  "KONSOLE_DBUS_SERVICE",
+  "KONSOLE_DBUS_SESSION",
+  "GNOME_TERMINAL_SCREEN",
+  "ITERM_SESSION_ID",
+  "WARP_FOCUS_URL",
+  "WT_SESSION",
+  "TERMINAL_EMULATOR",
+];

@@ -1,0 +1,75 @@
+import * as fs from "node:fs";
+import { listFolder } from "../system/files.ts";
+import type { ProcessInfo, ProcessTable } from "./processes.ts";
+
+/** Reads /proc afresh at each question. */
+export function linuxProcesses(): ProcessTable {
+  return {
+    refresh: async () => {},
+    get,
+    all: () => listFolder("/proc").flatMap((name) => (/^\d+$/.test(name) ? (get(Number(name)) ?? []) : [])),
+    argv: (pid) => read(`/proc/${pid}/cmdline`).replace(/\0+$/, "").split("\0"),
+    cwd: (pid) => link(`/proc/${pid}/cwd`),
+    env(pid, names) {
+      const found: Record<string, string> = {};
+      for (const entry of read(`/proc/${pid}/environ`).split("\0")) {
+        const name = entry.slice(0, entry.indexOf("="));
+        if (names.includes(name)) found[name] = entry.slice(name.length + 1);
+      }
+      return found;
+    },
+    async holderOfPort(port, candidates) {
+      const suffix = `:${port.toString(16).toUpperCase().padStart(4, "0")}`;
+      const rows = `${read("/proc/net/tcp")}${read("/proc/net/tcp6")}`.split("\n").map((row) => row.trim().split(/\s+/));
+      const sockets = new Set(rows.filter((row) => row[1]?.endsWith(suffix)).map((row) => `socket:[${row[9]}]`));
+      const holds = (pid: number) => listFolder(`/proc/${pid}/fd`).some((fd) => sockets.has(link(`/proc/${pid}/fd/${fd}`) ?? ""));
+      return (sockets.size > 0 && candidates.find(holds)) || null;
+    },
+  };
+}
+
+const scratch = Buffer.alloc(1024);
+
+function get(pid: number): ProcessInfo | undefined {
+  let stat: string;
+  try {
+    const fd = fs.openSync(`/proc/${pid}/stat`, "r");
+    try {
+      stat = scratch.toString("utf8", 0, fs.readSync(fd, scratch, 0, scratch.length, 0));
+    } finally {
+      fs.closeSync(fd);
+    }
+  } catch {
+    return undefined;
+  }
+  // The name stands in brackets and may hold brackets and spaces itself.
+  const end = stat.lastIndexOf(")");
+  const fields = stat.slice(end + 2).split(" ", 20);
+  const start = fields[19];
+  if (!start || fields[0] === "Z" || fields[0] === "X") return undefined;
+  const name = stat.slice(stat.indexOf("(") + 1, end);
+  return { pid, parent: Number(fields[1]), start, name, tty: ttyPath(Number(fields[4])), session: Number(fields[3]) };
+}
+
+function ttyPath(device: number): string | null {
+  const major = (device >> 8) & 0xfff;
+  const minor = (device & 0xff) | ((device >> 12) & 0xfff00);
+  if (major >= 136 && major <= 143) return `/dev/pts/${(major - 136) * 256 + minor}`;
+  return major === 4 ? `/dev/tty${minor}` : null;
+}
+
+function read(path: string): string {
+  try {
+    return fs.readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+function link(path: string): string | null {
+  try {
+    return fs.readlinkSync(path);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,31 @@
+/** A row as the API gives it, for tests of what shows one. */
+export function aSession(fields = {}) {
+  const number = fields.number ?? 214;
+  const state = fields.state ?? "blocked";
+  return {
+    id: `row-${number}`,
+    number,
+    sessionId: null,
+    agent: "claude",
+    agentLabel: "Claude",
+    name: "shop",
+    cwd: "/home/dev/shop",
+    state,
+    reason: state === "blocked" ? "permission" : null,
+    since: new Date(0).toISOString(),
+    needsAttention: ["blocked", "errored", "crashed"].includes(state),
+    ...Object.fromEntries(["seen", "inferred", "headless", "muted", "pinned"].map((flag) => [flag, false])),
+    ...Object.fromEntries(
+      "parent snoozedUntil host pid branch caption contextPercent costUsd changes queued title lastReply"
+        .split(" ")
+        .map((field) => [field, null]),
+    ),
+    collisions: [],
+    ...fields,
+  };
+}
+
+export function aSnapshot(sessions = [], fields = {}) {
+  const attention = sessions.filter((session) => session.needsAttention).length;
+  return { attention, sessions, costUsd: null, paused: false, pausedUntil: null, ...fields };
+}
