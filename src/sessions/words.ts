@@ -32,7 +32,7 @@ export function attentionWords(count: number): string {
 
 /** "214 shop (main)", with "@host" behind the name of a remote session. */
 export function placeWords({ number, name, host, branch }: Session): string {
-  return `${number} ${name}${host ? `@${host}` : ""}${branch ? ` (${branch})` : ""}`;
+  return `${String(number).padStart(3, "0")} ${name}${host ? `@${host}` : ""}${branch ? ` (${branch})` : ""}`;
 }
 
 /** A length of time in its largest whole units: 40s, 4m, 2h 5m, 3d. */

@@ -1,0 +1,78 @@
+export interface Outbox {
+  /** Queues one event and returns at once. */
+  send(event: object): void;
+  /** Resolves when all is sent, or after half a second. For a host that is about to exit. */
+  drain(): Promise<void>;
+}
+
+/**
+ * Posts a plugin's events in order over a plain socket, which no proxy setting can divert. While Beckon is away it
+ * keeps the latest ones, so that a Beckon started later learns of a block. It never throws and never keeps its host alive.
+ *
+ * Its source is copied into the plugin file: it may use nothing from outside its own body.
+ */
+export function openOutbox(agent: string, endpointPath: string, variables: readonly string[]): Outbox {
+  const KEPT = 200;
+  const waiting: string[] = [];
+  let sending: Promise<void> | null = null;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+
+  function post(body: string): Promise<boolean> {
+    return new Promise<boolean>((resolve) => {
+      const fs = process.getBuiltinModule("node:fs");
+      const { url, token, pid, socket: path } = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
+      // After a crash anybody may hold the port. Signal 0 throws unless the watcher lives and is the user's.
+      if (!path && !(pid > 0 && process.kill(pid, 0))) return resolve(false);
+      const { host, port } = new URL(url);
+      const forwarded = variables.filter((name) => /^[ -~]+$/.test(process.env[name] ?? ""));
+      const head = [
+        `POST /hooks/${agent} HTTP/1.1`,
+        `host: ${host}`,
+        `authorization: Bearer ${token}`,
+        `content-length: ${Buffer.byteLength(body)}`,
+        "connection: close",
+        `x-beckon-pid: ${process.pid}`,
+        ...forwarded.map((name) => `x-beckon-env-${name}: ${process.env[name]}`),
+      ];
+      const socket = process.getBuiltinModule("node:net").connect(path ? { path } : { host: "127.0.0.1", port: Number(port) });
+      const finish = (sent: boolean): void => {
+        socket.destroy();
+        resolve(sent);
+      };
+      socket.on("data", () => finish(true));
+      socket.on("error", () => finish(false));
+      socket.on("close", () => finish(false));
+      socket.setTimeout(1500, () => finish(false));
+      socket.unref();
+      socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
+    }).catch(() => false);
+  }
+
+  async function sendAll(): Promise<void> {
+    clearTimeout(retry);
+    for (let body = waiting[0]; body !== undefined && (await post(body)); body = waiting[0]) {
+      if (waiting[0] === body) waiting.shift();
+    }
+    sending = null;
+    if (waiting.length > 0) retry = setTimeout(flush, 2000).unref();
+  }
+
+  function flush(): void {
+    if (waiting.length > 0) sending ??= sendAll().catch(() => {});
+  }
+
+  return {
+    send(event) {
+      if (waiting.push(JSON.stringify({ ...event, at: Date.now() })) > KEPT) waiting.shift();
+      flush();
+    },
+    drain: () =>
+      new Promise((resolve) => {
+        const limit = setTimeout(resolve, 500);
+        void Promise.resolve(sending).then(() => {
+          clearTimeout(limit);
+          resolve();
+        });
+      }),
+  };
+}

@@ -1,0 +1,198 @@
+import { advance, earliest, leavesAt } from "./advance.ts";
+import { applySignal, showsLife } from "./apply.ts";
+import type { Rules } from "./attention.ts";
+import { Collisions } from "./collisions.ts";
+import { Directory, MOST_SESSIONS } from "./directory.ts";
+import { applyAction, applyLook } from "./marks.ts";
+import type { Row, Shown } from "./row.ts";
+import type { SessionAction } from "./session.ts";
+import { shifted } from "./shift.ts";
+import type { Signal, Subject } from "./signal.ts";
+import { byRank, type Context, type View, viewOf } from "./view.ts";
+
+export class TooManySessions extends Error {
+  override message = `Beckon holds at most ${MOST_SESSIONS} sessions`;
+}
+
+export interface RosterListener {
+  /** `before` is what the row showed, or null for a new one. */
+  changed(row: Row, view: View, before: Shown | null): void;
+  removed(row: Row): void;
+}
+
+interface Entry {
+  view: View | null;
+  dueAt: number;
+  looking: boolean;
+  text: Context["text"];
+}
+
+/** All sessions. Signals go in, `settle` brings the touched rows up to date, and views come out. */
+export class Roster {
+  readonly directory = new Directory();
+  /** No row changes by itself before this time. */
+  dueAt = Number.POSITIVE_INFINITY;
+  private readonly entries = new Map<Row, Entry>();
+  private readonly touched = new Set<Row>();
+  private readonly collisions = new Collisions();
+  private readonly hostsUp = new Set<string>();
+
+  constructor(
+    private rules: Rules,
+    private readonly labelOf: (agent: string) => string,
+    private readonly listener: RosterListener,
+  ) {}
+
+  get rows(): Iterable<Row> {
+    return this.entries.keys();
+  }
+
+  restore(row: Row): void {
+    this.directory.file(row);
+    this.entries.set(row, { view: null, dueAt: 0, looking: false, text: {} });
+    this.touched.add(row);
+  }
+
+  find(subject: Subject): Row | undefined {
+    return this.directory.withProcess(subject.host, subject.process) ?? this.directory.withConversation(subject);
+  }
+
+  apply(signal: Signal, now: number): Row | undefined {
+    const row = this.rowFor(signal, now);
+    const entry = row && this.entries.get(row);
+    if (!row || !entry) return undefined;
+    const { conversations, process } = row;
+    applySignal(row, signal, now);
+    if (row.conversations !== conversations || row.process !== process) this.directory.file(row);
+    if (row.conversations !== conversations) entry.text = {};
+    if (signal.fact.kind === "text" && this.rules.showText) entry.text = { ...entry.text, ...signal.fact };
+    this.touched.add(row);
+    return row;
+  }
+
+  act(row: Row, action: SessionAction, now: number): void {
+    applyAction(row, action, this.rules, now);
+    this.touched.add(row);
+  }
+
+  /** Pins exactly these rows, in this order. */
+  order(pinned: readonly Row[]): void {
+    for (const row of this.rows) {
+      if (pinned.includes(row)) row.marks.pin = pinned.indexOf(row);
+      else delete row.marks.pin;
+      this.touched.add(row);
+    }
+  }
+
+  look(row: Row, looking: boolean, now: number): void {
+    const entry = this.entries.get(row);
+    if (!entry || (!looking && !entry.looking)) return;
+    entry.looking = looking;
+    if (looking) applyLook(row, now);
+    this.touched.add(row);
+  }
+
+  link(host: string, up: boolean): void {
+    if (up === this.hostsUp.has(host)) return;
+    this.hostsUp[up ? "add" : "delete"](host);
+    for (const row of this.rows) if (row.host === host) this.touched.add(row);
+  }
+
+  configure(rules: Rules): void {
+    this.rules = rules;
+    for (const [row, entry] of this.entries) {
+      if (!rules.showText) entry.text = {};
+      this.touched.add(row);
+    }
+  }
+
+  shift(byMs: number): void {
+    for (const row of this.rows) this.touched.add(Object.assign(row, shifted(row, byMs)));
+  }
+
+  settle(now: number): void {
+    if (this.dueAt <= now) {
+      this.dueAt = Number.POSITIVE_INFINITY;
+      for (const [row, { dueAt }] of this.entries) {
+        if (dueAt <= now) this.touched.add(row);
+        else this.dueAt = Math.min(this.dueAt, dueAt);
+      }
+    }
+    for (const row of this.touched) {
+      this.touched.delete(row);
+      this.refresh(row, now);
+    }
+  }
+
+  view(row: Row): View | null {
+    return this.entries.get(row)?.view ?? null;
+  }
+
+  views(): View[] {
+    const views: View[] = [];
+    for (const { view } of this.entries.values()) if (view) views.push(view);
+    return views.sort(byRank);
+  }
+
+  private refresh(row: Row, now: number): void {
+    const entry = this.entries.get(row);
+    if (!entry) return;
+    const before = entry.view && row.shown;
+    const changesAt = advance(row, row.host === null || this.hostsUp.has(row.host), now);
+    if (leavesAt(row) <= now) return this.remove(row);
+    // Presence is asked afresh for each state, and until then a doubt means "not looking".
+    if (before?.state !== row.shown.state) entry.looking = false;
+    for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited")) this.touched.add(other);
+    const context: Context = {
+      label: this.labelOf(row.agent),
+      looking: entry.looking,
+      parent: this.directory.withProcess(row.host, row.surroundings.parent)?.id ?? null,
+      collisions: this.collisions.others(row).map(({ number }) => number),
+      text: entry.text,
+    };
+    entry.view = viewOf(row, context, this.rules, now);
+    entry.dueAt = earliest([changesAt, entry.view.changesAt]);
+    this.dueAt = Math.min(this.dueAt, entry.dueAt);
+    this.listener.changed(row, entry.view, before);
+  }
+
+  private rowFor(signal: Signal, now: number): Row | undefined {
+    const { subject, at } = signal;
+    const byProcess = this.directory.withProcess(subject.host, subject.process);
+    const byConversation = this.directory.withConversation(subject);
+    if (subject.process && byConversation && !byConversation.process) return this.bind(byConversation, byProcess, subject);
+    const known = subject.process ? byProcess : byConversation;
+    if (known || !showsLife(signal) || (!subject.process && subject.conversation === null)) return known;
+    if (this.entries.size >= MOST_SESSIONS) this.makeRoom();
+    const row = this.directory.create(subject, at, now);
+    this.restore(row);
+    return row;
+  }
+
+  /** A row that was known by its conversation alone has found its process. Of two rows, the one with a past stays. */
+  private bind(loose: Row, byProcess: Row | undefined, { process }: Subject): Row {
+    const [kept, dropped] = byProcess?.conversations.some(({ id }) => id !== null) ? [byProcess, loose] : [loose, byProcess];
+    if (dropped) {
+      const fresh = dropped.conversations.filter(({ id }) => id !== null && !kept.conversations.some((other) => other.id === id));
+      kept.conversations = [...kept.conversations, ...fresh];
+      kept.surroundings = { ...loose.surroundings, ...byProcess?.surroundings };
+      kept.marks = { ...dropped.marks, ...kept.marks };
+      this.remove(dropped);
+    }
+    Object.assign(kept, { process, detached: false });
+    this.directory.file(kept);
+    return kept;
+  }
+
+  private makeRoom(): void {
+    for (const row of this.rows) if (row.shown.state === "exited") return this.remove(row);
+    throw new TooManySessions();
+  }
+
+  remove(row: Row): void {
+    this.directory.remove(row);
+    this.entries.delete(row);
+    for (const other of this.collisions.update(row, false)) this.touched.add(other);
+    this.listener.removed(row);
+  }
+}

@@ -1,0 +1,90 @@
+import { type Evidence, NO_EVIDENCE } from "./evidence.ts";
+import type { State } from "./session.ts";
+import type { Details, ProcessId, Subject, Surroundings } from "./signal.ts";
+
+export interface Conversation {
+  /** Null while the agent has named none. */
+  id: string | null;
+  evidence: Evidence;
+  details: Details;
+  /** Digests of the files it edited. */
+  edited: string[];
+}
+
+/** The state that the row shows. */
+export interface Shown {
+  state: State;
+  reason: string | null;
+  since: number;
+  inferred: boolean;
+  tracked: boolean;
+  confirmed: boolean;
+  rule: string;
+  conversation: string | null;
+}
+
+/** What the user has done about a row. */
+export interface Marks {
+  name?: string;
+  muted?: boolean;
+  /** Its place among the pinned rows. */
+  pin?: number;
+  seenAt?: number;
+  snoozedUntil?: number;
+  snoozeEndedAt?: number;
+}
+
+/** One terminal's agent. It is stored as JSON, so its shape is part of the database's format. */
+export interface Row {
+  id: string;
+  number: number;
+  agent: string;
+  host: string | null;
+  process: ProcessId | null;
+  surroundings: Surroundings;
+  conversations: Conversation[];
+  foundAt: number;
+  leftAt?: number;
+  death?: { at: number; terminalExists: boolean };
+  /** Its terminal left while a server carried the turn on. */
+  detached?: boolean;
+  shown: Shown;
+  marks: Marks;
+}
+
+export function newRow({ agent, host, process }: Subject, number: number, at: number, now: number): Row {
+  const flags = { inferred: false, tracked: false, confirmed: false };
+  const shown: Shown = { state: "unknown", reason: null, since: at, rule: "nothing reports on it", conversation: null, ...flags };
+  const id = `${Math.floor(now).toString(36)}-${number}`;
+  return { id, number, agent, host, process, surroundings: {}, conversations: [], foundAt: at, shown, marks: {} };
+}
+
+export function newConversation(id: string | null): Conversation {
+  return { id, evidence: NO_EVIDENCE, details: {}, edited: [] };
+}
+
+/** The open conversation that the user last started or prompted. */
+export function currentOf(row: Row): Conversation | undefined {
+  const touchedAt = ({ evidence }: Conversation) => Math.max(evidence.openedAt, evidence.promptedAt ?? 0);
+  let current: Conversation | undefined;
+  for (const conversation of row.conversations) {
+    if (!conversation.evidence.closed && (!current || touchedAt(conversation) >= touchedAt(current))) current = conversation;
+  }
+  return current;
+}
+
+export function shownOf(row: Row): Conversation | undefined {
+  return row.conversations.find(({ id }) => id === row.shown.conversation);
+}
+
+export function subjectOf(row: Row, conversation: string | null = null): Subject {
+  return { agent: row.agent, host: row.host, process: row.process, conversation };
+}
+
+export function inTurn(state: State): boolean {
+  return state === "working" || state === "blocked";
+}
+
+export function heardAt(row: Row): number {
+  return Math.max(row.foundAt, ...row.conversations.map(({ evidence }) => evidence.heardAt));
+}

@@ -1,0 +1,133 @@
+import type { Reason } from "./session.ts";
+
+/** `hook` and `transcript` tell of events. `status` and `title` tell of the present. */
+export type Source = "hook" | "transcript" | "status" | "title" | "process" | "terminal";
+
+export interface ProcessId {
+  pid: number;
+  start: string;
+}
+
+/** Whom a signal is about. It names a conversation, a process, or both. */
+export interface Subject {
+  agent: string;
+  /** Null on this machine. */
+  host: string | null;
+  /** The agent's own session id. Null means the conversation that the process shows. */
+  conversation: string | null;
+  /** The terminal's agent process, never a shared server. */
+  process: ProcessId | null;
+  /** The process holds one conversation at a time, so a new one ends the others. */
+  sole?: boolean;
+}
+
+export type Outcome = "done" | "interrupted" | "errored" | "crashed";
+
+/** Work that can outlive a turn. */
+export interface Task {
+  id: string;
+  kind: "subagent" | "command";
+}
+
+/** What the agent says of itself at present. */
+export type Status =
+  | { is: "busy" | "background" }
+  /** `untold` is how the turn ended if no other source says. */
+  | { is: "idle"; untold: "done" | "interrupted" }
+  /** With `onlyInTurn`, the same status between turns is a menu that the user opened. */
+  | { is: "waiting"; reason: Reason; onlyInTurn?: boolean };
+
+export interface Ask {
+  id: string;
+  reason: Reason;
+  /** The subagent that asks; none for the main agent. */
+  actor?: string | undefined;
+  caption?: string | undefined;
+  /** The source will also tell of the answer. */
+  paired?: boolean;
+  /** The request stands between turns. */
+  outlivesTurn?: boolean;
+  /** A second word of a request that may be known already. */
+  echo?: boolean;
+}
+
+/** What changes a conversation's state. */
+export type TurnFact =
+  /** Started, cleared or resumed: what came before is history. Only `again` restarts one that is known. */
+  | { kind: "opened"; again?: boolean }
+  /** With `leaving`, the process is on its way out too. */
+  | { kind: "closed"; leaving: boolean }
+  | { kind: "prompted" }
+  /** The last prompt was refused before it became a turn. */
+  | { kind: "withdrawn" }
+  /** Proof that the main agent works. */
+  | { kind: "worked" }
+  | { kind: "tool-started"; id: string; actor?: string | undefined; caption?: string | undefined }
+  /** No proof of work, since it can trail an interrupt. It answers the request of the same id. */
+  | { kind: "tool-ended"; id: string; actor?: string | undefined }
+  /** A `tentative` end may be overruled by another hook; an `inferred` one was not stated at all. */
+  | { kind: "ended"; outcome: Outcome; cause?: string | undefined; certainty?: "tentative" | "inferred" }
+  | ({ kind: "asked" } & Ask)
+  /** One request, all of one actor's (null: the main agent's), or with neither, all. */
+  | { kind: "answered"; id?: string; actor?: string | null }
+  | { kind: "tasks"; tasks: Task[] }
+  | { kind: "task"; task: Task; running: boolean }
+  /** Null when the source is lost. One that `lags` never outranks a newer event. */
+  | { kind: "status"; status: Status | null; lags?: boolean }
+  /** The terminal has been silent for long, and nothing better speaks. */
+  | { kind: "fell-silent" }
+  /** The reporter no longer knows. */
+  | { kind: "lost" };
+
+export interface Details {
+  contextPercent?: number | null;
+  costUsd?: number;
+  queued?: number;
+  /** The file to follow again after a restart. */
+  transcript?: string;
+  /** A shared server runs the turns, so they outlive the terminal. */
+  served?: boolean;
+}
+
+export interface Terminal {
+  tty: string | null;
+  /** The terminal's shell. While it lives, so does the terminal. */
+  leader: ProcessId | null;
+  env: Readonly<Record<string, string>>;
+}
+
+export interface Surroundings {
+  cwd?: string;
+  name?: string;
+  headless?: boolean;
+  terminal?: Terminal;
+  parent?: ProcessId;
+  branch?: string | null;
+  changes?: number | null;
+}
+
+export type Fact =
+  | TurnFact
+  | { kind: "details"; details: Details }
+  | { kind: "spent"; usd: number }
+  /** `file` is a digest of the path. */
+  | { kind: "edited"; file: string }
+  /** The agent's own words. Kept in memory only, and only if the user opted in. */
+  | { kind: "text"; title?: string; lastReply?: string }
+  | { kind: "placed"; surroundings: Surroundings }
+  /** The process exists. */
+  | { kind: "found" }
+  /** The process said goodbye. */
+  | { kind: "left" }
+  | { kind: "died"; terminalExists: boolean };
+
+/** `at` is the agent's own time where it gives one, else the time of arrival. */
+export interface Stamp {
+  at: number;
+  source: Source;
+}
+
+export interface Signal extends Stamp {
+  subject: Subject;
+  fact: Fact;
+}
