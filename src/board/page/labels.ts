@@ -1,0 +1,67 @@
+import type { Session, Snapshot } from "../../sessions/session.ts";
+import { plain, spanWords } from "../../sessions/words.ts";
+
+export interface Badge {
+  text: string;
+  about: string;
+  warning?: boolean;
+}
+
+const FULL_CONTEXT_PERCENT = 85;
+
+export function badgesOf(session: Session): Badge[] {
+  const { collisions, snoozedUntil, contextPercent, costUsd, changes, queued } = session;
+  const badges: (Badge | false)[] = [
+    collisions.length > 0 && {
+      text: `⚡ ${collisions.join(", ")}`,
+      about: `Edited the same file as ${collisions.join(", ")}`,
+      warning: true,
+    },
+    snoozedUntil !== null && { text: `snoozed until ${clockWords(Date.parse(snoozedUntil))}`, about: "Not counted until then" },
+    contextPercent !== null && {
+      text: `${Math.round(contextPercent)}% context`,
+      about: "How full its context window is",
+      warning: contextPercent >= FULL_CONTEXT_PERCENT,
+    },
+    costUsd !== null && { text: dollars(costUsd), about: "Its cost, as the agent reports it" },
+    !!changes && { text: `${changes} changed`, about: "Uncommitted files" },
+    !!queued && { text: `${queued} queued`, about: "Prompts that wait for this turn to end" },
+    session.inferred && { text: "inferred", about: "The agent did not report this state itself" },
+    session.headless && { text: "headless", about: "Runs with no terminal" },
+    session.parent !== null && { text: "nested", about: "Started by another agent" },
+  ];
+  return badges.filter((badge) => badge !== false);
+}
+
+/** "Claude · main · on devbox". */
+export function whereWords({ agentLabel, branch, host }: Session): string {
+  return [agentLabel, host && `on ${host}`, branch].flatMap((part) => (part ? plain(part) : [])).join(" · ");
+}
+
+/** "9 sessions · 3 working · 1 finished · $4.20". */
+export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapshot): string {
+  const live = sessions.filter(({ state }) => state !== "exited");
+  const working = live.filter(({ state }) => state === "working" || state === "background").length;
+  const finished = live.filter(({ state, seen }) => state === "done" && !seen).length;
+  const parts = [
+    `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
+    working && `${working} working`,
+    finished && `${finished} finished`,
+    costUsd !== null && dollars(costUsd),
+    paused && `notifications paused${pausedUntil ? ` until ${clockWords(Date.parse(pausedUntil))}` : ""}`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** Seconds run only for the first hour of a wait: a board full of ticking numbers would hide the ones that matter. */
+export function timerWords({ since, needsAttention }: Session, now: number): string {
+  const seconds = Math.floor((now - Date.parse(since)) / 1000);
+  const ticking = needsAttention && seconds >= 60 && seconds < 3600;
+  return spanWords(seconds * 1000) + (ticking ? ` ${String(seconds % 60).padStart(2, "0")}s` : "");
+}
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+export const clockWords = (at: number): string => clock.format(at);
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const dollars = (amount: number): string => `$${amount.toFixed(2)}`;

@@ -1,0 +1,54 @@
+import { STATES, type State } from "../../sessions/session.ts";
+import { plain, spanWords, stateWords } from "../../sessions/words.ts";
+import type { Lane, Timeline } from "../../stats/timeline.ts";
+import { element, find } from "./dom.ts";
+import { clockWords } from "./labels.ts";
+
+const MINUTE = 60_000;
+const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180];
+const MOST_TICKS = 9;
+const LEGEND: Partial<Record<State, string>> = { blocked: "waiting for you", errored: "failed", done: "finished" };
+
+export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): void {
+  find("#today").hidden = lanes.length === 0;
+  // The axis begins with the day's first session, not with an empty night.
+  const first = Math.min(to - 5 * MINUTE, ...lanes.map((lane) => lane.spans[0]?.from ?? to));
+  const step = (TICK_MINUTES.find((minutes) => (to - first) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) * MINUTE;
+  const from = midnight + Math.floor((first - midnight) / step) * step;
+  const ticks = Array.from({ length: Math.ceil((to - from) / step - 0.3) }, (_, index) => from + index * step);
+  const percent = (ms: number): string => `${(ms / (to - from)) * 100}%`;
+  const placed = (mark: HTMLElement, at: number): HTMLElement => {
+    mark.style.left = percent(at - from);
+    return mark;
+  };
+
+  const spanOf = (span: Lane["spans"][number]): HTMLElement => {
+    const bar = placed(element("span", "span"), span.from);
+    bar.style.width = percent(span.to - span.from);
+    bar.dataset.state = span.state;
+    bar.title = [clockWords(span.from), stateWords(span), span.caption, spanWords(span.to - span.from)]
+      .filter(Boolean)
+      .join(" · ");
+    return bar;
+  };
+  const rows = lanes.map(({ number, project, agent, spans, waitedMs }) => {
+    const label = Object.assign(element("span", "", `${number} ${plain(project)}`), { title: `${plain(project)} · ${agent}` });
+    const track = element("div", "track", ...ticks.map((at) => placed(element("span", "tick"), at)), ...spans.map(spanOf));
+    return element("div", "lane", label, track, element("span", "", waitedMs > 0 ? spanWords(waitedMs) : "–"));
+  });
+  const hours = element("div", "track", ...ticks.map((at) => placed(element("span", "", clockWords(at)), at)));
+  const axis = element("div", "lane axis", element("span", ""), hours, element("span", "", "Waited"));
+  find("#lanes").replaceChildren(
+    axis,
+    ...rows,
+    ...(omitted ? [element("p", "more", `and ${omitted} more that waited less`)] : []),
+  );
+
+  const used = new Set(lanes.flatMap((lane) => lane.spans.map((span) => span.state)));
+  const keys = STATES.filter((state) => used.has(state)).map((state) => {
+    const key = element("li", "", LEGEND[state] ?? state);
+    key.dataset.state = state;
+    return key;
+  });
+  find("#legend").replaceChildren(...keys);
+}

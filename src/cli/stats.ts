@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { DURATION_HINT, parseDuration } from "../config/duration.ts";
+import { ask } from "../http/client.ts";
+import { statsReport } from "../stats/report.ts";
+import { type Stats, summarize } from "../stats/summary.ts";
+import { Failure, UsageError } from "../system/errors.ts";
+import { beckonPaths } from "../system/paths.ts";
+import type { Command } from "./command.ts";
+
+const stats: Command = async ({ options }) => {
+  const since = String(options.since ?? "7d");
+  const ms = parseDuration(since);
+  if (!ms) throw new UsageError(`--since expects ${DURATION_HINT}, and got ${JSON.stringify(since)}.`);
+  const found = await ask<Stats>("GET", `/v1/stats?since=${encodeURIComponent(since)}`).catch((error: unknown) => {
+    if (error instanceof Failure) return fromDatabase(ms);
+    throw error;
+  });
+  console.log(options.json ? JSON.stringify(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`);
+  return 0;
+};
+
+export default stats;
+
+async function fromDatabase(ms: number): Promise<Stats> {
+  const { readHistory } = await import("../store/history.ts");
+  const { database } = beckonPaths();
+  const now = Date.now();
+  return summarize(existsSync(database) ? readHistory(database, now - ms) : [], now - ms, now);
+}

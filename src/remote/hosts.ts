@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { decodeText, parseJson } from "../system/encoding.ts";
+import { Failure } from "../system/errors.ts";
+import { readSmall, writePrivate } from "../system/files.ts";
+
+/** A name of ssh's config, or [user@]address. It cannot begin with a dash, so ssh never takes it for an option. */
+export const HOST_SHAPE = /^\w[\w.@:-]{0,199}$/;
+
+const remoteSchema = z.object({
+  host: z.string().check(z.regex(HOST_SHAPE)),
+  token: z.string().check(z.regex(/^[\w-]{32,}$/)),
+  /** Absent where the user took only a token, and brings the hooks here by a route of their own. */
+  ssh: z.optional(
+    z.object({
+      /** Beckon's private folder on that side. */
+      folder: z.string(),
+      config: z.optional(z.string()),
+      /** The agent's socket at set-up, for a watcher that a login item started without one. */
+      authSocket: z.optional(z.string()),
+    }),
+  ),
+});
+const fileSchema = z.object({ remotes: z.array(remoteSchema) });
+
+export type Remote = z.output<typeof remoteSchema>;
+export type SshRemote = Remote & { ssh: NonNullable<Remote["ssh"]> };
+
+export function readRemotes(home: string): Remote[] {
+  const path = join(home, "remotes.json");
+  if (!existsSync(path)) return [];
+  const parsed = fileSchema.safeParse(parseJson(decodeText(readSmall(path) ?? new Uint8Array())));
+  if (parsed.success) return parsed.data.remotes;
+  throw new Failure(`${path} is damaged.`, "Delete it, and run `beckon remote HOST` again for each host.");
+}
+
+/** Replaces the host's record, or with null removes it. */
+export function saveRemote(home: string, host: string, remote: Remote | null): void {
+  const remotes = [...readRemotes(home).filter((other) => other.host !== host), ...(remote ? [remote] : [])];
+  writePrivate(join(home, "remotes.json"), `${JSON.stringify({ remotes }, null, 2)}\n`);
+}
+
+export const newToken = (): string => Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("base64url");
+export const digestOf = (token: string): string => Bun.CryptoHasher.hash("sha256", token, "hex");
+
+/** Named after the token, so that two watchers with one remote account never take each other's socket. */
+export function socketOf({ token, ssh }: SshRemote): string {
+  return `${ssh.folder}/${digestOf(token).slice(0, 8)}`;
+}

@@ -1,0 +1,44 @@
+import { plain, spanWords } from "../sessions/words.ts";
+import type { Stats, Tally } from "./summary.ts";
+
+/** "Agents waited 2h 5m for you, over 41 requests." and what stands behind that figure. */
+export function statsWords(stats: Stats): [headline: string, detail: string] {
+  const worked = `They worked for ${hoursWords(stats.workedMs)}.`;
+  if (stats.waits === 0) return ["No agent waited for you.", stats.workedMs > 0 ? worked : ""];
+  const typical = `Median ${spanWords(stats.medianWaitMs ?? 0)}, longest ${hoursWords(stats.longestWaitMs ?? 0)}.`;
+  return [
+    `Agents waited ${hoursWords(stats.waitedMs)} for you, over ${stats.waits} ${stats.waits === 1 ? "request" : "requests"}.`,
+    `${typical} At least one was waiting for ${hoursWords(stats.anyWaitedMs)}. ${worked}`,
+  ];
+}
+
+export function statsTables(stats: Stats): [heading: string, rows: Tally[]][] {
+  return [
+    ["Project", stats.byProject],
+    ["Agent", stats.byAgent],
+    ["Request", stats.byRequest],
+    ["Asked most often", stats.commands],
+  ];
+}
+
+/** A total stays in hours, since "1d" would stand for anything from 24 to 47 of them. */
+export function hoursWords(ms: number): string {
+  return ms < 86_400_000 ? spanWords(ms) : `${Math.floor(ms / 3_600_000)}h`;
+}
+
+const MOST_ROWS = 10;
+
+/** What `beckon stats` prints. `widthOf` gives the columns that a text takes in a terminal. */
+export function statsReport(stats: Stats, widthOf: (text: string) => number): string {
+  const tables = statsTables(stats)
+    .filter(([, rows]) => rows.length > 0)
+    .map(([heading, rows]) => [
+      [heading, "Waits", "Waited"],
+      ...rows.slice(0, MOST_ROWS).map(({ name, waits, waitedMs }) => [plain(name, 40), String(waits), hoursWords(waitedMs)]),
+      ...(rows.length > MOST_ROWS ? [[`and ${rows.length - MOST_ROWS} more`]] : []),
+    ]);
+  const width = Math.max(...tables.flat().map(([name = ""]) => widthOf(name)));
+  const line = ([name = "", waits = "", waited = ""]: string[]): string =>
+    `${name}${" ".repeat(width - widthOf(name))}${waits.padStart(8)}${waited.padStart(10)}`.trimEnd();
+  return [statsWords(stats).join("\n").trimEnd(), ...tables.map((table) => table.map(line).join("\n"))].join("\n\n");
+}
