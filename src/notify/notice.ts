@@ -1,0 +1,7 @@
+/** One desktop notification, as plain text. The body may have several lines. */
+export interface Notice {
+  title: string;
+  body: string;
+  /** An agent is waiting, as opposed to finished. */
+  urgent: boolean;
+}

@@ -1,0 +1,130 @@
+// The tray through systray2: macOS, Windows, and Linux panels that D-Bus does not reach.
+import type { MenuItem } from "systray2";
+import type { Backend, BackendOptions } from "./backend.ts";
+import { NO_DISPLAY } from "./host.ts";
+import { type Helper, startHelper } from "./systray-helper.ts";
+import { helperFault, iconOf, itemOf } from "./systray-items.ts";
+import { flatten, type Placed, POOL, place, type Slot, shapeOf } from "./systray-slots.ts";
+import type { MenuCommand } from "./view.ts";
+
+const SLOW_MS = 4000;
+const RESTART_MS = { first: 250, longest: 60_000 };
+/** Windows gets a new helper for each new shape of the menu, and its icon blinks each time. */
+const RESHAPE_MS = 2000;
+const TITLES_KEPT = 4;
+
+/** A slot as the helper has it, and what its last few titles stood for: a click can cross an update in the pipe. */
+interface Shown {
+  item: MenuItem;
+  meanings: [title: string, command: MenuCommand | undefined][];
+}
+
+export function startSystray(options: BackendOptions, platform: NodeJS.Platform = process.platform): Backend {
+  const { home, onCommand, onStatus } = options;
+  let { face, menu } = options;
+  let helper: Helper | undefined;
+  let ready = false;
+  let slots: Slot[] = [];
+  let shown: Shown[] = [];
+  let shownIcon = iconOf(face, platform);
+  let timer: Timer | undefined;
+  let failures = 0;
+  let stopped = false;
+
+  function start(): void {
+    if (stopped) return;
+    const startedAt = performance.now();
+    const fault = (cause: string) => onStatus(helperFault(cause, platform, process.arch));
+    slots = platform !== "win32" && place(menu, POOL) ? POOL : shapeOf(menu);
+    const placed = place(menu, slots) ?? [];
+    const tree = (one: Placed): MenuItem => ({ ...itemOf(one, platform), items: one.children.map(tree) });
+    shown = flatten(placed).map((one) => remember(one, itemOf(one, platform)));
+    shownIcon = iconOf(face, platform);
+    after(SLOW_MS, () => fault("it does not answer"));
+    helper = startHelper(
+      home,
+      { ...shownIcon, items: placed.map(tree) },
+      {
+        onReady() {
+          cancel();
+          ready = true;
+          onStatus({ ok: true, detail: "shown through systray2" });
+          sendIcon();
+          sendMenu();
+        },
+        onClick(id, title) {
+          const [, command] = shown[id - 1]?.meanings.find(([known]) => known === title) ?? [];
+          if (command) onCommand(command);
+        },
+        onEnd(cause) {
+          ready = false;
+          if (performance.now() - startedAt > RESTART_MS.longest) failures = 0;
+          fault(cause);
+          after(Math.min(RESTART_MS.longest, RESTART_MS.first * 2 ** failures++), start);
+        },
+      },
+    );
+  }
+
+  function sendIcon(): void {
+    const next = iconOf(face, platform);
+    if (!ready || Bun.deepEquals(next, shownIcon)) return;
+    shownIcon = next;
+    helper?.send({ type: "update-menu", menu: { ...next } });
+  }
+
+  function sendMenu(): void {
+    if (!ready) return;
+    const placed = platform !== "win32" || Bun.deepEquals(shapeOf(menu), slots) ? place(menu, slots) : null;
+    if (!placed) {
+      if (!timer) after(RESHAPE_MS, () => void end().then(start));
+      return;
+    }
+    cancel();
+    for (const [index, one] of flatten(placed).entries()) {
+      const [item, last] = [itemOf(one, platform), shown[index]];
+      shown[index] = remember(one, item, last);
+      if (!Bun.deepEquals(item, last?.item))
+        helper?.send({ type: "update-item", item: { ...item, __id: index + 1 } as MenuItem });
+    }
+  }
+
+  function after(ms: number, task: () => void): void {
+    cancel();
+    timer = setTimeout(task, ms).unref();
+  }
+
+  function cancel(): void {
+    clearTimeout(timer);
+    timer = undefined;
+  }
+
+  async function end(): Promise<void> {
+    cancel();
+    ready = false;
+    await helper?.stop();
+  }
+
+  if (platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) onStatus(NO_DISPLAY);
+  else start();
+
+  return {
+    setFace(next) {
+      face = next;
+      sendIcon();
+    },
+    setMenu(next) {
+      menu = next;
+      sendMenu();
+    },
+    stop() {
+      stopped = true;
+      return end();
+    },
+  };
+}
+
+function remember({ entry }: Placed, item: MenuItem, last?: Shown): Shown {
+  const earlier = last?.meanings.filter(([title]) => title !== item.title) ?? [];
+  return { item, meanings: [[item.title, entry?.command], ...earlier.slice(0, TITLES_KEPT - 1)] };
+}
