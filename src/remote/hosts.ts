@@ -16,8 +16,10 @@ const remoteSchema = z.object({
     z.object({
       /** Beckon's private folder on that side. */
       folder: z.string(),
+      /** The agents' folders that hold its hooks. */
+      profiles: z.array(z.object({ agent: z.string(), folder: z.string() })),
       config: z.optional(z.string()),
-      /** The agent's socket at set-up, for a watcher that a login item started without one. */
+      /** ssh-agent's socket at set-up, since a login item starts the watcher without the shell's variables. */
       authSocket: z.optional(z.string()),
     }),
   ),

@@ -23,11 +23,6 @@ export function sshCommand(host: string, config: string | undefined, more: reado
   return ["ssh", ...(config ? ["-F", config] : []), "-T", ...options, ...more, "--", host, "sh", "-s", OWN_MARK];
 }
 
-/** One word of a POSIX shell. */
-export function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** The last thing that ssh or the host complained of. */
 export function complaintIn(stderr: string): string {
   return plain(stderr.trim().split("\n").at(-1) ?? "", 200);

@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { quoteSh } from "../setup/quote.ts";
 import { messageOf } from "../system/errors.ts";
 import { findProgram, run } from "../system/run.ts";
 import { type SshRemote, socketOf } from "./hosts.ts";
-import { complaintIn, quote, sshCommand } from "./ssh.ts";
+import { complaintIn, sshCommand } from "./ssh.ts";
 
 export interface Tunnel {
   /** Resolves to the cause once ssh is gone. */
@@ -89,7 +90,7 @@ export function planTunnel(remote: SshRemote, home: string, port: number, id: st
   const own = `${known}.${id}`;
   const route = ["-R", `${own}:127.0.0.1:${port}`];
   const script = [
-    `own=${quote(own)} known=${quote(known)}`,
+    `own=${quoteSh(own)} known=${quoteSh(known)}`,
     `trap 'rm -f "$own"' EXIT`,
     `grep -qF "\${known##*/}" "\${known%/*}/endpoint.json" || { echo "its hooks are gone, or report to another machine" >&2; exit 1; }`,
     `[ -S "$own" ] || { echo "sshd made no socket" >&2; exit 1; }`,

@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { ask } from "../http/client.ts";
+import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
+import { CONNECTING } from "../remote/links.ts";
+import { addHost, type Request, removeHost } from "../remote/setup.ts";
+import { Failure, UsageError } from "../system/errors.ts";
+import type { Health } from "../system/health.ts";
+import { beckonPaths } from "../system/paths.ts";
+import type { Command } from "./command.ts";
+
+const remote: Command = async ({ args: [host, ...agents], options }) => {
+  const { home } = beckonPaths();
+  if (host === undefined) {
+    if (options.remove || options.token) throw new UsageError("Name the host, as in `beckon remote devbox`.");
+    return list(home, options.json === true);
+  }
+  if (!HOST_SHAPE.test(host))
+    throw new UsageError(`Expected a name from ssh's config or [user@]address, and got ${JSON.stringify(host)}.`);
+  if (options.remove && options.token) throw new UsageError("--remove and --token do not go together.");
+  if ((options.remove || options.token) && agents.length > 0)
+    throw new UsageError("Agents are named only when hooks are installed.");
+  const known = readRemotes(home).find((other) => other.host === host);
+  const given = options["ssh-config"];
+  if (typeof given === "string" && !existsSync(given)) throw new Failure(`${given} does not exist.`);
+  const request = { home, host, known, agents, options, config: typeof given === "string" ? resolve(given) : known?.ssh?.config };
+  if (options.token) return printToken(request);
+
+  const { changed, exitCode } = await (options.remove ? removeHost : addHost)(request);
+  if (!changed) return exitCode;
+  const running = await reloadWatcher();
+  if (options.remove) console.log(`${host} is removed.`);
+  else if (running) await awaitLink(host);
+  else console.log(`The tunnel to ${host} opens when Beckon starts.`);
+  return exitCode;
+};
+
+export default remote;
+
+async function list(home: string, json: boolean): Promise<undefined> {
+  const health = await watcherHealth().catch(() => []);
+  const remotes = readRemotes(home).map(({ host }) => {
+    const { ok = false, detail = "Beckon is not running" } = health.find(({ part }) => part === `remote ${host}`) ?? {};
+    return { host, ok, detail };
+  });
+  if (json) console.log(JSON.stringify({ remotes }));
+  else
+    console.log(
+      remotes.map(({ host, detail }) => `${host}: ${detail}`).join("\n") ||
+        "No host is set up. Add one with `beckon remote HOST`.",
+    );
+}
+
+/** Only the token goes to stdout, so that a script can take it. */
+async function printToken({ home, host, known, options }: Request): Promise<undefined> {
+  if (options["dry-run"]) return void console.error("Nothing was changed.");
+  const token = known?.token ?? newToken();
+  if (!known) saveRemote(home, host, { host, token });
+  await reloadWatcher();
+  console.log(token);
+}
+
+async function awaitLink(host: string): Promise<void> {
+  // The watcher gives up on a connection after a minute.
+  for (let tries = 0; tries < 280; tries++) {
+    const link = (await watcherHealth()).find(({ part }) => part === `remote ${host}`);
+    if (link?.ok) return console.log(`Linked. Agents that start on ${host} from now on appear in Beckon.`);
+    if (link && link.detail !== CONNECTING)
+      throw new Failure(`The hooks are installed, and the link is ${link.detail}`, link.remedy);
+    await Bun.sleep(250);
+  }
+  throw new Failure(`The link to ${host} is not up yet.`, "`beckon remote` shows how it is doing.");
+}
+
+async function watcherHealth(): Promise<Health[]> {
+  return (await ask<{ health: Health[] }>("GET", "/v1/health")).health;
+}
+
+function reloadWatcher(): Promise<boolean> {
+  return ask("POST", "/v1/remotes/reload").then(
+    () => true,
+    () => false,
+  );
+}

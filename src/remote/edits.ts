@@ -1,0 +1,80 @@
+// Plans edits of a host's files here, with the planner of `beckon install`, and makes them there.
+import { posix } from "node:path";
+import { backUp, digest, readReceipt, writeReceipt } from "../setup/backups.ts";
+import { type Change, isNeeded } from "../setup/changes.ts";
+import { POSIX_HOOK } from "../setup/hook-posix.ts";
+import { planInstall, planUninstall } from "../setup/plan.ts";
+import { quoteSh } from "../setup/quote.ts";
+import { Failure } from "../system/errors.ts";
+import { type SshRemote, socketOf } from "./hosts.ts";
+import { printCommands, type Shell } from "./shell.ts";
+import type { Profile } from "./survey.ts";
+
+export function remoteInstall({ setup, folder, file, bytes, version, fault }: Profile, ownFolder: string): Change {
+  if (fault) throw new Failure(fault);
+  const after = planInstall(setup, bytes, { hook: `${ownFolder}/hook`, platform: "linux", version });
+  return { kind: "install", setup, folder, file, before: bytes, after };
+}
+
+export function remoteUninstall(profile: Profile, host: string): Change {
+  const { setup, folder, file, bytes, fault } = profile;
+  if (fault) throw new Failure(fault);
+  return { kind: "uninstall", setup, folder, file, before: bytes, after: withoutBeckon(profile, host) };
+}
+
+/** What `Review` needs in order to work on the host. Backups stay on this machine. */
+export function machineOf(host: string, shell: Shell, profiles: readonly Profile[]) {
+  const profileOf = (path: string) => profiles.find(({ file }) => file === path);
+  return {
+    isReadOnly: (file: string): boolean => profileOf(file)?.readOnly ?? false,
+    async apply(change: Change): Promise<string | null> {
+      const { kind, file, before, after } = change;
+      const profile = profileOf(file);
+      if (!profile || !isNeeded(change)) return null;
+      const backup = before && backUp(`${host}:${file}`, before, kind);
+      if (kind === "install" && after) {
+        writeReceipt(`${host}:${file}`, { original: withoutBeckon(profile, host), created: [], written: digest(after) });
+      }
+      await shell(
+        [
+          `file=${quoteSh(file)}`,
+          `[ "$(cksum 2>/dev/null <"$file")" = ${quoteSh(profile.checksum)} ] || fail "another program changed it meanwhile"`,
+          after ? replaceScript(file, after) : 'rm -f "$file"',
+        ].join("\n"),
+      );
+      return backup;
+    },
+  };
+}
+
+/** Writes the hook and its endpoint into a private folder. The token travels on stdin, and is in no command line. */
+export function ownFilesScript(remote: SshRemote): string {
+  const endpoint = JSON.stringify({ url: "http://localhost", token: remote.token, pid: 0, socket: socketOf(remote) });
+  const folder = quoteSh(remote.ssh.folder);
+  return `umask 077
+mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] || fail "~/.beckon-remote is not a folder of your own"
+${printCommands(POSIX_HOOK)} >draft && chmod 700 draft && mv -f draft hook || exit 1
+${printCommands(`${endpoint}\n`)} >draft && mv -f draft endpoint.json`;
+}
+
+export function removeOwnFilesScript(remote: SshRemote): string {
+  const [folder, socket] = [quoteSh(remote.ssh.folder), quoteSh(socketOf(remote))];
+  return `rm -f ${folder}/hook ${folder}/hung ${folder}/endpoint.json ${socket} ${socket}.* && { rmdir ${folder} || true; }`;
+}
+
+function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | null {
+  const receipt = readReceipt(`${host}:${file}`);
+  return bytes && receipt?.written === digest(bytes) ? receipt.original : planUninstall(setup, bytes, "linux");
+}
+
+/** One rename where that keeps the file's mode and links; otherwise a copy over it, from a draft that is whole. */
+function replaceScript(file: string, bytes: Uint8Array): string {
+  return `umask 077
+mkdir -p ${quoteSh(posix.dirname(file))} || exit 1
+real=$(readlink -f "$file" 2>/dev/null) || real=$file
+draft=$real.$$.tmp names=1
+trap 'rm -f "$draft"' EXIT
+if [ -e "$real" ]; then set -- $(ls -ldL "$real"); names=$2; cp -p "$real" "$draft" || exit 1; fi
+${printCommands(bytes)} >"$draft" || exit 1
+if [ -L "$real" ] || [ "$names" != 1 ]; then cat "$draft" >"$real"; else mv -f "$draft" "$real"; fi`;
+}

@@ -1,0 +1,103 @@
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import { parseVersion } from "../setup/plan.ts";
+import { MOST_SETTINGS_BYTES } from "../setup/profiles.ts";
+import { quoteSh } from "../setup/quote.ts";
+import { Failure } from "../system/errors.ts";
+import type { Shell } from "./shell.ts";
+
+/** One agent's folder on the host, and the file in it that takes the hooks. */
+export interface Profile {
+  setup: AgentSetup;
+  folder: string;
+  file: string;
+  /** The agent's folder or its program is there. */
+  detected: boolean;
+  version: string | null;
+  /** Null for a missing file. */
+  bytes: Buffer | null;
+  /** What `cksum` printed, by which a later write sees that the file is still the same. */
+  checksum: string;
+  readOnly: boolean;
+  /** Why the file cannot be edited. */
+  fault: string | null;
+}
+
+export interface Survey {
+  /** Where Beckon's own files go. */
+  folder: string;
+  hasCurl: boolean;
+  profiles: Profile[];
+}
+
+// A command through ssh gets none of the PATH that an interactive shell builds.
+const PRELUDE = `
+for bin in /usr/local/bin /opt/homebrew/bin "$HOME"/.nvm/versions/node/*/bin "$HOME/.npm-global/bin" "$HOME/.bun/bin" "$HOME/.local/bin"; do
+  case :$PATH: in *:"$bin":*) ;; *) PATH=$bin:$PATH ;; esac
+done
+hex() { od -An -v -tx1 | tr -d ' \\n'; printf ,; }
+field() { printf %s "$1" | hex; }
+profile() {
+  folder=$2 file=$2/$3 program=$(command -v "$4") fault=
+  case $folder in '~'/*) folder=$HOME\${folder#?} file=$HOME\${file#?} ;; esac
+  field "$1"; field "$folder"
+  field "$([ -d "$folder" ] && echo yes)$program"
+  field "$([ -n "$5" ] && [ -n "$program" ] && "$program" --version 2>/dev/null)"
+  if [ ! -e "$file" ]; then [ -L "$file" ] && fault="it is a link to a file that does not exist"
+  elif [ ! -f "$file" ] || [ ! -r "$file" ]; then fault="it is not a regular file that can be read"
+  elif [ $(wc -c <"$file") -gt ${MOST_SETTINGS_BYTES} ]; then fault="it is larger than ${MOST_SETTINGS_BYTES >> 20} MB"
+  fi
+  field "$fault"
+  if [ -z "$fault" ] && [ -e "$file" ]; then
+    field "$(cksum <"$file")"; hex <"$file"
+    case $(ls -ldL "$file") in ??w*) [ -w "$file" ] || field read-only ;; *) field read-only ;; esac
+  fi
+  echo
+}
+field "$HOME"; field "$(command -v curl)"; echo`;
+
+/** Reads the host, and changes nothing there. `remembered` are folders of an earlier set-up. */
+export async function survey(
+  shell: Shell,
+  setups: readonly AgentSetup[],
+  remembered: readonly { agent: string; folder: string }[],
+): Promise<Survey> {
+  const calls = setups.flatMap((setup) => {
+    const { agent, hooks, programs } = setup;
+    if (!hooks) return [];
+    const folders = [currentFolder(setup), ...remembered.flatMap((old) => (old.agent === agent ? quoteSh(old.folder) : []))];
+    const rest = `${quoteSh(hooks.file)} ${quoteSh(programs[0] ?? agent)} ${"since" in hooks ? "versioned" : ""}`;
+    return folders.map((folder) => `profile ${agent} ${folder} ${rest}`);
+  });
+  const [head = [], ...rows] = (await shell([PRELUDE, ...calls].join("\n")))
+    .split("\n")
+    .map((line) => line.split(",").map((field) => Buffer.from(field, "hex")));
+  const [home = "", curl] = head.map(String);
+  if (!home.startsWith("/"))
+    throw new Failure("The host did not tell its home folder.", "It needs sh and the POSIX tools od and tr.");
+
+  const profiles = rows.flatMap((row): Profile | [] => {
+    const [agent, folder = "", detected, version = "", fault, checksum = "", , readOnly] = row.map(String);
+    const setup = setups.find((candidate) => candidate.agent === agent);
+    if (!setup) return [];
+    return {
+      setup,
+      folder,
+      file: `${folder}/${setup.hooks?.file}`,
+      detected: !!detected,
+      version: parseVersion(version),
+      bytes: checksum ? (row[6] ?? null) : null,
+      checksum,
+      readOnly: !!readOnly,
+      fault: fault || null,
+    };
+  });
+  const distinct = new Map(profiles.map((profile) => [profile.file, profile]));
+  return { folder: `${home.replace(/\/$/, "")}/.beckon-remote`, hasCurl: !!curl, profiles: [...distinct.values()] };
+}
+
+/** A shell word for the folder that the agent would use there. */
+function currentFolder({ folder, override }: AgentSetup): string {
+  if (!override) return `"$HOME/${folder}"`;
+  const { variable, below } = override;
+  return `"$([ -n "$${variable}" ] && printf %s "$${variable}${below ? `/${below}` : ""}" || printf %s "$HOME/${folder}")"`;
+}
