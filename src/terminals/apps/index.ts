@@ -1,0 +1,27 @@
+import type { Terminal } from "../layers.ts";
+import { ghostty } from "./ghostty.ts";
+import { gnomeTerminal } from "./gnome-terminal.ts";
+import { iterm2 } from "./iterm2.ts";
+import { jetbrains } from "./jetbrains.ts";
+import { kitty } from "./kitty.ts";
+import { konsole } from "./konsole.ts";
+import { terminalApp } from "./terminal-app.ts";
+import { VSCODE_FAMILY } from "./vscode.ts";
+import { warp } from "./warp.ts";
+import { wezterm } from "./wezterm.ts";
+import { WINDOW_ONLY } from "./window-only.ts";
+
+/** Where variables must decide, the first claim wins, so those whose variables the next terminal overwrites come first. */
+export const TERMINALS: readonly Terminal[] = [
+  ...VSCODE_FAMILY,
+  jetbrains,
+  iterm2,
+  terminalApp,
+  ghostty,
+  warp,
+  wezterm,
+  kitty,
+  konsole,
+  gnomeTerminal,
+  ...WINDOW_ONLY,
+];

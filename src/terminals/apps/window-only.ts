@@ -1,0 +1,25 @@
+import type { Terminal } from "../layers.ts";
+
+/** Terminals that offer no way to choose a tab. Knowing them tells Beckon that a window with one shell shows just that shell. */
+export const WINDOW_ONLY: readonly Terminal[] = [
+  {
+    name: "Windows Terminal",
+    process: /^WindowsTerminal$/i,
+    app: /^CASCADIA_HOSTING_WINDOW_CLASS$/,
+    claims: (env) => Boolean(env.WT_SESSION),
+  },
+  { name: "xterm", process: /^xterm$/ },
+  { name: "foot", process: /^foot$/ },
+  { name: "Alacritty", process: /^alacritty$/i },
+  { name: "rxvt", process: /^u?rxvtd?$/ },
+  { name: "st", process: /^(st|stterm)$/ },
+  { name: "Rio", process: /^rio$/ },
+  { name: "Xfce Terminal", process: /^xfce4-terminal$/ },
+  { name: "MATE Terminal", process: /^mate-terminal$/ },
+  { name: "LXTerminal", process: /^lxterminal$/ },
+  { name: "QTerminal", process: /^qterminal$/ },
+  { name: "GNOME Console", process: /^kgx$/ },
+  { name: "Ptyxis", process: /^ptyxis(-agent)?$/ },
+  { name: "Terminator", process: /^terminator$/ },
+  { name: "Tilix", process: /^tilix$/ },
+];

@@ -1,0 +1,96 @@
+// The three layers between a process and the user's eyes: multiplexer, terminal and desktop.
+import type { Env } from "../system/paths.ts";
+import type { ProcessInfo } from "../watch/processes.ts";
+import type { Survey } from "./survey.ts";
+
+/** A process as its multiplexer or terminal sees it. */
+export interface Seat {
+  /** The process and its ancestors below the host, nearest first. Empty when only variables are known. */
+  line: readonly ProcessInfo[];
+  /** The multiplexer's server, or the terminal's process. */
+  host: ProcessInfo | undefined;
+  tty: string | null;
+  cwd: string | null;
+  /** TERMINAL_VARIABLES, read when first asked for. */
+  readonly env: Env;
+}
+
+export interface Multiplexer {
+  name: string;
+  /** The short name of its server's process. */
+  process: RegExp;
+  /** Whether variables point to it. Asked only when no process is left to tell. */
+  claims(env: Env): boolean;
+  /** Null if the pane is gone or its server does not answer. */
+  find(seat: Seat, survey: Survey): Promise<Pane | null>;
+}
+
+export interface Pane {
+  where: string;
+
+  title(): Promise<string | null>;
+  /** The pids of the clients in which this pane has the keyboard. */
+  viewers(): Promise<number[]>;
+  select(): Promise<Selection>;
+}
+
+export interface Selection {
+  /** The pid of the client that now shows the pane's session; null if none is attached. */
+  client: number | null;
+  /** A key was pressed in that client just now, so the user is at it. */
+  typing?: boolean;
+  selected: boolean;
+  /** Set if the pane is not selected or no client is attached. */
+  remedy?: string;
+}
+
+export interface Terminal {
+  name: string;
+  process: RegExp;
+  /** Its bundle id or window class, for when the window's process is no ancestor of its shells. */
+  app?: RegExp;
+  /** Whether variables point to it. Asked only when no process is left to tell. */
+  claims?(env: Env): boolean;
+  /** Null, or a rejection, if it does not tell. */
+  find?(seat: Seat, survey: Survey): Promise<Tab | null>;
+  /** Editors only: the open project that holds the seat. An editor's window may hide its terminal. */
+  project?(seat: Seat): string | null;
+  /** What to tell the user when the tab cannot be reached. */
+  remedy?: string;
+}
+
+/** A terminal's tab or split, as it was when found. */
+export interface Tab {
+  title: string | null;
+  /** Whether it has the keyboard, given that its terminal is in front; null if the terminal cannot tell. */
+  focused: boolean | null;
+  windowId?: string;
+  windowTitle?: string;
+  select(): Promise<boolean>;
+}
+
+export interface Desktop {
+  name: string;
+  detect(env: Env, platform: NodeJS.Platform): boolean;
+  /** Rejects with a Failure if the desktop does not tell. */
+  windows(): Promise<Window[]>;
+  /** Only asks: the caller checks what came to the front. */
+  raise(window: Window, project: string | null): Promise<unknown>;
+  /** For a desktop that tells this more cheaply than it lists its windows. */
+  front?(): Promise<Window | undefined>;
+  /** The time since any input, for a desktop that tells without a program being started. */
+  idleMs?(): Promise<number>;
+  /** Its "windows" are whole applications, with no title. */
+  appsOnly?: boolean;
+}
+
+export interface Window {
+  id: string;
+  pid: number;
+  title: string;
+  front: boolean;
+  /** The bundle id or window class. */
+  app?: string;
+  /** Windows only: one process for each console that it shows. */
+  consoles?: number[];
+}

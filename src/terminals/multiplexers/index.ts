@@ -1,0 +1,6 @@
+import type { Multiplexer } from "../layers.ts";
+import { screen } from "./screen.ts";
+import { tmux } from "./tmux.ts";
+import { zellij } from "./zellij.ts";
+
+export const MULTIPLEXERS: readonly Multiplexer[] = [tmux, zellij, screen];

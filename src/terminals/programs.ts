@@ -1,0 +1,48 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { parseJson } from "../system/encoding.ts";
+import { Failure } from "../system/errors.ts";
+import { type RunOptions, run } from "../system/run.ts";
+import type { ProcessInfo } from "../watch/processes.ts";
+
+/** The short names of the servers behind a login from another machine. */
+export const REMOTE_LOGIN = /^(sshd|dropbear|mosh-server|tailscaled|etterminal)/;
+
+/** What a program prints; a Failure with its complaint if it fails. */
+export async function output(command: readonly string[], options?: RunOptions): Promise<string> {
+  const { ok, stdout, stderr, missing } = await run(command, options);
+  if (ok) return stdout;
+  if (missing) throw new Failure(stderr, `Put ${command[0]} on the PATH that Beckon starts with.`);
+  throw new Failure(`${command[0]} failed: ${(stderr || stdout).trim().split("\n")[0]}`);
+}
+
+/** The objects of a JSON list, with nothing assumed about their fields. */
+export function records(list: unknown): Record<string, unknown>[] {
+  const value = typeof list === "string" ? parseJson(list) : list;
+  return Array.isArray(value) ? value.filter((item) => typeof item === "object" && item !== null) : [];
+}
+
+/** A field as text; empty if it is missing. */
+export function text(field: unknown): string {
+  return String(field ?? "");
+}
+
+/** The server's own program where the system tells: it speaks the server's protocol, and need not be on a login item's PATH. */
+export function programOf(server: ProcessInfo | undefined, name: string): string {
+  try {
+    const path = readlinkSync(`/proc/${server?.pid}/exe`);
+    return path.endsWith(`/${name}`) && existsSync(path) ? path : name;
+  } catch {
+    return name;
+  }
+}
+
+/** The remedy for a detached session. The user pastes its command into a shell, so the words are quoted. */
+export function attachRemedy(...words: string[]): string {
+  const quoted = words.map((word) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
+  return `No terminal is attached to it. Run: ${quoted.join(" ")}`;
+}
+
+/** The one answer, where several would be a guess. */
+export function only<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}

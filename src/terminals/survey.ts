@@ -1,0 +1,37 @@
+import { Failure } from "../system/errors.ts";
+import type { ProcessTable } from "../watch/processes.ts";
+import { currentDesktop, NO_DESKTOP } from "./desktops/index.ts";
+import type { Desktop, Window } from "./layers.ts";
+import { type HeldTty, heldTtys } from "./ttys.ts";
+
+/** One look at the machine, in which each question is put once however many places need the answer. */
+export class Survey {
+  readonly desktop: Desktop | undefined = currentDesktop();
+  readonly #answers = new Map<string, unknown>();
+
+  constructor(readonly table: ProcessTable) {}
+
+  once<T>(question: string, ask: () => T): T {
+    if (!this.#answers.has(question)) this.#answers.set(question, ask());
+    return this.#answers.get(question) as T;
+  }
+
+  /** A later look, for checking what an action has changed. */
+  again(): Survey {
+    return new Survey(this.table);
+  }
+
+  ttys(): readonly HeldTty[] {
+    return this.once("ttys", () => heldTtys(this.table));
+  }
+
+  windows(): Promise<Window[]> {
+    return this.once("windows", () => this.desktop?.windows() ?? Promise.reject(new Failure(...NO_DESKTOP)));
+  }
+
+  front(): Promise<Window | undefined> {
+    return this.once("front", async () =>
+      this.desktop?.front ? this.desktop.front() : (await this.windows()).find((window) => window.front),
+    );
+  }
+}

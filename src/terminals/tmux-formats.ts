@@ -1,0 +1,66 @@
+import { type TmuxServer, tmuxRun } from "./multiplexers/tmux-server.ts";
+
+/** The user options that hold the marks. A pane inherits its window's options, so the two need names of their own. */
+export const OPTIONS = { pane: "@beckon_pane", window: "@beckon_window", waiting: "@beckon_waiting" } as const;
+
+const SAVED_LENGTH = "@beckon_saved_length";
+const MORE_LENGTH = 12;
+const WINDOW_MARK = "#{?@beckon_window, #{@beckon_window},}";
+
+/** Each addition is fixed text that draws nothing while the options are unset, so taking it out again needs no record. */
+const ADDITIONS = [
+  { option: "window-status-format", before: "", after: WINDOW_MARK },
+  { option: "window-status-current-format", before: "", after: WINDOW_MARK },
+  { option: "status-right", before: "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}", after: "" },
+  { option: "pane-border-format", before: "#{?@beckon_pane,#{@beckon_pane} ,}", after: "" },
+  // Last, because tmux before 3.2 refuses a format in a style and skips what follows.
+  { option: "pane-border-style", before: "", after: "#{?#{==:#{@beckon_pane},?},#,fg=yellow,}" },
+];
+
+/** The values of the global options that the marks touch; null if the server does not answer. */
+export async function readFormats(server: TmuxServer): Promise<Map<string, string> | null> {
+  const names = [...ADDITIONS.map(({ option }) => option), "status-right-length", SAVED_LENGTH];
+  // A format may hold line breaks, so a line that no format has ends each value.
+  const end = crypto.randomUUID();
+  const shown = await tmuxRun(
+    server,
+    names.flatMap((name) => [
+      ["show-options", "-gqv", name],
+      ["display-message", "-p", end],
+    ]),
+  );
+  const values = shown?.split(`${end}\n`);
+  return values ? new Map(names.map((name, index) => [name, values[index]?.replace(/\n$/, "") ?? ""])) : null;
+}
+
+/** The commands that make the formats show the marks. One that already names an option of Beckon's is left alone. */
+export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
+  const length = formats.get("status-right-length") ?? "";
+  // A length of 0 is no limit.
+  const room =
+    formats.get(SAVED_LENGTH) || length === "0" ? [] : [set(SAVED_LENGTH, length), set("status-right-length", roomier(length))];
+  const added = ADDITIONS.flatMap(({ option, before, after }) => {
+    const value = formats.get(option) ?? "";
+    return value.includes("@beckon_") ? [] : [set(option, before + value + after)];
+  });
+  return [...room, ...added];
+}
+
+/** The commands that take the additions out, and keep whatever the user has changed meanwhile. */
+export function withoutMarks(formats: ReadonlyMap<string, string>): string[][] {
+  const saved = formats.get(SAVED_LENGTH);
+  const length = saved && formats.get("status-right-length") === roomier(saved) ? [set("status-right-length", saved)] : [];
+  const removed = ADDITIONS.flatMap(({ option, before, after }) => {
+    const value = formats.get(option) ?? "";
+    return value.includes(before + after) ? [set(option, value.replace(before + after, ""))] : [];
+  });
+  return [...length, ["set-option", "-gqu", SAVED_LENGTH], ...removed];
+}
+
+function roomier(length: string): string {
+  return `${Number(length) + MORE_LENGTH}`;
+}
+
+function set(option: string, value: string): string[] {
+  return ["set-option", "-g", option, value];
+}

@@ -1,0 +1,55 @@
+import { statSync } from "node:fs";
+import { listFolder } from "../system/files.ts";
+import { lineage, type ProcessTable } from "../watch/processes.ts";
+
+/** A terminal device in use. */
+export interface HeldTty {
+  tty: string;
+  /** The outermost process on it, usually the shell. */
+  pid: number;
+  /** That process's ancestors. */
+  above: readonly number[];
+}
+
+const KEEP_MS = 30_000;
+const SETTLE_MS = 2000;
+const scans = new WeakMap<ProcessTable, { devices: string; until: number; held: HeldTty[] }>();
+
+/** Reading all of /proc costs more than the rest of a presence check, so a scan stands while the devices are the same. */
+export function heldTtys(table: ProcessTable): HeldTty[] {
+  const made = listFolder("/dev/pts").map((name) => (name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs));
+  const devices = made.join();
+  const last = scans.get(table);
+  if (last?.devices === devices && performance.now() < last.until) return last.held;
+  const held = scan(table);
+  // A device exists a moment before its shell does.
+  const settled = made.length > 0 && made.every((time) => Date.now() - time > SETTLE_MS);
+  scans.set(table, { devices, held, until: settled ? performance.now() + KEEP_MS : 0 });
+  return held;
+}
+
+/** The time since input was last read from a device. Linux rounds it up by as much as 8 s. */
+export function sinceKeyMs(tty: string | null): number {
+  return tty ? Date.now() - times(tty).atimeMs : Number.POSITIVE_INFINITY;
+}
+
+function scan(table: ProcessTable): HeldTty[] {
+  const all = table.all();
+  const byPid = new Map(all.map((info) => [info.pid, info]));
+  const held = new Map<string, HeldTty>();
+  for (const { pid, parent, tty, session } of all) {
+    if (!tty || byPid.get(parent)?.tty === tty) continue;
+    // An orphan on the device looks outermost too; the session's leader is the one that the terminal started.
+    if (held.has(tty) && session !== pid) continue;
+    held.set(tty, { tty, pid, above: lineage(byPid, parent).map((info) => info.pid) });
+  }
+  return [...held.values()];
+}
+
+function times(device: string): { atimeMs: number; ctimeMs: number } {
+  try {
+    return statSync(device);
+  } catch {
+    return { atimeMs: 0, ctimeMs: 0 };
+  }
+}
