@@ -13,7 +13,14 @@ export const DESKTOP_PROGRAMS = {
   wmctrl: "wmctrl",
   xdotool: "xdotool",
 };
-export const PANEL_PROGRAMS = { ...DESKTOP_PROGRAMS, "xfce4-panel": "xfce4-panel", dunst: "dunst", convert: "imagemagick" };
+export const PANEL_PROGRAMS = {
+  ...DESKTOP_PROGRAMS,
+  "xfce4-panel": "xfce4-panel",
+  dunst: "dunst",
+  convert: "imagemagick",
+  xwininfo: "x11-utils",
+  "notify-send": "libnotify-bin",
+};
 
 export interface DesktopOptions {
   /** Adds a panel along the top whose only content is the tray, at its left end, and dunst. */

@@ -1,0 +1,78 @@
+// The real library, down to the command lines of programs that cannot run here.
+import childProcess from "node:child_process";
+import { writeFileSync } from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import { join } from "node:path";
+import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { openNodeNotifier } from "../../src/notify/node-notifier.ts";
+import { tempFolder } from "../support/beckon.ts";
+
+const NOTICE = { title: '-remove "ALL"', body: "214 $(id) <b>\nC:\\new", urgent: true };
+
+afterEach(() => vi.restoreAllMocks());
+
+async function opened(platform, type, release) {
+  vi.spyOn(os, "type").mockReturnValue(type);
+  vi.spyOn(os, "release").mockReturnValue(release);
+  const runs = [];
+  vi.spyOn(childProcess, "execFile").mockImplementation((program, args, finish) => {
+    runs.push({ program, args, finish });
+    if (args[0] === "-remove" || args[0] === "-close" || args.at(-2) === "-close") finish(null, "", "");
+    return { kill() {} };
+  });
+  const [onClick, onError] = [vi.fn(), vi.fn()];
+  const channel = await openNodeNotifier({ home: "", icon: "beckon.png", onClick, onError }, platform);
+  onTestFinished(channel.stop);
+  return { channel, runs, onClick, onError };
+}
+
+it("on macOS shows in one group, reports a click on the newest only, and removes the group", async () => {
+  const { channel, runs, onClick } = await opened("darwin", "Darwin", "24.0.0");
+  await channel.show(NOTICE);
+  await channel.show({ ...NOTICE });
+  expect(runs[0].program).toMatch(/terminal-notifier$/);
+  expect(runs[0].args).toEqual([
+    ...["-title", '"-remove \\"ALL\\""', "-message", expect.stringMatching(/^"214 \\\$\(id\) <b>.*\\nC:\\\\new"$/)],
+    ...["-group", '"beckon"', "-action", "Go there"],
+  ]);
+  for (const { finish } of runs) finish(null, "@ACTIONCLICKED\n", "");
+  expect(onClick).toHaveBeenCalledOnce();
+  await channel.withdraw();
+  expect(runs[2].args).toEqual(["-remove", '"beckon"']);
+});
+
+it("on Windows shows a silent toast with one id, hears its click, and closes it", async () => {
+  let connect = () => {};
+  vi.spyOn(net, "createServer").mockImplementation((listener) => {
+    connect = listener;
+    return { listen: (_, ready) => ready(), close() {} };
+  });
+  const { channel, runs, onClick } = await opened("win32", "Windows_NT", "10.0.22631");
+  await channel.show(NOTICE);
+  const value = (flag, { args } = runs[0]) => args[args.indexOf(flag) + 1];
+  expect(runs[0].program).toMatch(/snoretoast-x\d\d\.exe$/);
+  expect(["-t", "-m", "-id", "-p"].map((flag) => value(flag))).toEqual([NOTICE.title, NOTICE.body, "1", "beckon.png"]);
+  expect(runs[0].args).toContain("-silent");
+  connect({ on: (event, take) => event === "data" && take(Buffer.from("action=clicked;", "utf16le")) });
+  runs[0].finish(null, "", "");
+  expect(onClick).toHaveBeenCalledOnce();
+  await channel.withdraw();
+  expect(value("-close", runs[1])).toBe("1");
+});
+
+it("does without a click where notify-send is old, and keeps the text out of the error", async () => {
+  const { channel, runs, onError } = await opened("linux", "Linux", "6.1.0");
+  const folder = tempFolder();
+  writeFileSync(join(folder, "notify-send"), "", { mode: 0o755 });
+  vi.stubEnv("PATH", folder);
+  await channel.show(NOTICE);
+  const fail = ({ args, finish }, stderr) => {
+    const cmd = `notify-send ${args.join(" ")}`;
+    finish(Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { cmd }));
+  };
+  fail(runs[0], "Unknown option --action=0=Go there");
+  expect(runs[1].args.join(" ")).not.toContain("--action");
+  fail(runs[1], "Could not connect");
+  expect(onError.mock.calls).toEqual([["\nCould not connect"]]);
+});

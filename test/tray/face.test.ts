@@ -1,0 +1,39 @@
+import { expect, it } from "vitest";
+import { faceOf } from "../../src/tray/face.ts";
+import { aSession } from "../support/sessions.ts";
+import { aView, many, SWITCHED } from "./view.ts";
+
+it.each([
+  [0, "idle", "No agents need attention"],
+  [1, "1", "1 agent needs attention"],
+  [9, "9", "9 agents need attention"],
+  [10, "9-plus", "10 agents need attention"],
+])("shows %i waiting agents as the icon %s", (count, icon, tooltip) => {
+  expect(faceOf(aView(many(count)))).toMatchObject({ icon, tooltip, dockCount: count });
+});
+
+it.each([
+  ["working", [{ state: "working" }]],
+  ["working", [{ state: "background" }]],
+  ["idle-done", [{ state: "done" }]],
+  ["working-done", [{ state: "done" }, { state: "working" }]],
+  ["idle", [{ state: "done", seen: true }]],
+  ["idle", [{ state: "done", headless: true }]],
+])("shows %s at zero for %j", (icon, sessions) => {
+  expect(faceOf(aView(sessions.map(aSession))).icon).toBe(icon);
+});
+
+it("names the first five that wait in the tooltip", () => {
+  const lines = faceOf(aView(many(7))).details.split("\n");
+  expect(lines).toHaveLength(6);
+  expect([lines[0], lines[5]]).toEqual(["100 shop · Claude · needs permission", "and 2 more"]);
+});
+
+it("keeps the tooltip true with the badge switched off", () => {
+  const face = faceOf(aView(many(2), { switches: { ...SWITCHED, badge: false } }));
+  expect(face).toMatchObject({ icon: "idle", dockCount: 0, tooltip: "2 agents need attention" });
+});
+
+it("leaves the dock alone when its badge is off", () => {
+  expect(faceOf(aView(many(2), { dockBadge: false }))).toMatchObject({ icon: "2", dockCount: 0 });
+});

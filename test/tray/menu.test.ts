@@ -1,0 +1,116 @@
+import { describe, expect, it } from "vitest";
+import { isEnabled, menuOf } from "../../src/tray/menu.ts";
+import { aSession } from "../support/sessions.ts";
+import { aView, everyEntry, many } from "./view.ts";
+
+const NOW = 4 * 60_000;
+const at = (minutes) => new Date(minutes * 60_000).toISOString();
+const labels = (entries) => entries.map((entry) => entry.label);
+const find = (view, label) => everyEntry(menuOf(view, NOW)).find((entry) => entry.label === label);
+const row = (fields) => menuOf(aView([aSession(fields)]), NOW)[2];
+const managed = (fields, view) => find(aView([aSession(fields)], view), "Manage").children[0].children;
+
+describe("a session's row", () => {
+  it("focuses it with one click", () => {
+    expect(row({ branch: "main" })).toMatchObject({
+      label: "214 shop (main) · Claude · needs permission · 4m",
+      command: { kind: "focus", id: "row-214" },
+      dot: "attention",
+    });
+  });
+
+  it.each([
+    [{ since: at(3.5) }, "now"],
+    [{ since: at(90) }, "now"],
+    [{ caption: "running cargo test", title: "Fix the cart" }, "4m · running cargo test"],
+    [{ title: "Fix the cart" }, "4m · Fix the cart"],
+    [{ snoozedUntil: at(23.9) }, "4m · snoozed, 20m left"],
+    [{ muted: true, pinned: true }, "4m · muted · pinned"],
+    [{ contextPercent: 79 }, "4m"],
+    [{ contextPercent: 91.4, collisions: [305] }, "4m · 91% context · ⚡"],
+  ])("with %j ends in %s", (fields, end) => {
+    expect(row(fields).label).toBe(`214 shop · Claude · needs permission · ${end}`);
+  });
+
+  it("stays one short line whatever its names hold", () => {
+    const nasty = `a\n\0\x1b[31m\u202e\ud800${"x".repeat(5000)}`;
+    const fields = Object.fromEntries(
+      "name branch host agentLabel caption title lastReply reason".split(" ").map((key) => [key, nasty]),
+    );
+    for (const { label } of everyEntry(menuOf(aView([aSession({ ...fields, state: "errored" })]), NOW))) {
+      expect(label).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);
+      expect(label.length).toBeLessThan(200);
+    }
+  });
+});
+
+describe("the menu", () => {
+  it("says so when nothing runs, and offers to set up hooks until some are installed", () => {
+    expect(labels(menuOf(aView([], { hooksInstalled: false }), NOW))).toEqual([
+      ...["No agents need attention", "", "No agents are running", "", "Go to next", "Go to previous", "Open board", ""],
+      ...["Pause notifications", "Settings", "Set up hooks…", "Quit"],
+    ]);
+    expect(find(aView(), "Set up hooks…")).toBeUndefined();
+  });
+
+  it("heads the list with the count and the total cost", () => {
+    expect(menuOf(aView(many(2), {}, { costUsd: 4.5 }), NOW)[0].label).toBe("2 agents need attention · $4.50 in total");
+  });
+
+  it("overflows a thousand sessions into a submenu, and the rest to the board", () => {
+    const more = find(aView(many(1000)), "985 more · 985 waiting");
+    expect(more.children[0].command).toEqual({ kind: "focus", id: "row-115" });
+    expect(more.children.at(-1)).toMatchObject({ label: "955 more on the board…", command: { kind: "open" } });
+  });
+
+  it("folds fifty headless agents into one line, but not one that needs the user", () => {
+    const sessions = [aSession({ number: 999, headless: true }), ...many(50, { state: "working", headless: true })];
+    expect(labels(menuOf(aView(sessions), NOW).slice(2, 5))).toEqual([
+      expect.stringMatching(/^999/),
+      "50 headless or nested",
+      "",
+    ]);
+  });
+
+  it.each([
+    [{ state: "blocked" }, true],
+    [{ state: "done" }, true],
+    [{ state: "done", seen: true }, false],
+    [{ state: "working" }, false],
+  ])("with %j enables next: %s", (fields, enabled) => {
+    expect(isEnabled(find(aView([aSession(fields)]), "Go to next"))).toBe(enabled);
+  });
+
+  it("offers to resume in place of pausing, with the time left", () => {
+    const paused = aView([], {}, { paused: true, pausedUntil: at(46) });
+    expect(find(paused, "Resume notifications (42m left)").command).toEqual({ kind: "resume" });
+    expect(find(paused, "Pause notifications")).toBeUndefined();
+    expect(find(aView(), "For 1h").command).toEqual({ kind: "pause", forMs: 3_600_000 });
+  });
+
+  it("turns each switch to its opposite", () => {
+    expect(find(aView(), "Sound")).toMatchObject({ checked: false, command: { kind: "switch", name: "sound", on: true } });
+    expect(find(aView(), "Finish alerts")).toMatchObject({ checked: true, command: { name: "finishAlerts", on: false } });
+  });
+});
+
+describe("managing a session", () => {
+  it("shows what is known of it, then what can be done", () => {
+    const known = { title: "Fix the cart", lastReply: "Done.", contextPercent: 12, costUsd: 1.2, changes: 3, queued: 1 };
+    expect(labels(managed({ ...known, collisions: [305, 410] }))).toEqual([
+      ...["Fix the cart", "Done.", "12% context · $1.20 · 3 changed files · 1 queued", "⚡ Edited the same file as 305, 410"],
+      ...["Snooze 214 for 20m", "Snooze 214 for 1h", "Snooze 214 for 4h", "Dismiss 214", "Mute 214", "Pin 214", "Rename 214…"],
+    ]);
+  });
+
+  it("offers the reverse of what was done", () => {
+    const kinds = managed({ snoozedUntil: at(9), muted: true, pinned: true }).map(({ command }) => command.action?.kind);
+    expect(kinds).toEqual(["unsnooze", "dismiss", "unmute", "unpin", undefined]);
+  });
+
+  it("lists each snooze length once, and none for a dead session", () => {
+    const lengths = (entries) => entries.flatMap(({ command }) => command.action?.forMs ?? []);
+    expect(lengths(managed({}, { snoozeMs: 3_600_000 }))).toEqual([3_600_000, 14_400_000]);
+    expect(lengths(managed({ state: "crashed" }))).toEqual([]);
+  });
+});
