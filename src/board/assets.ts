@@ -22,7 +22,7 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-const TYPES: Record<string, string> = { html: "text/html", css: "text/css", svg: "image/svg+xml", ts: "text/javascript" };
+const TYPES: Record<string, string> = { html: "text/html", css: "text/css", png: "image/png", ts: "text/javascript" };
 
 /** The page at /board, and its files at /board/PATH, where PATH is their place under src/. They hold no data. */
 export function boardAsset(path: string): Response | null {
@@ -31,6 +31,9 @@ export function boardAsset(path: string): Response | null {
   if (source === undefined) return null;
   const extension = file.slice(file.lastIndexOf(".") + 1);
   // Stripping the types here spares the project a build step.
-  const body = extension === "ts" ? new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source) : source;
-  return new Response(body, { headers: { ...HEADERS, "content-type": `${TYPES[extension]}; charset=utf-8` } });
+  const body =
+    extension === "ts" && typeof source === "string"
+      ? new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source)
+      : source;
+  return new Response(body, { headers: { ...HEADERS, "content-type": TYPES[extension] ?? "" } });
 }

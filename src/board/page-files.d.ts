@@ -1,2 +1,2 @@
-/** The text of each file that the browser loads, by its place under src/. */
-export const PAGE_FILES: ReadonlyMap<string, string>;
+/** Each file that the browser loads, by its place under src/. */
+export const PAGE_FILES: ReadonlyMap<string, string | Blob>;

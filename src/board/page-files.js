@@ -1,7 +1,10 @@
 // JavaScript, because tsc would follow these imports and check the browser's code without its DOM types.
+
+import logo from "../../icons/beckon.png" with { type: "file" };
 import session from "../sessions/session.ts" with { type: "text" };
 import words from "../sessions/words.ts" with { type: "text" };
 import report from "../stats/report.ts" with { type: "text" };
+import trayLabels from "../tray/labels.ts" with { type: "text" };
 import api from "./page/api.ts" with { type: "text" };
 import card from "./page/card.ts" with { type: "text" };
 import cardsCss from "./page/cards.css" with { type: "text" };
@@ -9,7 +12,6 @@ import dom from "./page/dom.ts" with { type: "text" };
 import grid from "./page/grid.ts" with { type: "text" };
 import historyCss from "./page/history.css" with { type: "text" };
 import history from "./page/history.ts" with { type: "text" };
-import iconSvg from "./page/icon.svg" with { type: "text" };
 import indexHtml from "./page/index.html" with { type: "text" };
 import keys from "./page/keys.ts" with { type: "text" };
 import labels from "./page/labels.ts" with { type: "text" };
@@ -19,6 +21,8 @@ import pageCss from "./page/page.css" with { type: "text" };
 import reorder from "./page/reorder.ts" with { type: "text" };
 
 export const PAGE_FILES = new Map([
+  ["logo.png", Bun.file(logo)],
+  ["tray/labels.ts", trayLabels],
   ["sessions/session.ts", session],
   ["sessions/words.ts", words],
   ["stats/report.ts", report],
@@ -29,7 +33,6 @@ export const PAGE_FILES = new Map([
   ["board/page/grid.ts", grid],
   ["board/page/history.css", historyCss],
   ["board/page/history.ts", history],
-  ["board/page/icon.svg", iconSvg],
   ["board/page/index.html", indexHtml],
   ["board/page/keys.ts", keys],
   ["board/page/labels.ts", labels],

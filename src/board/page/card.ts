@@ -1,5 +1,6 @@
 import type { Session } from "../../sessions/session.ts";
-import { placeWords, plain, stateWords } from "../../sessions/words.ts";
+import { plain, stateWords } from "../../sessions/words.ts";
+import { summaryOf } from "../../tray/labels.ts";
 import { act } from "./api.ts";
 import { element, find, setText } from "./dom.ts";
 import { badgesOf, capitalized, timerWords, whereWords } from "./labels.ts";
@@ -39,7 +40,7 @@ export class Card {
     const { root } = this;
     const { state, needsAttention, snoozedUntil } = session;
     root.dataset.state = state;
-    root.ariaLabel = plain(`${placeWords(session)}, ${session.agentLabel} ${stateWords(session)}`, 200);
+    root.ariaLabel = summaryOf(session);
     root.classList.toggle("attention", needsAttention);
     root.classList.toggle("resting", snoozedUntil !== null || state === "exited" || state === "unknown");
     this.write(".state", capitalized(stateWords(session)));

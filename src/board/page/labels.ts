@@ -1,5 +1,6 @@
 import type { Session, Snapshot } from "../../sessions/session.ts";
 import { plain, spanWords } from "../../sessions/words.ts";
+import { dollars, dotted } from "../../tray/labels.ts";
 
 export interface Badge {
   text: string;
@@ -7,7 +8,7 @@ export interface Badge {
   warning?: boolean;
 }
 
-const FULL_CONTEXT_PERCENT = 85;
+const FULL_CONTEXT_PERCENT = 80;
 
 export function badgesOf(session: Session): Badge[] {
   const { collisions, snoozedUntil, contextPercent, costUsd, changes, queued } = session;
@@ -33,9 +34,9 @@ export function badgesOf(session: Session): Badge[] {
   return badges.filter((badge) => badge !== false);
 }
 
-/** "Claude · main · on devbox". */
+/** "Claude · on devbox · main". */
 export function whereWords({ agentLabel, branch, host }: Session): string {
-  return [agentLabel, host && `on ${host}`, branch].flatMap((part) => (part ? plain(part) : [])).join(" · ");
+  return plain(dotted(agentLabel, host && `on ${host}`, branch), 160);
 }
 
 /** "9 sessions · 3 working · 1 finished · $4.20". */
@@ -43,14 +44,13 @@ export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapsho
   const live = sessions.filter(({ state }) => state !== "exited");
   const working = live.filter(({ state }) => state === "working" || state === "background").length;
   const finished = live.filter(({ state, seen }) => state === "done" && !seen).length;
-  const parts = [
+  return dotted(
     `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
-    working && `${working} working`,
-    finished && `${finished} finished`,
+    working > 0 && `${working} working`,
+    finished > 0 && `${finished} finished`,
     costUsd !== null && dollars(costUsd),
     paused && `notifications paused${pausedUntil ? ` until ${clockWords(Date.parse(pausedUntil))}` : ""}`,
-  ];
-  return parts.filter(Boolean).join(" · ");
+  );
 }
 
 /** Seconds run only for the first hour of a wait: a board full of ticking numbers would hide the ones that matter. */
@@ -64,4 +64,3 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export const clockWords = (at: number): string => clock.format(at);
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-const dollars = (amount: number): string => `$${amount.toFixed(2)}`;

@@ -1,6 +1,7 @@
 import { STATES, type State } from "../../sessions/session.ts";
 import { plain, spanWords, stateWords } from "../../sessions/words.ts";
 import type { Lane, Timeline } from "../../stats/timeline.ts";
+import { dotted } from "../../tray/labels.ts";
 import { element, find } from "./dom.ts";
 import { clockWords } from "./labels.ts";
 
@@ -12,10 +13,10 @@ const LEGEND: Partial<Record<State, string>> = { blocked: "waiting for you", err
 export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): void {
   find("#today").hidden = lanes.length === 0;
   // The axis begins with the day's first session, not with an empty night.
-  const first = Math.min(to - 5 * MINUTE, ...lanes.map((lane) => lane.spans[0]?.from ?? to));
-  const step = (TICK_MINUTES.find((minutes) => (to - first) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) * MINUTE;
-  const from = midnight + Math.floor((first - midnight) / step) * step;
-  const ticks = Array.from({ length: Math.ceil((to - from) / step - 0.3) }, (_, index) => from + index * step);
+  const from = Math.min(to - 5 * MINUTE, ...lanes.map((lane) => lane.spans[0]?.from ?? to));
+  const step = (TICK_MINUTES.find((minutes) => (to - from) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) * MINUTE;
+  const steps = Array.from({ length: Math.ceil((to - midnight) / step) }, (_, index) => midnight + index * step);
+  const ticks = steps.filter((at) => at >= from && at < to - step / 3);
   const percent = (ms: number): string => `${(ms / (to - from)) * 100}%`;
   const placed = (mark: HTMLElement, at: number): HTMLElement => {
     mark.style.left = percent(at - from);
@@ -26,9 +27,7 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
     const bar = placed(element("span", "span"), span.from);
     bar.style.width = percent(span.to - span.from);
     bar.dataset.state = span.state;
-    bar.title = [clockWords(span.from), stateWords(span), span.caption, spanWords(span.to - span.from)]
-      .filter(Boolean)
-      .join(" · ");
+    bar.title = dotted(clockWords(span.from), stateWords(span), span.caption, spanWords(span.to - span.from));
     return bar;
   };
   const rows = lanes.map(({ number, project, agent, spans, waitedMs }) => {
