@@ -46,10 +46,14 @@ export function escapeMarkup(text: string): string {
 async function introduce(follower: Follower, name: string): Promise<void> {
   const asked = connection;
   const bus = (await asked) ?? null;
+  const tell = (running: boolean) => {
+    if (asked === connection && followers.has(follower)) follower(bus, running);
+  };
+  if (!bus || name === DAEMON) return tell(bus !== null);
   const rule = `type='signal',sender='${DAEMON}',member='NameOwnerChanged',arg0='${name}'`;
-  if (name !== DAEMON && !bus?.matchRules.has(rule)) bus?.addMatch(rule);
-  const running = (await bus?.nameHasOwner(name).catch(() => false)) ?? false;
-  if (asked === connection && followers.has(follower)) follower(bus, running);
+  if (!bus.matchRules.has(rule)) bus.addMatch(rule);
+  // A callback keeps its place among the signals; a promise could deliver this answer after a newer one.
+  bus.nameHasOwner(name, (error, running) => tell(!error && running));
 }
 
 function connect(): Promise<MessageBus | null> {

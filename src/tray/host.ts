@@ -18,7 +18,8 @@ export function hostFault(hasBus: boolean): Status {
   }
   return {
     ok: false,
-    detail: "No panel offers a StatusNotifier tray; the icon appears as soon as one does",
-    remedy: "Add a tray to your panel (GNOME: the AppIndicator extension), or put `beckon status --format waybar` in your bar.",
+    detail: "No panel offers a StatusNotifier tray yet",
+    remedy:
+      "If no icon appears, add a tray to your panel (GNOME: the AppIndicator extension), or show `beckon status` in your bar.",
   };
 }

@@ -32,6 +32,7 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
   const ended = Promise.withResolvers<void>();
   let listener: HelperEvents | null = events;
   let tray: InstanceType<typeof SysTray> | undefined;
+  let sent: Promise<unknown> = Promise.resolve();
   let complaint = "";
 
   function end(cause: string): void {
@@ -65,16 +66,20 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
 
   async function start(): Promise<void> {
     const copyDir = join(home, "helpers");
-    const [name, source] = await program();
+    const [name, file] = await program();
     // With a copy in place the library runs that one, and never a ./traybin of the folder that Beckon was started in.
-    unpack(source, join(copyDir, version, name));
+    unpack(file.default, join(copyDir, version, name));
     tray = new GuardedTray({ menu, copyDir });
     await tray.ready();
     complaint = "";
     listener?.onReady();
   }
 
-  const send = (action: Action) => void tray?.sendAction(action).catch((error) => end(messageOf(error)));
+  /** One at a time: the library first asks the disk whether an icon is a path, so a newer count could overtake an older one. */
+  function send(action: Action): void {
+    sent = sent.then(() => tray?.sendAction(action)).catch((error) => end(messageOf(error)));
+  }
+
   start().catch((error) => end(messageOf(error)));
   return {
     send,
@@ -90,13 +95,13 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
   };
 }
 
-async function program(): Promise<[name: string, path: string]> {
+/** One branch for each platform, so that a build carries only its own program. */
+async function program(): Promise<[name: string, file: { default: string }]> {
   if (process.platform === "darwin") {
-    return ["tray_darwin_release", (await import("systray2/traybin/tray_darwin_release", { with: { type: "file" } })).default];
+    return ["tray_darwin_release", await import("systray2/traybin/tray_darwin_release", { with: { type: "file" } })];
+  } else if (process.platform === "win32") {
+    return ["tray_windows_release.exe", await import("systray2/traybin/tray_windows_release.exe", { with: { type: "file" } })];
+  } else {
+    return ["tray_linux_release", await import("systray2/traybin/tray_linux_release", { with: { type: "file" } })];
   }
-  if (process.platform === "win32") {
-    const { default: path } = await import("systray2/traybin/tray_windows_release.exe", { with: { type: "file" } });
-    return ["tray_windows_release.exe", path];
-  }
-  return ["tray_linux_release", (await import("systray2/traybin/tray_linux_release", { with: { type: "file" } })).default];
 }

@@ -44,7 +44,7 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
   let view: TrayView | undefined;
   let status: Status = { ok: true, detail: "starting" };
   let noHost: Status | null = null;
-  let timers: { menu?: Timer; clock?: Timer; fallback?: Timer } = {};
+  const timers: { menu?: Timer; clock?: Timer; fallback?: Timer } = {};
   let stopped = false;
   let told = "";
 
@@ -80,7 +80,8 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
 
   function refreshMenu(): void {
     clearTimeout(timers.clock);
-    timers = { fallback: timers.fallback };
+    clearTimeout(timers.menu);
+    timers.menu = undefined;
     if (!view) return;
     menu = menuOf(view, Date.now());
     for (const backend of backends.values()) backend.setMenu(menu);
@@ -96,7 +97,7 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
       clearTimeout(timers.fallback);
       timers.fallback = undefined;
       turn("systray2", false);
-    } else if (wanted === "auto" && process.env.DISPLAY) {
+    } else if (wanted === "auto" && process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
       timers.fallback ??= setTimeout(turn, FALLBACK_AFTER_MS, "systray2", true).unref();
     }
   }

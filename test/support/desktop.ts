@@ -23,9 +23,8 @@ export const PANEL_PROGRAMS = {
 };
 
 export interface DesktopOptions {
-  /** Adds a panel along the top whose only content is the tray, at its left end, and dunst. */
+  /** Adds a 32-pixel panel along the top whose only content is the tray, at its left end, and dunst. */
   panel?: boolean;
-  panelSize?: number;
   dark?: boolean;
   screen?: string;
   dunstrc?: string;
@@ -33,7 +32,7 @@ export interface DesktopOptions {
 
 export type Desktop = Awaited<ReturnType<typeof startDesktop>>;
 
-export async function startDesktop({ panel, panelSize = 32, dark, screen = "1280x800", dunstrc = "" }: DesktopOptions = {}) {
+export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc = "" }: DesktopOptions = {}) {
   const folder = fs.mkdtempSync(join(tmpdir(), "beckon-desktop-"));
   const home = join(folder, "home");
   const children = new Set<ChildProcess>();
@@ -125,7 +124,7 @@ export async function startDesktop({ panel, panelSize = 32, dark, screen = "1280
     for (const child of children) signalGroup(child, "SIGTERM");
   };
   process.on("exit", abandon);
-  write(join(home, ".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml"), panelSettings(panelSize));
+  write(join(home, ".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml"), panelSettings());
   write(join(home, ".config/dunst/dunstrc"), `[global]\nmarkup = full\nmouse_left_click = do_action\n${dunstrc}`);
   // The bus would otherwise start an installed notification server whenever a test has stopped dunst.
   write(
@@ -141,7 +140,7 @@ export async function startDesktop({ panel, panelSize = 32, dark, screen = "1280
     await stop();
     throw error;
   }
-  return { env, folder, launch, run, stop, ...parts };
+  return { env, folder, home, launch, run, stop, ...parts };
 }
 
 /** Waits until `check` gives true; one that throws counts as false. */
@@ -167,7 +166,7 @@ function write(path: string, content: string): void {
   fs.writeFileSync(path, content);
 }
 
-function panelSettings(size: number): string {
+function panelSettings(): string {
   const set = (name: string, type: string, value: unknown, inner = "") =>
     `<property name="${name}" type="${type}" value="${value}">${inner}</property>`;
   const group = (name: string, ...inner: string[]) => `<property name="${name}" type="empty">${inner.join("")}</property>`;
@@ -177,7 +176,7 @@ function panelSettings(size: number): string {
   const tray = set("square-icons", "bool", true) + set("icon-size", "int", 0);
   return `<channel name="xfce4-panel" version="1.0">${[
     set("configver", "int", 2),
-    one("panels", group("panel-1", ...bar, set("size", "uint", size), one("plugin-ids"))),
+    one("panels", group("panel-1", ...bar, set("size", "uint", 32), one("plugin-ids"))),
     group("plugins", set("plugin-1", "string", "systray", tray)),
   ].join("")}</channel>`;
 }
