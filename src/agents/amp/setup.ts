@@ -1,0 +1,10 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const ampSetup: AgentSetup = {
+  agent: "amp",
+  label: "Amp",
+  programs: ["amp"],
+  folder: ".config/amp",
+  override: { variable: "AMP_CONFIG_DIR" },
+  hooks: { shape: "plugin", file: "plugins/beckon.ts", source: "amp" },
+};

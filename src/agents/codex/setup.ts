@@ -1,0 +1,32 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const codexSetup: AgentSetup = {
+  agent: "codex",
+  label: "Codex",
+  programs: ["codex"],
+  folder: ".codex",
+  override: { variable: "CODEX_HOME" },
+  hooks: {
+    shape: "grouped",
+    file: "hooks.json",
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PermissionRequest",
+      "PostToolUse",
+      "SubagentStart",
+      "SubagentStop",
+      "Stop",
+      "Interrupt",
+    ],
+    // Codex warns of more than 3 s on Interrupt and SessionEnd. Changing this loses every user's trust record.
+    timeout: 3,
+    trustRecord: true,
+  },
+  notes: {
+    install: 'Codex runs hooks only once you trust them: restart it and choose "Trust all and continue", or type /hooks.',
+    uninstall: "Codex will ask you to trust again any hook that stands after Beckon's in a list.",
+  },
+};

@@ -1,0 +1,15 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const cursorSetup: AgentSetup = {
+  agent: "cursor",
+  label: "Cursor",
+  programs: ["cursor-agent"],
+  folder: ".cursor",
+  override: { variable: "CURSOR_CONFIG_DIR" },
+  hooks: {
+    shape: "cursor",
+    file: "hooks.json",
+    events: ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "postToolUse", "stop"],
+    timeout: 5,
+  },
+};

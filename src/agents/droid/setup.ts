@@ -1,0 +1,14 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const droidSetup: AgentSetup = {
+  agent: "droid",
+  label: "Droid",
+  programs: ["droid"],
+  folder: ".factory",
+  hooks: {
+    shape: "grouped",
+    file: "settings.json",
+    events: ["SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Notification", "Stop"],
+    timeout: 5,
+  },
+};

@@ -1,0 +1,17 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const geminiSetup: AgentSetup = {
+  agent: "gemini",
+  label: "Gemini CLI",
+  programs: ["gemini"],
+  folder: ".gemini",
+  override: { variable: "GEMINI_CLI_HOME", below: ".gemini" },
+  hooks: {
+    shape: "grouped",
+    file: "settings.json",
+    events: ["SessionStart", "SessionEnd", "BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "Notification"],
+    timeout: 5000,
+    windowsShell: "powershell",
+  },
+  notes: { install: "Gemini CLI reads hooks when it starts, and runs them only in folders that you trust." },
+};

@@ -1,0 +1,26 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const grokSetup: AgentSetup = {
+  agent: "grok",
+  label: "Grok",
+  programs: ["grok"],
+  folder: ".grok",
+  override: { variable: "GROK_HOME" },
+  hooks: {
+    shape: "grouped",
+    file: "hooks/beckon.json",
+    owned: true,
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PostToolUse",
+      "Notification",
+      "Stop",
+      "StopCancelled",
+      "StopFailure",
+    ],
+    timeout: 5,
+  },
+};

@@ -1,0 +1,25 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const kimiSetup: AgentSetup = {
+  agent: "kimi",
+  label: "Kimi Code",
+  programs: ["kimi"],
+  folder: ".kimi-code",
+  override: { variable: "KIMI_CODE_HOME" },
+  hooks: {
+    shape: "toml",
+    file: "config.toml",
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PermissionRequest",
+      "PermissionResult",
+      "PostToolUse",
+      "Stop",
+      "Interrupt",
+    ],
+    timeout: 5,
+  },
+};

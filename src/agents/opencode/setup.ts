@@ -1,0 +1,14 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const opencodeSetup: AgentSetup = {
+  agent: "opencode",
+  label: "opencode",
+  programs: ["opencode"],
+  folder: ".config/opencode",
+  // OPENCODE_CONFIG_DIR only adds a folder: a second plugin there would report everything twice.
+  override: { variable: "XDG_CONFIG_HOME", below: "opencode" },
+  hooks: { shape: "plugin", file: "plugins/beckon.js", source: "opencode" },
+  notes: {
+    install: "Once it has a plugin, opencode downloads the package @opencode-ai/plugin at its next start, and waits for it.",
+  },
+};

@@ -1,0 +1,11 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const piSetup: AgentSetup = {
+  agent: "pi",
+  label: "pi",
+  programs: ["pi"],
+  folder: ".pi/agent",
+  override: { variable: "PI_CODING_AGENT_DIR" },
+  hooks: { shape: "plugin", file: "extensions/beckon.js", source: "pi" },
+  notes: { install: "A running pi picks the extension up after /reload." },
+};

@@ -1,0 +1,16 @@
+import type { AgentSetup } from "../../setup/agent-setup.ts";
+
+export const qwenSetup: AgentSetup = {
+  agent: "qwen",
+  label: "Qwen Code",
+  programs: ["qwen"],
+  folder: ".qwen",
+  override: { variable: "QWEN_HOME" },
+  hooks: {
+    shape: "grouped",
+    file: "settings.json",
+    events: ["SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop"],
+    timeout: 5000,
+    reply: "{}",
+  },
+};

@@ -1,0 +1,76 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { codeOf, Failure } from "../system/errors.ts";
+import type { AgentSetup } from "./agent-setup.ts";
+import { backUp, digest, readReceipt, writeReceipt } from "./backups.ts";
+import { planInstall, planUninstall, type Target } from "./plan.ts";
+import { hasHooks, rememberProfile } from "./profiles.ts";
+import { missingFolders, readSettings, removeIfEmpty, sameBytes, writeSettings } from "./settings-file.ts";
+
+/** An edit of one profile's file, planned and not yet made. Null bytes mean no file. */
+export interface Change {
+  kind: "install" | "uninstall";
+  setup: AgentSetup;
+  folder: string;
+  file: string;
+  before: Buffer | null;
+  after: Buffer | null;
+}
+
+export function fileOf({ hooks }: AgentSetup, folder: string): string {
+  return join(folder, hooks?.file ?? "");
+}
+
+export function installChange(setup: AgentSetup, folder: string, target: Target): Change {
+  const file = fileOf(setup, folder);
+  const before = readSettings(file);
+  return { kind: "install", setup, folder, file, before, after: planInstall(setup, before, target) };
+}
+
+export function uninstallChange(setup: AgentSetup, folder: string): Change {
+  const file = fileOf(setup, folder);
+  // A file that Beckon is not in may be as broken as it likes.
+  const before = hasHooks(setup, folder) ? readSettings(file) : null;
+  return { kind: "uninstall", setup, folder, file, before, after: withoutBeckon(setup, file, before) };
+}
+
+export function isNeeded({ before, after }: Change): boolean {
+  return !sameBytes(before, after);
+}
+
+/** Makes the change, and returns where the old file was copied to. */
+export function applyChange(change: Change): string | null {
+  const backup = isNeeded(change) ? write(change) : null;
+  rememberProfile(change.setup.agent, change.folder, change.kind === "install");
+  return backup;
+}
+
+/** The cause of a refusal or of a file system's error. Anything else is a fault of Beckon's, and is thrown on. */
+export function causeOf(error: unknown): string {
+  if (error instanceof Failure || (error instanceof Error && codeOf(error))) return error.message;
+  throw error;
+}
+
+function write({ kind, setup, file, before, after }: Change): string | null {
+  if (!sameBytes(readSettings(file), before)) throw new Failure("another program changed it meanwhile");
+  const backup = before && backUp(file, before, kind);
+  const created = readReceipt(file)?.created ?? [];
+  if (kind === "install" && after) {
+    const original = withoutBeckon(setup, file, before);
+    writeReceipt(file, { original, created: before ? created : missingFolders(file), written: digest(after) });
+  }
+  if (after) writeSettings(file, after);
+  else {
+    fs.rmSync(file);
+    removeIfEmpty(created);
+  }
+  return backup;
+}
+
+function withoutBeckon(setup: AgentSetup, file: string, bytes: Buffer | null): Buffer | null {
+  const receipt = readReceipt(file);
+  const untouched = bytes && receipt?.written === digest(bytes);
+  // A file that install made and the user has since moved into dotfiles is theirs to keep.
+  const restorable = untouched && (receipt.original || !fs.lstatSync(file).isSymbolicLink());
+  return restorable ? receipt.original : planUninstall(setup, bytes, process.platform);
+}

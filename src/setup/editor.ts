@@ -1,0 +1,20 @@
+export interface Wanted {
+  event: string;
+  command: string;
+}
+
+/** One of Beckon's hooks as it stands in a file. */
+export interface Entry extends Wanted {
+  /** Its place in the event's list, and in that item's own list. */
+  group: number;
+  index: number;
+  handler: Record<string, unknown>;
+}
+
+/** Text in, text out, for one file format. `at` counts in the result of `find`. Each throws Failure for a file it cannot read. */
+export interface Editor {
+  find(text: string): Entry[];
+  add(text: string, wanted: readonly Wanted[]): string;
+  update(text: string, at: number, wanted: Wanted): string;
+  remove(text: string, at: number): string;
+}

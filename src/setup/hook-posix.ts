@@ -1,0 +1,62 @@
+import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
+
+/** `hook AGENT [EVENT]` for any POSIX sh. It runs inside every agent's tool loop, so it starts no program but curl. */
+export const POSIX_HOOK = `#!/bin/sh
+# Posts an agent's event to Beckon: hook AGENT [EVENT], with the payload on stdin.
+# Beckon rewrites this file when it starts.
+exec >/dev/null 2>&1
+case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
+[ -f "$here/endpoint.json" ] || exit 0
+endpoint=
+while read -r line || [ -n "$line" ]; do endpoint=$endpoint$line line=; done <"$here/endpoint.json"
+
+field() { value=\${endpoint#*\\""$1"\\":}; value=\${value#*\\"}; value=\${value%%\\"*}; }
+pid=\${endpoint#*\\"pid\\":}; pid=\${pid# }; pid=\${pid%%[!0-9]*}
+route=/hooks/$1\${2:+/$2}
+
+# A port or a socket that Beckon has left may be someone else's by now.
+case $endpoint in
+*\\"socket\\":*)
+  field socket
+  [ -S "$value" ] && [ -O "$value" ] || exit 0
+  set -- --unix-socket "$value" "http://localhost$route" ;;
+*)
+  [ "$pid" -gt 0 ] && kill -0 "$pid" || exit 0
+  [ -O "/proc/$pid" ] || [ ! -e "/proc/$pid" ] || exit 0
+  field url
+  case \${value#http://127.0.0.1:} in '' | *[!0-9]*) exit 0 ;; esac
+  set -- "$value$route" ;;
+esac
+
+field token
+headers="authorization: Bearer $value
+content-type: application/json
+expect:
+${PID_HEADER}: $PPID"
+forward() {
+  case $2 in '' | *[[:cntrl:]]*) return ;; esac
+  [ \${#2} -gt 1024 ] || headers="$headers
+${ENV_HEADER}$1: $2"
+}
+${FORWARDED_VARIABLES.map((name) => `forward ${name} "$${name}"`).join("\n")}
+
+# The headers go through a descriptor, since other users can read a command line.
+# The time limit covers reading stdin with -T, and would not with --data-binary.
+post() {
+  LC_ALL=C curl -q -s -g -m 1.5 --noproxy '*' -X POST -T - -H @/dev/fd/3 "$@" 3<<END
+$headers
+END
+}
+
+# Once a watcher has timed out, no agent waits for it until it has answered again.
+hung=
+[ -f "$here/hung" ] && read -r hung <"$here/hung"
+if [ "$hung" = "pid $pid" ]; then
+  exec 4<&0
+  { post "$@" <&4 && echo >"$here/hung"; } &
+else
+  post "$@"
+  [ $? != 28 ] || { umask 077; echo "pid $pid" >"$here/hung"; }
+fi
+exit 0
+`;

@@ -1,0 +1,90 @@
+import { getNodeValue, type Node } from "jsonc-parser";
+import { Failure } from "../system/errors.ts";
+import type { CommandHooks } from "./agent-setup.ts";
+import type { Editor, Entry, Wanted } from "./editor.ts";
+import { isHookCommand } from "./hook-command.ts";
+import { append, describe, lineEnding, member, oneLine, parseSettings, remove, replace } from "./json-text.ts";
+
+/** Edits the JSON shapes, which all keep a list for each event under one key. */
+export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform): Editor {
+  const key = hooks.shape === "named" ? "beckon" : "hooks";
+  const commandKey = hooks.shape !== "copilot" ? "command" : platform === "win32" ? "powershell" : "bash";
+
+  function itemFor({ event, command }: Wanted): unknown {
+    const { shape, timeout } = hooks;
+    if (shape === "cursor") return { command, timeout };
+    if (shape === "copilot") return { type: "command", [commandKey]: command, timeoutSec: timeout };
+    const handler = { type: "command", command, timeout };
+    if (shape === "grouped") return { hooks: [handler] };
+    // Antigravity rejects the whole file if any but a tool event has the wrapper.
+    return event.endsWith("ToolUse") ? { matcher: "*", hooks: [handler] } : handler;
+  }
+
+  function find(text: string): (Entry & { node: Node })[] {
+    const table = member(parseSettings(withRoot(text)), key);
+    return (table?.type === "object" ? (table.children ?? []) : []).flatMap(({ children: [name, list] = [] }) =>
+      itemsOf(list).flatMap((item, group) =>
+        (member(item, "hooks") ? itemsOf(member(item, "hooks")) : [item]).flatMap((node, index) => {
+          const command = member(node, commandKey)?.value;
+          if (!isHookCommand(command, agent)) return [];
+          return [{ event: name?.value, command, group, index, handler: getNodeValue(node), node }];
+        }),
+      ),
+    );
+  }
+
+  function add(original: string, wanted: readonly Wanted[]): string {
+    let text = withRoot(original);
+    const versioned = hooks.shape === "cursor" || hooks.shape === "copilot";
+    if (versioned && !member(parseSettings(text), "version")) text = append(text, parseSettings(text), ['"version": 1']);
+    const pair = (entry: Wanted) => `"${entry.event}": ${oneLine([itemFor(entry)])}`;
+    if (!member(parseSettings(text), key)) {
+      const pairs = wanted.map((entry, index) => `\t${pair(entry)}${index < wanted.length - 1 ? "," : ""}`);
+      return append(text, parseSettings(text), [`"${key}": {`, ...pairs, "}"]);
+    }
+    for (const entry of wanted) {
+      const table = expect(member(parseSettings(text), key), "object", key);
+      const list = member(table, entry.event);
+      if (list) text = append(text, expect(list, "array", `${key}.${entry.event}`), [oneLine(itemFor(entry))]);
+      else text = append(text, table, [pair(entry)]);
+    }
+    return text;
+  }
+
+  return {
+    find,
+    add,
+    // In place: Codex keeps its trust in the user's later hooks by their position.
+    update: (text, at, { command }) => replace(text, member(find(text)[at]?.node, commandKey) as Node, JSON.stringify(command)),
+    remove: (text, at) => remove(text, outermostHolding(text, find(text)[at]?.node as Node)),
+  };
+}
+
+/** Gives a file that is empty, or only comments, an object to add to. */
+export function withRoot(text: string): string {
+  if (text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|($))/g, (_, __, open) => (open === undefined ? "" : "/*")).trim() !== "")
+    return text;
+  const eol = lineEnding(text);
+  return `${text}${/(^|[\r\n])$/.test(text) ? "" : eol}{}${eol}`;
+}
+
+/** The handler with each list, group and table around it that holds nothing else, not even a comment. */
+function outermostHolding(text: string, node: Node): Node {
+  const item = node.parent?.type === "property" ? node.parent : node;
+  const container = item.parent;
+  if (!container?.parent) return node;
+  const isGroup = container.type === "object" && container.parent.type === "array";
+  const around =
+    text.slice(container.offset + 1, item.offset) +
+    text.slice(item.offset + item.length, container.offset + container.length - 1);
+  return isGroup || /^[\s,]*$/.test(around) ? outermostHolding(text, container) : node;
+}
+
+function itemsOf(list: Node | undefined): Node[] {
+  return list?.type === "array" ? (list.children ?? []) : [];
+}
+
+function expect(node: Node | undefined, type: "object" | "array", path: string): Node {
+  if (node?.type !== type) throw new Failure(`expected an ${type} at "${path}", found ${describe(node)}`);
+  return node;
+}

@@ -1,0 +1,52 @@
+import { isAbsolute, join, resolve } from "node:path";
+import { SETUPS } from "../agents/setups.ts";
+import { decodeText, parseJson } from "../system/encoding.ts";
+import { readSmall, writePrivate } from "../system/files.ts";
+import { beckonPaths, type Env, userHome } from "../system/paths.ts";
+import type { AgentSetup } from "./agent-setup.ts";
+import { mentionsHook } from "./hook-command.ts";
+
+export const MOST_SETTINGS_BYTES = 4 << 20;
+
+/** Every folder that may hold the agent's files: the default, the variable's, and those that `install` has used. */
+export function profileFolders(agent: string, env: Env = process.env): string[] {
+  const setup = SETUPS.find((candidate) => candidate.agent === agent);
+  if (!setup) return [];
+  return [...new Set([join(userHome(env), setup.folder), currentProfile(setup, env), ...rememberedProfiles(agent, env)])];
+}
+
+/** The folder that the agent would use if it were started from here. */
+export function currentProfile({ folder, override }: AgentSetup, env: Env = process.env): string {
+  const moved = override && env[override.variable]?.replace(/^~(?=$|[\\/])/, () => userHome(env));
+  return moved ? resolve(moved, override.below ?? "") : join(userHome(env), folder);
+}
+
+export function rememberedProfiles(agent: string, env: Env = process.env): string[] {
+  const folders = readProfiles(env)[agent];
+  return Array.isArray(folders) ? folders.filter((folder) => typeof folder === "string" && isAbsolute(folder)) : [];
+}
+
+/** A login item has none of the shell's variables, so the watcher learns of profiles from this file. */
+export function rememberProfile(agent: string, folder: string, remembered: boolean, env: Env = process.env): void {
+  const known = rememberedProfiles(agent, env);
+  if (known.includes(folder) === remembered) return;
+  const folders = remembered ? [...known, folder] : known.filter((other) => other !== folder);
+  const profiles = { ...readProfiles(env), [agent]: folders.length > 0 ? folders : undefined };
+  writePrivate(beckonPaths(env).profiles, `${JSON.stringify(profiles, null, 2)}\n`);
+}
+
+export function anyHooksInstalled(): boolean {
+  return SETUPS.some((setup) => profileFolders(setup.agent).some((folder) => hasHooks(setup, folder)));
+}
+
+/** Judged from the text alone, so that the watcher needs no parser. */
+export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean {
+  const bytes = hooks && readSmall(join(folder, hooks.file), MOST_SETTINGS_BYTES);
+  return bytes !== null && (hooks?.shape === "plugin" || mentionsHook(decodeText(bytes), agent));
+}
+
+function readProfiles(env: Env): Record<string, unknown> {
+  const bytes = readSmall(beckonPaths(env).profiles);
+  const profiles = bytes && parseJson(decodeText(bytes));
+  return typeof profiles === "object" && !Array.isArray(profiles) ? { ...profiles } : {};
+}

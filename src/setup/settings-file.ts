@@ -1,0 +1,64 @@
+// Reads and replaces another program's file, and leaves its link, mode and owner as they are.
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { Failure } from "../system/errors.ts";
+import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+
+/** Null for a missing file. */
+export function readSettings(path: string): Buffer | null {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stats && fs.lstatSync(path, { throwIfNoEntry: false })) throw new Failure("it is a link to a file that does not exist");
+  if (!stats) return null;
+  if (!stats.isFile()) throw new Failure("it is not a regular file");
+  if (stats.size > MOST_SETTINGS_BYTES) throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
+  return fs.readFileSync(path);
+}
+
+/** A rename would get past a read-only mode, and root past any: both are taken as the user's wish. */
+export function isReadOnly(path: string): boolean {
+  if (!fs.existsSync(path)) return false;
+  try {
+    const real = fs.realpathSync(path);
+    for (const needed of [real, dirname(real)]) fs.accessSync(needed, fs.constants.W_OK);
+    return (fs.statSync(real).mode & 0o222) === 0;
+  } catch {
+    return true;
+  }
+}
+
+export function writeSettings(path: string, bytes: Uint8Array): void {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  const real = stats ? fs.realpathSync(path) : path;
+  // A rename would part a hard link from its other names.
+  if (stats && stats.nlink > 1) return void fs.writeFileSync(real, bytes);
+  fs.mkdirSync(dirname(real), { recursive: true });
+  const draft = `${real}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(draft, bytes, { mode: 0o600, flush: true });
+    if (stats && process.getuid?.() === 0) fs.chownSync(draft, stats.uid, stats.gid);
+    if (stats) fs.chmodSync(draft, stats.mode);
+    fs.renameSync(draft, real);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** The folders that writing `path` would create, the deepest first. */
+export function missingFolders(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path || fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+export function removeIfEmpty(folders: readonly string[]): void {
+  for (const folder of folders) {
+    try {
+      fs.rmdirSync(folder);
+    } catch {
+      // The agent has put files of its own there.
+    }
+  }
+}
+
+export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
+}
