@@ -5,16 +5,23 @@ export const OPTIONS = { pane: "@beckon_pane", window: "@beckon_window", waiting
 
 const SAVED_LENGTH = "@beckon_saved_length";
 const MORE_LENGTH = 12;
-const WINDOW_MARK = "#{?@beckon_window, #{@beckon_window},}";
+const WINDOW_MARK = "#{?@beckon_window,#{@beckon_window},}";
+
+// A border takes the style of the pane above it or to its left. So each waiting pane that is not the active one gives its top left
+// corner, and a pane is tinted if that corner is its own, or lies just below it or just to its right. Where borders
+// bear labels, each pane has one of its own, and only that is tinted.
+const WAITING_CORNERS = "#{P:#{?pane_active,,#{?#{==:#{@beckon_pane},?},<#{pane_left}x#{pane_top}>,}}}";
+const NEXT_CORNERS = "|#{pane_left}x#{e|+:#{pane_bottom},2}|#{e|+:#{pane_right},2}x#{pane_top}";
+const NEAR_CORNERS = `<(#{pane_left}x#{pane_top}#{?#{==:#{pane-border-status},off},${NEXT_CORNERS},})>`;
 
 /** Each addition is fixed text that draws nothing while the options are unset, so taking it out again needs no record. */
 const ADDITIONS = [
-  { option: "window-status-format", before: "", after: WINDOW_MARK },
-  { option: "window-status-current-format", before: "", after: WINDOW_MARK },
+  { option: "window-status-format", before: WINDOW_MARK, after: "" },
+  { option: "window-status-current-format", before: WINDOW_MARK, after: "" },
   { option: "status-right", before: "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}", after: "" },
   { option: "pane-border-format", before: "#{?@beckon_pane,#{@beckon_pane} ,}", after: "" },
   // Last, because tmux before 3.2 refuses a format in a style and skips what follows.
-  { option: "pane-border-style", before: "", after: "#{?#{==:#{@beckon_pane},?},#,fg=yellow,}" },
+  { option: "pane-border-style", before: "", after: `#{?#{m/r:${NEAR_CORNERS},${WAITING_CORNERS}},#,fg=yellow,}` },
 ];
 
 /** The values of the global options that the marks touch; null if the server does not answer. */

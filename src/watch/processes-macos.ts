@@ -8,7 +8,7 @@ interface Details {
   cwd: string | null;
 }
 
-const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*?) *$/gm;
+const ROW = /^ *(\d+) +(\d+) +(-?\d+) +(\S+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*?) *$/gm;
 const SECRET = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH/i;
 // Dates in one form and zone, so that a start time stays the same; other text in UTF-8.
 const PLAIN = { env: { LC_ALL: undefined, LC_TIME: "C", LC_CTYPE: "UTF-8", TZ: "UTC" } };

@@ -28,9 +28,10 @@ export interface TmuxClient {
   tty: string;
   session: string;
   pane: string;
-  /** In seconds since the epoch, as is `created`. */
+  /** The time of its last input, in seconds since the epoch. */
   activity: number;
-  created: number;
+  /** That input was a key, pressed just now. */
+  typing: boolean;
 }
 
 export interface TmuxState {
@@ -87,6 +88,9 @@ function paneOf(row: string[]): TmuxPane {
   return { id, pid: Number(pid), tty, index, window, windowIndex, session, sessionName, title, serverPid: Number(server) };
 }
 
-function clientOf([, pid, tty = "", session = "", pane = "", activity, created]: string[]): TmuxClient {
-  return { pid: Number(pid), tty, session, pane, activity: Number(activity), created: Number(created) };
+function clientOf([, pid, tty = "", session = "", pane = "", last, created, flags = ""]: string[]): TmuxClient {
+  const activity = Number(last);
+  // A terminal's answers to a new client are input too, and so is its report that it has lost the keyboard.
+  const typing = Date.now() / 1000 - activity < 2 && activity > Number(created) + 2 && flags.includes("focused");
+  return { pid: Number(pid), tty, session, pane, activity, typing };
 }

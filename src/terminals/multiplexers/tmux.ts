@@ -37,7 +37,7 @@ async function select(server: TmuxServer, pane: TmuxPane, client: TmuxClient | u
   return {
     client: client?.pid ?? null,
     selected: done !== null,
-    typing: client && client.activity > client.created && Date.now() / 1000 - client.activity < 2,
+    typing: client?.typing,
     remedy: done === null ? "tmux did not select the pane. Try again." : client ? undefined : attach,
   };
 }
