@@ -24,6 +24,7 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
       else row.death ??= { at, terminalExists: fact.terminalExists };
       return;
   }
+  if (fact.kind === "opened" && at > (row.leftAt ?? at)) delete row.leftAt;
   const conversation = conversationFor(row, signal);
   if (!conversation) return;
   const { details, edited } = conversation;
@@ -59,7 +60,6 @@ function conversationFor(row: Row, signal: Signal): Conversation | undefined {
 }
 
 function takeOver(row: Row, conversation: Conversation, { subject, at, source }: Signal): void {
-  if (row.leftAt !== undefined && at > row.leftAt) delete row.leftAt;
   if (!subject.sole) return;
   for (const other of row.conversations) {
     if (other === conversation || other.evidence.closed) continue;
@@ -69,7 +69,7 @@ function takeOver(row: Row, conversation: Conversation, { subject, at, source }:
 
 function outlivesTerminal(row: Row, now: number): boolean {
   return row.conversations.some(({ evidence, details }) => {
-    if (!details.served || evidence.closed) return false;
+    if (!details.server || evidence.closed) return false;
     return inTurn(judge(evidence, now).state) && !(evidence.end && evidence.tasks.length === 0);
   });
 }

@@ -38,8 +38,7 @@ export function finishOf(row: Row): Finish | null {
   const evidence = shownOf(row)?.evidence;
   if (!evidence?.end || !evidence.work || inferred) return null;
   const { tasks, reading, promptedAt, work, end, tasksAt } = evidence;
-  const onlyCommands =
-    reading?.is === "background" || (!tasks.some((task) => task.kind === "subagent") && reading?.is !== "busy");
+  const onlyCommands = reading?.is === "background" || !tasks.some((task) => task.kind === "subagent");
   if (state !== "done" && !(state === "background" && onlyCommands)) return null;
   return { workedAt: work.at, tookMs: Math.max(end.at, state === "done" ? tasksAt : 0) - (promptedAt ?? work.at) };
 }

@@ -62,7 +62,7 @@ export function withFact(before: Evidence, fact: TurnFact, stamp: Stamp): Eviden
   const { at, source } = stamp;
   if (fact.kind === "fell-silent") return { ...before, silentAt: at };
   if (fact.kind === "opened") {
-    const restarts = before.heardAt === 0 || (fact.again && at > before.openedAt);
+    const restarts = before.heardAt === 0 || before.lost || (fact.again && at >= (before.closed?.at ?? before.heardAt));
     return restarts ? { ...NO_EVIDENCE, openedAt: at, heardAt: at } : before;
   }
   if (before.closed || (at < before.openedAt && fact.kind !== "status" && source !== "hook")) return before;
@@ -110,6 +110,7 @@ function changes(
         requests: without((open) => open.id === fact.id || (!!open.echo && open.actor === fact.actor)),
       };
     case "ended":
+      if (fact.ifOpen && (!evidence.work || evidence.end)) return {};
       return ended(evidence, { ...stamp, outcome: fact.outcome, cause: fact.cause, certainty: fact.certainty });
     case "asked": {
       const { kind: _, ...ask } = fact;
@@ -165,6 +166,9 @@ function asked(evidence: Evidence, request: Request): Partial<Evidence> {
   const { requests, end } = evidence;
   const { at, source } = request;
   if (end && at < end.at && !request.actor && !request.outlivesTurn) return {};
+  const { reading, work } = evidence;
+  if (request.outlivesTurn && at < (work?.at ?? 0) && !request.paired) return {};
+  if (reading && reading.is !== "waiting" && !reading.lags && at < reading.at && !request.outlivesTurn) return {};
   if (request.echo && (at < evidence.answeredAt || requests.some((open) => open.at > evidence.lookedAt))) return {};
   const known = requests.find((open) => open.id === request.id);
   if (known && known.at > evidence.lookedAt) return {};

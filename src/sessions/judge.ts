@@ -7,7 +7,7 @@ export interface Verdict {
   at: number;
   /** The rule that decided, as `explain` prints it. */
   rule: string;
-  reason?: string | undefined;
+  reason?: string | null | undefined;
   inferred?: boolean;
   /** For a block: a source will tell when it is answered. */
   tracked?: boolean;
@@ -86,11 +86,12 @@ function whileBusy(evidence: Evidence, reading: Reading): Verdict {
   const open = evidence.requests.filter((request) => !request.outlivesTurn && (request.paired || request.at > evidence.lookedAt));
   if (open[0]) return blocked(open[0], open);
   const working: Verdict = { state: "working", at: reading.at, rule: "its status says busy" };
-  if (end && !end.certainty && end.at > reading.at && end.outcome !== "done") return afterTurn(evidence, end);
+  const over = end && !end.certainty && (end.at > reading.at || reading.lags);
+  if (over && end.outcome !== "done") return afterTurn(evidence, end);
   if (end?.outcome === "done" && end.certainty !== "inferred" && tasks.some((task) => task.kind === "subagent")) {
     return afterTurn(evidence, end);
   }
-  if (end && !end.certainty && end.at > reading.at) {
+  if (over) {
     const rule = "the turn has ended and its status is still busy";
     return { state: "background", at: end.at, rule, settlesAt: Math.max(end.at, evidence.tasksAt) + SETTLE_MS };
   }

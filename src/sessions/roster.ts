@@ -8,7 +8,7 @@ import type { Row, Shown } from "./row.ts";
 import type { SessionAction } from "./session.ts";
 import { shifted } from "./shift.ts";
 import type { Signal, Subject } from "./signal.ts";
-import { byRank, type Context, type View, viewOf } from "./view.ts";
+import { agentOf, byRank, type Context, type View, viewOf } from "./view.ts";
 
 export class TooManySessions extends Error {
   override message = `Beckon holds at most ${MOST_SESSIONS} sessions`;
@@ -139,12 +139,15 @@ export class Roster {
     if (!entry) return;
     const before = entry.view && row.shown;
     const changesAt = advance(row, row.host === null || this.hostsUp.has(row.host), now);
-    if (leavesAt(row) <= now) return this.remove(row);
+    if (leavesAt(row) <= now) {
+      this.remove(row);
+      return;
+    }
     // Presence is asked afresh for each state, and until then a doubt means "not looking".
     if (before?.state !== row.shown.state) entry.looking = false;
     for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited")) this.touched.add(other);
     const context: Context = {
-      label: this.labelOf(row.agent),
+      label: this.labelOf(agentOf(row)),
       looking: entry.looking,
       parent: this.directory.withProcess(row.host, row.surroundings.parent)?.id ?? null,
       collisions: this.collisions.others(row).map(({ number }) => number),
@@ -162,6 +165,11 @@ export class Roster {
     const byConversation = this.directory.withConversation(subject);
     if (subject.process && byConversation && !byConversation.process) return this.bind(byConversation, byProcess, subject);
     const known = subject.process ? byProcess : byConversation;
+    // A wrapper script that was given a row has become the agent that it wraps.
+    if (known && known.agent !== subject.agent && known.conversations.length === 0) {
+      known.agent = subject.agent;
+      delete known.surroundings.alias;
+    }
     if (known || !showsLife(signal) || (!subject.process && subject.conversation === null)) return known;
     if (this.entries.size >= MOST_SESSIONS) this.makeRoom();
     const row = this.directory.create(subject, at, now);
@@ -185,8 +193,9 @@ export class Roster {
   }
 
   private makeRoom(): void {
-    for (const row of this.rows) if (row.shown.state === "exited") return this.remove(row);
-    throw new TooManySessions();
+    const gone = this.entries.keys().find((row) => row.shown.state === "exited");
+    if (!gone) throw new TooManySessions();
+    this.remove(gone);
   }
 
   remove(row: Row): void {

@@ -42,6 +42,8 @@ export interface Row {
   host: string | null;
   process: ProcessId | null;
   surroundings: Surroundings;
+  /** The pid whose surroundings have been read. */
+  placedFor?: number;
   conversations: Conversation[];
   foundAt: number;
   leftAt?: number;

@@ -39,7 +39,7 @@ export type Status =
 
 export interface Ask {
   id: string;
-  reason: Reason;
+  reason: Reason | null;
   /** The subagent that asks; none for the main agent. */
   actor?: string | undefined;
   caption?: string | undefined;
@@ -65,8 +65,8 @@ export type TurnFact =
   | { kind: "tool-started"; id: string; actor?: string | undefined; caption?: string | undefined }
   /** No proof of work, since it can trail an interrupt. It answers the request of the same id. */
   | { kind: "tool-ended"; id: string; actor?: string | undefined }
-  /** A `tentative` end may be overruled by another hook; an `inferred` one was not stated at all. */
-  | { kind: "ended"; outcome: Outcome; cause?: string | undefined; certainty?: "tentative" | "inferred" }
+  /** Another hook may overrule a `tentative` end; an `inferred` one was not stated at all. `ifOpen` needs an open turn. */
+  | { kind: "ended"; outcome: Outcome; cause?: string | undefined; certainty?: "tentative" | "inferred"; ifOpen?: boolean }
   | ({ kind: "asked" } & Ask)
   /** One request, all of one actor's (null: the main agent's), or with neither, all. */
   | { kind: "answered"; id?: string; actor?: string | null }
@@ -85,8 +85,8 @@ export interface Details {
   queued?: number;
   /** The file to follow again after a restart. */
   transcript?: string;
-  /** A shared server runs the turns, so they outlive the terminal. */
-  served?: boolean;
+  /** The shared server that runs the turns, which then outlive the terminal. */
+  server?: ProcessId | null;
 }
 
 export interface Terminal {
@@ -99,6 +99,8 @@ export interface Terminal {
 export interface Surroundings {
   cwd?: string;
   name?: string;
+  /** What a tool with no adapter calls itself. */
+  alias?: string;
   headless?: boolean;
   terminal?: Terminal;
   parent?: ProcessId;

@@ -1,7 +1,7 @@
 import { STALE_MS } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
 import { inTurn, type Row, shownOf } from "./row.ts";
-import { type Session, STATES, type State } from "./session.ts";
+import { type Session, type Snapshot, STATES, type State } from "./session.ts";
 import { plain } from "./words.ts";
 
 /** What the roster knows about a row and does not store with it. */
@@ -41,7 +41,7 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
     id: row.id,
     number: row.number,
     sessionId: shown.conversation,
-    agent: row.agent,
+    agent: agentOf(row),
     agentLabel: context.label,
     name: marks.name ?? surroundings.name ?? projectOf(row),
     cwd: surroundings.cwd ?? null,
@@ -80,13 +80,30 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
   };
 }
 
+export function snapshotOf(views: readonly View[], pause: { pausedUntil: number | null } | null): Snapshot {
+  const sessions = views.map(({ session }) => session);
+  let attention = 0;
+  let costUsd: number | null = null;
+  for (const session of sessions) {
+    if (session.needsAttention) attention++;
+    if (session.costUsd !== null) costUsd = Number(((costUsd ?? 0) + session.costUsd).toFixed(6));
+  }
+  const pausedUntil = pause?.pausedUntil ? new Date(pause.pausedUntil).toISOString() : null;
+  return { attention, sessions, costUsd, paused: pause !== null, pausedUntil };
+}
+
 /** Pinned rows in the user's order, then by state, the longest wait first. */
 export function byRank(a: View, b: View): number {
   return a.rank - b.rank || a.since - b.since || a.session.number - b.session.number;
 }
 
-export function projectOf({ surroundings: { cwd }, agent }: Row): string {
-  return plain(cwd?.split(/[\\/]/).findLast(Boolean) ?? cwd ?? "") || agent;
+export function agentOf(row: Row): string {
+  return row.surroundings.alias ?? row.agent;
+}
+
+export function projectOf(row: Row): string {
+  const { cwd, name } = row.surroundings;
+  return plain(cwd?.split(/[\\/]/).findLast(Boolean) ?? cwd ?? "") || name || agentOf(row);
 }
 
 function captionOf(row: Row): string | null {

@@ -6,14 +6,16 @@ export type Log = (message: string) => void;
 const ROTATE_BYTES = 256 << 10;
 
 /** A log that keeps one older file beside it, and writes a message that repeats only once. */
-export function openLog(path: string): Log {
+export function openLog(path: string, also: Log = () => {}): Log {
   let last = "";
   return (message) => {
     if (message === last) return;
     last = message;
+    const line = message.replace(/\p{Cc}+/gu, " ");
     try {
+      also(line);
       if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_BYTES) fs.renameSync(path, `${path}.1`);
-      fs.appendFileSync(path, `${new Date().toISOString()} ${message.replace(/\p{Cc}+/gu, " ")}\n`, { mode: 0o600 });
+      fs.appendFileSync(path, `${new Date().toISOString()} ${line}\n`, { mode: 0o600 });
     } catch {
       // A full disk must not stop the count.
     }

@@ -62,10 +62,12 @@ export function opencodePlugin(
     };
   }
   let lastStep = "";
+  // Each event of a child names its root, so that a Beckon started later takes no child for a session.
+  const roots = new Map<string | undefined, string>();
 
   return async (context) => {
-    const send = (type: string, properties: object = {}): void =>
-      outbox.send({ type, properties, directory: context?.directory });
+    const send = (type: string, properties: Record<string, unknown> & { sessionID?: string | undefined } = {}): void =>
+      outbox.send({ type, properties, root: roots.get(properties.sessionID), directory: context?.directory });
     const guarded =
       <T>(handle: (input: T) => unknown) =>
       async (input?: T): Promise<void> => {
@@ -76,6 +78,8 @@ export function opencodePlugin(
     await guarded(() => send("plugin.init"))();
     return {
       event: guarded(({ event }: { event: BusEvent }) => {
+        const info = event.type.startsWith("session.") ? event.properties?.info : undefined;
+        if (info?.parentID) roots.set(info.id, roots.get(info.parentID) ?? info.parentID);
         const status = statusOf(event);
         if (status) send(event.type, { sessionID: event.properties?.sessionID, ...status });
       }),

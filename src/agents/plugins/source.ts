@@ -17,6 +17,9 @@ const safeArguments = ${safeArguments};
 
 const plugin = ${PLUGINS[agent]};
 
-export default plugin(openOutbox(${outboxArguments}), safeArguments);
+const outbox = openOutbox(${outboxArguments});
+
+// "beckon doctor" sends its round trip through the outbox. opencode loads no file with a second export.
+export default Object.assign(plugin(outbox, safeArguments), { outbox });
 `;
 }

@@ -1,0 +1,94 @@
+import type { Row } from "../sessions/row.ts";
+import type { Fact, ProcessId, Source, Stamp, Subject } from "../sessions/signal.ts";
+import type { Watch } from "../watch/files.ts";
+import type { Link, LinkEvents } from "../watch/socket.ts";
+
+/** All that Beckon knows of one vendor's agent. */
+export interface Agent {
+  name: string;
+  label: string;
+  program: Program;
+  /** What cannot be seen, for `doctor`. */
+  blindSpots: readonly string[];
+  /** It also runs the hooks in other agents' settings. Tells such a call from what it carries. */
+  ranOthersHook?(call: Pick<HookCall, "payload" | "env">): boolean;
+  adapt(host: Host): Adapter;
+}
+
+/** How to know the agent's process. The patterns are tried on its arguments, joined by spaces. */
+export interface Program {
+  /** Base names of the program, or of the script that a runtime was given. */
+  names: readonly string[];
+  /** Matches the path of the program or script where its name says nothing. */
+  path?: RegExp;
+  headless?: RegExp;
+  /** It serves several terminals, and is no session itself. */
+  server?: RegExp;
+  /** A subcommand that holds no conversation. */
+  utility?: RegExp;
+  /** A forwarded variable that holds the agent's pid. */
+  pidVariable?: string;
+  /** Its events come from inside its process, so the caller is the agent whatever its name. */
+  plugin?: boolean;
+}
+
+export interface HookCall {
+  /** From the route; the payload may name it instead. */
+  event: string | null;
+  payload: Record<string, unknown>;
+  env: Readonly<Record<string, string>>;
+  host: string | null;
+  process: ProcessId | null;
+  /** The shared server that made the call. Its variables are those of some other terminal. */
+  server: ProcessId | null;
+  at: number;
+}
+
+export interface Adapter {
+  /** Returns the session that the call was about, if any. */
+  hook(call: HookCall): Subject | undefined;
+  /** Follows a transcript again after a restart of Beckon. */
+  resume?(subject: Subject, transcript: string): void;
+  /** Every half second. */
+  tick?(): void;
+  /** At the start, and every five seconds. */
+  reconcile?(): void;
+  /** Reads at once what may hold a goodbye of this process, which has just died. */
+  lastWords?(process: ProcessId): void;
+  stop?(): void;
+}
+
+export interface RunningAgent extends ProcessId {
+  /** Its arguments, joined by spaces. */
+  args: string;
+  cwd: string | null;
+}
+
+/** The world, as an adapter may use it. Replays put a recorded one in its place. */
+export interface Host {
+  agent: string;
+  startedAt: number;
+  now(): number;
+  emit(subject: Subject, stamp: Stamp, facts: readonly Fact[]): void;
+  rowOf(subject: Subject): Readonly<Row> | undefined;
+  /** The agent's folders on this machine. */
+  profiles(): readonly string[];
+  watch(path: string, onChange: () => void): Watch;
+  connect(socketPath: string, events: LinkEvents): Link;
+  /** The terminal's agent process that `pid` is or belongs to, if that lives. */
+  terminalProcess(pid: number): ProcessId | null;
+  /** Any living process. */
+  identify(pid: number): ProcessId | null;
+  isAgent(pid: number): boolean;
+  /** This agent's terminal processes. With `afresh`, the process table is searched first. */
+  running(afresh?: boolean): RunningAgent[];
+  holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
+  title(process: ProcessId): Promise<string | null>;
+  /** Tells `doctor` that a source is no longer understood, or with null that it is again. */
+  misread(source: Source, what: string | null): void;
+  /** Runs work that waits, and reports its failure like that of any other part of the adapter. */
+  spawn(work: Promise<unknown>): void;
+}
+
+/** A payload that cannot be used. The route answers 400 with this message. */
+export class BadPayload extends Error {}

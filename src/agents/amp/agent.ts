@@ -1,0 +1,20 @@
+import type { Agent } from "../agent.ts";
+import { hooksOnly } from "../hooked.ts";
+
+export const amp: Agent = {
+  name: "amp",
+  label: "Amp",
+  program: { names: ["amp"], path: /@(sourcegraph\/amp|ampcode\/cli)\//, headless: /(^| )(-x|--execute)( |$)/, plugin: true },
+  blindSpots: ["It never reports that it is blocked"],
+  adapt: hooksOnly({
+    several: true,
+    fields: (raw) => ({ hook_event_name: raw.type, session_id: Object(raw.thread).id }),
+    events: {
+      "session.start": () => [{ kind: "opened" }],
+      "agent.start": () => [{ kind: "prompted" }],
+      "agent.end": (_payload, _memory, { status }) => [
+        { kind: "ended", outcome: status === "cancelled" ? "interrupted" : status === "error" ? "errored" : "done" },
+      ],
+    },
+  }),
+};

@@ -1,0 +1,28 @@
+import type { Agent } from "../agent.ts";
+import { EVENTS } from "../dialect.ts";
+import { hooksOnly } from "../hooked.ts";
+
+export const antigravity: Agent = {
+  name: "antigravity",
+  label: "Antigravity",
+  program: { names: ["agy"], headless: /(^| )(-p|--print)( |$)/ },
+  blindSpots: ["It never reports that it is blocked", "It shows as unknown until its first prompt"],
+  adapt: hooksOnly({
+    fields: (raw) => ({
+      session_id: raw.conversationId,
+      cwd: Object(raw.workspacePaths)[0],
+      tool_name: Object(raw.toolCall).name,
+      tool_input: Object(raw.toolCall).args,
+    }),
+    events: {
+      PreInvocation: () => [{ kind: "prompted" }],
+      PostToolUse: EVENTS.PostToolUse,
+      Stop(_payload, _memory, { fullyIdle, error, terminationReason }) {
+        if (fullyIdle === false) return [{ kind: "worked" }];
+        const why = typeof terminationReason === "string" ? terminationReason : "";
+        const failed = error || /error|fail/i.test(why);
+        return [{ kind: "ended", outcome: /cancel|interrupt/i.test(why) ? "interrupted" : failed ? "errored" : "done" }];
+      },
+    },
+  }),
+};

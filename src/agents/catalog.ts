@@ -1,0 +1,42 @@
+import type { Agent } from "./agent.ts";
+import { amp } from "./amp/agent.ts";
+import { antigravity } from "./antigravity/agent.ts";
+import { claude } from "./claude/agent.ts";
+import { codex } from "./codex/agent.ts";
+import { copilot } from "./copilot/agent.ts";
+import { cursor } from "./cursor/agent.ts";
+import { droid } from "./droid/agent.ts";
+import { fx } from "./fx/agent.ts";
+import { gemini } from "./gemini/agent.ts";
+import { grok } from "./grok/agent.ts";
+import { kimi } from "./kimi/agent.ts";
+import { opencode } from "./opencode/agent.ts";
+import { pi } from "./pi/agent.ts";
+import { qwen } from "./qwen/agent.ts";
+
+export const AGENTS: readonly Agent[] = [
+  claude,
+  codex,
+  gemini,
+  copilot,
+  opencode,
+  pi,
+  antigravity,
+  cursor,
+  amp,
+  grok,
+  droid,
+  qwen,
+  kimi,
+  fx,
+];
+
+const BY_NAME = new Map(AGENTS.map((agent) => [agent.name, agent]));
+
+export function agentNamed(name: string): Agent | undefined {
+  return BY_NAME.get(name);
+}
+
+export function labelOf(name: string): string {
+  return BY_NAME.get(name)?.label ?? (name === "custom" ? "Agent" : name);
+}

@@ -1,0 +1,39 @@
+import type { Agent } from "../agent.ts";
+import { EVENTS, type Handler } from "../dialect.ts";
+import { hooksOnly } from "../hooked.ts";
+
+const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
+
+const stop: Handler = (_payload, _memory, { status }) => [
+  { kind: "ended", outcome: status === "aborted" ? "interrupted" : status === "error" ? "errored" : "done" },
+];
+
+export const cursor: Agent = {
+  name: "cursor",
+  label: "Cursor",
+  // It is also installed as plain `agent`, a name that only its path makes its own.
+  program: {
+    names: ["cursor-agent"],
+    path: /\/cursor-agent\/versions\//,
+    headless: /(^| )(-p|--print)( |$)/,
+    utility: /^(worker-server|mcp|login|update)( |$)/,
+  },
+  blindSpots: ["It never reports that it is blocked"],
+  ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
+  adapt: hooksOnly({
+    fields: (raw) => ({ session_id: raw.conversation_id ?? raw.session_id, cwd: Object(raw.workspace_roots)[0] ?? raw.cwd }),
+    events: {
+      sessionStart: EVENTS.SessionStart,
+      sessionEnd: EVENTS.SessionEnd,
+      beforeSubmitPrompt: EVENTS.UserPromptSubmit,
+      preToolUse: EVENTS.PreToolUse,
+      postToolUse: EVENTS.PostToolUse,
+      postToolUseFailure: EVENTS.PostToolUseFailure,
+      // It fires for every command, whether anybody is asked or not.
+      beforeShellExecution: () => [{ kind: "worked" }],
+      stop,
+      // Under these names it runs Claude Code's hooks.
+      ...{ SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop: stop },
+    },
+  }),
+};

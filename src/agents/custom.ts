@@ -1,0 +1,70 @@
+// `POST /hooks/custom`: any tool states its state outright.
+import * as z from "zod/mini";
+import { REASONS, STATES } from "../sessions/session.ts";
+import type { Fact, Surroundings } from "../sessions/signal.ts";
+import { plain } from "../sessions/words.ts";
+import { BadPayload } from "./agent.ts";
+
+const words = (most: number) =>
+  z.string({ error: "expected text" }).check(z.minLength(1, "is empty"), z.maxLength(most, `is longer than ${most} characters`));
+
+const reportSchema = z.object({
+  session: words(200),
+  state: z.enum(STATES, { error: `expected one of ${STATES.join(", ")}` }),
+  reason: z.nullish(words(200)),
+  agent: z.nullish(words(200)),
+  name: z.nullish(words(4096)),
+  cwd: z.nullish(words(4096)),
+  caption: z.nullish(z.string({ error: "expected text" })),
+  pid: z.nullish(z.int({ error: "expected a process id" }).check(z.positive("expected a process id"), z.maximum(2 ** 31 - 1))),
+});
+export type Report = z.output<typeof reportSchema>;
+
+export function parseReport(payload: unknown): Report {
+  const { data, error } = reportSchema.safeParse(payload);
+  if (!data) throw new BadPayload(error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
+  if (data.state === "blocked" && data.reason && !REASONS.some((reason) => reason === data.reason)) {
+    throw new BadPayload(`reason: expected one of ${REASONS.join(", ")}`);
+  }
+  return data;
+}
+
+/** A session that was reported as `exited` starts afresh with its next report. */
+export function factsOfReport(report: Report, exited: boolean): Fact[] {
+  const surroundings: Surroundings = {};
+  if (report.agent && plain(report.agent)) surroundings.alias = plain(report.agent, 40);
+  if (report.cwd) surroundings.cwd = report.cwd;
+  if (report.name && plain(report.name)) surroundings.name = plain(report.name);
+  const again = report.state === "ready" || (exited && report.state !== "exited");
+  return [{ kind: "opened", again }, ...stateFacts(report), { kind: "placed", surroundings }];
+}
+
+function stateFacts({ state, reason, caption }: Report): Fact[] {
+  const shown = plain(caption ?? "") || undefined;
+  const inTurn: Fact[] = [{ kind: "answered" }, { kind: "prompted" }, { kind: "tool-started", id: "", caption: shown }];
+  switch (state) {
+    case "working":
+      return inTurn;
+    case "blocked":
+      return [
+        ...inTurn,
+        { kind: "asked", id: "report", reason: REASONS.find((known) => known === reason) ?? null, caption: shown },
+      ];
+    case "ready":
+      return [];
+    case "unknown":
+      return [{ kind: "lost" }];
+    case "exited":
+      return [{ kind: "closed", leaving: true }];
+    case "background":
+      return [
+        { kind: "ended", outcome: "done" },
+        { kind: "tasks", tasks: [{ id: "report", kind: "command" }] },
+      ];
+    default:
+      return [
+        { kind: "tasks", tasks: [] },
+        { kind: "ended", outcome: state, cause: (state === "errored" && plain(reason ?? "", 40)) || undefined },
+      ];
+  }
+}

@@ -1,0 +1,142 @@
+// The hook dialect that Claude Code began and most agents now speak, with their own names for its events and fields.
+import * as z from "zod/mini";
+import type { Reason } from "../sessions/session.ts";
+import type { Fact, Task } from "../sessions/signal.ts";
+import { captionOf, editsOf, replied } from "./facts.ts";
+import { anything, code, flag, maybe, path, text, time, word } from "./fields.ts";
+
+export const payloadSchema = z.object({
+  hook_event_name: word,
+  session_id: word,
+  cwd: path,
+  transcript_path: path,
+  timestamp: time,
+  turn_id: word,
+  agent_id: word,
+  source: word,
+  reason: word,
+  trigger: word,
+  prompt: text,
+  tool_name: word,
+  tool_input: anything,
+  tool_use_id: word,
+  is_interrupt: flag,
+  notification_type: word,
+  error: code,
+  last_assistant_message: text,
+  background_tasks: maybe(z.array(z.object({ id: word, type: word, status: word }))),
+});
+export type Payload = z.output<typeof payloadSchema>;
+
+/** The tools that have started and not ended. A request for permission names no call, so it is matched against these. */
+export interface Calls {
+  calls: { id: string; actor: string | undefined; tool: string | undefined; input: bigint }[];
+}
+
+export type Handler = (payload: Payload, memory: Calls, raw: Record<string, unknown>) => Fact[];
+export type Events = Readonly<Record<string, Handler>>;
+
+const ASKING_TOOLS: Record<string, Reason> = {
+  AskUserQuestion: "question",
+  request_user_input: "question",
+  ask_user: "question",
+  ExitPlanMode: "plan",
+};
+const NOTICES: Record<string, Reason> = {
+  permission_prompt: "permission",
+  worker_permission_prompt: "permission",
+  elicitation_dialog: "form",
+  elicitation_url_dialog: "form",
+  agent_needs_input: "dialog",
+};
+/** What an agent tells itself when background work ends. It goes on with the same job, so it is no new prompt. */
+export const WAKE_UP = /^\s*<(task-notification|system_notification)>/;
+
+export const reasonOfTool = (tool = ""): Reason | undefined =>
+  Object.hasOwn(ASKING_TOOLS, tool) ? ASKING_TOOLS[tool] : undefined;
+
+export const EVENTS = {
+  // A compaction starts no session, and can come in mid-turn.
+  SessionStart: ({ source }) => (source === "compact" ? [] : [{ kind: "opened", again: source === "resume" }]),
+  SessionEnd: ({ reason }) => [{ kind: "closed", leaving: reason !== "clear" && reason !== "resume" }],
+  UserPromptSubmit: ({ prompt = "", agent_id }) => (agent_id ? [] : [{ kind: WAKE_UP.test(prompt) ? "worked" : "prompted" }]),
+  PreToolUse(payload, memory) {
+    const { agent_id: actor, tool_name: tool, tool_input } = payload;
+    const id = payload.tool_use_id ?? unnamedCall(payload);
+    memory.calls = [...memory.calls.slice(-31), { id, actor, tool, input: digest(payload) }];
+    const caption = captionOf(tool, tool_input);
+    const reason = reasonOfTool(tool);
+    // No permission mode silences a question, so the tool's start is the request.
+    return [
+      { kind: "tool-started", id, actor, caption },
+      ...(reason ? [{ kind: "asked", id, reason, actor, caption } as const] : []),
+    ];
+  },
+  PermissionRequest(payload, { calls }) {
+    const { agent_id: actor, tool_name: tool, tool_input } = payload;
+    const alike = calls.filter((call) => call.actor === actor && call.tool === tool);
+    const input = digest(payload);
+    const id =
+      payload.tool_use_id ?? (alike.findLast((call) => call.input === input) ?? alike.at(-1))?.id ?? unnamedCall(payload);
+    return [{ kind: "asked", id, reason: reasonOfTool(tool) ?? "permission", actor, caption: captionOf(tool, tool_input) }];
+  },
+  PostToolUse: (payload, memory) => [
+    ...toolEnded(payload, memory),
+    ...editsOf(payload.tool_name, payload.tool_input, payload.cwd),
+  ],
+  PostToolUseFailure: (payload, memory) => [
+    ...toolEnded(payload, memory),
+    ...(payload.is_interrupt ? [{ kind: "ended", outcome: "interrupted" } as const] : []),
+  ],
+  PostToolBatch: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }],
+  Notification({ notification_type: type = "" }) {
+    if (type === "idle_prompt") return [{ kind: "ended", outcome: "done", certainty: "inferred", ifOpen: true }];
+    const reason = Object.hasOwn(NOTICES, type) ? NOTICES[type] : undefined;
+    return reason ? [{ kind: "asked", id: "notice", reason, echo: true }] : [];
+  },
+  Elicitation: ({ agent_id }) => [{ kind: "asked", id: "form", reason: "form", actor: agent_id }],
+  ElicitationResult: () => [{ kind: "answered", id: "form" }],
+  // Somebody else's Stop hook can send the agent back to work.
+  Stop: (payload) => [
+    { kind: "ended", outcome: "done", certainty: "tentative" },
+    ...tasksOf(payload),
+    ...replied(payload.last_assistant_message),
+  ],
+  StopFailure: ({ error }) => [{ kind: "ended", outcome: "errored", cause: error }],
+  Interrupt: () => [{ kind: "ended", outcome: "interrupted" }],
+  SubagentStart: ({ agent_id: id }) => (id ? [{ kind: "task", task: { id, kind: "subagent" }, running: true }] : []),
+  SubagentStop: ({ agent_id }) => (agent_id ? subagentEnded(agent_id) : []),
+  PreCompact: ({ trigger }) => (trigger === "manual" ? [{ kind: "prompted" }] : []),
+  PostCompact: ({ trigger }) => (trigger === "manual" ? [{ kind: "ended", outcome: "done" }] : []),
+} satisfies Events;
+
+export function subagentEnded(id: string): Fact[] {
+  return [
+    { kind: "answered", actor: id },
+    { kind: "task", task: { id, kind: "subagent" }, running: false },
+  ];
+}
+
+function toolEnded(payload: Payload, memory: Calls): Fact[] {
+  const ids = new Set([payload.tool_use_id ?? unnamedCall(payload), unnamedCall(payload)]);
+  memory.calls = memory.calls.filter(({ id }) => !ids.has(id));
+  return [...ids].map((id) => ({ kind: "tool-ended", id, actor: payload.agent_id }));
+}
+
+function tasksOf({ background_tasks: listed }: Payload): Fact[] {
+  const running = listed?.filter(({ status }) => status === undefined || status === "running" || status === "pending");
+  const tasks = running?.map(
+    ({ id, type = "" }, index): Task => ({ id: id ?? `${index}`, kind: /agent|teammate/.test(type) ? "subagent" : "command" }),
+  );
+  return tasks ? [{ kind: "tasks", tasks }] : [];
+}
+
+function unnamedCall({ agent_id = "", tool_name = "" }: Payload): string {
+  return `${agent_id}:${tool_name}`;
+}
+
+function digest({ tool_input }: Payload): bigint {
+  const { command, file_path, url } = Object(tool_input) as Record<string, unknown>;
+  const telling = command ?? file_path ?? url;
+  return Bun.hash.wyhash(typeof telling === "string" ? telling : "");
+}

@@ -1,0 +1,30 @@
+// Agents change monthly. A field of an unexpected type reads as absent, and the rest of its payload still counts.
+import * as z from "zod/mini";
+
+export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> =>
+  z.catch(z.optional(schema), undefined);
+
+export const text = maybe(z.string());
+export const number = maybe(z.number());
+export const flag = maybe(z.boolean());
+export const anything = z.optional(z.unknown());
+/** An id or a short word. It is stored, so its length is bounded. */
+export const word = maybe(z.string().check(z.minLength(1), z.maxLength(200)));
+export const path = maybe(z.string().check(z.minLength(1), z.maxLength(4096)));
+/** An agent's code for an error. Free text could quote the conversation, so it reads as absent. */
+export const code = maybe(z.string().check(z.regex(/^(?!unknown$|other$)[a-z][a-z_]{2,39}$/)));
+
+/** Milliseconds, from an ISO time or from milliseconds. */
+export const time = maybe(
+  z.pipe(
+    z.union([z.number(), z.string()]),
+    z.transform((value) => (typeof value === "number" ? value : Date.parse(value)) || undefined),
+  ),
+);
+
+/** A message's content: text, or a list of blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  const block = Array.isArray(content) ? content.find((item) => typeof item?.text === "string") : undefined;
+  return block?.text ?? "";
+}

@@ -1,0 +1,44 @@
+// fx reports to a Unix socket that its environment names: one JSON line for each connection, which wants an empty answer.
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { parseJson } from "../../system/encoding.ts";
+import { anything, maybe, word } from "../fields.ts";
+
+export interface Relay {
+  /** What fx has to be started with. */
+  env: Record<string, string>;
+  close(): Promise<void>;
+}
+
+const requestSchema = z.object({ id: anything, method: word, params: maybe(z.object({ pane_id: word, state: word })) });
+
+/** Passes each report on, in order and without its free text. fx is answered at once, whatever becomes of it. */
+export async function relayFx(send: (report: object) => Promise<unknown>): Promise<Relay> {
+  const folder = mkdtempSync(join(tmpdir(), "beckon-fx-"));
+  const path = join(folder, "socket");
+  let sending: Promise<unknown> = Promise.resolve();
+  const server = createServer((socket) => {
+    let text = "";
+    socket.setEncoding("utf8").on("error", () => {});
+    socket.on("data", (chunk) => {
+      text += chunk;
+      if (text.length > 1 << 20) socket.destroy();
+      if (!text.includes("\n") || socket.writableEnded) return;
+      const { id = null, ...report } = requestSchema.safeParse(parseJson(text.slice(0, text.indexOf("\n")))).data ?? {};
+      socket.end(`${JSON.stringify({ id, result: {} })}\n`);
+      sending = sending.then(() => send(report)).catch(() => {});
+    });
+  });
+  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
+  return {
+    env: { HERDR_SOCKET_PATH: path, HERDR_PANE_ID: `beckon-${crypto.randomUUID()}` },
+    async close() {
+      server.close();
+      rmSync(folder, { recursive: true, force: true });
+      await Promise.race([sending, Bun.sleep(1000)]);
+    },
+  };
+}

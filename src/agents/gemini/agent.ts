@@ -1,0 +1,69 @@
+import type { Reason } from "../../sessions/session.ts";
+import { adoptTranscripts } from "../adopt.ts";
+import type { Adapter, Agent, Host } from "../agent.ts";
+import { EVENTS } from "../dialect.ts";
+import { type Dialect, hear } from "../hooked.ts";
+import { Tracker } from "../tracker.ts";
+import { titleWatch } from "./title.ts";
+import { type Memory, places, transcript } from "./transcript.ts";
+
+export const gemini: Agent = {
+  name: "gemini",
+  label: "Gemini",
+  program: {
+    names: ["gemini"],
+    path: /@google\/gemini-cli\//,
+    headless: /(^| )(-p|--prompt)([ =]|$)/,
+    utility: /^(mcp|extensions?|skills?|hooks?)( |$)/,
+  },
+  blindSpots: [
+    "No hook runs in a folder that is not trusted",
+    "Where the terminal's title cannot be read, an approved command looks blocked until it ends or you look at it",
+  ],
+  adapt,
+};
+
+const dialect: Dialect = {
+  events: {
+    SessionStart: EVENTS.SessionStart,
+    SessionEnd: EVENTS.SessionEnd,
+    BeforeAgent: EVENTS.UserPromptSubmit,
+    BeforeTool: EVENTS.PreToolUse,
+    AfterTool: (payload, memory, raw) =>
+      EVENTS[Object(raw.tool_response).error ? "PostToolUseFailure" : "PostToolUse"](payload, memory),
+    AfterAgent: () => [{ kind: "ended", outcome: "done" }],
+    Notification({ notification_type }, { calls }, raw) {
+      if (notification_type !== "ToolPermission") return [];
+      const type = String(Object(raw.details).type);
+      const reason: Reason = type === "ask_user" ? "question" : type.includes("plan") ? "plan" : "permission";
+      const id = calls.at(-1)?.id;
+      return [{ kind: "asked", id: id ?? "notice", reason, echo: id === undefined }];
+    },
+  },
+};
+
+function adapt(host: Host): Adapter {
+  const tracker = new Tracker<Memory>(host, () => ({ calls: [], hooked: false }), transcript);
+  const upkeep = tracker.upkeep();
+  const readTitles = titleWatch(host);
+
+  return {
+    ...upkeep,
+    hook(call) {
+      const heard = hear(call, dialect, host, tracker);
+      if (!heard) return undefined;
+      const { tracked, payload, stamp } = heard;
+      tracked.memory.hooked = true;
+      // The line that makes AfterAgent an error is written just before it.
+      tracked.catchUp();
+      tracked.emit(stamp, heard.facts());
+      tracked.follow(payload.transcript_path);
+      return tracked.subject;
+    },
+    tick: () => readTitles([...tracker.values()].map(({ subject }) => subject)),
+    reconcile() {
+      upkeep.reconcile();
+      adoptTranscripts(host, tracker, places);
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import type { Fact } from "../../sessions/signal.ts";
+import { decodeText, parseJson } from "../../system/encoding.ts";
+import { readSmall } from "../../system/files.ts";
+import type { TranscriptPlaces } from "../adopt.ts";
+import type { Calls } from "../dialect.ts";
+import { causeOfStatus, replied, titled } from "../facts.ts";
+import { anything, maybe, text, textOf, time, word } from "../fields.ts";
+import type { Transcript } from "../tracker.ts";
+
+export interface Memory extends Calls {
+  hooked: boolean;
+}
+
+const lineSchema = z.object({
+  type: maybe(z.enum(["user", "gemini", "info", "warning", "error"])),
+  timestamp: time,
+  content: anything,
+  tokens: anything,
+  toolCalls: maybe(z.array(z.unknown())),
+  sessionId: word,
+  $set: maybe(z.object({ summary: text })),
+  $rewindTo: anything,
+  $patch: anything,
+});
+
+export const transcript: Transcript<Memory> = {
+  read(value, { hooked }) {
+    const line = lineSchema.safeParse(value).data;
+    if (!line || !(line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch)) return null;
+    return { at: line.timestamp, facts: factsOf(line, hooked) };
+  },
+};
+
+function factsOf({ type, content, tokens, toolCalls, $set }: z.output<typeof lineSchema>, hooked: boolean): Fact[] {
+  const said = textOf(content);
+  switch (type) {
+    case "user":
+      // /compress writes made-up prompts, so where hooks run, they alone start a turn.
+      return hooked || said === "" || /^[</]/.test(said) ? [] : [{ kind: "prompted" }];
+    case "gemini": {
+      const worked: Fact[] = tokens ? [{ kind: "worked" }] : [];
+      // An answer is written first without its tool calls, and then again with them.
+      return toolCalls?.length
+        ? worked
+        : [...worked, { kind: "ended", outcome: "done", certainty: "inferred" }, ...replied(said)];
+    }
+    case "info":
+      return said === "Request cancelled." ? [{ kind: "ended", outcome: "interrupted" }] : [];
+    case "error":
+      if (!said.startsWith("[API Error")) return [];
+      return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(Number(/\b4\d\d\b/.exec(said)?.[0])) }];
+    default:
+      return titled($set?.summary);
+  }
+}
+
+export const places: TranscriptPlaces = {
+  folder(profile, cwd) {
+    const index = parseJson(decodeText(readSmall(join(profile, "projects.json")) ?? Buffer.alloc(0)));
+    const project: unknown = Object(Object(index).projects)[cwd];
+    return typeof project === "string" ? join(profile, "tmp", project, "chats") : undefined;
+  },
+  idOf(path) {
+    const [header = ""] = decodeText(readSmall(path) ?? Buffer.alloc(0)).split("\n", 1);
+    return lineSchema.safeParse(parseJson(header)).data?.sessionId;
+  },
+};

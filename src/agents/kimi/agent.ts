@@ -1,0 +1,13 @@
+import type { Agent } from "../agent.ts";
+import { EVENTS } from "../dialect.ts";
+import { hooksOnly } from "../hooked.ts";
+
+export const kimi: Agent = {
+  name: "kimi",
+  label: "Kimi",
+  program: { names: ["kimi"], headless: /(^| )(-p|--print|--prompt)([ =]|$)/ },
+  blindSpots: ["Before 0.14 it never reports that it is blocked"],
+  adapt: hooksOnly({
+    events: { ...EVENTS, PermissionResult: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }] },
+  }),
+};

@@ -1,0 +1,49 @@
+import type { Adapter, Agent, Host } from "../agent.ts";
+import { stampOf, subjectOf } from "../hooked.ts";
+import { Tracker } from "../tracker.ts";
+import { eventSchema, factsOf, type Memory } from "./events.ts";
+
+export const opencode: Agent = {
+  name: "opencode",
+  label: "opencode",
+  program: {
+    names: ["opencode", ".opencode"],
+    headless: /^run( |$)/,
+    server: /^(serve|web|acp)( |$)/,
+    utility: /^(attach|auth|agent|mcp|models|upgrade|export|import|stats|debug|session|x)( |$)/,
+    plugin: true,
+  },
+  blindSpots: ["/new shows only at the next prompt", "A session under `opencode serve` is not bound to its terminal"],
+  adapt,
+};
+
+const MOST_CHILDREN = 2000;
+
+function adapt(host: Host): Adapter {
+  const tracker = new Tracker<Memory>(host, () => ({ queued: 0, costs: new Map() }));
+  const roots = new Map<string, string>();
+
+  return {
+    ...tracker.upkeep(),
+    hook(call) {
+      const { type: named, at, root, directory, properties } = eventSchema.parse(call.payload);
+      const type = named ?? call.event ?? "";
+      const stamp = stampOf(call, at);
+      if ((type === "plugin.init" || type === "dispose") && call.process) {
+        const tracked = tracker.get(subjectOf(call, host, undefined, false)).startedIn(directory);
+        tracked.emit(stamp, [{ kind: type === "dispose" ? "left" : "opened" }]);
+        return tracked.subject;
+      }
+      const info = type.startsWith("session.") ? properties?.info : undefined;
+      const session = properties?.sessionID ?? info?.id;
+      if (!properties || !session) return undefined;
+      if (info?.parentID) roots.set(session, roots.get(info.parentID) ?? info.parentID);
+      if (roots.size > MOST_CHILDREN) roots.delete(roots.keys().next().value ?? "");
+      const conversation = root ?? roots.get(session) ?? session;
+      const tracked = tracker.get(subjectOf(call, host, conversation, false)).startedIn(directory ?? info?.directory);
+      const facts = factsOf(type, properties, tracked.memory, conversation === session ? undefined : session, tracked.cwd);
+      tracked.emit(stamp, call.server ? [...facts, { kind: "details", details: { server: call.server } }] : facts);
+      return tracked.subject;
+    },
+  };
+}

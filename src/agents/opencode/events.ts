@@ -1,0 +1,136 @@
+import * as z from "zod/mini";
+import type { Fact } from "../../sessions/signal.ts";
+import { subagentEnded } from "../dialect.ts";
+import { captionOf, causeOfStatus, contextFill, cost, editsOf, queued } from "../facts.ts";
+import { anything, maybe, number, path, time, word } from "../fields.ts";
+
+const propertiesSchema = z.object({
+  sessionID: word,
+  id: word,
+  requestID: word,
+  permission: word,
+  metadata: anything,
+  contextLimit: number,
+  status: maybe(z.object({ type: word })),
+  error: maybe(z.object({ name: word, data: maybe(z.object({ statusCode: number })) })),
+  part: maybe(z.object({ type: word, tool: word, callID: word, state: maybe(z.object({ status: word, input: anything })) })),
+  info: maybe(
+    z.object({
+      id: word,
+      parentID: word,
+      directory: path,
+      role: word,
+      finish: word,
+      cost: number,
+      tokens: maybe(z.object({ total: number })),
+    }),
+  ),
+});
+type Properties = z.output<typeof propertiesSchema>;
+
+export const eventSchema = z.object({ type: word, at: time, root: word, directory: path, properties: maybe(propertiesSchema) });
+
+export interface Memory {
+  /** Unknown after a restart of Beckon. */
+  busy?: boolean;
+  error?: Properties["error"];
+  /** The last answer stopped short: at a refusal, or by Escape in the pause before a retry. Neither gives an error. */
+  unfinished?: boolean;
+  queued: number;
+  contextLimit?: number | undefined;
+  /** A parent's totals leave out its children's. */
+  costs: Map<string, number>;
+}
+
+/** `actor` is the child session that the event is about, if it is one. */
+export function factsOf(
+  type: string,
+  properties: Properties,
+  memory: Memory,
+  actor: string | undefined,
+  cwd: string | undefined,
+): Fact[] {
+  const { id = type, requestID, info, part } = properties;
+  switch (type) {
+    case "permission.asked":
+      return [
+        {
+          kind: "asked",
+          id,
+          reason: "permission",
+          actor,
+          caption: captionOf(properties.permission, properties.metadata),
+          paired: true,
+        },
+      ];
+    case "question.asked":
+      return [{ kind: "asked", id, reason: "question", actor, paired: true }];
+    case "permission.replied":
+    case "question.replied":
+    case "question.rejected":
+      return [requestID ? { kind: "answered", id: requestID } : { kind: "answered", actor: actor ?? null }];
+    case "message.part.updated": {
+      const { callID, tool, state } = part ?? {};
+      if (!callID || !state || state.status === "pending") return [];
+      // A command that was interrupted can still show a sign of life after idle.
+      if (state.status === "running") {
+        return memory.busy === false && !actor
+          ? []
+          : [{ kind: "tool-started", id: callID, actor, caption: captionOf(tool, state.input) }];
+      }
+      return [
+        { kind: "tool-ended", id: callID, actor },
+        ...(state.status === "completed" ? editsOf(tool, state.input, cwd) : []),
+      ];
+    }
+    case "session.updated":
+      if (info?.cost !== undefined && memory.costs.size < 500) memory.costs.set(actor ?? "", info.cost);
+      return memory.costs.size > 0 ? cost(memory.costs.values().reduce((sum, usd) => sum + usd, 0)) : [];
+    case "session.status":
+      if (actor && properties.status?.type === "idle") return subagentEnded(actor);
+      return actor ? [{ kind: "task", task: { id: actor, kind: "subagent" }, running: true }] : fromStatus(properties, memory);
+    default:
+      return actor ? [] : ofRoot(type, properties, memory);
+  }
+}
+
+function ofRoot(type: string, { info, error, contextLimit }: Properties, memory: Memory): Fact[] {
+  switch (type) {
+    case "session.created":
+      return [{ kind: "opened" }];
+    case "session.deleted":
+      return [{ kind: "closed", leaving: false }];
+    case "session.error":
+      memory.error = error ?? { name: undefined, data: undefined };
+      return [];
+    case "chat.params":
+      memory.contextLimit = contextLimit;
+      return [];
+    case "chat.message":
+      return memory.busy ? [queued(++memory.queued)] : [];
+    case "message.updated":
+      if (info?.role !== "assistant") return [];
+      memory.unfinished = info.finish === undefined || info.finish === "tool-calls";
+      if (info.finish) return contextFill(info.tokens?.total, memory.contextLimit);
+      // A new answer takes up all that was queued.
+      memory.queued = 0;
+      return [queued(0)];
+    default:
+      return [];
+  }
+}
+
+function fromStatus({ status }: Properties, memory: Memory): Fact[] {
+  const { busy, error, unfinished } = memory;
+  if (!status?.type) return [];
+  // An error that work follows, such as a full context, did not end the turn.
+  Object.assign(memory, { busy: status.type !== "idle", error: undefined });
+  if (memory.busy) return [{ kind: busy ? "worked" : "prompted" }];
+  // Idle is sent twice, and the second must not turn an error into done.
+  if (busy === false) return [];
+  memory.queued = 0;
+  if (error && error.name !== "MessageAbortedError") {
+    return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(error.data?.statusCode) }, queued(0)];
+  }
+  return [{ kind: "ended", outcome: error || unfinished ? "interrupted" : "done" }, queued(0)];
+}

@@ -1,0 +1,48 @@
+import { basename, join } from "node:path";
+import * as z from "zod/mini";
+import type { Fact, Outcome } from "../../sessions/signal.ts";
+import type { TranscriptPlaces } from "../adopt.ts";
+import { replied, titled } from "../facts.ts";
+import { anything, maybe, text, textOf, time, word } from "../fields.ts";
+import type { Transcript } from "../tracker.ts";
+
+export interface Memory {
+  hooked: boolean;
+  failed: boolean;
+  queued: number;
+  /** The edits that each running tool will have made if it succeeds. */
+  tools: Map<string, Fact[]>;
+}
+
+const OUTCOMES = new Map<string | undefined, Outcome>([
+  ["stop", "done"],
+  ["aborted", "interrupted"],
+  ["error", "errored"],
+]);
+
+const lineSchema = z.object({
+  type: z.string().check(z.regex(/^(session|message|context_edit|compaction|custom|label|branch)|_change$/)),
+  timestamp: time,
+  name: text,
+  message: maybe(z.object({ role: word, content: anything, stopReason: word })),
+});
+
+/** No line says that a turn is over: a retry or a queued message may follow any of them. */
+export const transcript: Transcript<Memory> = {
+  read(value, { hooked }) {
+    const line = lineSchema.safeParse(value).data;
+    if (!line) return null;
+    const { type, timestamp: at, message } = line;
+    const outcome = OUTCOMES.get(message?.stopReason);
+    if (outcome) return { at, facts: [{ kind: "ended", outcome, certainty: "inferred" }, ...replied(textOf(message?.content))] };
+    if (type === "session_info") return { at, facts: titled(line.name) };
+    // Lines are stamped after the events that they record, so beside the plugin they would reopen ended turns.
+    const works = !hooked && (type === "context_edit" || message?.role === "user" || message?.stopReason === "toolUse");
+    return { at, facts: works ? [{ kind: message?.role === "user" ? "prompted" : "worked" }] : [] };
+  },
+};
+
+export const places: TranscriptPlaces = {
+  folder: (profile, cwd) => join(profile, "sessions", `--${cwd.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}--`),
+  idOf: (path) => /_([\w-]+)\.jsonl$/.exec(basename(path))?.[1],
+};

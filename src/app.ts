@@ -1,0 +1,131 @@
+// The one place where the parts are joined.
+import { Clock } from "./app/clock.ts";
+import { Extras } from "./app/extras.ts";
+import { runMenuCommand } from "./app/menu-commands.ts";
+import type { LookedAt } from "./app/presence.ts";
+import { serviceOf } from "./app/service.ts";
+import { Settings } from "./app/settings.ts";
+import { TICK_MS, Watcher } from "./app/watcher.ts";
+import type { World } from "./engine/world.ts";
+import { writeEndpoint } from "./http/endpoint.ts";
+import { serve } from "./http/server.ts";
+import type { Service } from "./http/service.ts";
+import { startNotifier } from "./notify/notifier.ts";
+import type { Snapshot } from "./sessions/session.ts";
+import { writeHook } from "./setup/hook-script.ts";
+import { repairLogin } from "./setup/login.ts";
+import { Store } from "./store/store.ts";
+import { Failure, messageOf } from "./system/errors.ts";
+import type { Health } from "./system/health.ts";
+import { type Log, openLog } from "./system/log.ts";
+import type { Paths } from "./system/paths.ts";
+import type { MenuCommand } from "./tray/view.ts";
+import { watchFiles } from "./watch/files.ts";
+import { connectSocket } from "./watch/socket.ts";
+import { systemProcesses } from "./watch/system-processes.ts";
+import { terminalTimes } from "./watch/terminal-times.ts";
+
+/** Runs the watcher until it is told to stop. The caller holds the lock. */
+export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
+  const log = openLog(paths.log, (message) => console.error(message));
+  const failed = (error: unknown): void => log(`Unexpected: ${messageOf(error)}`);
+  process.on("uncaughtException", failed).on("unhandledRejection", failed);
+  const stopping = Promise.withResolvers<void>();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.resolve());
+
+  const clock = new Clock();
+  const settings = new Settings(paths, log);
+  const world = await worldOf(clock, settings, log);
+  await settings.start(world.files);
+  const store = new Store(paths.database, log);
+  const click = (command: MenuCommand): void => void runMenuCommand(command, service, notifier, server.boardUrl);
+  const notifier = startNotifier({
+    backend: settings.config.notifier,
+    home: paths.home,
+    log,
+    onClick() {
+      const id = watcher.announcer.clicked(watcher.engine.roster.views())?.session.id;
+      click(id ? { kind: "focus", id } : { kind: "next" });
+    },
+  });
+  const lookedAt: LookedAt = async (places) => (await import("./terminals/presence.ts")).lookedAt(places, world.table);
+  const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
+  const extras = new Extras(watcher.engine, store, paths.home);
+  const service: Service = serviceOf({
+    watcher,
+    settings,
+    store,
+    health: async () => [trayHealth(), await notifier.health(), watchHealth(world), ...extras.health()],
+    hostOfToken: (token) => extras.hostOfToken(token),
+    reloadRemotes: () => extras.reloadRemotes(server.port),
+    stop: stopping.resolve,
+  });
+
+  watcher.start();
+  const server = serve(service, paths.endpoint, log);
+  await service.reloadRemotes();
+  await Promise.try(() => writeHook(paths)).catch(failed);
+  writeEndpoint(paths.endpoint, { url: server.url, token: server.token, pid: process.pid });
+  console.log(
+    `Beckon is watching at ${server.url}${settings.hooksInstalled ? "" : "\nNo hooks are installed yet: run `beckon install`."}`,
+  );
+  const ticker = setInterval(() => watcher.tick().catch(failed), TICK_MS);
+
+  const startTray = withTray ? (await import("./tray/tray.ts")).startTray : undefined;
+  const tray = startTray?.({ backend: settings.config.tray, home: paths.home, log, onCommand: click });
+  function trayHealth(): Health {
+    return tray?.health() ?? { part: "tray", ok: true, detail: "off (--no-tray)" };
+  }
+  function show(snapshot: Snapshot): void {
+    const { config, switches, hooksInstalled } = settings;
+    tray?.show({ snapshot, switches, hooksInstalled, dockBadge: config.dockBadge, snoozeMs: config.snooze });
+    extras.show(snapshot, config);
+  }
+  watcher.subscribe(show);
+  show(watcher.snapshot());
+  settings.onChange = () => {
+    watcher.refresh();
+    extras.configure(settings.config).then(() => watcher.publishSoon(), failed);
+  };
+  settings.onChange();
+  await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
+
+  await stopping.promise;
+  clearInterval(ticker);
+  await Promise.try(() => writeEndpoint(paths.endpoint, { url: server.url, token: server.token, pid: 0 })).catch(failed);
+  watcher.stop();
+  store.flush();
+  await Promise.race([Promise.allSettled([server.stop(), tray?.stop(), notifier.stop(), extras.stop()]), Bun.sleep(3000)]);
+  store.close();
+}
+
+async function worldOf(clock: Clock, settings: Settings, log: Log): Promise<World> {
+  const table = await systemProcesses();
+  await table.refresh();
+  return {
+    now: clock.now,
+    table,
+    root: processRoot(),
+    files: watchFiles(),
+    profiles: (agent) => settings.profiles(agent),
+    connect: connectSocket,
+    title: async (place) => (await import("./terminals/title.ts")).readTitle(place, table),
+    terminalTimes,
+    log,
+  };
+}
+
+/** A value that is no pid must not widen the search to every process. */
+function processRoot(): number | null {
+  const given = process.env.BECKON_PROCESS_ROOT;
+  if (given && !/^\d+$/.test(given))
+    throw new Failure(`BECKON_PROCESS_ROOT is "${given}", which is no process id.`, "Unset it, or give a number.");
+  return given ? Number(given) : null;
+}
+
+function watchHealth({ files }: World): Health {
+  const refused = files.refused();
+  if (refused === 0) return { part: "file events", ok: true, detail: "working" };
+  const remedy = "Raise fs.inotify.max_user_watches and max_user_instances, then restart Beckon.";
+  return { part: "file events", ok: false, detail: `the system refused to watch ${refused} paths, so they are polled`, remedy };
+}

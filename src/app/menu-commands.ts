@@ -1,0 +1,57 @@
+import type { Service, Visit } from "../http/service.ts";
+import type { Notifier } from "../notify/notifier.ts";
+import { placeWords } from "../sessions/words.ts";
+import { Failure, messageOf } from "../system/errors.ts";
+import type { MenuCommand } from "../tray/view.ts";
+
+/** Carries out a click. A menu has no place for an answer, so what falls short is told in a notification. */
+export async function runMenuCommand(
+  command: MenuCommand,
+  service: Service,
+  notifier: Notifier,
+  boardUrl: () => string,
+): Promise<void> {
+  try {
+    const visit = await carryOut(command, service, boardUrl);
+    if (!visit?.session || !visit.remedy) return;
+    await notifier.show({ title: `${placeWords(visit.session)} is in ${visit.where}`, body: visit.remedy, urgent: false });
+  } catch (error) {
+    await notifier.show({
+      title: messageOf(error),
+      body: (error instanceof Failure && error.remedy) || "Nothing was changed.",
+      urgent: false,
+    });
+  }
+}
+
+async function carryOut(command: MenuCommand, service: Service, boardUrl: () => string): Promise<Visit | undefined> {
+  switch (command.kind) {
+    case "focus":
+      return service.focus(command.id);
+    case "next":
+    case "previous":
+      return service.step(command.kind === "next" ? 1 : -1);
+    case "act":
+      return void (await service.act(command.id, command.action));
+    case "open":
+      return openBoard(boardUrl());
+    // A menu takes no text, so the board's field does.
+    case "rename":
+      return openBoard(`${boardUrl()}&rename=${encodeURIComponent(command.id)}`);
+    case "pause":
+      return void (await service.pause(command.forMs));
+    case "resume":
+      return void (await service.resume());
+    case "switch":
+      return void (await service.turn(command.name, command.on));
+    case "setup":
+      return void (await (await import("../setup/interactive.ts")).openSetup());
+    case "quit":
+      return void service.stop();
+  }
+}
+
+async function openBoard(url: string): Promise<undefined> {
+  const { openInBrowser } = await import("../board/open.ts");
+  if (!(await openInBrowser(url))) throw new Failure("No browser opened", "Run `beckon open --print` for the board's address.");
+}

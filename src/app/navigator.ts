@@ -1,0 +1,54 @@
+import type { Engine } from "../engine/engine.ts";
+import { placeOf } from "../engine/place.ts";
+import type { Visit } from "../http/service.ts";
+import type { Row } from "../sessions/row.ts";
+import { type Cursor, stepFrom } from "../sessions/walk.ts";
+import type { FocusResult } from "../terminals/place.ts";
+
+/** Takes the user to sessions. */
+export class Navigator {
+  private cursor: Cursor | null = null;
+
+  constructor(private readonly engine: Engine) {}
+
+  async focus(row: Row): Promise<Visit> {
+    const { roster, world } = this.engine;
+    const view = roster.view(row);
+    const result = await this.raise(row);
+    if (result.reached !== "nothing" && row.shown.since === view?.since) roster.act(row, { kind: "dismiss" }, world.now());
+    this.engine.settle();
+    return { ...result, session: (roster.view(row) ?? view)?.session ?? null };
+  }
+
+  async step(direction: 1 | -1): Promise<Visit> {
+    const { roster, world } = this.engine;
+    const view = stepFrom(this.cursor, roster.views(), direction, world.now());
+    const row = view && roster.directory.rows.get(view.session.id);
+    if (!row) return { reached: "nothing", where: "", remedy: null, session: null };
+    this.cursor = { view, at: world.now() };
+    return this.focus(row);
+  }
+
+  private async raise(row: Row): Promise<FocusResult> {
+    const { table } = this.engine.world;
+    const { host, surroundings } = row;
+    const place =
+      host === null
+        ? placeOf(row)
+        : await (await import("../remote/place.ts")).remotePlace(host, { ...surroundings.terminal?.env }, table);
+    if (place) return (await import("../terminals/focus.ts")).focus(place, table);
+    const where = `${surroundings.cwd ?? "an unknown folder"}${host === null ? "" : ` on ${host}`}`;
+    if (host !== null)
+      return {
+        reached: "nothing",
+        where,
+        remedy: `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`,
+      };
+    if (row.detached) return { reached: "nothing", where, remedy: "Its terminal has left. Resume the session in a new one." };
+    return {
+      reached: "nothing",
+      where,
+      remedy: "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.",
+    };
+  }
+}

@@ -1,0 +1,89 @@
+import { statSync } from "node:fs";
+import { loadConfig } from "../config/load.ts";
+import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
+import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
+import type { Health } from "../system/health.ts";
+import type { Log } from "../system/log.ts";
+import type { Paths } from "../system/paths.ts";
+import type { Files } from "../watch/files.ts";
+
+/** What the user has set up, kept current: config.json, the agents' profiles and the login item. */
+export class Settings {
+  config: Config = DEFAULT_CONFIG;
+  hooksInstalled = false;
+  login = false;
+  onChange: () => void = () => {};
+  private mistake: string | undefined;
+  private version: string | undefined;
+  private readonly folders = new Map<string, string[]>();
+
+  constructor(
+    private readonly paths: Paths,
+    private readonly log: Log,
+  ) {}
+
+  async start(files: Files): Promise<void> {
+    await this.reload();
+    this.hooksInstalled = anyHooksInstalled();
+    for (const path of [this.paths.config, this.paths.profiles]) files.watch(path, () => void this.reload());
+  }
+
+  profiles(agent: string): string[] {
+    const folders = this.folders.get(agent) ?? profileFolders(agent);
+    this.folders.set(agent, folders);
+    return folders;
+  }
+
+  get switches(): Record<Switch, boolean> {
+    const { notifications, finishAlerts, badge, sound, speech } = this.config;
+    return { notifications, finishAlerts, badge, sound, speech, login: this.login };
+  }
+
+  /** Reads what other programs may have changed with no sign in Beckon's own files. */
+  async lookAround(): Promise<void> {
+    const before = [this.hooksInstalled, this.login];
+    this.hooksInstalled = anyHooksInstalled();
+    this.login = await (await import("../setup/login.ts")).loginEnabled();
+    if (before[0] !== this.hooksInstalled || before[1] !== this.login) this.onChange();
+  }
+
+  async turn(name: Switch, on: boolean): Promise<void> {
+    await (await import("../config/switches.ts")).setSwitch(this.paths.config, name, on);
+    await Promise.all([this.reload(), this.lookAround()]);
+  }
+
+  health(): Health {
+    if (!this.mistake) return { part: "settings", ok: true, detail: this.paths.config };
+    return {
+      part: "settings",
+      ok: false,
+      detail: this.mistake,
+      remedy: "Mend the file. The last good settings stay until then.",
+    };
+  }
+
+  private async reload(): Promise<void> {
+    const version = [this.paths.config, this.paths.profiles].map(versionOf).join();
+    if (version === this.version) return;
+    const first = this.version === undefined;
+    this.version = version;
+    this.folders.clear();
+    const { config, mistake } = await loadConfig(this.paths.config);
+    if (version !== this.version) return;
+    this.mistake = mistake;
+    this.config = config ?? this.config;
+    if (mistake) this.log(`${mistake}. The ${first ? "default" : "last good"} settings stay.`);
+    if (first) return;
+    this.onChange();
+    await this.lookAround();
+  }
+}
+
+function versionOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return `${stats?.mtimeMs} ${stats?.size}`;
+  } catch {
+    return "";
+  }
+}

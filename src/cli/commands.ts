@@ -1,0 +1,143 @@
+import type { CommandSpec, Option } from "./command.ts";
+
+const flag = (about: string): Option => ({ type: "boolean", about });
+const value = (word: string, about: string): Option => ({ type: "string", value: word, about });
+const json = flag("Print JSON");
+const yes = flag("Do not ask");
+const dryRun = flag("Show the change and make none");
+
+const action = (about: string, args = "SESSION"): CommandSpec => ({
+  about,
+  args,
+  options: { json },
+  load: () => import("./action.ts"),
+});
+const visit = (about: string, args?: string): CommandSpec => ({
+  about,
+  args,
+  options: { json },
+  load: () => import("./visit.ts"),
+});
+
+/** In the order of the help. */
+export const COMMANDS: Record<string, CommandSpec> = {
+  start: {
+    about: "Run the watcher in the foreground",
+    options: { "no-tray": flag("Show no icon") },
+    load: () => import("./start.ts"),
+  },
+  stop: { about: "End the watcher", load: () => import("./stop.ts") },
+  install: {
+    about: "Add hooks to the named or the detected agents, and start at login",
+    args: "[AGENT...]",
+    options: {
+      "dry-run": dryRun,
+      yes,
+      "no-login": flag("Add no login item"),
+      "status-line": flag("Also read Claude's live cost, through its status line"),
+    },
+    load: () => import("./install.ts"),
+  },
+  uninstall: {
+    about: "Take the hooks out again; with no AGENT, all of them and the login item",
+    args: "[AGENT...]",
+    options: { "dry-run": dryRun, yes },
+    load: () => import("./uninstall.ts"),
+  },
+  status: {
+    about: "List the sessions, or print a line for a bar",
+    options: {
+      json,
+      format: { ...value("FORMAT", "Print for a prompt or a bar"), choices: ["short", "tmux", "waybar", "swiftbar"] },
+      follow: flag("Print again at each change"),
+    },
+    load: () => import("./status.ts"),
+  },
+  focus: visit("Go to a session", "SESSION"),
+  next: visit("Go to the session that has waited longest, then to the following ones"),
+  previous: visit("Go back along the same way"),
+  snooze: action("Leave a session out of the count for a while", "SESSION [DURATION]"),
+  unsnooze: action("End a snooze"),
+  dismiss: action("Mark a session's state as seen"),
+  mute: action("Never announce a session"),
+  unmute: action("Announce it again"),
+  rename: action("Name a session; an empty name restores the folder's", "SESSION NAME"),
+  pin: action("Keep a session at the top, behind those pinned before"),
+  unpin: action("Sort it by its state again"),
+  pause: {
+    about: "Hold all notifications; the count stays true",
+    args: "[DURATION]",
+    options: { json },
+    load: () => import("./pause.ts"),
+  },
+  resume: { about: "End a pause", options: { json }, load: () => import("./pause.ts") },
+  switch: {
+    about: "Show the switches, or turn one on or off",
+    args: "[NAME] [on|off]",
+    options: { json },
+    load: () => import("./switch.ts"),
+  },
+  open: {
+    about: "Show the board in a browser",
+    options: { print: flag("Print its address instead") },
+    load: () => import("./open.ts"),
+  },
+  stats: {
+    about: "Show how long agents waited on you",
+    options: { since: value("DURATION", "How far back (7d)"), json },
+    load: () => import("./stats.ts"),
+  },
+  explain: {
+    about: "Show the evidence behind a session's state",
+    args: "SESSION",
+    options: { json },
+    load: () => import("./explain.ts"),
+  },
+  doctor: { about: "Check the whole set-up", options: { json }, load: () => import("./doctor.ts") },
+  report: {
+    about: "Report the state of a tool that has no adapter",
+    args: "STATE",
+    options: {
+      session: value("ID", "Tells this tool from others (default: one for each terminal)"),
+      reason: value("REASON", "For blocked: permission, question, plan, form or dialog"),
+      agent: value("NAME", "What the tool is called"),
+      name: value("NAME", "The session's name (default: the folder's)"),
+      cwd: value("FOLDER", "Its folder (default: this one)"),
+      caption: value("TEXT", "A few words on what it does"),
+      pid: value("PID", "A process whose end ends the session"),
+    },
+    load: () => import("./report.ts"),
+  },
+  run: {
+    about: "Start an agent bound to this terminal",
+    args: "-- COMMAND...",
+    options: { name: value("NAME", "The session's name"), mute: flag("Never announce it") },
+    load: () => import("./run.ts"),
+  },
+  remote: {
+    about: "Watch the agents on another machine, over ssh; with no HOST, list the machines",
+    args: "[HOST] [AGENT...]",
+    options: {
+      yes,
+      "dry-run": dryRun,
+      remove: flag("Take the hooks out there, and forget the host"),
+      token: flag("Only make a token, for a container or WSL that posts by itself"),
+      "ssh-config": value("FILE", "Use this ssh configuration"),
+      json,
+    },
+    load: () => import("./remote.ts"),
+  },
+  demo: {
+    about: "Take a tour with made-up agents",
+    options: {
+      "no-tray": flag("Show no icon, if the tour starts the watcher"),
+      step: value("DURATION", "The time between steps (4s)"),
+    },
+    load: () => import("./demo.ts"),
+  },
+  completions: {
+    about: "Print completions for bash, zsh, fish or powershell",
+    args: "SHELL",
+    load: () => import("./completions.ts"),
+  },
+};

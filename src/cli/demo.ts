@@ -1,0 +1,76 @@
+import { ask, liveEndpoint } from "../http/client.ts";
+import { selfCommand } from "../setup/self.ts";
+import { Failure } from "../system/errors.ts";
+import type { Command } from "./command.ts";
+import { durationArgument } from "./duration.ts";
+
+const AGENTS = { shop: "claude", api: "codex", docs: "gemini", infra: "opencode" };
+type Report = [name: keyof typeof AGENTS, state: string, more?: { reason?: string; caption?: string }];
+
+const TOUR: [says: string, ...reports: Report[]][] = [
+  [
+    "Four made-up agents start to work. The icon shows no number.",
+    ["shop", "working", { caption: "editing cart.ts" }],
+    ["api", "working", { caption: "running cargo test" }],
+    ["docs", "working", { caption: "reading guide.md" }],
+    ["infra", "working", { caption: "running terraform plan" }],
+  ],
+  [
+    "One needs permission: the icon shows 1, and a notification follows.",
+    ["shop", "blocked", { reason: "permission", caption: "running npm install" }],
+  ],
+  [
+    "Two more need you at once: the icon shows 3, and one notification tells of both.",
+    ["api", "blocked", { reason: "question" }],
+    ["infra", "errored", { reason: "rate_limit" }],
+  ],
+  ["Open the icon's menu, or try `beckon status` and `beckon open`. With a real agent, a click leads to its pane."],
+  [
+    "They are answered: the number goes, and so does the notification.",
+    ["shop", "working"],
+    ["api", "working"],
+    ["infra", "working"],
+  ],
+  ["One finishes: a dot stays on the icon until you have seen it.", ["docs", "done"]],
+];
+
+const demo: Command = async ({ options }) => {
+  const stepMs = durationArgument(String(options.step ?? "4s"));
+  const interrupted = new Promise<true>(
+    (resolve) => void process.on("SIGINT", () => resolve(true)).on("SIGTERM", () => resolve(true)),
+  );
+  const own = liveEndpoint() ? undefined : await startWatcher(options["no-tray"] === true);
+  const send = ([name, state, more]: Report): Promise<unknown> =>
+    ask("POST", "/hooks/custom", {
+      session: `demo ${process.pid} ${name}`,
+      agent: AGENTS[name],
+      name: `demo-${name}`,
+      state,
+      ...more,
+    });
+  try {
+    for (const [says, ...reports] of TOUR) {
+      console.log(says);
+      for (const report of reports) await send(report);
+      if (await Promise.race([interrupted, Bun.sleep(stepMs)])) break;
+    }
+    console.log("That was the tour. `beckon install` sets up your real agents.");
+    return 0;
+  } finally {
+    await Promise.allSettled(Object.keys(AGENTS).map((name) => send([name as Report[0], "exited"])));
+    own?.kill();
+    await own?.exited;
+  }
+};
+
+export default demo;
+
+async function startWatcher(noTray: boolean): Promise<Bun.Subprocess> {
+  const watcher = Bun.spawn([...selfCommand(), "start", ...(noTray ? ["--no-tray"] : [])], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  for (let tries = 0; tries < 200 && !liveEndpoint() && watcher.exitCode === null; tries++) await Bun.sleep(50);
+  if (liveEndpoint()) return watcher;
+  watcher.kill();
+  throw new Failure("The watcher did not start.", "`beckon start` shows why.");
+}

@@ -1,0 +1,30 @@
+import { ask } from "../http/client.ts";
+import type { Explanation } from "../sessions/explain.ts";
+import { placeWords, plain, spanWords, stateWords } from "../sessions/words.ts";
+import type { Command } from "./command.ts";
+import { sessionRoute } from "./session-route.ts";
+import { table } from "./table.ts";
+
+const explain: Command = async ({ args: [named = ""], options }) => {
+  const answer = await ask<Explanation>("GET", sessionRoute(named, "explain"));
+  console.log(options.json ? JSON.stringify(answer) : inWords(answer));
+  return 0;
+};
+
+export default explain;
+
+function inWords({ session, rule, evidence }: Explanation): string {
+  const rows = evidence.map(({ source, ageMs, what, conversation }) => [
+    `  ${spanWords(ageMs)} ago`,
+    source,
+    what,
+    conversation === null || conversation === session.sessionId ? "" : `in conversation ${plain(conversation, 14)}`,
+  ]);
+  return [
+    `${placeWords(session)} · ${session.agentLabel} · ${stateWords(session)} · ${spanWords(Date.now() - Date.parse(session.since))}`,
+    `State: ${session.state}${session.inferred ? " (inferred)" : ""}, ${session.needsAttention ? "counted" : "not counted"}`,
+    `Rule: ${rule}`,
+    "Evidence:",
+    table(rows),
+  ].join("\n");
+}

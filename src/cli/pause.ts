@@ -1,0 +1,21 @@
+import { ask } from "../http/client.ts";
+import type { Snapshot } from "../sessions/session.ts";
+import { spanWords } from "../sessions/words.ts";
+import type { Command } from "./command.ts";
+import { durationArgument } from "./duration.ts";
+
+/** pause and resume. */
+const pause: Command = async ({ name, args: [given], options }) => {
+  const length = given === undefined ? "until `beckon resume`" : `for ${spanWords(durationArgument(given))}`;
+  const { paused, pausedUntil } = await ask<Snapshot>("POST", `/v1/${name}`, { for: given });
+  console.log(
+    options.json
+      ? JSON.stringify({ paused, pausedUntil })
+      : paused
+        ? `Notifications are held ${length}.`
+        : "Notifications are no longer held.",
+  );
+  return 0;
+};
+
+export default pause;

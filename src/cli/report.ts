@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import { ask } from "../http/client.ts";
+import { REASONS, STATES } from "../sessions/session.ts";
+import { UsageError } from "../system/errors.ts";
+import { callerHeaders } from "./caller.ts";
+import type { Command } from "./command.ts";
+
+const report: Command = async ({ args: [state], options }) => {
+  const { reason, agent, name, caption } = options;
+  if (!STATES.some((known) => known === state)) throw new UsageError(`STATE is one of ${STATES.join(", ")}.`);
+  if (state === "blocked" && reason && !REASONS.some((known) => known === reason))
+    throw new UsageError(`--reason is one of ${REASONS.join(", ")}.`);
+  const pid = options.pid ?? (options.session ? undefined : process.env.BECKON_RUN_PID);
+  if (pid !== undefined && !/^[1-9]\d{0,8}$/.test(String(pid))) throw new UsageError("--pid expects a process id.");
+  const cwd = resolve(String(options.cwd ?? "."));
+  const session = options.session ?? (pid ? `pid ${pid}` : await terminalName(cwd));
+  await ask(
+    "POST",
+    "/hooks/custom",
+    { session, state, reason, agent, name, caption, cwd, pid: pid && Number(pid) },
+    { headers: callerHeaders() },
+  );
+  return 0;
+};
+
+export default report;
+
+/** Every call from one terminal gives the same name, through however many shells it comes. With no terminal, the folder does. */
+async function terminalName(cwd: string): Promise<string> {
+  const [{ systemProcesses }, { lineage }] = await Promise.all([
+    import("../watch/system-processes.ts"),
+    import("../watch/processes.ts"),
+  ]);
+  const table = await systemProcesses();
+  await table.refresh(process.pid);
+  const inTerminal = lineage(table, process.pid).find(({ tty }) => tty);
+  return inTerminal ? `${inTerminal.tty} ${inTerminal.session}` : `folder ${Bun.hash(cwd).toString(36)}`;
+}

@@ -1,0 +1,37 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { liveEndpoint } from "../http/client.ts";
+import { takeLock } from "../store/lock.ts";
+import { Failure, messageOf } from "../system/errors.ts";
+import { beckonPaths } from "../system/paths.ts";
+import type { Command } from "./command.ts";
+
+const start: Command = async ({ options }) => {
+  const paths = beckonPaths();
+  const lock = await Promise.try(() => {
+    mkdirSync(paths.home, { recursive: true, mode: 0o700 });
+    return takeLock(join(paths.home, "lock"));
+  }).catch((error) => {
+    throw new Failure(
+      `Cannot use ${paths.home}: ${messageOf(error)}`,
+      "Make it writable, or set BECKON_HOME to a folder that is.",
+    );
+  });
+  if (!lock) return sayWhere();
+  // The folder that Beckon was started in may be somebody's project: it is neither held on to nor read.
+  if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
+  process.chdir(paths.home);
+  await (await import("../app.ts")).runApp(paths, !options["no-tray"]);
+  lock.release();
+  return 0;
+};
+
+export default start;
+
+async function sayWhere(): Promise<number> {
+  // The other one may have started a moment ago.
+  for (let tries = 0; tries < 100 && !liveEndpoint(); tries++) await Bun.sleep(50);
+  const endpoint = liveEndpoint();
+  console.log(`Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`);
+  return 0;
+}

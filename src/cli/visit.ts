@@ -1,0 +1,25 @@
+import { ask } from "../http/client.ts";
+import type { Visit } from "../http/service.ts";
+import { placeWords, plain } from "../sessions/words.ts";
+import { Failure } from "../system/errors.ts";
+import type { Command } from "./command.ts";
+import { sessionRoute } from "./session-route.ts";
+
+/** focus, next and previous. */
+const visit: Command = async ({ name, args: [named = ""], options }) => {
+  const answer = await ask<Visit>("POST", name === "focus" ? sessionRoute(named, "focus") : `/v1/${name}`);
+  const { session, reached } = answer;
+  const [where, remedy] = [plain(answer.where, 400), answer.remedy ? plain(answer.remedy, 800) : undefined];
+  if (options.json) console.log(JSON.stringify(answer));
+  if (session && reached === "nothing") throw new Failure(`Could not reach ${placeWords(session)}. It is in ${where}.`, remedy);
+  if (options.json) return 0;
+  console.log(
+    session
+      ? `${placeWords(session)}: ${reached === "pane" ? "" : "raised the window of "}${where}`
+      : "No agent needs attention.",
+  );
+  if (remedy) console.error(remedy);
+  return 0;
+};
+
+export default visit;

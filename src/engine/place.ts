@@ -1,0 +1,11 @@
+import type { Row } from "../sessions/row.ts";
+import type { Place } from "../terminals/place.ts";
+
+/** Where a local row's terminal is. Null for a remote row, whose facts mean nothing here, and for one with no clue. */
+export function placeOf({ host, process, death, surroundings }: Readonly<Row>): Place | null {
+  const { terminal, cwd = null } = surroundings;
+  if (host !== null || (!process && !terminal)) return null;
+  // A dead agent's pid may be another program's by now. Its shell is as good a start.
+  const pid = (process && !death ? process : terminal?.leader)?.pid ?? null;
+  return { pid, tty: terminal?.tty ?? null, cwd, env: terminal?.env ?? {} };
+}

@@ -1,0 +1,20 @@
+import type { Log } from "../system/log.ts";
+import type { Place } from "../terminals/place.ts";
+import type { Files } from "../watch/files.ts";
+import type { ProcessTable } from "../watch/processes.ts";
+import type { Link, LinkEvents } from "../watch/socket.ts";
+import type { TerminalTimes } from "../watch/terminal-times.ts";
+
+/** All that the engine takes from outside. It owns no timer, so a recording replays through it on a fake clock. */
+export interface World {
+  now(): number;
+  table: ProcessTable;
+  /** BECKON_PROCESS_ROOT. */
+  root: number | null;
+  files: Files;
+  profiles(agent: string): readonly string[];
+  connect(socketPath: string, events: LinkEvents): Link;
+  title(place: Place): Promise<string | null>;
+  terminalTimes(tty: string): TerminalTimes | null;
+  log: Log;
+}

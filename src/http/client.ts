@@ -1,0 +1,62 @@
+import { Failure } from "../system/errors.ts";
+import { beckonPaths } from "../system/paths.ts";
+import { type Endpoint, readEndpoint } from "./endpoint.ts";
+
+export class NotRunning extends Failure {
+  constructor() {
+    super("Beckon is not running.", "Start it with `beckon start`.");
+  }
+}
+
+export interface AskOptions {
+  headers?: Record<string, string>;
+  /** 0 for no limit. */
+  timeoutMs?: number;
+}
+
+/** The endpoint of a watcher that lives. After a crash, its port may be anybody's. */
+export function liveEndpoint(): Endpoint | null {
+  const endpoint = readEndpoint(beckonPaths().endpoint);
+  return endpoint && isAlive(endpoint.pid) ? endpoint : null;
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export async function ask<T>(method: "GET" | "POST", path: string, body?: unknown, options: AskOptions = {}): Promise<T> {
+  const response = await request(method, path, body, options);
+  return (response.status === 204 ? undefined : await response.json()) as T;
+}
+
+export async function request(
+  method: string,
+  path: string,
+  body: unknown,
+  { headers, timeoutMs = 15_000 }: AskOptions,
+): Promise<Response> {
+  const endpoint = liveEndpoint();
+  if (!endpoint) throw new NotRunning();
+  const response = await fetch(endpoint.url + path, {
+    method,
+    headers: { ...headers, authorization: `Bearer ${endpoint.token}` },
+    body: body === undefined ? null : JSON.stringify(body),
+    signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : null,
+    // Bun sends even loopback requests through HTTP_PROXY, and gives a silent stream up after five minutes.
+    proxy: false,
+    timeout: false,
+    keepalive: false,
+  }).catch((error: Error) => {
+    throw error.name === "TimeoutError"
+      ? new Failure(`Beckon (pid ${endpoint.pid}) does not answer.`, "End that process, then run `beckon start`.")
+      : new NotRunning();
+  });
+  if (response.ok) return response;
+  const { error, remedy } = Object(await response.json().catch(() => null)) as { error?: string; remedy?: string };
+  const cause = error ? `${error.charAt(0).toUpperCase()}${error.slice(1)}.` : `Beckon answered ${response.status}.`;
+  throw new Failure(cause, remedy ?? (response.status === 404 ? "`beckon status` lists the sessions." : undefined));
+}

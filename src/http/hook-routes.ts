@@ -1,0 +1,33 @@
+import type { Hono } from "hono";
+import { readObject } from "./body.ts";
+import type { Caller } from "./guard.ts";
+import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "./headers.ts";
+import type { Service } from "./service.ts";
+
+export type Routes = Hono<{ Bindings: { caller: Caller } }>;
+
+const VARIABLES = new Map(FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]));
+
+export function addHookRoutes(routes: Routes, service: Service): void {
+  routes.post("/hooks/:agent/:event?", async (context) => {
+    const { raw } = context.req;
+    const { caller } = context.env;
+    const { agent, event = null } = context.req.param();
+    const env: Record<string, string> = {};
+    let pid: number | null = null;
+    // The headers are read first: they are gone once the sender has hung up.
+    raw.headers.forEach((value, header) => {
+      const name = VARIABLES.get(header);
+      if (name && value.length <= 1024) env[name] = Buffer.from(value, "latin1").toString();
+      if (header === PID_HEADER && /^[1-9]\d{0,8}$/.test(value)) pid = Number(value);
+    });
+    await service.hook(agent, {
+      event,
+      env,
+      pid,
+      host: caller.is === "remote" ? caller.host : null,
+      payload: await readObject(raw),
+    });
+    return new Response(null, { status: 204 });
+  });
+}

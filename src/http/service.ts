@@ -1,0 +1,64 @@
+import type { Switch } from "../config/schema.ts";
+import type { HookRequest } from "../engine/origin.ts";
+import type { AdapterHealth } from "../engine/runner.ts";
+import type { Explanation } from "../sessions/explain.ts";
+import type { Session, SessionAction, Snapshot } from "../sessions/session.ts";
+import type { Transition } from "../sessions/transition.ts";
+import type { Health } from "../system/health.ts";
+import type { FocusResult } from "../terminals/place.ts";
+
+/** How far a focus got. `session` is null when `next` had nowhere to go. */
+export interface Visit extends FocusResult {
+  session: Session | null;
+}
+
+export interface HealthReport {
+  pid: number;
+  health: Health[];
+  agents: Record<string, AdapterHealth>;
+  /** The marks of `doctor`'s latest round trips. */
+  probes: string[];
+}
+
+/** A process that `beckon run` is about to turn into an agent. */
+export interface Launch {
+  pid: number;
+  agent: string;
+  headless?: boolean | undefined;
+  sessionId?: string | undefined;
+  name?: string | undefined;
+  mute?: boolean | undefined;
+}
+
+/** A request that cannot be met. The route answers with this status and message. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: 400 | 401 | 403 | 404 | 409 | 413 | 429,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What routes and menu can ask of the watcher. A session is named by its id, its number or its name. */
+export interface Service {
+  hook(agent: string, request: HookRequest): Promise<void>;
+  launch(launch: Launch): Promise<void>;
+  snapshot(): Snapshot;
+  subscribe(listener: (snapshot: Snapshot) => void): () => void;
+  explain(session: string): Explanation;
+  focus(session: string): Promise<Visit>;
+  step(direction: 1 | -1): Promise<Visit>;
+  /** Null if the action took the row away. */
+  act(session: string, action: SessionAction): Promise<Session | null>;
+  order(sessions: readonly string[]): Promise<void>;
+  pause(forMs: number | undefined): Promise<void>;
+  resume(): Promise<void>;
+  switches(): Record<Switch, boolean>;
+  turn(name: Switch, on: boolean): Promise<void>;
+  history(from: number): Transition[];
+  health(): Promise<HealthReport>;
+  hostOfToken(token: string): string | null;
+  reloadRemotes(): Promise<void>;
+  stop(): void;
+}

@@ -1,0 +1,65 @@
+import { Database } from "bun:sqlite";
+import * as fs from "node:fs";
+import { codeOf } from "../system/errors.ts";
+
+/** The format's version is the number of these that have run. Never change one that was released; add the next. */
+const MIGRATIONS = [
+  `CREATE TABLE sessions (id TEXT PRIMARY KEY, row TEXT NOT NULL) WITHOUT ROWID;
+   CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+   CREATE TABLE transitions (
+     at INTEGER NOT NULL, session TEXT NOT NULL, number INTEGER NOT NULL, agent TEXT NOT NULL,
+     project TEXT NOT NULL, state TEXT NOT NULL, reason TEXT, caption TEXT);
+   CREATE INDEX transitions_by_time ON transitions (at);`,
+];
+
+export class NewerDatabase extends Error {}
+
+export function isCorruption(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? "");
+}
+
+/** Opens the database in today's format. Throws NewerDatabase, having written nothing, for a later release's. */
+export function openDatabase(path: string): Database {
+  if (path !== ":memory:") {
+    if (fs.existsSync(path)) openToRead(path).close();
+    else fs.writeFileSync(path, "", { mode: 0o600 });
+  }
+  const database = new Database(path, { strict: true });
+  try {
+    // With NORMAL, a commit survives the death of the process at once, and waits for no disk.
+    database.run("PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256");
+    const { quick_check: verdict } = database.query("PRAGMA quick_check(1)").get() as { quick_check: string };
+    if (verdict !== "ok") throw Object.assign(new Error("its pages are damaged"), { code: "SQLITE_CORRUPT" });
+    for (let version = versionOf(database); version < MIGRATIONS.length; version++) {
+      database.transaction(() => database.run(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`))();
+    }
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function openToRead(path: string): Database {
+  const database = new Database(path, { readonly: true, strict: true });
+  try {
+    const version = versionOf(database);
+    if (version > MIGRATIONS.length)
+      throw new NewerDatabase(`its format is ${version}, and this Beckon knows up to ${MIGRATIONS.length}`);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** Moves a damaged database out of the way, and returns its new name. */
+export function setAside(path: string): string {
+  const aside = `${path}.corrupt-${Date.now()}`;
+  for (const suffix of ["", "-wal", "-shm"]) if (fs.existsSync(path + suffix)) fs.renameSync(path + suffix, aside + suffix);
+  return aside;
+}
+
+function versionOf(database: Database): number {
+  return (database.query("PRAGMA user_version").get() as { user_version: number }).user_version;
+}

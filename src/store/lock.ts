@@ -1,0 +1,18 @@
+import { Database } from "bun:sqlite";
+import { closeSync, openSync } from "node:fs";
+import { codeOf } from "../system/errors.ts";
+
+/** Takes a lock that the system frees when the process ends, however it ends. Null if another process holds it. */
+export function takeLock(path: string): { release(): void } | null {
+  closeSync(openSync(path, "a", 0o600));
+  // SQLite is the one portable way to an operating system's file lock that Bun offers.
+  const database = new Database(path);
+  try {
+    database.run("PRAGMA busy_timeout = 300; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    return { release: () => database.close() };
+  } catch (error) {
+    database.close();
+    if (codeOf(error)?.startsWith("SQLITE_BUSY")) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { type FSWatcher, watch } from "chokidar";
+
+export interface Watch {
+  close(): void;
+}
+
+/** Tells when a file, or a folder's direct content, may have changed. The path need not exist yet. */
+export interface Files {
+  watch(path: string, onChange: () => void): Watch;
+  /** Checks the paths that no event can be expected for; with `all`, every one. */
+  poll(all: boolean): void;
+  /** How many paths exist and have to be polled, since the system refused to watch them. */
+  refused(): number;
+}
+
+interface Entry {
+  path: string;
+  onChange(): void;
+  watcher: FSWatcher | null;
+  refused: boolean;
+}
+
+// macOS sends no event for appends to a file that its writer keeps open.
+const EVENTS_SUFFICE = process.platform !== "darwin";
+
+/** Each live path gets a watcher of its own, so that the cost does not grow with the history that lies beside it. */
+export function watchFiles(start: typeof watch = watch): Files {
+  const entries = new Set<Entry>();
+
+  function detach(entry: Entry): void {
+    void entry.watcher?.close().catch(() => {});
+    entry.watcher = null;
+  }
+
+  function attach(entry: Entry): void {
+    const tell = (): void => void (entries.has(entry) && entry.onChange());
+    const refuse = (): void => {
+      entry.refused = true;
+      detach(entry);
+    };
+    try {
+      entry.watcher = start(entry.path, { ignoreInitial: true, depth: 0, atomic: false })
+        .on("ready", tell)
+        .on("error", refuse)
+        .on("all", (event, path) => {
+          if (path === entry.path && event.startsWith("unlink")) detach(entry);
+          tell();
+        });
+    } catch {
+      refuse();
+    }
+  }
+
+  return {
+    watch(path, onChange) {
+      const entry: Entry = { path, onChange, watcher: null, refused: false };
+      entries.add(entry);
+      if (existsSync(path)) attach(entry);
+      return {
+        close() {
+          entries.delete(entry);
+          detach(entry);
+        },
+      };
+    },
+    poll(all) {
+      for (const entry of entries) {
+        if (entry.watcher || entry.refused) {
+          if (all || entry.refused || !EVENTS_SUFFICE) entry.onChange();
+        } else if (existsSync(entry.path)) attach(entry);
+      }
+    },
+    refused: () => entries.values().reduce((count, entry) => count + Number(entry.refused), 0),
+  };
+}

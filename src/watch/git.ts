@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { plain } from "../sessions/words.ts";
+import { run } from "../system/run.ts";
+
+export interface GitState {
+  branch: string | null;
+  changes: number | null;
+}
+
+const UNKNOWN: GitState = { branch: null, changes: null };
+
+/** The branch and the number of uncommitted files. It takes no lock, and nothing that the repository configures is run. */
+export async function gitState(cwd: string): Promise<GitState> {
+  if (!isAbsolute(cwd) || !inRepository(cwd)) return UNKNOWN;
+  // To compare a file, git runs the filter that the repository names for it. Each one has to be switched off by name.
+  const listed = await git(cwd, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], []);
+  if (listed.code !== 0 && listed.code !== 1) return UNKNOWN;
+  const filters = new Set(
+    listed.stdout
+      .split("\0")
+      .filter(Boolean)
+      .map((key) => key.slice(0, key.lastIndexOf("."))),
+  );
+  const off = [...filters].flatMap((filter): Setting[] => [
+    [`${filter}.clean`, ""],
+    [`${filter}.process`, ""],
+    [`${filter}.required`, "false"],
+  ]);
+  const flags = [
+    "--porcelain=v2",
+    "-z",
+    "--branch",
+    "--no-ahead-behind",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignore-submodules=dirty",
+  ];
+  const status = await git(cwd, ["status", ...flags], off);
+  if (!status.ok) return UNKNOWN;
+  const records = status.stdout.split("\0").filter(Boolean);
+  const head = records.find((record) => record.startsWith("# branch.head "))?.slice("# branch.head ".length);
+  return {
+    branch: head && head !== "(detached)" ? plain(head) : null,
+    changes: records.filter((record) => !record.startsWith("# ")).length,
+  };
+}
+
+type Setting = [key: string, value: string];
+
+function git(cwd: string, args: string[], settings: Setting[]): ReturnType<typeof run> {
+  // Given with `-c`, a name with "=" in it would be split. A git before 2.31 refuses this flag, and so runs no filter either.
+  const overrides = settings.map(([key], index) => `--config-env=${key}=BECKON_GIT_${index}`);
+  const values = Object.fromEntries(settings.map(([, value], index) => [`BECKON_GIT_${index}`, value]));
+  const fixed = ["--no-optional-locks", "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
+  const env = {
+    ...values,
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_ALLOW_PROTOCOL: "",
+  };
+  return run(["git", "-C", cwd, ...fixed, ...overrides, ...args], { env, timeoutMs: 2000 });
+}
+
+function inRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inRepository(dirname(folder)));
+}
