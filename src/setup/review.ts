@@ -40,7 +40,7 @@ export class Review {
       if (isNeeded(change)) this.show(change);
       else if (change.kind === "install") say(`${setup.label}: ${file} is up to date.`);
       if (isNeeded(change) && this.machine.isReadOnly(file))
-        throw new Failure("it is read-only", "Make the change that is shown by hand.");
+        throw new Failure("it is read-only", "Make the change that is shown by hand, then run this again.");
       this.changes.push(change);
     } catch (error) {
       this.refuse(setup, file, error);

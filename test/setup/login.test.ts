@@ -1,0 +1,108 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { openSetup, setupCommands } from "../../src/setup/interactive.ts";
+import { launcherPath, launcherText } from "../../src/setup/launcher.ts";
+import { loginEnabled, repairLogin, setLogin } from "../../src/setup/login.ts";
+import { loginItem } from "../../src/setup/login-items.ts";
+import { eventually, tempFolder } from "../support/beckon.ts";
+import { describeWith } from "../support/needs.ts";
+import { execute } from "./support.ts";
+
+let home = "";
+beforeEach(() => {
+  home = tempFolder();
+  vi.stubEnv("HOME", home);
+  vi.stubEnv("BECKON_HOME", join(home, "a b'c\"$d%f`"));
+});
+afterEach(() => vi.unstubAllEnvs());
+
+describeWith({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-bin" }, "the XDG autostart entry", () => {
+  const entry = () => join(home, ".config/autostart/beckon.desktop");
+
+  it("is valid, and a desktop's launcher runs it from a hostile folder", async () => {
+    await setLogin(true);
+    expect(await execute(["desktop-file-validate", entry()])).toMatchObject({ code: 0, stdout: "" });
+    fs.writeFileSync(launcherPath(), `echo "$1" >'${home}/ran'`);
+    await execute(["gio", "launch", entry()]);
+    await eventually(() => expect(fs.readFileSync(join(home, "ran"), "utf8")).toBe("start\n"));
+  });
+
+  it("is off until it is asked for, and after the desktop's settings have switched it off", async () => {
+    await repairLogin();
+    expect([await loginEnabled(), fs.readdirSync(home)]).toEqual([false, []]);
+    await setLogin(true);
+    expect(await loginEnabled()).toBe(true);
+    fs.appendFileSync(entry(), "Hidden=true\n");
+    await repairLogin();
+    expect(await loginEnabled()).toBe(false);
+  });
+});
+
+describeWith({ sh: "dash" }, "the launcher", () => {
+  it("runs this Beckon with no variables at all, once a start has pointed it away from a moved install", async () => {
+    await setLogin(true);
+    fs.writeFileSync(launcherPath(), launcherText(["/gone/beckon"], {}, "linux"));
+    await repairLogin();
+    const { stdout } = await execute(["env", "-i", `HOME=${home}`, launcherPath(), "install", "codex", "--dry-run"]);
+    expect(stdout).toContain("d%f`/hook' codex Stop");
+  });
+
+  it("falls back on the beckon of the user's PATH when an upgrade has taken its program away", async () => {
+    fs.writeFileSync(join(home, "beckon"), '#!/bin/sh\necho "new $1"\n', { mode: 0o755 });
+    const text = launcherText([process.execPath, "/gone/beckon.js"], { PATH: `.:${home}` }, "linux");
+    expect((await execute(["env", "-i", "/bin/sh", "-c", text, "launcher", "start"])).stdout).toBe("new start\n");
+  });
+});
+
+describe("macOS and Windows", () => {
+  it("writes a LaunchAgent in which the path stays text", async () => {
+    const item = loginItem("darwin", "/Users/a&b/<x>/beckon-launcher");
+    await item.add();
+    const plist = fs.readFileSync(join(home, "Library/LaunchAgents/beckon-tray.plist"), "utf8");
+    expect(plist).toContain("<array><string>/Users/a&amp;b/&lt;x&gt;/beckon-launcher</string><string>start</string></array>");
+    expect(await item.enabled()).toBe(true);
+    await item.remove();
+    expect(await item.enabled()).toBe(false);
+  });
+
+  it("sets a Run key that opens no console window, and reports a refusal", async () => {
+    const calls = [];
+    const runner = async (command) => ({ ok: calls.push(command.join("|")) < 3, stderr: "Access is denied.\r\n" });
+    const item = loginItem("win32", "C:\\A B\\launcher.cmd", runner);
+    await item.add();
+    await expect(item.remove()).rejects.toThrow("Access is denied.");
+    const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run|/v|Beckon";
+    expect(calls).toEqual([
+      `reg.exe|add|${key}|/t|REG_SZ|/d|conhost.exe --headless cmd.exe /d /c call "C:\\A B\\launcher.cmd" start|/f`,
+      `reg.exe|query|${key}`,
+      `reg.exe|delete|${key}|/f`,
+    ]);
+  });
+
+  it("gives Windows a batch launcher", () => {
+    const text = launcherText(["C:\\Users\\Zoë\\beckon.exe"], { USERPROFILE: "C:\\Users\\Zoë", BECKON_HOME: "D:\\5%" }, "win32");
+    expect(text).toContain('set "BECKON_HOME=D:\\5%%"\r\n');
+    expect(text).toContain('goto moved\r\n"%USERPROFILE%\\beckon.exe" %* & exit /b\r\n:moved\r\nbeckon %*');
+  });
+
+  it("hands Terminal.app the launcher as an argument, never as script", () => {
+    const [command] = setupCommands('/a "b"/launcher', "darwin");
+    expect(command.filter((word) => word.includes("launcher"))).toEqual([command.at(-1)]);
+  });
+});
+
+describeWith({ sh: "dash" }, "setting up from the menu", () => {
+  it.skipIf(process.platform !== "linux")("runs install, which shows and asks, in the first terminal that opens", async () => {
+    const terminal = (name, script) => fs.writeFileSync(join(home, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    terminal("xdg-terminal-exec", "exit 1");
+    terminal("x-terminal-emulator", `shift; echo n | HOME='${home}' "$@" >'${home}/screen'`);
+    fs.mkdirSync(join(home, ".factory"));
+    vi.stubEnv("PATH", `${home}:/usr/bin:/bin`);
+    await openSetup();
+    await eventually(() =>
+      expect(fs.readFileSync(join(home, "screen"), "utf8")).toMatch(/droid Stop[\s\S]*\[y\/N\][\s\S]*Press Enter/),
+    );
+    expect(fs.readdirSync(join(home, ".factory"))).toEqual([]);
+  });
+});

@@ -1,0 +1,71 @@
+import * as fs from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { SETUPS } from "../../src/agents/setups.ts";
+import { writeHook } from "../../src/setup/hook-script.ts";
+import { beckonPaths } from "../../src/system/paths.ts";
+import { Beckon, tempFolder } from "../support/beckon.ts";
+
+export const TARGET = { hook: "/home/dev/.beckon/hook", platform: "linux", version: "2.1.358" };
+export const WITH_COMMANDS = SETUPS.filter(({ hooks }) => hooks && hooks.shape !== "plugin");
+export const setupOf = (name) => SETUPS.find(({ agent }) => agent === name);
+
+/** A Beckon that finds no real agent. `programs` are stand-ins that print the given text. */
+export function newcomer(programs = {}, env = {}) {
+  const bin = tempFolder();
+  for (const [name, text] of Object.entries(programs))
+    fs.writeFileSync(join(bin, name), `#!/bin/sh\necho '${text}'\n`, { mode: 0o755 });
+  return new Beckon({ PATH: [bin, "/usr/bin", "/bin"].join(delimiter), ...env });
+}
+
+/** Every file and folder of a home, but Beckon's own and Bun's cache. */
+export function tree(home) {
+  const names = fs.readdirSync(home, { recursive: true }).filter((name) => !/^(\.beckon|\.bun|\.cache|Library)\b/.test(name));
+  const read = (path) => (fs.statSync(path).isFile() ? fs.readFileSync(path, "hex") : "folder");
+  return Object.fromEntries(names.map((name) => [name, read(join(home, name))]));
+}
+
+/** The hook in a folder of its own, and a server that stands for the watcher. */
+export function hookAndServer({ folder = "beckon", platform = "linux", unix } = {}) {
+  const paths = beckonPaths({ BECKON_HOME: join(tempFolder(), folder) });
+  writeHook(paths, platform);
+  const { server, requests, state } = recordingServer(unix);
+  const point = (endpoint) => fs.writeFileSync(paths.endpoint, `${JSON.stringify(endpoint)}\n`);
+  const endpoint = {
+    url: unix ? "http://localhost" : `http://127.0.0.1:${server.port}`,
+    token: "made-up-token",
+    pid: process.pid,
+  };
+  point(unix ? { ...endpoint, pid: 0, socket: unix } : endpoint);
+  return { home: dirname(paths.endpoint), endpoint, point, server, requests, state };
+}
+
+export function recordingServer(unix) {
+  const requests = [];
+  const state = { hung: false };
+  const server = Bun.serve({
+    ...(unix ? { unix } : { hostname: "127.0.0.1", port: 0 }),
+    async fetch(request) {
+      const { hung } = state;
+      const body = await request.text().catch(() => null);
+      requests.push({ method: request.method, path: new URL(request.url).pathname, headers: request.headers.toJSON(), body });
+      return hung ? new Promise(() => {}) : new Response(null, { status: 204 });
+    },
+  });
+  onTestFinished(() => void server.stop(true));
+  return { server, requests, state };
+}
+
+export async function execute(command, { input = "{}", env = {}, ...options } = {}) {
+  const child = Bun.spawn(command, {
+    stdin: Buffer.from(input),
+    stdout: "pipe",
+    stderr: "pipe",
+    env: { ...process.env, ...env },
+    ...options,
+  });
+  const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+  return { code, stdout, stderr };
+}
+
+export const SILENT = { code: 0, stdout: "", stderr: "" };
