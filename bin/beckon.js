@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/usr/bin/env sh
 // 2>/dev/null; entry=$(readlink -f "$0"); . "${entry%/*}/launch.sh"
 // The line above is for sh, the one interpreter that a machine with only Node and a machine with only Bun both have.
 

@@ -1,0 +1,68 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, it, vi } from "vitest";
+import { execute } from "../../setup/support.ts";
+import { Beckon, eventually } from "../../support/beckon.ts";
+import { PANEL_PROGRAMS } from "../../support/desktop.ts";
+import { describeWith } from "../../support/needs.ts";
+import { hostileFolder, machine, ROOT } from "./machine.ts";
+
+const out = join(process.env.HOME, "build");
+const program = join(out, `beckon-linux-${process.arch}`);
+
+// The desktop test is imported below, and gets the build in place of the source.
+vi.mock("../../support/desktop-beckon.ts", async (original) => ({
+  async beckonOnDesktop(settings, options) {
+    const rig = await (await original()).beckonOnDesktop(settings, { ...options, command: [program] });
+    rig.beckon.env.PATH = machine(null).env.PATH;
+    return rig;
+  },
+}));
+
+describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm", curl: "curl" }, "the single-file build for Linux", () => {
+  // From a copy that is then deleted, so that no path into the checkout can hide a file that is not inside.
+  beforeAll(async () => {
+    const copy = join(out, "source");
+    fs.mkdirSync(copy, { recursive: true });
+    const files = ["build.ts", "package.json", "tsconfig.json", "scripts", "src", "icons", "node_modules"];
+    await execute(["tar", "-cf", join(out, "all.tar"), "--exclude=node_modules/bun", "--exclude=node_modules/@*", ...files], {
+      cwd: ROOT,
+    });
+    await execute(["tar", "-xf", join(out, "all.tar")], { cwd: copy });
+    const { code, stderr } = await execute([process.execPath, "run", "build", "--out", out, `linux-${process.arch}`], {
+      cwd: copy,
+    });
+    expect(code, stderr).toBe(0);
+    fs.rmSync(copy, { recursive: true });
+  });
+
+  describe("with no Bun on PATH", async () => {
+    await import("../tray.test.ts");
+  });
+
+  it("installs a working plugin and login item, serves the board, and ignores the folder it is started in", async () => {
+    const { home, env, succeed } = machine(null);
+    const { folder, touched } = hostileFolder();
+    await succeed([program, "install", "opencode", "kimi", "codex", "--yes"], folder);
+    expect(touched()).toEqual([]);
+
+    const state = join(home, ".local/state/beckon");
+    const beckon = await new Beckon({ ...env, BECKON_HOME: state }, [join(state, "beckon-launcher")]).start();
+    const host = `
+      const plugin = await (await import(process.argv[1])).default({ directory: process.cwd() });
+      await plugin.event({ event: { type: "session.status", properties: { sessionID: "one", status: { type: "busy" } } } });
+      await Bun.stdin.text();`;
+    const opencode = Bun.spawn([process.execPath, "-e", host, join(home, ".config/opencode/plugins/beckon.js")], {
+      stdin: "pipe",
+      env,
+    });
+    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ agent: "opencode", state: "working" }])).finally(
+      () => opencode.kill(),
+    );
+
+    const board = new URL((await beckon.run("open", "--print")).stdout.trim());
+    const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(board)).text())[1];
+    expect(await (await fetch(new URL(script, board))).text()).toContain("import");
+    expect((await beckon.run("doctor", "--json")).stdout).toContain("Codex");
+  });
+});
