@@ -24,7 +24,7 @@ save(
   json({
     sizes: PANEL_SIZES,
     icons: table(ICONS, (name) => gzipSync(Buffer.concat(PANEL_SIZES.map((size) => toArgb(drawIcon(name, size)))), { level: 9 })),
-    dots: table([...(Object.keys(COLOURS) as (keyof typeof COLOURS)[]), "none"], (dot) => toPng(16, drawDot(dot, 16))),
+    dots: table([...(Object.keys(COLOURS) as (keyof typeof COLOURS)[]), "none"], (dot) => toPng(32, drawDot(dot, 32))),
     logo: toPng(96, drawLogo(96)).toString("base64"),
   }),
 );

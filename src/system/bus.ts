@@ -23,7 +23,10 @@ export function followService(name: string, follower: Follower): () => Promise<v
     const closing = connection;
     connection = undefined;
     clearTimeout(retry);
-    (await closing)?.connection.stream.destroy();
+    // Last words, such as the dock's zero, are sent first.
+    const stream = (await closing)?.connection.stream;
+    stream?.end(() => stream.destroy());
+    await new Promise(setImmediate);
   };
 }
 

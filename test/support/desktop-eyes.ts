@@ -15,6 +15,7 @@ type Layout = [id: number, properties: Record<string, unknown>, children: Layout
 
 const WATCHER = "org.kde.StatusNotifierWatcher";
 const ICON_FOLDER = join(import.meta.dirname, "../../icons");
+const references = new Map<string, number[]>();
 
 /** The addresses of the icons that the panel knows. */
 export function trayItems(desktop: Desktop): Promise<string[]> {
@@ -46,9 +47,9 @@ export async function readMenu(desktop: Desktop): Promise<Item[]> {
 
 /** Which of Beckon's icons the pixels at the left end of a light 32-pixel panel look like most; "none" for an empty place. */
 export async function iconOnPanel(desktop: Desktop): Promise<string> {
-  const grey = ["-fuzz", "8%", "-trim", "-resize", "16x16!", "-depth", "8", "-compress", "none", "ppm:-"];
+  const small = ["-fuzz", "8%", "-trim", "-resize", "16x16!", "-depth", "8", "-compress", "none", "ppm:-"];
   const pixels = async (...source: string[]) =>
-    (await desktop.run("convert", ...source, ...grey)).split(/\s+/).slice(4).map(Number);
+    (await desktop.run("convert", ...source, ...small)).split(/\s+/).slice(4).map(Number);
   const seen = await pixels("x:root", "-crop", "28x28+2+2", "+repage");
   if (Math.max(...seen) - Math.min(...seen) < 30) return "none";
   let best = { name: "", error: Number.POSITIVE_INFINITY };
@@ -60,7 +61,6 @@ export async function iconOnPanel(desktop: Desktop): Promise<string> {
   }
   return best.name;
 }
-const references = new Map<string, number[]>();
 
 /** Right-clicks the icon, and waits for the menu. */
 export async function openMenu(desktop: Desktop, x = 16): Promise<void> {
@@ -75,11 +75,13 @@ export async function clickItem(desktop: Desktop, ...path: string[]): Promise<vo
     const rows = items.filter((item) => !item.separator);
     const index = rows.findIndex((item) => item.label.includes(label));
     if (index < 0) throw new Error(`No "${label}" among ${rows.map((item) => item.label).join(", ")}`);
-    // Adwaita's rows are 25 pixels high. Until the window has that height the panel is still catching up.
+    // Adwaita's rows are 25 pixels high. A menu that opened before the panel had caught up keeps its wrong height.
     let box: Box | undefined;
     await until(async () => {
       box = (await openMenus(desktop))[depth];
-      return box !== undefined && Math.floor(box.height / 25) === rows.length;
+      if (box && Math.floor(box.height / 25) === rows.length) return true;
+      if (depth === 0) await desktop.run("xdotool", "key", "Escape", "sleep", "0.5").then(() => openMenu(desktop));
+      return false;
     }, `a menu of ${rows.length} rows`);
     const { x, y, height } = box as Box;
     const place = [x + 60, y + Math.round(((index + 0.5) * height) / rows.length)];
@@ -107,7 +109,7 @@ export async function overhear(desktop: Desktop, member: string): Promise<unknow
 type Box = { x: number; y: number; width: number; height: number };
 
 /** The open menu and its open submenus, in that order. */
-export async function openMenus(desktop: Desktop): Promise<Box[]> {
+async function openMenus(desktop: Desktop): Promise<Box[]> {
   const boxes: Box[] = [];
   for (const [, id = ""] of (await desktop.run("xwininfo", "-root", "-children")).matchAll(/^ +(0x\w+) .* \d{3,}x\d{2,}\+/gm)) {
     const facts = await desktop.run("xwininfo", "-id", id, "-stats", "-wm");
