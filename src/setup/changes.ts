@@ -51,12 +51,12 @@ export function causeOf(error: unknown): string {
   throw error;
 }
 
-function write({ kind, setup, file, before, after }: Change): string | null {
+function write({ kind, setup, folder, file, before, after }: Change): string | null {
   if (!sameBytes(readSettings(file), before)) throw new Failure("another program changed it meanwhile");
   const backup = before && backUp(file, before, kind);
   const created = readReceipt(file)?.created ?? [];
   if (kind === "install" && after) {
-    const original = withoutBeckon(setup, file, before);
+    const original = hasHooks(setup, folder) ? withoutBeckon(setup, file, before) : before;
     writeReceipt(file, { original, created: before ? created : missingFolders(file), written: digest(after) });
   }
   if (after) writeSettings(file, after);

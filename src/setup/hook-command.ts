@@ -42,5 +42,5 @@ export function isHookCommand(command: unknown, agent: string): boolean {
 }
 
 export function mentionsHook(text: string, agent: string): boolean {
-  return new RegExp(`/hook(\\.cmd)?(\\S{0,6}) ${agent} \\w+ `).test(text);
+  return new RegExp(`/hook(\\.cmd)?\\S{0,6} ${agent} \\w+ `).test(text);
 }

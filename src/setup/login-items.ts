@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readSmall, writePrivate } from "../system/files.ts";
 import { userHome } from "../system/paths.ts";
@@ -11,6 +11,8 @@ export interface LoginItem {
   /** Where it is, for a person. */
   place: string;
   enabled(): Promise<boolean>;
+  /** Also true for an item that is switched off. */
+  exists(): Promise<boolean>;
   add(): Promise<void>;
   remove(): Promise<void>;
 }
@@ -81,6 +83,7 @@ function fileItem(files: readonly string[], lines: readonly string[], isOn: (tex
   return {
     place: files.join(" and "),
     enabled: async () => isOn(readSmall(files[0] ?? "")?.toString() ?? ""),
+    exists: async () => files.some((file) => existsSync(file)),
     async add() {
       for (const file of files) {
         writeReceipt(file, { original: null, created: missingFolders(file), written: digest(bytes) });
@@ -107,6 +110,7 @@ function runKey(launcher: string, runner: Run): LoginItem {
   return {
     place: `${key}\\Beckon`,
     enabled,
+    exists: enabled,
     // A headless console host gives a console program no window.
     add: () => change("add", "/t", "REG_SZ", "/d", `conhost.exe --headless cmd.exe /d /c call "${launcher}" start`),
     remove: async () => ((await enabled()) ? change("delete") : undefined),

@@ -7,10 +7,6 @@ export function loginEnabled(): Promise<boolean> {
   return loginItem().enabled();
 }
 
-export function loginPlace(): string {
-  return loginItem().place;
-}
-
 export async function setLogin(on: boolean): Promise<void> {
   const item = loginItem();
   try {

@@ -42,7 +42,8 @@ export function anyHooksInstalled(): boolean {
 /** Judged from the text alone, so that the watcher needs no parser. */
 export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean {
   const bytes = hooks && readSmall(join(folder, hooks.file), MOST_SETTINGS_BYTES);
-  return bytes !== null && (hooks?.shape === "plugin" || mentionsHook(decodeText(bytes), agent));
+  const text = bytes ? decodeText(bytes) : "";
+  return hooks?.shape === "plugin" ? text.includes("endpoint.json") : mentionsHook(text, agent);
 }
 
 function readProfiles(env: Env): Record<string, unknown> {

@@ -3,8 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Beckon, ENTRY } from "../support/beckon.ts";
-import { describeWith } from "../support/needs.ts";
-import { execute } from "./support.ts";
+import { describeOnPosix, execute } from "./support.ts";
 
 /** Each shell's way to list what Tab would offer at the end of $LINE. */
 const OFFERS = {
@@ -29,7 +28,7 @@ const OFFERS = {
 };
 
 for (const [shell, command] of Object.entries(OFFERS)) {
-  describeWith({ [command[0]]: shell, sh: "dash" }, `completions for ${shell}`, () => {
+  describeOnPosix({ [command[0]]: shell }, `completions for ${shell}`, () => {
     it("offers commands, agents, flags, their choices and live sessions", async () => {
       const beckon = await new Beckon({ POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" }).start();
       await beckon.post("/hooks/custom", { session: "one", state: "working" });

@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { hookCommand, isHookCommand, mentionsHook } from "../../src/setup/hook-command.ts";
 import { planInstall, planUninstall } from "../../src/setup/plan.ts";
-import { describeWith } from "../support/needs.ts";
-import { execute, hookAndServer, SILENT, setupOf, TARGET, WITH_COMMANDS } from "./support.ts";
+import { describeOnPosix, execute, hookAndServer, SILENT, setupOf, TARGET, WITH_COMMANDS } from "./support.ts";
 
 const HOSTILE = "a b'c\"$HOME`id`\\ é;#";
 const commandOf = (agent, hook, platform = "linux") => hookCommand(agent, "Stop", setupOf(agent).hooks, { hook, platform });
 
-describeWith({ curl: "curl", sh: "dash" }, "the command in an agent's settings", () => {
+describeOnPosix({ curl: "curl" }, "the command in an agent's settings", () => {
   it.each(WITH_COMMANDS)("prints only $agent's neutral reply and succeeds with the hook deleted", async ({ agent }) => {
     const stdout = ["antigravity", "qwen"].includes(agent) ? "{}\n" : "";
     expect(await execute(["sh", "-c", commandOf(agent, "/nonexistent/hook")])).toEqual({ ...SILENT, stdout });
@@ -20,7 +19,7 @@ describeWith({ curl: "curl", sh: "dash" }, "the command in an agent's settings",
   });
 });
 
-describeWith({ curl: "curl", bash: "bash", zsh: "zsh", fish: "fish" }, "the command under the user's own shell", () => {
+describeOnPosix({ curl: "curl", bash: "bash", zsh: "zsh", fish: "fish" }, "the command under the user's own shell", () => {
   it.each(["sh", "bash", "zsh", "fish"])(
     "reaches a hook in a hostile folder under %s, and is silent without it",
     async (shell) => {
@@ -34,7 +33,7 @@ describeWith({ curl: "curl", bash: "bash", zsh: "zsh", fish: "fish" }, "the comm
   );
 });
 
-describeWith({ curl: "curl", sh: "dash" }, "Claude's status line", () => {
+describeOnPosix({ curl: "curl" }, "Claude's status line", () => {
   const claude = setupOf("claude");
   const installed = (home, settings) =>
     planInstall(claude, Buffer.from(settings), { ...TARGET, hook: join(home, "hook"), statusLine: true });
@@ -94,10 +93,10 @@ describe("the command on Windows", () => {
 });
 
 // The POSIX hook stands in for hook.cmd, and PowerShell 7 for powershell.exe.
-describeWith({ curl: "curl", bash: "bash", pwsh: "powershell", sh: "dash" }, "the Windows commands in real shells", () => {
+describeOnPosix({ curl: "curl", bash: "bash", pwsh: "powershell" }, "the Windows commands in real shells", () => {
   const powershell = ["pwsh", "-NoProfile", "-NonInteractive", "-Command"];
 
-  it.skipIf(process.platform === "win32").each([
+  it.each([
     ["claude", ["bash", "-c"], ""],
     ["gemini", powershell, ""],
     ["qwen", ["bash", "-c"], "{}\n"],

@@ -5,8 +5,7 @@ import { writeHook } from "../../src/setup/hook-script.ts";
 import { windowsHookCommand } from "../../src/setup/hook-windows.ts";
 import { beckonPaths } from "../../src/system/paths.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
-import { describeWith } from "../support/needs.ts";
-import { execute, hookAndServer, recordingServer, SILENT } from "./support.ts";
+import { describeOnPosix, execute, hookAndServer, recordingServer, SILENT } from "./support.ts";
 
 const posix = (home, shell = ["/bin/sh"]) => [...shell, join(home, "hook"), "claude", "Stop"];
 const windows = (home) => [process.execPath, join(home, "hook.js"), "claude", "Stop"];
@@ -100,7 +99,7 @@ function promisesOfAHook(platform, command) {
   });
 }
 
-describeWith({ curl: "curl", sh: "dash" }, "the POSIX hook", () => {
+describeOnPosix({ curl: "curl" }, "the POSIX hook", () => {
   promisesOfAHook("linux", posix);
 
   /** A PATH with nothing but a stand-in for curl. */
@@ -152,14 +151,18 @@ describeWith({ curl: "curl", sh: "dash" }, "the POSIX hook", () => {
   });
 });
 
-describeWith({ curl: "curl", bash: "bash", busybox: "busybox", zsh: "zsh" }, "the POSIX hook where sh is another shell", () => {
-  it.each([[["bash", "--posix"]], [["busybox", "sh"]], [["zsh", "--emulate", "sh"]]])("posts under %j", async (shell) => {
-    const { home, requests } = hookAndServer();
-    expect(await execute(posix(home, shell), { env: { TMUX_PANE: "%3", STY: "a\nb" } })).toEqual(SILENT);
-    expect(requests).toMatchObject([{ body: "{}", headers: { "x-beckon-env-tmux_pane": "%3" } }]);
-    expect(requests[0].headers).not.toHaveProperty("x-beckon-env-sty");
-  });
-});
+describeOnPosix(
+  { curl: "curl", bash: "bash", busybox: "busybox", zsh: "zsh" },
+  "the POSIX hook where sh is another shell",
+  () => {
+    it.each([[["bash", "--posix"]], [["busybox", "sh"]], [["zsh", "--emulate", "sh"]]])("posts under %j", async (shell) => {
+      const { home, requests } = hookAndServer();
+      expect(await execute(posix(home, shell), { env: { TMUX_PANE: "%3", STY: "a\nb" } })).toEqual(SILENT);
+      expect(requests).toMatchObject([{ body: "{}", headers: { "x-beckon-env-tmux_pane": "%3" } }]);
+      expect(requests[0].headers).not.toHaveProperty("x-beckon-env-sty");
+    });
+  },
+);
 
 describe("the Windows hook", () => {
   promisesOfAHook("win32", windows);

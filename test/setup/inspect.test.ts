@@ -5,8 +5,7 @@ import { isTrusted } from "../../src/setup/codex-trust.ts";
 import { inspectAgents } from "../../src/setup/inspect.ts";
 import { entriesIn, planInstall } from "../../src/setup/plan.ts";
 import { anyHooksInstalled } from "../../src/setup/profiles.ts";
-import { describeWith } from "../support/needs.ts";
-import { execute, newcomer, setupOf, TARGET } from "./support.ts";
+import { describeOnPosix, execute, newcomer, setupOf, TARGET } from "./support.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -17,7 +16,7 @@ function inhabited(programs) {
 }
 const reportOn = async (name) => (await inspectAgents()).find(({ agent }) => agent === name);
 
-describeWith({ curl: "curl", sh: "dash" }, "inspecting the agents", () => {
+describeOnPosix({ curl: "curl" }, "inspecting the agents", () => {
   it("follows an agent from found to installed, out of date and broken, with a remedy for each", async () => {
     const beckon = inhabited({ claude: "2.1.358 (Claude Code)" });
     const remedy = expect.stringContaining("beckon install claude");

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { SETUPS } from "../../src/agents/setups.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
-import { newcomer, tree } from "./support.ts";
+import { describeOnPosix, newcomer, tree } from "./support.ts";
 
 const SETTINGS = ".claude/settings.json";
 const QUIETLY = ["--yes", "--no-login"];
@@ -26,7 +26,7 @@ async function asked(beckon, ...args) {
   };
 }
 
-describe("install", () => {
+describeOnPosix({}, "install", () => {
   it("shows the change and its notes, and makes it only after a yes", async () => {
     const beckon = newcomer();
     const { shown, code } = await (await asked(beckon, "codex", "opencode"))("n");
@@ -141,13 +141,13 @@ describe("install", () => {
   });
 });
 
-describe("uninstall", () => {
+describeOnPosix({}, "uninstall", () => {
   it("leaves the home as it was, with its empty files and lists, after two installs of every agent", async () => {
     const beckon = newcomer();
     beckon.write(SETTINGS, '{"hooks": {"Stop": [ ]}, "statusLine": {"command": "d\\u0061te"}}');
     beckon.write(".gemini/settings.json", "");
     beckon.write(".cursor/hooks.json", "{\n}");
-    beckon.write(".config/other", "");
+    beckon.write(".config/amp/plugins/beckon.ts", "// the user's own, by chance");
     const before = tree(beckon.home);
     expect((await beckon.run("install", ...SETUPS.map(({ agent }) => agent), "--yes")).code).toBe(0);
     expect((await beckon.run("install", "claude", "--status-line", "--yes")).stdout).toContain("StatusLine");
@@ -167,7 +167,7 @@ describe("uninstall", () => {
   });
 });
 
-describe("start", () => {
+describeOnPosix({}, "start", () => {
   it("writes the hook and edits no agent's settings", async () => {
     const beckon = newcomer({ claude: "2.1.358" });
     beckon.write(SETTINGS, "{}");

@@ -6,21 +6,20 @@ import { launcherPath, launcherText } from "../../src/setup/launcher.ts";
 import { loginEnabled, repairLogin, setLogin } from "../../src/setup/login.ts";
 import { loginItem } from "../../src/setup/login-items.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
-import { describeWith } from "../support/needs.ts";
-import { execute } from "./support.ts";
+import { describeOnPosix, execute } from "./support.ts";
 
 let home = "";
 beforeEach(() => {
   home = tempFolder();
-  vi.stubEnv("HOME", home);
-  vi.stubEnv("BECKON_HOME", join(home, "a b'c\"$d%f`"));
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, home);
+  vi.stubEnv("BECKON_HOME", join(home, process.platform === "win32" ? "a b" : "a b'c\"$d%f`"));
 });
 afterEach(() => vi.unstubAllEnvs());
 
-describeWith({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-bin" }, "the XDG autostart entry", () => {
+describeOnPosix({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-bin" }, "the XDG autostart entry", () => {
   const entry = () => join(home, ".config/autostart/beckon.desktop");
 
-  it("is valid, and a desktop's launcher runs it from a hostile folder", async () => {
+  it.runIf(process.platform === "linux")("is valid, and a desktop's launcher runs it from a hostile folder", async () => {
     await setLogin(true);
     expect(await execute(["desktop-file-validate", entry()])).toMatchObject({ code: 0, stdout: "" });
     fs.writeFileSync(launcherPath(), `echo "$1" >'${home}/ran'`);
@@ -28,18 +27,21 @@ describeWith({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-b
     await eventually(() => expect(fs.readFileSync(join(home, "ran"), "utf8")).toBe("start\n"));
   });
 
-  it("is off until it is asked for, and after the desktop's settings have switched it off", async () => {
-    await repairLogin();
-    expect([await loginEnabled(), fs.readdirSync(home)]).toEqual([false, []]);
-    await setLogin(true);
-    expect(await loginEnabled()).toBe(true);
-    fs.appendFileSync(entry(), "Hidden=true\n");
-    await repairLogin();
-    expect(await loginEnabled()).toBe(false);
-  });
+  it.runIf(process.platform === "linux")(
+    "is off until it is asked for, and after the desktop's settings have switched it off",
+    async () => {
+      await repairLogin();
+      expect([await loginEnabled(), fs.readdirSync(home)]).toEqual([false, []]);
+      await setLogin(true);
+      expect(await loginEnabled()).toBe(true);
+      fs.appendFileSync(entry(), "Hidden=true\n");
+      await repairLogin();
+      expect(await loginEnabled()).toBe(false);
+    },
+  );
 });
 
-describeWith({ sh: "dash" }, "the launcher", () => {
+describeOnPosix({}, "the launcher", () => {
   it("runs this Beckon with no variables at all, once a start has pointed it away from a moved install", async () => {
     await setLogin(true);
     fs.writeFileSync(launcherPath(), launcherText(["/gone/beckon"], {}, "linux"));
@@ -92,7 +94,7 @@ describe("macOS and Windows", () => {
   });
 });
 
-describeWith({ sh: "dash" }, "setting up from the menu", () => {
+describeOnPosix({}, "setting up from the menu", () => {
   it.skipIf(process.platform !== "linux")("runs install, which shows and asks, in the first terminal that opens", async () => {
     const terminal = (name, script) => fs.writeFileSync(join(home, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     terminal("xdg-terminal-exec", "exit 1");

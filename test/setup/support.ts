@@ -1,14 +1,20 @@
 import * as fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { describe, onTestFinished } from "vitest";
 import { SETUPS } from "../../src/agents/setups.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
 import { beckonPaths } from "../../src/system/paths.ts";
 import { Beckon, tempFolder } from "../support/beckon.ts";
+import { describeWith } from "../support/needs.ts";
 
 export const TARGET = { hook: "/home/dev/.beckon/hook", platform: "linux", version: "2.1.358" };
 export const WITH_COMMANDS = SETUPS.filter(({ hooks }) => hooks && hooks.shape !== "plugin");
 export const setupOf = (name) => SETUPS.find(({ agent }) => agent === name);
+
+/** For tests that use sh scripts or file modes, or whose login item would be the real registry's on Windows. */
+export function describeOnPosix(programs, title, body) {
+  return process.platform === "win32" ? describe.skip(title, body) : describeWith(programs, title, body);
+}
 
 /** A Beckon that finds no real agent. `programs` are stand-ins that print the given text. */
 export function newcomer(programs = {}, env = {}) {

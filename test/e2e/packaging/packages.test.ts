@@ -63,7 +63,7 @@ describeWith({ ...PANEL_PROGRAMS, git: "git", npm: "npm", curl: "curl" }, "a glo
   });
 });
 
-describeWith({ git: "git", npm: "npm", setsid: "util-linux" }, "a fresh checkout", () => {
+describeWith({ git: "git", npm: "npm" }, "a fresh checkout", () => {
   it.each(["npm", "bun"])("sets itself up with only %s, passes a test and starts", async (runtime) => {
     const checkout = await freshCheckout();
     const { env, succeed } = machine(runtime);
