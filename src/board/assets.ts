@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { PAGE_FILES } from "./page-files.js";
 
 const POLICY = [
@@ -24,16 +25,23 @@ const HEADERS = {
 
 const TYPES: Record<string, string> = { html: "text/html", css: "text/css", png: "image/png", ts: "text/javascript" };
 
-/** The page at /board, and its files at /board/PATH, where PATH is their place under src/. They hold no data. */
+/** The page at /board, and its files at /board/NAME. They hold no data. */
 export function boardAsset(path: string): Response | null {
-  const file = /^\/board\/?$/.test(path) ? "board/page/index.html" : path.replace(/^\/board\//, "");
-  const source = PAGE_FILES.get(file);
-  if (source === undefined) return null;
-  const extension = file.slice(file.lastIndexOf(".") + 1);
-  // Stripping the types here spares the project a build step.
-  const body =
-    extension === "ts" && typeof source === "string"
-      ? new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source)
-      : source;
+  const wanted = /^\/board\/?$/.test(path) ? "/board/index.html" : path;
+  const [file, source] = [...PAGE_FILES].find(([place]) => addressOf(place) === wanted) ?? [];
+  if (file === undefined) return null;
+  const extension = posix.extname(file).slice(1);
+  const body = extension === "ts" ? scriptOf(file, String(source)) : source;
   return new Response(body, { headers: { ...HEADERS, "content-type": TYPES[extension] ?? "" } });
+}
+
+/** board/page/main.ts is served as main.ts, and the shared sessions/words.ts as sessions.words.ts. */
+function addressOf(file: string): string {
+  return `/board/${file.replace("board/page/", "").replaceAll("/", ".")}`;
+}
+
+/** Stripping the types here spares the project a build step. */
+function scriptOf(file: string, source: string): string {
+  const script = new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source);
+  return script.replace(/(?<= from ")\.[^"]+/g, (relative) => addressOf(posix.join(file, "..", relative)));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { ask } from "../http/client.ts";
+import { ask, NotRunning } from "../http/client.ts";
 import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
 import { CONNECTING } from "../remote/links.ts";
 import { addHost, type Request, removeHost } from "../remote/setup.ts";
@@ -38,7 +38,7 @@ const remote: Command = async ({ args: [host, ...agents], options }) => {
 export default remote;
 
 async function list(home: string, json: boolean): Promise<undefined> {
-  const health = await watcherHealth().catch(() => []);
+  const health = await watcherHealth().catch(ifStopped([]));
   const remotes = readRemotes(home).map(({ host }) => {
     const { ok = false, detail = "Beckon is not running" } = health.find(({ part }) => part === `remote ${host}`) ?? {};
     return { host, ok, detail };
@@ -77,8 +77,12 @@ async function watcherHealth(): Promise<Health[]> {
 }
 
 function reloadWatcher(): Promise<boolean> {
-  return ask("POST", "/v1/remotes/reload").then(
-    () => true,
-    () => false,
-  );
+  return ask("POST", "/v1/remotes/reload").then(() => true, ifStopped(false));
+}
+
+function ifStopped<T>(value: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof NotRunning) return value;
+    throw error;
+  };
 }

@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
 import { DURATION_HINT, parseDuration } from "../config/duration.ts";
-import { ask } from "../http/client.ts";
+import { ask, NotRunning } from "../http/client.ts";
 import { statsReport } from "../stats/report.ts";
 import { type Stats, summarize } from "../stats/summary.ts";
-import { Failure, UsageError } from "../system/errors.ts";
+import { UsageError } from "../system/errors.ts";
 import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
@@ -12,7 +11,7 @@ const stats: Command = async ({ options }) => {
   const ms = parseDuration(since);
   if (!ms) throw new UsageError(`--since expects ${DURATION_HINT}, and got ${JSON.stringify(since)}.`);
   const found = await ask<Stats>("GET", `/v1/stats?since=${encodeURIComponent(since)}`).catch((error: unknown) => {
-    if (error instanceof Failure) return fromDatabase(ms);
+    if (error instanceof NotRunning) return fromDatabase(ms);
     throw error;
   });
   console.log(options.json ? JSON.stringify(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`);
@@ -23,7 +22,6 @@ export default stats;
 
 async function fromDatabase(ms: number): Promise<Stats> {
   const { readHistory } = await import("../store/history.ts");
-  const { database } = beckonPaths();
   const now = Date.now();
-  return summarize(existsSync(database) ? readHistory(database, now - ms) : [], now - ms, now);
+  return summarize(readHistory(beckonPaths().database, now - ms), now - ms, now);
 }

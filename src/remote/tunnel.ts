@@ -18,6 +18,7 @@ export interface TunnelPlan {
   forward: string[] | null;
   /** Run on the host once the forward stands. */
   script: string;
+  /** Relative to Beckon's folder, whose full path may be too long for a socket. */
   control: string;
 }
 
@@ -28,7 +29,7 @@ const CONNECT_LIMIT_MS = 60_000;
  * `sh` ends and ssh follows.
  */
 export function openTunnel(remote: SshRemote, home: string, port: number, onUp: () => void): Tunnel {
-  const plan = planTunnel(remote, home, port, crypto.randomUUID().slice(0, 6), process.platform);
+  const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), process.platform);
   const [name = "", ...args] = plan.connect;
   const { authSocket } = remote.ssh;
   const agent = authSocket && existsSync(authSocket) ? authSocket : process.env.SSH_AUTH_SOCK;
@@ -61,7 +62,7 @@ export function openTunnel(remote: SshRemote, home: string, port: number, onUp: 
   };
   const shakeHands = async (): Promise<void> => {
     await say("", "beckon-connected");
-    const added = plan.forward && (await run(plan.forward, { timeoutMs: 20_000 }));
+    const added = plan.forward && (await run(plan.forward, { cwd: home, timeoutMs: 20_000 }));
     if (added && !added.ok) return close(`the host refused to forward a socket in ${remote.ssh.folder}`);
     await say(plan.script, "beckon-linked");
     clearTimeout(limit);
@@ -74,7 +75,7 @@ export function openTunnel(remote: SshRemote, home: string, port: number, onUp: 
     clearTimeout(limit);
     // A proxy command can outlive ssh and hold its stderr open.
     await Promise.race([stderr.done, Bun.sleep(200)]);
-    rmSync(plan.control, { force: true });
+    rmSync(join(home, plan.control), { force: true });
     cause ||= complaintIn(stderr.text()) || "the connection closed";
     return cause;
   });
@@ -85,7 +86,7 @@ export function openTunnel(remote: SshRemote, home: string, port: number, onUp: 
  * sshd leaves a dead connection's socket behind and will not bind over it. So each connection has a socket of its own,
  * and the name that the hooks know is a link to it.
  */
-export function planTunnel(remote: SshRemote, home: string, port: number, id: string, platform: NodeJS.Platform): TunnelPlan {
+export function planTunnel(remote: SshRemote, port: number, id: string, platform: NodeJS.Platform): TunnelPlan {
   const known = socketOf(remote);
   const own = `${known}.${id}`;
   const route = ["-R", `${own}:127.0.0.1:${port}`];
@@ -97,13 +98,13 @@ export function planTunnel(remote: SshRemote, home: string, port: number, id: st
     `ln -sf "$own" "$known" || exit 1`,
     `for old in "$known".*; do [ "$old" = "$own" ] || rm -f "$old"; done`,
   ].join("\n");
-  const control = join(home, `ssh-${id}`);
+  const control = `ssh-${id}`;
   const connect = (more: string[]): string[] => sshCommand(remote.host, remote.ssh.config, more);
   // Windows' ssh has no control sockets.
   if (platform === "win32")
     return { connect: connect(["-o", "ExitOnForwardFailure=yes", ...route]), forward: null, script, control };
   // The forwards in the user's config must stay free for their own logins. Clearing them clears -R too, so ours comes afterwards.
-  const socket = ["-S", control.replaceAll("%", "%%")];
+  const socket = ["-S", control];
   return {
     connect: connect(["-o", "ClearAllForwardings=yes", "-o", "ControlMaster=yes", ...socket]),
     forward: ["ssh", "-F", "/dev/null", ...socket, "-O", "forward", ...route, "--", remote.host],

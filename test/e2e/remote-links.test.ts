@@ -10,7 +10,7 @@ import { describeWith } from "../support/needs.ts";
 import { freePort, SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
 
 async function linkTo(box, host = "devbox") {
-  const home = join(tempFolder(), "100% mine");
+  const home = join(tempFolder(), "100% mine ".repeat(12).trim());
   const remote = { host, token: newToken(), ssh: { folder: join(box.home, ".beckon-remote"), profiles: [], config: box.config } };
   await shellOn(host, box.config)(ownFilesScript(remote));
   saveRemote(home, host, remote);
@@ -61,8 +61,11 @@ describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
     expect(() => Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } }).stop(true)).not.toThrow();
   });
 
-  it("works through a pipe to `sshd -i`, as into a container", async () => {
-    const { reports, through } = await linkTo(await startSshd(), "piped");
+  it.each([
+    ["a pipe to `sshd -i`, as into a container", "piped", []],
+    ["a jump host", "devbox", ["ProxyJump direct"]],
+  ])("works through %s", async (_, host, client) => {
+    const { reports, through } = await linkTo(await startSshd({ client }), host);
     await reports("linked");
     expect(await through()).toBe("here");
   });

@@ -44,6 +44,12 @@ describe("a webhook", () => {
     expect(remembered).toEqual([{ "row-214": blocked.sessions[0].since }]);
   });
 
+  it("gets the user and password of its address as basic authentication", async () => {
+    const { url, requests } = listener();
+    await pushing({ webhook: { url: url.replace("//", "//dev:p%40ss@") } }).reports("delivered");
+    expect(requests[0].headers.authorization).toBe(`Basic ${btoa("dev:p@ss")}`);
+  });
+
   it("is tried again until it works", async () => {
     const { url, requests } = listener((count) => new Response(null, { status: [503, 429, 200][count - 1] }));
     await pushing({ webhook: { url } }).reports("delivered");

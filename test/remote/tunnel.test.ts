@@ -6,7 +6,7 @@ import { planTunnel } from "../../src/remote/tunnel.ts";
 const remote = { host: "devbox", token: "t".repeat(43), ssh: { folder: "/home/dev/.beckon-remote", profiles: [] } };
 
 it("forwards on ssh's own command line on Windows, which has no control sockets", () => {
-  const { connect, forward } = planTunnel(remote, "C:\\Beckon", 4000, "abc123", "win32");
+  const { connect, forward } = planTunnel(remote, 4000, "abc123", "win32");
   expect([forward, connect.includes("-S")]).toEqual([null, false]);
   expect(connect.slice(-9).join(" ")).toBe(
     `-o ExitOnForwardFailure=yes -R ${socketOf(remote)}.abc123:127.0.0.1:4000 -- devbox sh -s beckon-link`,
@@ -14,7 +14,7 @@ it("forwards on ssh's own command line on Windows, which has no control sockets"
 });
 
 it.each(["linux", "darwin", "win32"])("keeps the token out of every command on %s", (platform) => {
-  expect(JSON.stringify(planTunnel(remote, "/state", 4000, "abc123", platform))).not.toContain(remote.token);
+  expect(JSON.stringify(planTunnel(remote, 4000, "abc123", platform))).not.toContain(remote.token);
 });
 
 it("tries again soon, then each minute, and seldom where the key is refused", () => {

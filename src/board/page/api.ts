@@ -25,8 +25,8 @@ export async function ask<T>(path: string, body?: object): Promise<T> {
 export async function act(path: string, body: object = {}): Promise<void> {
   try {
     const answer = await ask<Partial<FocusResult> | null>(path, body);
-    if (answer?.reached === "nothing") toast(`Could not go there. Where it is: ${answer.where}. ${answer.remedy ?? ""}`);
-    else if (answer?.remedy) toast(`Where it is: ${answer.where}. ${answer.remedy}`);
+    const shortfall = answer?.reached === "nothing" ? "Could not go there. " : "";
+    if (answer?.remedy) toast(`${shortfall}It is in ${answer.where}. ${answer.remedy}`);
   } catch (error) {
     toast(error instanceof TypeError ? "Beckon is not answering." : (error as Error).message);
   }

@@ -1,0 +1,69 @@
+import { expect, it, onTestFinished } from "vitest";
+import { BROWSER_PROGRAMS, withBrowser } from "../support/browser.ts";
+import { describeWith } from "../support/needs.ts";
+
+const KEY = "sessionStorage.getItem('beckon-key')";
+
+describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
+  const openBoard = withBrowser();
+
+  it("is whoever opens the address first; it leaves no code in the address bar and no cookie", async () => {
+    const { page, context, url } = await openBoard({ shop: "blocked" });
+    expect([page.url(), await context.cookies()]).toEqual([url.split("#")[0], []]);
+    const second = await context.newPage();
+    await second.goto(url);
+    await second.waitForSelector("#locked");
+    expect(await second.textContent("body")).not.toContain("shop");
+  });
+
+  it("has a key that posts no hook and makes no further code", async () => {
+    const { page, beckon } = await openBoard();
+    const headers = { authorization: `Bearer ${await page.evaluate(KEY)}` };
+    expect((await beckon.request("/v1/sessions", { headers })).status).toBe(200);
+    for (const path of ["/hooks/custom", "/v1/board", "/v1/remotes/reload"]) {
+      expect([401, 403]).toContain((await beckon.post(path, { session: "x", state: "blocked" }, headers)).status);
+    }
+  });
+
+  it("is not a page on another local port, which the board cannot load from either", async () => {
+    const { page, beckon, context, address } = await openBoard();
+    const paths = [];
+    const other = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: ({ url }) => paths.push(url) && new Response("other") });
+    onTestFinished(() => void other.stop(true));
+    expect(await page.evaluate(`fetch("${other.url}", { mode: "no-cors" }).then(() => "sent", () => "refused")`)).toBe("refused");
+    expect(paths).toEqual([]);
+
+    const foreign = await context.newPage();
+    await foreign.goto(other.url.href);
+    const fresh = await address();
+    const body = JSON.stringify({ code: fresh.split("code=")[1] });
+    await foreign.evaluate(
+      `fetch("${beckon.endpoint.url}/board/key", { method: "POST", mode: "no-cors", body: '${body}' }).catch(() => {})`,
+    );
+    await foreign.goto(fresh);
+    await foreign.waitForSelector("body[data-link=live]");
+  });
+
+  it("shows no count while the watcher is gone, locks when it is back, and opens with a new address", async () => {
+    const { page, beckon, shows, address } = await openBoard({ shop: "blocked" });
+    await beckon.stop("SIGKILL");
+    await shows("h1", ["Beckon is not answering"]);
+    expect(await page.title()).toBe("Beckon");
+    await beckon.start();
+    await shows("h1", ["This board is locked"]);
+    await page.goto(await address());
+    await page.waitForSelector("body[data-link=live]");
+  });
+
+  it("gives up its connection while its tab is hidden, and catches up afterwards", async () => {
+    const { page, report, shows } = await openBoard({ shop: "blocked" });
+    // Headless Chromium shows every tab.
+    const hide = (hidden) =>
+      page.evaluate(`Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"))`);
+    await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith("/v1/events")), hide(true)]);
+    await report("api", "blocked");
+    await hide(false);
+    await shows("h1", ["2 agents need attention"]);
+  });
+});
