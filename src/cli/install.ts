@@ -3,8 +3,7 @@ import type { AgentSetup } from "../setup/agent-setup.ts";
 import { installChange } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { hookPath, writeHook } from "../setup/hook-script.ts";
-import { loginEnabled, repairLogin, setLogin } from "../setup/login.ts";
-import { loginItem } from "../setup/login-items.ts";
+import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.ts";
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { Review, say } from "../setup/review.ts";
 import { Failure, UsageError } from "../system/errors.ts";
@@ -23,7 +22,7 @@ const install: Command = async ({ args, options }) => {
   const review = new Review(options);
   for (const setup of setups) await planAgent(review, setup, statusLine);
   if (!options["no-login"] && !review.allRefused && !(await loginEnabled())) {
-    review.also(`Start Beckon at login: ${loginItem().place}`, () => setLogin(true));
+    review.also(`Start Beckon at login: ${loginPlace()}`, () => setLogin(true));
   }
   const changed = await review.carryOut(() => writeHook(beckonPaths()));
   if (!options["dry-run"]) await repairLogin();

@@ -7,6 +7,14 @@ export function loginEnabled(): Promise<boolean> {
   return loginItem().enabled();
 }
 
+export function loginPlace(): string {
+  return loginItem().place;
+}
+
+export function loginExists(): Promise<boolean> {
+  return loginItem().exists();
+}
+
 export async function setLogin(on: boolean): Promise<void> {
   const item = loginItem();
   try {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { openSetup, setupCommands } from "../../src/setup/interactive.ts";
 import { launcherPath, launcherText } from "../../src/setup/launcher.ts";
-import { loginEnabled, repairLogin, setLogin } from "../../src/setup/login.ts";
+import { loginEnabled, loginExists, repairLogin, setLogin } from "../../src/setup/login.ts";
 import { loginItem } from "../../src/setup/login-items.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, execute } from "./support.ts";
@@ -36,7 +36,7 @@ describeOnPosix({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.
       expect(await loginEnabled()).toBe(true);
       fs.appendFileSync(entry(), "Hidden=true\n");
       await repairLogin();
-      expect(await loginEnabled()).toBe(false);
+      expect([await loginEnabled(), await loginExists()]).toEqual([false, true]);
     },
   );
 });
