@@ -25,7 +25,7 @@ export function adoptTranscripts<Memory>(host: Host, tracker: Tracker<Memory>, p
     const folders = host.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
     const path = folders.flatMap(newestIn).find((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since);
     const conversation = path && places.idOf(path);
-    if (!conversation || tracker.known(conversation)) continue;
+    if (!conversation || tracker.holds(conversation)) continue;
     const tracked = tracker.get({ ...subject, conversation });
     tracked.emit({ at: since, source: "transcript" }, [{ kind: "opened" }]);
     tracked.follow(path);

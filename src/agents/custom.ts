@@ -16,6 +16,7 @@ const reportSchema = z.object({
   name: z.nullish(words(4096)),
   cwd: z.nullish(words(4096)),
   caption: z.nullish(z.string({ error: "expected text" })),
+  demo: z.optional(z.boolean({ error: "expected true or false" })),
   pid: z.nullish(z.int({ error: "expected a process id" }).check(z.positive("expected a process id"), z.maximum(2 ** 31 - 1))),
 });
 export type Report = z.output<typeof reportSchema>;
@@ -33,6 +34,7 @@ export function parseReport(payload: unknown): Report {
 export function factsOfReport(report: Report, exited: boolean): Fact[] {
   const surroundings: Surroundings = {};
   if (report.agent && plain(report.agent)) surroundings.alias = plain(report.agent, 40);
+  if (report.demo) surroundings.demo = true;
   if (report.cwd) surroundings.cwd = report.cwd;
   if (report.name && plain(report.name)) surroundings.name = plain(report.name);
   const again = report.state === "ready" || (exited && report.state !== "exited");

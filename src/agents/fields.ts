@@ -22,6 +22,11 @@ export const time = maybe(
   ),
 );
 
+/** `String` would run an object's own `toString`, which a payload can supply. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
 /** A message's content: text, or a list of blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;

@@ -20,7 +20,7 @@ export function safeArguments(input: unknown): SafeArguments {
 
   const fields = Object(input) as Record<string, unknown>;
   const given = fields.command ?? fields.cmd ?? fields.CommandLine;
-  const line = Array.isArray(given) ? (/^-\w*c$/.test(String(given[1])) ? given[2] : given[0]) : given;
+  const line = Array.isArray(given) ? (["-c", "-lc"].includes(given[1]) ? given[2] : given[0]) : given;
   const path = fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path ?? fields.TargetFile;
   const safe: SafeArguments = typeof path === "string" ? { path: path.slice(0, 1024) } : {};
   if (typeof line !== "string") return safe;

@@ -114,6 +114,12 @@ export class Tracker<Memory> {
     return this.all.get(`${host ?? ""} ${conversation}`);
   }
 
+  /** Whether a local conversation has a living row. */
+  holds(conversation: string): boolean {
+    const known = this.known(conversation);
+    return !!known && this.isOpen(known.subject);
+  }
+
   values(): Iterable<Tracked<Memory>> {
     return this.all.values();
   }

@@ -27,6 +27,7 @@ export class Keeper {
     const { number, agent, state, reason, caption } = view.session;
     const last = this.recorded.get(row.id);
     if (last ? last.state === state : isFolded(view.session) || state === "unknown" || state === "exited") return;
+    if (row.surroundings.demo) return;
     const at = last?.state === "unknown" ? now : Math.max(view.since, last?.at ?? 0);
     this.record({
       at,

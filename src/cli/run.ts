@@ -39,6 +39,8 @@ const run: Command = async ({ args: [name = "", ...given], options }) => {
   if (process.platform === "win32" || !process.execve) return supervise([program, ...args], {}, announce);
   // Becoming the agent leaves terminal, signals and exit code with nothing in between.
   await announce(process.pid);
+  // Bun ignores these two, and a program inherits that. A handler it does not inherit.
+  for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
   return process.execve(program, [name, ...args], { ...process.env, BECKON_RUN_PID: `${process.pid}` });
 };
 

@@ -1,7 +1,8 @@
+import { withRoot } from "../setup/json-hooks.ts";
 import { append, member, parseSettings, replace } from "../setup/json-text.ts";
 import { setLogin } from "../setup/login.ts";
+import { editText } from "../setup/plan.ts";
 import { writeSettings } from "../setup/settings-file.ts";
-import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
 import { loadConfig } from "./load.ts";
@@ -13,12 +14,12 @@ export async function setSwitch(path: string, name: Switch, on: boolean): Promis
   const { mistake } = await loadConfig(path);
   if (mistake) throw new Failure(mistake, "Mend the file first. It was not changed.");
   const bytes = readSmall(path);
-  const text = bytes ? decodeText(bytes) : "";
-  const whole = Bun.JSONC.parse(`[${text}\n]`) as unknown[];
-  const rooted = whole.length > 0 ? text : `${text}${text.trim() ? "\n" : ""}{\n}\n`;
-  const root = parseSettings(rooted);
-  const value = member(root, name);
-  const changed = value ? replace(rooted, value, `${on}`) : append(rooted, root, [`"${name}": ${on}`]);
-  if (bytes) writeSettings(path, Buffer.from(changed));
+  const changed = editText(bytes, (original) => {
+    const text = withRoot(original);
+    const root = parseSettings(text);
+    const value = member(root, name);
+    return value ? replace(text, value, `${on}`) : append(text, root, [`"${name}": ${on}`]);
+  });
+  if (bytes) writeSettings(path, changed);
   else writePrivate(path, changed);
 }

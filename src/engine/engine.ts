@@ -86,8 +86,9 @@ export class Engine {
     return this.roster.find(subject);
   }
 
-  emit(subject: Subject, { at, source }: Stamp, facts: readonly Fact[]): void {
-    if (facts.length === 0) return;
+  emit(named: Subject, { at, source }: Stamp, facts: readonly Fact[]): void {
+    const subject = facts.length > 0 && this.withoutDeadProcess(named);
+    if (!subject) return;
     const now = this.world.now();
     for (const fact of facts) {
       const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
@@ -144,6 +145,14 @@ export class Engine {
 
   stop(): void {
     for (const runner of this.runners.values()) runner.guard((adapter) => adapter.stop?.());
+  }
+
+  /** A late word must not give a dead process a row. It still counts for a conversation that has outlived the process. */
+  private withoutDeadProcess(subject: Subject): Subject | null {
+    const { host, process } = subject;
+    if (host !== null || !process || this.roster.directory.withProcess(host, process) || this.processes.lives(process))
+      return subject;
+    return this.roster.directory.withConversation(subject)?.process === null ? { ...subject, process: null } : null;
   }
 
   private hasDied({ host, process, death }: Row): boolean {

@@ -11,7 +11,7 @@ export interface Endpoint {
 /** Checked by hand, since every command reads it and loading zod would double their start-up time. */
 export function readEndpoint(path: string): Endpoint | null {
   const { url, token, pid } = Object(parseJson(readSmall(path)?.toString() ?? "")) as Record<string, unknown>;
-  if (typeof url !== "string" || !/^http:\/\/127\.0\.0\.1:\d+$/.test(url)) return null;
+  if (typeof url !== "string" || !(Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(url)?.[1]) < 65_536)) return null;
   if (typeof token !== "string" || !/^[\w-]+$/.test(token)) return null;
   return typeof pid === "number" && Number.isInteger(pid) && pid >= 0 ? { url, token, pid } : null;
 }

@@ -9,7 +9,7 @@ export interface Keys {
   hostOfToken(token: string): string | null;
 }
 
-const OPEN = /^(GET \/board(\/[\w.-]*)?|POST \/board\/key)$/;
+const OPEN = /^(GET \/board(\/[\w./-]*)?|POST \/board\/key)$/;
 const FOR_BOARD =
   /^(GET \/v1\/(sessions|events|stats|timeline)|POST \/v1\/(sessions\/[^/]+\/\w+|order|next|previous|pause|resume))$/;
 const FOR_REMOTE = /^POST \/hooks\//;

@@ -40,7 +40,7 @@ export function serve(service: Service, endpointPath: string, log: Log): Server 
     return Response.json({ key });
   });
   routes.get(
-    "/board/:file?",
+    "/board/*",
     async (context) => (await import("../board/assets.ts")).boardAsset(context.req.path) ?? context.notFound(),
   );
   routes.notFound(() => refuse(new Refusal(404, "no such route")));

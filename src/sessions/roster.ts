@@ -34,6 +34,7 @@ export class Roster {
   dueAt = Number.POSITIVE_INFINITY;
   private readonly entries = new Map<Row, Entry>();
   private readonly touched = new Set<Row>();
+  private readonly crashed = new Set<Row>();
   private readonly collisions = new Collisions();
   private readonly hostsUp = new Set<string>();
 
@@ -54,7 +55,9 @@ export class Roster {
   }
 
   find(subject: Subject): Row | undefined {
-    return this.directory.withProcess(subject.host, subject.process) ?? this.directory.withConversation(subject);
+    const row = this.directory.withProcess(subject.host, subject.process);
+    const byConversation = row ? undefined : this.directory.withConversation(subject);
+    return row ?? (subject.process && byConversation?.process ? undefined : byConversation);
   }
 
   apply(signal: Signal, now: number): Row | undefined {
@@ -65,6 +68,7 @@ export class Roster {
     applySignal(row, signal, now);
     if (row.conversations !== conversations || row.process !== process) this.directory.file(row);
     if (row.conversations !== conversations) entry.text = {};
+    if (signal.fact.kind === "placed" && signal.fact.surroundings.terminal) this.clearCrashIn(row);
     if (signal.fact.kind === "text" && this.rules.showText) entry.text = { ...entry.text, ...signal.fact };
     this.touched.add(row);
     return row;
@@ -143,6 +147,7 @@ export class Roster {
       this.remove(row);
       return;
     }
+    this.crashed[row.death && row.shown.state !== "exited" ? "add" : "delete"](row);
     // Presence is asked afresh for each state, and until then a doubt means "not looking".
     if (before?.state !== row.shown.state) entry.looking = false;
     for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited")) this.touched.add(other);
@@ -192,6 +197,16 @@ export class Roster {
     return kept;
   }
 
+  /** Whoever starts a new agent in a terminal has seen that the last one died. */
+  private clearCrashIn(row: Row): void {
+    const { tty, leader } = row.surroundings.terminal ?? {};
+    if (!leader || row.surroundings.headless || row.surroundings.parent) return;
+    for (const other of this.crashed) {
+      const terminal = other.surroundings.terminal;
+      if (other !== row && terminal?.tty === tty && terminal?.leader?.pid === leader.pid) this.remove(other);
+    }
+  }
+
   private makeRoom(): void {
     const gone = this.entries.keys().find((row) => row.shown.state === "exited");
     if (!gone) throw new TooManySessions();
@@ -201,6 +216,7 @@ export class Roster {
   remove(row: Row): void {
     this.directory.remove(row);
     this.entries.delete(row);
+    this.crashed.delete(row);
     for (const other of this.collisions.update(row, false)) this.touched.add(other);
     this.listener.removed(row);
   }

@@ -102,6 +102,8 @@ export interface Surroundings {
   /** What a tool with no adapter calls itself. */
   alias?: string;
   headless?: boolean;
+  /** It is made up, and stays out of the history. */
+  demo?: boolean;
   terminal?: Terminal;
   parent?: ProcessId;
   branch?: string | null;

@@ -74,7 +74,7 @@ function editorFor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform
 }
 
 /** Edits the text, and keeps its encoding and its byte order mark. */
-function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {
+export function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {
   const bytes = Buffer.from(old ?? []);
   if (bytes.length > MOST_SETTINGS_BYTES) throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
   const encoding = encodingOf(bytes);

@@ -1,5 +1,6 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
+import { asText } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 
 export const antigravity: Agent = {
@@ -19,7 +20,7 @@ export const antigravity: Agent = {
       PostToolUse: EVENTS.PostToolUse,
       Stop(_payload, _memory, { fullyIdle, error, terminationReason }) {
         if (fullyIdle === false) return [{ kind: "worked" }];
-        const why = typeof terminationReason === "string" ? terminationReason : "";
+        const why = asText(terminationReason);
         const failed = error || /error|fail/i.test(why);
         return [{ kind: "ended", outcome: /cancel|interrupt/i.test(why) ? "interrupted" : failed ? "errored" : "done" }];
       },

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, WAKE_UP } from "../dialect.ts";
 import { captionOf, contextFill, cost, editsOf, queued, replied, titled } from "../facts.ts";
-import { anything, code, flag, maybe, number, path, text, textOf, time, word } from "../fields.ts";
+import { anything, asText, code, flag, maybe, number, path, text, textOf, time, word } from "../fields.ts";
 import { remember } from "../hooked.ts";
 import type { Transcript } from "../tracker.ts";
 
@@ -69,7 +69,7 @@ type Line = z.output<typeof lineSchema>;
 
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
-    if (BOOKKEEPING.test(String(Object(value).type))) return { facts: [] };
+    if (BOOKKEEPING.test(asText(Object(value).type))) return { facts: [] };
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
     const facts = line.isSidechain ? [] : factsOf(line, memory);

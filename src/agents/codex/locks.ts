@@ -26,7 +26,7 @@ export class Locks {
       this.tracker.known(gone)?.emit(stamp, [{ kind: "closed", leaving: false }]);
     }
     // Ids sort by age, and the threads that review requests come after the user's.
-    const fresh = threads.filter((thread) => !before?.includes(thread) && !served(thread) && !this.tracker.known(thread)).sort();
+    const fresh = threads.filter((thread) => !before?.includes(thread) && !served(thread) && !this.tracker.holds(thread)).sort();
     if (fresh[0] && (before || fresh.length === 1)) this.claim(fresh[0], before ? stamp.at : 1, threads.some(served));
     for (const thread of threads) {
       const tracked = this.tracker.known(thread);

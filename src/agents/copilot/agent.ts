@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Adapter, Agent, Host } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
+import { asText } from "../fields.ts";
 import { type Dialect, hear } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
@@ -22,7 +23,7 @@ export const copilot: Agent = {
   blindSpots: ["The trust dialog at start-up shows as unknown", "On a remote host, interrupts and errors are not seen"],
   ranOthersHook: ({ payload, env }) =>
     (!!env.COPILOT_LOADER_PID && !env.CLAUDE_PID) ||
-    /events\.jsonl$/.test(String(payload.transcript_path)) ||
+    /events\.jsonl$/.test(asText(payload.transcript_path)) ||
     "hookName" in payload,
   adapt,
 };

@@ -1,5 +1,6 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
+import { asText } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 
 export const droid: Agent = {
@@ -12,7 +13,7 @@ export const droid: Agent = {
       ...EVENTS,
       // A notice with no type is a request, unless it is the reminder that follows an idle minute.
       Notification(payload, _memory, { message }) {
-        const guessed = /waiting for (your )?input/i.test(String(message)) ? "idle_prompt" : "permission_prompt";
+        const guessed = /waiting for (your )?input/i.test(asText(message)) ? "idle_prompt" : "permission_prompt";
         return EVENTS.Notification({ ...payload, notification_type: payload.notification_type ?? guessed });
       },
     },

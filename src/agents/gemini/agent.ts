@@ -2,6 +2,7 @@ import type { Reason } from "../../sessions/session.ts";
 import { adoptTranscripts } from "../adopt.ts";
 import type { Adapter, Agent, Host } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
+import { asText } from "../fields.ts";
 import { type Dialect, hear } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
 import { titleWatch } from "./title.ts";
@@ -34,7 +35,7 @@ const dialect: Dialect = {
     AfterAgent: () => [{ kind: "ended", outcome: "done" }],
     Notification({ notification_type }, { calls }, raw) {
       if (notification_type !== "ToolPermission") return [];
-      const type = String(Object(raw.details).type);
+      const type = asText(Object(raw.details).type);
       const reason: Reason = type === "ask_user" ? "question" : type.includes("plan") ? "plan" : "permission";
       const id = calls.at(-1)?.id;
       return [{ kind: "asked", id: id ?? "notice", reason, echo: id === undefined }];

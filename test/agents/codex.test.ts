@@ -1,0 +1,88 @@
+import { beforeEach, expect, it } from "vitest";
+import { CodexServer } from "../support/codex-server.ts";
+import { TestWorld } from "../support/world.ts";
+
+const WAITING = { type: "active", activeFlags: ["waitingOnApproval"] };
+let world;
+let server;
+
+async function terminal(pid, thread, fields = {}) {
+  world.spawn(pid, ["codex"], { port: 40_000 + pid, tty: `/dev/pts/${pid}`, env: { TMUX_PANE: `%${pid}` } });
+  server.tell("thread/started", { thread: server.know(thread, { port: 40_000 + pid, ...fields }) });
+  world.file(`.codex/thread-writer-locks/${thread}.lock`, "");
+  await world.pass(1000);
+}
+
+async function status(threadId, value) {
+  server.tell("thread/status/changed", { threadId, status: value });
+  await world.pass(1000);
+}
+
+const rows = () => world.rows.map(({ pid, sessionId, state }) => `${pid} ${sessionId} ${state}`).sort();
+
+beforeEach(async () => {
+  world = new TestWorld();
+  server = new CodexServer(world);
+  await terminal(200, "one");
+  await terminal(201, "two");
+});
+
+it("binds each thread to its own terminal, although the server's hooks carry the first one's variables", async () => {
+  world.hook("codex", "UserPromptSubmit", { session_id: "two" }, { pid: CodexServer.PID, env: { TMUX_PANE: "%200" } });
+  await status("two", WAITING);
+  expect(rows()).toEqual(["200 one ready", "201 two blocked"]);
+  expect([...world.engine.roster.rows].map((row) => row.surroundings.terminal.env.TMUX_PANE)).toEqual(["%200", "%201"]);
+});
+
+it("shows blocks that began before Beckon did, and announces none", async () => {
+  world.engine.stop();
+  for (const thread of ["one", "two"]) await status(thread, WAITING);
+  world.boot([]);
+  await world.pass(10_000);
+  expect(rows()).toEqual(["200 one blocked", "201 two blocked"]);
+  expect(world.notices).toEqual([]);
+});
+
+it("keeps a block's start over a restart", async () => {
+  await status("one", WAITING);
+  const [before] = world.rows;
+  world.restart(5000);
+  await world.pass(20_000);
+  expect(world.rows[0]).toEqual(before);
+});
+
+it("never answers a request of the server's", async () => {
+  server.received.length = 0;
+  server.tell("item/commandExecution/requestApproval", { threadId: "one" }, 1);
+  await status("one", WAITING);
+  expect(server.received).toEqual([]);
+});
+
+it("shows the most urgent of a terminal's threads", async () => {
+  await status("one", { type: "active", activeFlags: [] });
+  server.tell("thread/started", {
+    thread: {
+      id: "side",
+      cwd: world.project,
+      port: 40_200,
+      ephemeral: true,
+      threadSource: "tui_side_chat",
+      status: { type: "idle" },
+    },
+  });
+  await world.pass(1000);
+  expect(rows()).toEqual(["200 one working", "201 two ready"]);
+  await status("side", WAITING);
+  expect(rows()).toEqual(["200 side blocked", "201 two ready"]);
+});
+
+it("follows a turn whose terminal has left until the server unloads it", async () => {
+  await status("one", { type: "active", activeFlags: [] });
+  world.kill(200);
+  const seen = [];
+  for (const next of [{ type: "active", activeFlags: [] }, WAITING, { type: "idle" }, { type: "notLoaded" }]) {
+    await status("one", next);
+    seen.push(world.rows.find(({ sessionId }) => sessionId === "one").state);
+  }
+  expect(seen).toEqual(["background", "blocked", "done", "exited"]);
+});

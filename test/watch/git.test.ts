@@ -1,0 +1,50 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, it } from "vitest";
+import { gitState } from "../../src/watch/git.ts";
+import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
+import { describeWith } from "../support/needs.ts";
+
+describeWith({ git: "git" }, "a session's repository", () => {
+  let folder;
+  const git = (...args) =>
+    Bun.spawnSync(["git", "-c", "user.name=t", "-c", "user.email=t@example.test", ...args], { cwd: folder, env: process.env });
+  const write = (name, text, mode) => fs.writeFileSync(join(folder, name), text, { mode });
+  beforeEach(() => {
+    folder = tempFolder();
+    git("init", "-b", "fix/cart");
+    write("a.txt", "one");
+    git("add", ".");
+    git("commit", "-m", "first");
+  });
+
+  it("gives branch and changes when the session appears, and again when a turn ends", async () => {
+    const beckon = await new Beckon().start();
+    const report = (state) => beckon.post("/hooks/custom", { session: "s", state, cwd: folder });
+    await report("working");
+    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ branch: "fix/cart", changes: 0 }]));
+    for (const name of ["a.txt", "new file.txt"]) write(name, "two");
+    await report("done");
+    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ changes: 2 }]));
+  });
+
+  it("knows no branch on a detached head, and nothing outside a repository", async () => {
+    git("checkout", "--detach");
+    expect(await gitState(folder)).toEqual({ branch: null, changes: 0 });
+    expect(await gitState(join(tempFolder(), "gone"))).toEqual({ branch: null, changes: null });
+  });
+
+  it("runs nothing that the repository configures, and leaves its index alone", async () => {
+    const trap = `touch ${folder}/.git/ran; cat`;
+    write(".gitattributes", "a.txt filter=a=b.c\n");
+    write(".git/hooks/post-index-change", `#!/bin/sh\n${trap}`, 0o755);
+    for (const key of ["core.fsmonitor", "filter.a=b.c.clean"]) git("config", key, trap);
+    git("config", "filter.a=b.c.required", "true");
+    write("a.txt", "two");
+    const index = fs.readFileSync(join(folder, ".git/index"));
+    expect(await gitState(folder)).toEqual({ branch: "fix/cart", changes: 2 });
+    expect([fs.existsSync(join(folder, ".git/ran")), fs.readFileSync(join(folder, ".git/index"))]).toEqual([false, index]);
+    git("-c", "core.fsmonitor=", "--no-optional-locks", "status");
+    expect(fs.existsSync(join(folder, ".git/ran"))).toBe(true);
+  });
+});
