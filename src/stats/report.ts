@@ -3,8 +3,8 @@ import type { Stats, Tally } from "./summary.ts";
 
 /** "Agents waited 2h 5m for you, over 41 requests." and what stands behind that figure. */
 export function statsWords(stats: Stats): [headline: string, detail: string] {
-  const worked = `They worked for ${hoursWords(stats.workedMs)}.`;
-  if (stats.waits === 0) return ["No agent waited for you.", stats.workedMs > 0 ? worked : ""];
+  const worked = stats.workedMs > 0 ? `Time at work: ${hoursWords(stats.workedMs)}.` : "";
+  if (stats.waits === 0) return ["No agent waited for you.", worked];
   const typical = `Median ${spanWords(stats.medianWaitMs ?? 0)}, longest ${hoursWords(stats.longestWaitMs ?? 0)}.`;
   return [
     `Agents waited ${hoursWords(stats.waitedMs)} for you, over ${stats.waits} ${stats.waits === 1 ? "request" : "requests"}.`,
