@@ -62,7 +62,16 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm", curl: "curl" }, 
 
     const board = new URL((await beckon.run("open", "--print")).stdout.trim());
     const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(board)).text())[1];
-    expect(await (await fetch(new URL(script, board))).text()).toContain("import");
+    // Some of the page's files are also modules of the watcher, which a bundler could confuse.
+    const scripts = new Set([new URL(script, board).href]);
+    for (const url of scripts) {
+      const response = await fetch(url);
+      expect(response.status, url).toBe(200);
+      const { imports, exports } = new Bun.Transpiler().scan(await response.text());
+      expect(imports.length + exports.length, url).toBeGreaterThan(0);
+      for (const { path } of imports) scripts.add(new URL(path, url).href);
+    }
+    expect([...scripts].join()).toContain("words");
     expect((await beckon.run("doctor", "--json")).stdout).toContain("Codex");
   });
 });
