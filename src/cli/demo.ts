@@ -46,6 +46,7 @@ const demo: Command = async ({ options }) => {
       agent: AGENTS[name],
       name: `demo-${name}`,
       state,
+      demo: true,
       ...more,
     });
   try {

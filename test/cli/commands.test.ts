@@ -61,7 +61,7 @@ it("reports, lists, explains and acts on a session", async () => {
   expect(JSON.parse(await out("status", "--json"))).toEqual(await beckon.snapshot());
   expect(await out("status", "--format", "tmux")).toContain("1 waiting");
   expect(JSON.parse(await out("status", "--format", "waybar"))).toMatchObject({ text: "1", class: "attention" });
-  expect(await out("explain", "backup")).toMatch(/Rule: the hook told of a request[^]*ago +hook +a request is open: question/);
+  expect(await out("explain", "backup")).toMatch(/Rule: the hook told of a request.*ago +hook +a request is open: question/s);
   expect(await beckon.run("focus", "101")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Could not reach 101 backup"),
@@ -110,7 +110,7 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
   it.each(["gemini", "pi"])("makes a round trip through what is installed for %s, which leaves no session", async (agent) => {
     const beckon = new Beckon({ PATH: "/usr/bin:/bin" });
     await beckon.run("install", agent, "--yes", "--no-login");
-    expect(await beckon.run("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/✗ watcher[^]*→ Start it/) });
+    expect(await beckon.run("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/✗ watcher.*→ Start it/s) });
     await beckon.start();
     expect(await doctor(beckon, agent)).toMatchObject({ installed: true, roundTrip: true, lastEventAt: null, faults: [] });
     expect(await beckon.rows()).toEqual([]);

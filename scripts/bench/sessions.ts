@@ -1,0 +1,35 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { linuxProcesses } from "../../src/watch/processes-linux.ts";
+import type { Home } from "./harness.ts";
+
+export const TRANSCRIPT_LINE = `${JSON.stringify({ type: "attachment", attachment: { text: "x".repeat(2000) } })}\n`;
+
+export interface StandIn {
+  id: string;
+  pid: number;
+  transcript: string;
+}
+
+/** A process named claude, with the status file and the transcript that a real one has. */
+export function claudeStandIn(home: Home, id: string, status: string): StandIn {
+  const program = join(home.path, "claude");
+  if (!fs.existsSync(program)) fs.symlinkSync(Bun.which("cat") ?? "", program);
+  const { pid } = home.spawn([program]);
+  const cwd = join(home.path, id);
+  const line = (fields: object): string => `${JSON.stringify({ timestamp: new Date().toISOString(), ...fields })}\n`;
+  const ended = status === "idle" ? line({ type: "system", subtype: "turn_duration" }) : "";
+  const text = TRANSCRIPT_LINE.repeat(200) + line({ type: "user", origin: { kind: "human" } }) + ended;
+  const transcript = home.write(`.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/${id}.jsonl`, text);
+  const procStart = linuxProcesses().get(pid)?.start;
+  home.write(`.claude/sessions/${pid}.json`, {
+    pid,
+    sessionId: id,
+    cwd,
+    procStart,
+    status,
+    startedAt: Date.now() - 60_000,
+    statusUpdatedAt: Date.now(),
+  });
+  return { id, pid, transcript };
+}
