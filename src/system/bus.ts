@@ -25,7 +25,8 @@ export function followService(name: string, follower: Follower): () => Promise<v
     clearTimeout(retry);
     // Last words, such as the dock's zero, are sent first.
     const stream = (await closing)?.connection.stream;
-    stream?.end(() => stream.destroy());
+    if (!stream) return;
+    stream.end(() => stream.destroy());
     await new Promise(setImmediate);
   };
 }
