@@ -107,14 +107,13 @@ async function update(
   const changes = [...new Set(listed.trimEnd().split("\n"))].flatMap((line) => {
     const [id = "", shown = ""] = line.split(" ");
     const value = id === "all" ? `${waiting || ""}` : (signs.get(id) ?? "");
-    const [scope, option] =
-      id === "all"
-        ? [["-g"], OPTIONS.waiting]
-        : id.startsWith("%")
-          ? [["-p", "-t", id], OPTIONS.pane]
-          : [["-w", "-t", id], OPTIONS.window];
-    return value === shown ? [] : [["set-option", "-q", ...scope, ...(value ? [option, value] : ["-u", option])]];
+    return value === shown ? [] : [["set-option", value ? "-q" : "-qu", ...optionFor(id), ...(value ? [value] : [])]];
   });
   const commands = [...changes, ...reformat(formats)];
   for (let at = 0; at < commands.length; at += MOST_COMMANDS) await tmuxRun(server, commands.slice(at, at + MOST_COMMANDS));
+}
+
+function optionFor(id: string): string[] {
+  if (id === "all") return ["-g", OPTIONS.waiting];
+  return id.startsWith("%") ? ["-p", "-t", id, OPTIONS.pane] : ["-w", "-t", id, OPTIONS.window];
 }

@@ -26,7 +26,11 @@ export function anAgent(title = "", folder = tempFolder()) {
   fs.writeFileSync(script, '#!/bin/sh\ncat "$0.title"\necho $$ >"$0.pid"\nexec cat\n', { mode: 0o755 });
   async function place() {
     const pid = await eventually(() => Number(fs.readFileSync(`${script}.pid`, "utf8").match(/^\d+\n/)[0]), 60_000);
-    await table.refresh();
+    // In the middle of its `exec` a process shows no variables.
+    await eventually(async () => {
+      await table.refresh();
+      expect([table.get(pid).name, table.env(pid, ["PATH"]).PATH]).toEqual(["cat", expect.any(String)]);
+    });
     roots.add(lineage(table, pid).findLast((info) => info.parent <= 1 && info.pid > 1)?.pid ?? process.pid);
     return { pid, tty: table.get(pid).tty, cwd: table.cwd(pid), env: table.env(pid, TERMINAL_VARIABLES) };
   }

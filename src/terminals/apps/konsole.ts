@@ -2,6 +2,8 @@ import { call, property } from "../bus.ts";
 import type { Terminal } from "../layers.ts";
 import { text } from "../programs.ts";
 
+const WINDOW = "org.kde.konsole.Window";
+
 export const konsole: Terminal = {
   name: "Konsole",
   process: /^\.?konsole(-wrappe.*)?$/,
@@ -11,36 +13,40 @@ export const konsole: Terminal = {
     const name = env.KONSOLE_DBUS_SERVICE;
     const session = env.KONSOLE_DBUS_SESSION?.match(/^\/Sessions\/(\d+)$/)?.[1];
     if (!name || !session) return null;
-    const at = (path: string, kind: string) => ({ name, path, interface: kind });
-    const children = async (path: string) => {
-      const xml = text(await call(at(path, "org.freedesktop.DBus.Introspectable"), "Introspect"));
-      return [...xml.matchAll(/<node name="(\w+)"/g)].map((match) => `${path}/${match[1]}`);
-    };
-    // A tab can be dragged to another window, so the window in its variables is not to be trusted.
-    const windows = await survey.once(`konsole ${name}`, async () => {
-      const frames = (await children("/konsole")).filter((path) => path.includes("/MainWindow_"));
-      return Promise.all(
-        (await children("/Windows")).map(async (path, index) => {
-          const window = at(path, "org.kde.konsole.Window");
-          const frame = at(frames[index] ?? "", "org.qtproject.Qt.QWidget");
-          const [sessions, current, active, title] = await Promise.all([
-            call(window, "sessionList"),
-            call(window, "currentSession"),
-            property(frame, "isActiveWindow"),
-            property(frame, "windowTitle"),
-          ]);
-          return { window, sessions: [sessions].flat(), current: text(current), active, title: text(title) };
-        }),
-      );
-    });
-    // The list leaves out the splits of a tab in some versions.
-    const found = windows.find(({ sessions, current }) => current === session || sessions.includes(session));
+    const [windows, frames] = await survey.once(`konsole ${name}`, () => Promise.all([windowsOf(name), framesOf(name)]));
+    const found = windows.find(({ sessions }) => sessions.includes(session));
     if (!found) return null;
+    // Windows and frames are numbered apart. Only the variables link them, and those go stale when a tab is dragged elsewhere.
+    const dragged = found.path !== env.KONSOLE_DBUS_WINDOW;
+    const frame = frames.length === 1 ? frames[0] : frames.find(({ id }) => !dragged && id === env.WINDOWID);
     return {
       title: null,
-      focused: found.active === true && found.current === session,
-      windowTitle: found.title,
-      select: () => call(found.window, "setCurrentSession", "i", Number(session)).then(() => true),
+      focused: found.current === session && (frame?.active ?? null),
+      windowId: frame?.id ?? "none",
+      windowTitle: text(
+        await call({ name, path: `/Sessions/${session}`, interface: "org.kde.konsole.Session" }, "title", "i", 1),
+      ),
+      select: () =>
+        call({ name, path: found.path, interface: WINDOW }, "setCurrentSession", "i", Number(session)).then(() => true),
     };
   },
 };
+
+function windowsOf(name: string): Promise<{ path: string; sessions: string[]; current: string }[]> {
+  return each(name, "/Windows", async (path) => {
+    const ask = (member: string) => call({ name, path, interface: WINDOW }, member);
+    return { path, sessions: [await ask("sessionList")].flat().map(text), current: text(await ask("currentSession")) };
+  });
+}
+
+function framesOf(name: string): Promise<{ id: string; active: boolean }[]> {
+  return each(name, "/konsole", async (path) => ({
+    id: text(await call({ name, path, interface: "org.kde.KMainWindow" }, "winId")),
+    active: (await property({ name, path, interface: "org.qtproject.Qt.QWidget" }, "isActiveWindow")) === true,
+  }));
+}
+
+async function each<T>(name: string, parent: string, describe: (path: string) => Promise<T>): Promise<T[]> {
+  const xml = text(await call({ name, path: parent, interface: "org.freedesktop.DBus.Introspectable" }, "Introspect"));
+  return Promise.all([...xml.matchAll(/<node name="((?:MainWindow_)?\d+)"/g)].map((match) => describe(`${parent}/${match[1]}`)));
+}

@@ -73,7 +73,7 @@ describeWith({ ...DESKTOP_PROGRAMS, konsole: "konsole" }, "Konsole under X11", (
 
   it("reaches tabs and splits in both windows of one process, and knows which is looked at", async () => {
     // Each new shell of Konsole's becomes the next agent.
-    const agents = [anAgent(), anAgent(), anAgent(), anAgent()];
+    const agents = Array.from({ length: 5 }, () => anAgent());
     const shell = join(tempFolder(), "shell");
     const next = (index) => fs.writeFileSync(shell, `#!/bin/sh\nexec ${agents[index].command}\n`, { mode: 0o755 });
     next(0);
@@ -95,6 +95,22 @@ describeWith({ ...DESKTOP_PROGRAMS, konsole: "konsole" }, "Konsole under X11", (
         places[index].env.KONSOLE_DBUS_SESSION,
       ]);
       await x.looksAt(places, index);
+    }
+
+    // The next window takes the name of one that has closed, and not its number.
+    const second = await x.active();
+    // Konsole keeps the tab of a shell that was killed, so each gets the end of its input.
+    for (const { env } of places.slice(0, 3))
+      await konsole(env.KONSOLE_DBUS_SESSION, "org.kde.konsole.Session.sendText", "string:\x04");
+    await eventually(async () => expect(await x.windows()).toEqual([second]));
+    next(4);
+    await konsole("/konsole/MainWindow_2", "org.kde.KMainWindow.activateAction", "string:new-window");
+    const late = [places[3], await agents[4].place()];
+    await eventually(async () => expect(await x.windows()).toHaveLength(2));
+    for (const index of [0, 1, 0]) {
+      await reachesPane(late[index]);
+      expect((await x.active()) === second).toBe(index === 0);
+      await x.looksAt(late, index);
     }
   });
 });

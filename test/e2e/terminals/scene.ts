@@ -1,5 +1,5 @@
 // One desktop for a test file, with this process's environment pointed at it.
-import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from "vitest";
 import { focus } from "../../../src/terminals/focus.ts";
 import { lookedAt } from "../../../src/terminals/presence.ts";
 import { eventually } from "../../support/beckon.ts";
@@ -34,8 +34,10 @@ export function useX11() {
     },
     /** Checks that the user looks at `places[index]` and at none of the others; with -1, at none at all. */
     async looksAt(places, index) {
-      await x.stir();
-      await eventually(async () => expect(await lookedAt(places, table)).toEqual(places.map((_, at) => at === index)));
+      await eventually(async () => {
+        await x.stir();
+        expect(await lookedAt(places, table)).toEqual(places.map((_, at) => at === index));
+      });
     },
   };
   beforeAll(async () => {
@@ -43,6 +45,8 @@ export function useX11() {
     for (const [name, value] of Object.entries(x.desktop.env)) vi.stubEnv(name, value);
     vi.stubEnv("DBUS_SYSTEM_BUS_ADDRESS", x.desktop.env.DBUS_SESSION_BUS_ADDRESS);
   });
+  // X gives a closed window's id to the next one, so no test begins before the window manager has let go of the last one's.
+  beforeEach(() => eventually(async () => expect(await x.windows()).toEqual([])));
   afterAll(async () => {
     vi.unstubAllEnvs();
     await x.desktop?.stop();

@@ -64,6 +64,7 @@ describeWith(
         `${program} -e env TMUX=$TMUX TMUX_PANE=$TMUX_PANE ${agent.command}; exit`,
       );
       const place = await agent.place();
+      onTestFinished(() => kill(place));
       await eventually(async () => expect(await x.windows()).toContain(place.env.WINDOWID));
       await x.open(["xterm", "-e", ...tmux.attachCommand("work")]);
       expect(place.env.TMUX_PANE).toBeDefined();
