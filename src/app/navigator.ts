@@ -15,7 +15,11 @@ export class Navigator {
     const { roster, world } = this.engine;
     const view = roster.view(row);
     const result = await this.raise(row);
-    if (result.reached !== "nothing" && row.shown.since === view?.since) roster.act(row, { kind: "dismiss" }, world.now());
+    if (result.reached !== "nothing") {
+      // The pane that the user has just left counts again at once, so that `previous` finds it.
+      for (const other of roster.rows) if (other !== row) roster.look(other, false, world.now());
+      if (row.shown.since === view?.since) this.markSeen(row);
+    }
     this.engine.settle();
     return { ...result, session: (roster.view(row) ?? view)?.session ?? null };
   }
@@ -27,6 +31,13 @@ export class Navigator {
     if (!row) return { reached: "nothing", where: "", remedy: null, session: null };
     this.cursor = { view, at: world.now() };
     return this.focus(row);
+  }
+
+  private markSeen(row: Row): void {
+    const { roster, world } = this.engine;
+    roster.act(row, { kind: "dismiss" }, world.now());
+    // Presence is never asked about a remote pane, so going there is the one look that it gets.
+    if (row.host !== null) for (const looking of [true, false]) roster.look(row, looking, world.now());
   }
 
   private async raise(row: Row): Promise<FocusResult> {

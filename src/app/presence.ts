@@ -12,6 +12,8 @@ const FRESH_MS = 8000;
 /** Asks whether the user is looking, but only about sessions for which it matters, so that an idle Beckon asks nothing. */
 export class Presence {
   private asking: Promise<void> | null = null;
+  private lively = true;
+  private polls = 0;
   private readonly stirredAt = new WeakMap<Row, number>();
 
   constructor(
@@ -36,6 +38,11 @@ export class Presence {
     return before !== undefined && before !== inputAt;
   }
 
+  /** Every second. A wait that has stood for a minute, unwatched, is asked about at every third call. */
+  poll(): void {
+    if (this.lively || ++this.polls % 3 === 0) void this.ask();
+  }
+
   ask(): Promise<void> {
     this.asking ??= this.askNow().finally(() => {
       this.asking = null;
@@ -54,6 +61,7 @@ export class Presence {
     asked.forEach(({ row, since }, index) => {
       if (row.shown.since === since) roster.look(row, answers[index] === true, world.now());
     });
+    this.lively = asked.some(({ since }, index) => answers[index] || world.now() - since < 60_000);
     this.engine.settle();
   }
 }

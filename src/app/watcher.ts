@@ -81,7 +81,7 @@ export class Watcher {
     if (slept) this.woke(now);
     this.tickedAt = now;
     this.engine.tick();
-    if (count % 2 === 0) void this.presence.ask();
+    if (count % 2 === 0) this.presence.poll();
     if (count % 120 === 0) this.noteAlive();
     if (count % 172_800 === 0) store.prune(now);
     if (store.takeReplaced()) this.refresh();
@@ -127,7 +127,7 @@ export class Watcher {
     this.alarm.set(this.engine.roster.dueAt);
     if (Bun.deepEquals(view, this.published.get(row))) return;
     this.published.set(row, view);
-    if (before?.state === row.shown.state || !view.session.needsAttention || !this.presence.matters(row)) {
+    if (before?.state === row.shown.state || !this.presence.matters(row)) {
       this.publishSoon();
       return;
     }

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { liveEndpoint } from "../http/client.ts";
+import { relaunchLean, wasRelaunched } from "../launch/lean.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import { beckonPaths } from "../system/paths.ts";
@@ -21,6 +22,8 @@ const start: Command = async ({ options }) => {
   // The folder that Beckon was started in may be somebody's project: it is neither held on to nor read.
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
+  // The lock ends with the program, so the relaunched one takes it anew. Until then it keeps two from writing one bundle.
+  if (!wasRelaunched()) await relaunchLean(paths.home, ["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
   await (await import("../app.ts")).runApp(paths, !options["no-tray"]);
   lock.release();
   return 0;

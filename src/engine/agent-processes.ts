@@ -6,9 +6,17 @@ import { lineage, type ProcessInfo, type ProcessTable } from "../watch/processes
 
 export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
 
+interface Known extends Pick<ProcessInfo, "start" | "name"> {
+  as: Recognized | null;
+  settled?: boolean;
+  outside?: boolean;
+  /** False for an agent's process that is not to be a row. */
+  running?: RunningAgent | false;
+}
+
 /** Which processes are agents, and how they stand to each other. With a `root`, only its descendants are looked at. */
 export class AgentProcesses {
-  private readonly known = new Map<number, { start: string; name: string; as: Recognized | null }>();
+  private readonly known = new Map<number, Known>();
   private found = new Map<Agent, RunningAgent[]>();
 
   constructor(
@@ -34,13 +42,17 @@ export class AgentProcesses {
         );
   }
 
-  recognized({ pid, start, name }: ProcessInfo): Recognized | null {
-    const known = this.known.get(pid);
+  recognized(info: ProcessInfo): Recognized | null {
+    return this.examine(info).as;
+  }
+
+  private examine({ pid, start, name }: ProcessInfo): Known {
+    const before = this.known.get(pid);
     // The name changes when a process goes on to run another program.
-    if (known?.start === start && known.name === name) return known.as;
-    const as = recognize(this.table.argv(pid));
-    this.known.set(pid, { start, name, as });
-    return as;
+    if (before?.start === start && before.name === name && !before.outside) return before;
+    const known = { start, name, as: recognize(this.table.argv(pid)) };
+    this.known.set(pid, known);
+    return known;
   }
 
   /** The first of a line, or the launcher that started it: the terminal's job is the outermost. */
@@ -56,22 +68,41 @@ export class AgentProcesses {
     return this.found.get(agent) ?? [];
   }
 
-  /** Searches the whole table for the agents' terminal processes. */
-  scan(): Map<Agent, RunningAgent[]> {
-    const all = this.table.all();
-    const pids = new Set(all.map(({ pid }) => pid));
-    for (const pid of this.known.keys()) if (!pids.has(pid)) this.known.delete(pid);
+  /**
+   * Searches the whole table for the agents' terminal processes. A process that was no agent at two searches, and
+   * has no terminal in which it could become one, is passed over until the next `thorough` search.
+   */
+  scan(thorough = false): Map<Agent, RunningAgent[]> {
+    const pids = this.table.pids();
+    const present = new Set(pids);
+    for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
     this.found = new Map();
-    for (const info of this.root === null ? all : descendants(all, this.root)) {
-      const as = this.recognized(info);
-      const parent = as && this.table.get(info.parent);
-      // An agent's own helpers bear its name. A true agent below another reports, and is known from that.
-      if (as?.role !== "terminal" || (parent && parent.pid !== this.root && this.recognized(parent)?.agent === as.agent))
-        continue;
-      const running = { ...idOf(info), args: as.args, cwd: this.table.cwd(info.pid) };
-      this.found.set(as.agent, [...this.running(as.agent), running]);
+    for (const pid of pids) {
+      const before = this.known.get(pid);
+      const info = thorough || !before?.settled ? this.table.get(pid) : undefined;
+      if (!info) continue;
+      const known = before?.start === info.start && before.name === info.name ? before : this.examineInScope(info);
+      known.settled = known === before && !known.as && !info.tty;
+      if (known.as?.role !== "terminal") continue;
+      known.running ??= this.asRunning(info, known.as);
+      if (known.running) this.found.set(known.as.agent, [...this.running(known.as.agent), known.running]);
     }
     return this.found;
+  }
+
+  /** The command line of a process outside the root is none of the search's business. */
+  private examineInScope(info: ProcessInfo): Known {
+    if (this.root === null || this.line(info.pid).length > 0) return this.examine(info);
+    const known = { start: info.start, name: info.name, as: null, outside: true };
+    this.known.set(info.pid, known);
+    return known;
+  }
+
+  private asRunning(info: ProcessInfo, { agent, args }: Recognized): RunningAgent | false {
+    const [self, parent] = this.line(info.pid);
+    // An agent's own helpers bear its name. A true agent below another reports, and is known from that.
+    if (!self || (parent && this.recognized(parent)?.agent === agent)) return false;
+    return { ...idOf(info), args, cwd: this.table.cwd(info.pid) };
   }
 
   surroundingsOf({ pid }: ProcessId): Surroundings {
@@ -94,11 +125,4 @@ export class AgentProcesses {
     // Windows has no terminal devices or sessions. There the parent stands for the terminal.
     return { tty, leader: leader && (tty || !session) ? idOf(leader) : null, env };
   }
-}
-
-function descendants(all: readonly ProcessInfo[], root: number): ProcessInfo[] {
-  const children = Map.groupBy(all, ({ parent }) => parent);
-  const found = new Set(children.get(root));
-  for (const { pid } of found) for (const child of children.get(pid) ?? []) found.add(child);
-  return [...found];
 }

@@ -7,7 +7,7 @@ import { Roster, type RosterListener } from "../sessions/roster.ts";
 import { type Row, subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Stamp, Subject } from "../sessions/signal.ts";
 import { AgentProcesses, idOf } from "./agent-processes.ts";
-import { deathOf, serverDeaths, silenceOf } from "./liveness.ts";
+import { deathOf, serverDeath, silenceOf } from "./liveness.ts";
 import { type HookRequest, originOf, terminalOfCall } from "./origin.ts";
 import { Runner } from "./runner.ts";
 import type { World } from "./world.ts";
@@ -24,6 +24,7 @@ export class Engine {
   /** Time asleep is not silence. */
   awakeSince: number;
   private restored = new Set<Reading | null>();
+  private passes = 0;
   private settling = false;
 
   constructor(
@@ -106,33 +107,25 @@ export class Engine {
 
   /** Every half second. */
   tick(): void {
-    const now = this.world.now();
     this.world.files.poll(false);
-    for (const row of this.roster.rows) {
-      if (row.host !== null || row.death) continue;
-      const { process } = row;
-      if (process && this.hasDied(row)) {
-        this.runners.get(row.agent)?.guard((adapter) => adapter.lastWords?.(process));
-        this.roster.apply(deathOf(row, this.processes, now), now);
-      }
-      for (const signal of serverDeaths(row, this.processes, now)) this.roster.apply(signal, now);
-      const silence = silenceOf(row, this.world, this.awakeSince, now);
-      if (silence) this.roster.apply(silence, now);
-    }
+    this.checkProcesses((process) => this.world.table.exists(process.pid));
     for (const runner of this.runners.values()) if (runner.adapter.tick) runner.guard((adapter) => adapter.tick?.());
     this.settle();
   }
 
   /** Every five seconds. */
   reconcile(): void {
-    const running = this.processes.scan();
+    const pass = this.passes++;
+    const running = this.processes.scan(pass % 12 === 0);
+    this.checkProcesses((process) => this.processes.lives(process));
     for (const runner of this.runners.values()) runner.guard((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       this.runners.get(agent.name)?.guard(() => {
         for (const process of all) if (!this.roster.directory.withProcess(null, process)) this.found(agent.name, idOf(process));
       });
     }
-    this.world.files.poll(true);
+    // File events can be lost.
+    if (pass % 3 === 0) this.world.files.poll(true);
     if (this.restored.size > 0 && this.world.now() - this.startedAt > RESTORED_STATUS_MS) this.dropRestoredStatus();
     this.settle();
   }
@@ -157,6 +150,24 @@ export class Engine {
 
   private hasDied({ host, process, death }: Row): boolean {
     return host === null && !death && process !== null && !this.processes.lives(process);
+  }
+
+  private checkProcesses(lives: (process: ProcessId) => boolean): void {
+    const now = this.world.now();
+    for (const row of this.roster.rows) {
+      if (row.host !== null || row.death) continue;
+      const { process } = row;
+      if (process && !lives(process)) {
+        this.runners.get(row.agent)?.guard((adapter) => adapter.lastWords?.(process));
+        this.roster.apply(deathOf(row, this.processes, now), now);
+      }
+      for (const conversation of row.conversations) {
+        const { server } = conversation.details;
+        if (server && !lives(server)) for (const signal of serverDeath(row, conversation, now)) this.roster.apply(signal, now);
+      }
+      const silence = silenceOf(row, this.world, this.awakeSince, now);
+      if (silence) this.roster.apply(silence, now);
+    }
   }
 
   private dropRestoredStatus(): void {

@@ -1,8 +1,9 @@
-import { codeOf } from "../system/errors.ts";
-import type { ProcessInfo, ProcessTable } from "./processes.ts";
+import { isTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
 
 /** The part of a table that is a copy of what `read` last gave. If `read` gives null, the old copy stays. */
-export function copiedProcesses(read: () => Promise<ProcessInfo[] | null>): Pick<ProcessTable, "refresh" | "get" | "all"> {
+export function copiedProcesses(
+  read: () => Promise<ProcessInfo[] | null>,
+): Pick<ProcessTable, "refresh" | "get" | "exists" | "pids" | "all"> {
   let copy = new Map<number, ProcessInfo>();
   let reading: Promise<void> | undefined;
 
@@ -17,7 +18,7 @@ export function copiedProcesses(read: () => Promise<ProcessInfo[] | null>): Pick
   }
 
   function get(pid: number): ProcessInfo | undefined {
-    if (copy.has(pid) && !alive(pid)) copy.delete(pid);
+    if (copy.has(pid) && !isTaken(pid)) copy.delete(pid);
     return copy.get(pid);
   }
 
@@ -26,17 +27,11 @@ export function copiedProcesses(read: () => Promise<ProcessInfo[] | null>): Pick
       if (pid === undefined) return renew();
       // A reading that is under way may have begun before the process did.
       if (!get(pid)) await reading;
-      if (!get(pid) && alive(pid)) await renew();
+      if (!get(pid) && isTaken(pid)) await renew();
     },
     get,
+    exists: (pid) => get(pid) !== undefined,
+    pids: () => [...copy.keys()],
     all: () => [...copy.values()],
   };
-}
-
-function alive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
 }

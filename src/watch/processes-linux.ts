@@ -1,13 +1,15 @@
 import * as fs from "node:fs";
 import { listFolder } from "../system/files.ts";
-import type { ProcessInfo, ProcessTable } from "./processes.ts";
+import { isTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
 
 /** Reads /proc afresh at each question. */
 export function linuxProcesses(): ProcessTable {
   return {
     refresh: async () => {},
     get,
-    all: () => listFolder("/proc").flatMap((name) => (/^\d+$/.test(name) ? (get(Number(name)) ?? []) : [])),
+    exists: isTaken,
+    pids,
+    all: () => pids().flatMap((pid) => get(pid) ?? []),
     argv: (pid) => read(`/proc/${pid}/cmdline`).replace(/\0+$/, "").split("\0"),
     cwd: (pid) => link(`/proc/${pid}/cwd`),
     env(pid, names) {
@@ -26,6 +28,10 @@ export function linuxProcesses(): ProcessTable {
       return (sockets.size > 0 && candidates.find(holds)) || null;
     },
   };
+}
+
+function pids(): number[] {
+  return listFolder("/proc").map(Number).filter(Boolean);
 }
 
 const scratch = Buffer.alloc(1024);

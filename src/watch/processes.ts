@@ -17,6 +17,9 @@ export interface ProcessTable {
   refresh(pid?: number): Promise<void>;
   /** A process that lives now; zombies do not. */
   get(pid: number): ProcessInfo | undefined;
+  /** Cheaper than `get`, and also true of a zombie or of another process that has the pid now. */
+  exists(pid: number): boolean;
+  pids(): number[];
   all(): ProcessInfo[];
   argv(pid: number): string[];
   cwd(pid: number): string | null;
@@ -32,4 +35,13 @@ export function lineage(table: Pick<ProcessTable, "get">, pid: number): ProcessI
   // The bound ends the cycle that a reused parent pid can make on Windows.
   for (let info = table.get(pid); info && line.length < 64; info = table.get(info.parent)) line.push(info);
   return line;
+}
+
+/** Whether some process has the pid. Signal 0 only asks. */
+export function isTaken(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
 }

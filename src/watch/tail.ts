@@ -79,7 +79,7 @@ export class Tail {
       partialBytes: 0,
       seam: Buffer.alloc(0),
     });
-    let start = size & ~1;
+    let start = size - (size % 2);
     for (let lines = 0; start > 0 && lines < LOOK_BACK.lines && size - start < LOOK_BACK.bytes; ) {
       const length = Math.min(CHUNK_BYTES, start);
       start -= length;

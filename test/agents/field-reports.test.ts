@@ -270,7 +270,7 @@ describe("ghost", () => {
     claudeIn(world, { pid: 200 }).status("idle");
     await world.pass(1000);
     world.spawn(200, ["sleep"], { start: "later" });
-    await world.pass(1000);
+    await world.pass(5000);
     expect(world.row.state).toBe("exited");
     await world.pass(70_000);
     expect(world.rows).toEqual([]);

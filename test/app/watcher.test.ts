@@ -110,7 +110,7 @@ it("asks about presence only while something could be counted or announced", asy
   expect([asked, row().seen]).toEqual([0, false]);
   looking = true;
   outside.ttyTimes = { inputAt: Date.now(), outputAt: 0 };
-  await pass(2000);
+  await pass(3000);
   expect(row().seen).toBe(true);
 });
 

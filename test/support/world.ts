@@ -56,6 +56,8 @@ export class TestWorld {
     const table = {
       refresh: async () => {},
       get: (pid) => this.processes.get(pid),
+      exists: (pid) => this.processes.has(pid),
+      pids: () => [...this.processes.keys()],
       all: () => [...this.processes.values()],
       argv: (pid) => this.processes.get(pid)?.argv ?? [],
       cwd: (pid) => this.processes.get(pid)?.cwd ?? null,

@@ -41,7 +41,7 @@ it.each([
 
 it("looks back over a bounded part of a huge file, past long lines", () => {
   fs.writeFileSync(path, "");
-  fs.truncateSync(path, 2 ** 28);
+  fs.truncateSync(path, 2 ** 31 + 2 ** 28);
   append(`\n${lines(1, 2)}${JSON.stringify({ n: 3, pad: "x".repeat(600_000) })}\n`);
   append(lines(4));
   expect(got).toEqual([1, 2, 3, 4]);

@@ -45,12 +45,13 @@ function adapt(host: Host): Adapter {
   const servers = new Map<string, Server>();
   let starting = true;
 
-  const watches = profileWatches(host, locksIn, (profile) => {
+  function readLocks(profile: string): void {
     const loaded = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
     // The server takes its name from its first client, so Beckon waits until a terminal has been there.
     if (!loaded || servers.has(profile) || !existsSync(socketIn(profile))) return;
     servers.set(profile, new Server(host, tracker, profile, starting, () => servers.delete(profile)));
-  });
+  }
+  const watches = profileWatches(host, locksIn, readLocks);
 
   return {
     ...upkeep,
@@ -76,6 +77,8 @@ function adapt(host: Host): Adapter {
     },
     reconcile() {
       watches.update();
+      // A rollout can appear, and a lost server come back, with no change among the locks.
+      if (!starting && host.running().length > 0) host.profiles().forEach(readLocks);
       starting = false;
       upkeep.reconcile();
     },

@@ -61,7 +61,7 @@ function adapt(host: Host): Adapter {
       tracked.follow(payload.transcript_path);
       return tracked.subject;
     },
-    tick: () => readTitles([...tracker.values()].map(({ subject }) => subject)),
+    tick: () => readTitles(tracker.values()),
     reconcile() {
       upkeep.reconcile();
       adoptTranscripts(host, tracker, places);

@@ -6,7 +6,7 @@ import type { Host } from "../agent.ts";
 const TITLE_LAG_MS = 1500;
 
 /** Returns what to call every half second with the sessions that may be blocked. */
-export function titleWatch(host: Host): (subjects: Iterable<Subject>) => void {
+export function titleWatch(host: Host): (sessions: Iterable<{ subject: Subject }>) => void {
   const reading = new Set<number>();
 
   async function read(subject: Subject): Promise<void> {
@@ -27,8 +27,8 @@ export function titleWatch(host: Host): (subjects: Iterable<Subject>) => void {
     if (movedOn) emit({ kind: "answered" });
   }
 
-  return (subjects) => {
-    for (const subject of subjects) {
+  return (sessions) => {
+    for (const { subject } of sessions) {
       const row = subject.process && subject.host === null ? host.rowOf(subject) : undefined;
       const pid = row?.process?.pid;
       if (!row || !pid || row.death || reading.has(pid)) continue;

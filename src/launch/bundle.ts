@@ -1,0 +1,47 @@
+import * as fs from "node:fs";
+import { join, resolve } from "node:path";
+import { listFolder } from "../system/files.ts";
+
+const ROOT = resolve(import.meta.dirname, "../..");
+
+/**
+ * Beckon's code as a bundle under `home`, made once for each state of the source. Loading the hundreds of modules
+ * themselves, with all that the packages export, would cost the watcher 6 MB for as long as it runs.
+ */
+export async function cachedBundle(home: string): Promise<string> {
+  const cache = join(home, "cache");
+  const folder = join(cache, versionOfSource());
+  const entry = join(folder, "main.js");
+  if (fs.existsSync(join(folder, "complete")) && fs.existsSync(entry)) return entry;
+  const { outputs } = await Bun.build({
+    entrypoints: [join(ROOT, "src/main.ts")],
+    target: "bun",
+    splitting: true,
+    minify: { syntax: true, whitespace: true },
+    define: { "import.meta.dirname": JSON.stringify(import.meta.dirname) },
+    plugins: [helpersInPlace],
+  });
+  for (const old of listFolder(cache)) fs.rmSync(join(cache, old), { recursive: true, force: true });
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // The flush keeps a power cut from leaving a complete folder of empty files.
+  for (const output of outputs) fs.writeFileSync(join(folder, output.path), await output.text(), { mode: 0o600, flush: true });
+  fs.writeFileSync(join(folder, "complete"), "", { mode: 0o600 });
+  return entry;
+}
+
+/** Files that are imported for their path stay where they are, instead of being copied. */
+const helpersInPlace: Bun.BunPlugin = {
+  name: "helpers in place",
+  setup(build) {
+    const filter = /[\\/](systray2[\\/]traybin|node-notifier[\\/]vendor)[\\/]|\.png$/;
+    build.onLoad({ filter }, ({ path }) => ({ contents: `export default ${JSON.stringify(path)}`, loader: "js" }));
+  },
+};
+
+/** npm gives every file of a package the same old date, so the time of the last change of status is what tells an upgrade. */
+function versionOfSource(): string {
+  const sources = fs.readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).map((name) => join("src", name));
+  const files = [...sources, "package.json", "icons/pixmaps.json", "node_modules"];
+  const changes = files.map((file) => fs.statSync(join(ROOT, file), { throwIfNoEntry: false })?.ctimeMs);
+  return Bun.hash(`${Bun.version} ${ROOT} ${changes}`).toString(36);
+}
