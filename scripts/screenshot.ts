@@ -33,7 +33,7 @@ try {
     BECKON_HOME: home,
     BECKON_PROCESS_ROOT: String(process.pid),
   });
-  await until(() => readEndpoint(join(home, "endpoint.json")) !== null, "Beckon");
+  await until(async () => (await readEndpoint(join(home, "endpoint.json"))) !== null, "Beckon");
 
   await report("api", "fix/login", "codex", "blocked", { reason: "question" });
   await report("mobile", "main", "claude", "working", { caption: "editing Cart.swift" });
@@ -67,7 +67,7 @@ async function dress(): Promise<void> {
 async function report(name: string, branch: string, agent: string, state: string, more: object = {}): Promise<void> {
   const cwd = join(desktop.home, name);
   await desktop.run("git", "init", "--quiet", `--initial-branch=${branch}`, cwd);
-  const { url, token } = readEndpoint(join(home, "endpoint.json")) ?? {};
+  const { url, token } = (await readEndpoint(join(home, "endpoint.json"))) ?? {};
   for (const fields of [{ state: "working" }, { state, ...more }]) {
     const body = JSON.stringify({ session: name, agent, cwd, ...fields });
     await desktop.run(

@@ -7,7 +7,7 @@ import { serviceOf } from "./app/service.ts";
 import { Settings } from "./app/settings.ts";
 import { TICK_MS, Watcher } from "./app/watcher.ts";
 import type { World } from "./engine/world.ts";
-import { writeEndpoint } from "./http/endpoint.ts";
+import { endpointText, readEndpoint } from "./http/endpoint.ts";
 import { serve } from "./http/server.ts";
 import type { Service } from "./http/service.ts";
 import { startNotifier } from "./notify/notifier.ts";
@@ -16,6 +16,7 @@ import { writeHook } from "./setup/hook-script.ts";
 import { repairLogin } from "./setup/login.ts";
 import { Store } from "./store/store.ts";
 import { Failure, messageOf } from "./system/errors.ts";
+import { writePrivate } from "./system/files.ts";
 import type { Health } from "./system/health.ts";
 import { type Log, openLog } from "./system/log.ts";
 import type { Paths } from "./system/paths.ts";
@@ -61,11 +62,13 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     stop: stopping.resolve,
   });
 
+  const last = await readEndpoint(paths.endpoint);
   watcher.start();
-  const server = serve(service, paths.endpoint, log);
+  const server = serve(service, last, log);
+  const advertise = (pid: number): void => writePrivate(paths.endpoint, endpointText({ ...server, pid }));
   await service.reloadRemotes();
   await Promise.try(() => writeHook(paths)).catch(failed);
-  writeEndpoint(paths.endpoint, { url: server.url, token: server.token, pid: process.pid });
+  advertise(process.pid);
   console.log(
     `Beckon is watching at ${server.url}${settings.hooksInstalled ? "" : "\nNo hooks are installed yet: run `beckon install`."}`,
   );
@@ -92,7 +95,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   await stopping.promise;
   clearInterval(ticker);
-  await Promise.try(() => writeEndpoint(paths.endpoint, { url: server.url, token: server.token, pid: 0 })).catch(failed);
+  await Promise.try(advertise, 0).catch(failed);
   watcher.stop();
   store.flush();
   await Promise.race([Promise.allSettled([server.stop(), tray?.stop(), notifier.stop(), extras.stop()]), Bun.sleep(3000)]);

@@ -12,7 +12,8 @@ export async function idle(): Promise<Figure[]> {
   for (let count = 0; count < 20; count++)
     await fetch(`http://127.0.0.1:${bare.port}`, { method: "POST", body: "{}", proxy: false });
   const [direct, helped] = [await withTwentySessions(desktop, "dbus"), await withTwentySessions(desktop, "systray2")];
-  await Bun.sleep(30_000);
+  // Presence is asked about less often once a wait is a minute old.
+  await Bun.sleep(70_000);
   const before = cpuMs(direct.pid);
   await Bun.sleep(60_000);
   const percent = (cpuMs(direct.pid) - before) / 600;

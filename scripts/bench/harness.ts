@@ -33,15 +33,12 @@ export class Home {
   readonly path = fs.mkdtempSync(join(tmpdir(), "beckon-bench-"));
   readonly env: Record<string, string>;
   pid = 0;
+  endpoint: Endpoint = { url: "", token: "", pid: 0 };
 
   constructor(env: Record<string, string> = {}) {
     folders.push(this.path);
     const own = { HOME: this.path, BECKON_HOME: join(this.path, ".beckon"), BECKON_PROCESS_ROOT: `${process.pid}` };
     this.env = { PATH: process.env.PATH ?? "", LANG: "C.UTF-8", ...own, ...env };
-  }
-
-  get endpoint(): Endpoint {
-    return readEndpoint(join(this.path, ".beckon/endpoint.json")) ?? { url: "", token: "", pid: -1 };
   }
 
   write(name: string, content: string | object): string {
@@ -68,6 +65,7 @@ export class Home {
     const child = this.spawn([...selfCommand(), "start", ...flags]);
     this.pid = child.pid;
     await child.stdout.getReader().read();
+    this.endpoint = (await readEndpoint(join(this.path, ".beckon/endpoint.json"))) ?? this.endpoint;
     return this;
   }
 

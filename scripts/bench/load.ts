@@ -11,12 +11,17 @@ export async function throughput(): Promise<Figure[]> {
   const home = await new Home().start("--no-tray");
   const { port } = await home.serve("bare-hono.ts");
   const hooks = turns(200);
-  const rates = await sideBySide(
-    5,
-    () => floodOf(home, 28_000, hooks),
-    () => flood(port, "", 28_000, hooks),
-  );
-  return [{ name: "Hooks a second, 200 sessions, store on", unit: "/s", ...rates, least: 0.3 }];
+  const rates = (rounds: number): ReturnType<typeof sideBySide> =>
+    sideBySide(
+      rounds,
+      () => floodOf(home, 56_000, hooks),
+      () => flood(port, "", 56_000, hooks),
+    );
+  const cold = await rates(1);
+  return [
+    { name: "Hooks a second, 200 sessions, store on", unit: "/s", ...(await rates(7)), least: 0.3 },
+    { name: "  in the first 56,000, before the code is compiled", unit: "/s", ...cold },
+  ];
 }
 
 export async function scaling(): Promise<Figure[]> {
@@ -56,8 +61,8 @@ export async function soak(): Promise<Figure[]> {
       return event ? hookOf(`short${Math.floor((first + index) / 100)}`, event) : lasting(index);
     };
   const atRest = async (): Promise<[number, number]> => {
-    // An ended session's row stays for a minute.
-    await Bun.sleep(75_000);
+    // An ended session's row stays for a minute, and Beckon gives memory back every two.
+    await Bun.sleep(190_000);
     return [memoryMb(home.pid), readdirSync(`/proc/${home.pid}/fd`).length];
   };
   await floodOf(home, 10_000, from(0));

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Fact, Stamp, Subject } from "../sessions/signal.ts";
 import { type Adapter, BadPayload, type HookCall, type Host } from "./agent.ts";
 import { type Calls, type Events, type Payload, payloadSchema } from "./dialect.ts";
@@ -21,6 +22,9 @@ export interface Heard<Memory> {
   facts(): Fact[];
 }
 
+/** Every hook passes through this, and compiled it costs a tenth. */
+const compiledPayload = z.compile(payloadSchema);
+
 /** Reads a hook's payload. Null for an event that the dialect does not know. */
 export function hear<Memory extends Calls>(
   call: HookCall,
@@ -28,7 +32,7 @@ export function hear<Memory extends Calls>(
   host: Host,
   tracker: Tracker<Memory>,
 ): Heard<Memory> | null {
-  const payload = payloadSchema.parse(
+  const payload = compiledPayload.parse(
     dialect.fields ? { ...call.payload, ...dialect.fields(call.payload, call.env) } : call.payload,
   );
   const event = [call.event, payload.hook_event_name].find((name) => name && Object.hasOwn(dialect.events, name));

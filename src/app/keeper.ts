@@ -6,12 +6,15 @@ import type { Store } from "../store/store.ts";
 
 /** A gap shorter than this, as in a restart, does not split a wait in the history. */
 const GAP_MS = 120_000;
+/** Agents cause a few changes a second. Past this many in one tick it is a storm, whose changes of state share the tick's commit. */
+const MOST_COMMITS = 100;
 
 /** Decides what goes to the store, and when. A change that the user could see is written before it is acknowledged. */
 export class Keeper {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();
   private writing: Promise<void> | null = null;
+  private commits = 0;
 
   constructor(private readonly store: Store) {}
 
@@ -23,7 +26,8 @@ export class Keeper {
 
   changed(row: Row, view: View, before: Shown | null, now: number): void {
     this.store.putRow(row.id, row);
-    if (before?.state !== row.shown.state || before.reason !== row.shown.reason) void this.writeSoon();
+    const differs = before?.state !== row.shown.state || before.reason !== row.shown.reason;
+    if (!before || (differs && ++this.commits <= MOST_COMMITS)) void this.writeSoon();
     const { number, agent, state, reason, caption } = view.session;
     const last = this.recorded.get(row.id);
     if (last ? last.state === state : isFolded(view.session) || state === "unknown" || state === "exited") return;
@@ -59,6 +63,12 @@ export class Keeper {
 
   shift(byMs: number): void {
     for (const [id, last] of this.recorded) this.recorded.set(id, { ...last, at: last.at + byMs });
+  }
+
+  /** Writes what could wait. While the store fails, it is tried only with `retry`. */
+  tick(retry: boolean): void {
+    this.commits = 0;
+    if (retry || !this.store.failing) this.store.flush();
   }
 
   /** All changes of one turn of the event loop share one commit. */

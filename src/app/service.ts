@@ -40,11 +40,11 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
       if (!agent && name !== "custom") throw new Refusal(404, `no agent is named "${plain(name, 40)}"`);
       const { beckon_probe: probe, pid } = request.payload;
       if (typeof probe === "string") return remember(probes, probe.slice(0, 64), 32);
-      if (request.host === null)
-        for (const each of [request.pid, !agent && pid]) if (typeof each === "number") await world.table.refresh(each);
+      if (request.host === null && request.pid !== null) await world.table.refresh(request.pid);
+      if (request.host === null && !agent && typeof pid === "number") await world.table.refresh(pid);
       if (agent) engine.hook(agent, request);
       else engine.report(request);
-      await keeper.written;
+      if (keeper.written) await keeper.written;
     },
     async launch({ pid, agent, headless, sessionId, name, mute }) {
       await world.table.refresh(pid);

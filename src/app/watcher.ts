@@ -85,7 +85,7 @@ export class Watcher {
     if (count % 120 === 0) this.noteAlive();
     if (count % 172_800 === 0) store.prune(now);
     if (store.takeReplaced()) this.refresh();
-    if (!store.failing || count % 10 === 0) store.flush();
+    this.keeper.tick(count % 10 === 0);
     if (count % 10 !== 0 && !slept) return;
     await world.table.refresh();
     this.engine.reconcile();
@@ -125,7 +125,7 @@ export class Watcher {
     this.keeper.changed(row, view, before, now);
     this.repositories.changed(row, before);
     this.alarm.set(this.engine.roster.dueAt);
-    if (Bun.deepEquals(view, this.published.get(row))) return;
+    if (before?.state === row.shown.state && Bun.deepEquals(view, this.published.get(row))) return;
     this.published.set(row, view);
     if (before?.state === row.shown.state || !this.presence.matters(row)) {
       this.publishSoon();

@@ -39,7 +39,7 @@ const demo: Command = async ({ options }) => {
   const interrupted = new Promise<true>(
     (resolve) => void process.on("SIGINT", () => resolve(true)).on("SIGTERM", () => resolve(true)),
   );
-  const own = liveEndpoint() ? undefined : await startWatcher(options["no-tray"] === true);
+  const own = (await liveEndpoint()) ? undefined : await startWatcher(options["no-tray"] === true);
   const send = ([name, state, more]: Report): Promise<unknown> =>
     ask("POST", "/hooks/custom", {
       session: `demo ${process.pid} ${name}`,
@@ -70,8 +70,8 @@ async function startWatcher(noTray: boolean): Promise<Bun.Subprocess> {
   const watcher = Bun.spawn([...selfCommand(), "start", ...(noTray ? ["--no-tray"] : [])], {
     stdio: ["ignore", "ignore", "inherit"],
   });
-  for (let tries = 0; tries < 200 && !liveEndpoint() && watcher.exitCode === null; tries++) await Bun.sleep(50);
-  if (liveEndpoint()) return watcher;
+  for (let tries = 0; tries < 200 && !(await liveEndpoint()) && watcher.exitCode === null; tries++) await Bun.sleep(50);
+  if (await liveEndpoint()) return watcher;
   watcher.kill();
   throw new Failure("The watcher did not start.", "`beckon start` shows why.");
 }

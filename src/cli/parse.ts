@@ -1,12 +1,15 @@
-import { parseArgs } from "node:util";
 import { messageOf, UsageError } from "../system/errors.ts";
 import type { Call, CommandSpec } from "./command.ts";
 
 export function parseCall(name: string, { args: shape = "", options = {} }: CommandSpec, argv: readonly string[]): Call {
+  const [flag = "", choice = ""] = argv;
+  // A prompt runs `status --format short` at every line, and loading the parser would be a fifth of its time.
+  if (shape === "" && argv.length === 2 && flag.startsWith("--") && options[flag.slice(2)]?.choices?.includes(choice))
+    return { name, args: [], options: { [flag.slice(2)]: choice } };
   const types = Object.fromEntries(Object.entries(options).map(([option, { type }]) => [option, { type }]));
   let call: Call;
   try {
-    const { values, positionals } = parseArgs({
+    const { values, positionals } = process.getBuiltinModule("node:util").parseArgs({
       args: [...argv],
       options: { ...types, help: { type: "boolean", short: "h" } },
       allowPositionals: true,

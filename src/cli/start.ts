@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { liveEndpoint } from "../http/client.ts";
-import { relaunchLean, wasRelaunched } from "../launch/lean.ts";
+import { relaunchLean, stayLean, wasRelaunched } from "../launch/lean.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import { beckonPaths } from "../system/paths.ts";
@@ -23,7 +23,8 @@ const start: Command = async ({ options }) => {
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
   // The lock ends with the program, so the relaunched one takes it anew. Until then it keeps two from writing one bundle.
-  if (!wasRelaunched()) await relaunchLean(paths.home, ["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
+  if (wasRelaunched()) stayLean();
+  else await relaunchLean(paths.home, ["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
   await (await import("../app.ts")).runApp(paths, !options["no-tray"]);
   lock.release();
   return 0;
@@ -33,8 +34,8 @@ export default start;
 
 async function sayWhere(): Promise<number> {
   // The other one may have started a moment ago.
-  for (let tries = 0; tries < 100 && !liveEndpoint(); tries++) await Bun.sleep(50);
-  const endpoint = liveEndpoint();
+  for (let tries = 0; tries < 100 && !(await liveEndpoint()); tries++) await Bun.sleep(50);
+  const endpoint = await liveEndpoint();
   console.log(`Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`);
   return 0;
 }

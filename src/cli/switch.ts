@@ -14,7 +14,7 @@ const turn: Command = async ({ args: [named, position], options }) => {
   if (position !== undefined && position !== "on" && position !== "off") throw new UsageError("A switch is on or off.");
   const path = beckonPaths().config;
   const on = position === "on";
-  if (name && position) await (liveEndpoint() ? ask("POST", `/v1/switches/${name}`, { on }) : setSwitch(path, name, on));
+  if (name && position) await ((await liveEndpoint()) ? ask("POST", `/v1/switches/${name}`, { on }) : setSwitch(path, name, on));
   const { config, mistake } = await loadConfig(path);
   if (!config) throw new Failure(mistake, "Mend the file.");
   const all: Record<Switch, boolean> = { ...config, login: await loginEnabled() };

@@ -7,7 +7,7 @@ import { Roster, type RosterListener } from "../sessions/roster.ts";
 import { type Row, subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Stamp, Subject } from "../sessions/signal.ts";
 import { AgentProcesses, idOf } from "./agent-processes.ts";
-import { deathOf, serverDeath, silenceOf } from "./liveness.ts";
+import { deathOf, pidsOf, serverDeath, silenceOf } from "./liveness.ts";
 import { type HookRequest, originOf, terminalOfCall } from "./origin.ts";
 import { Runner } from "./runner.ts";
 import type { World } from "./world.ts";
@@ -24,6 +24,9 @@ export class Engine {
   /** Time asleep is not silence. */
   awakeSince: number;
   private restored = new Set<Reading | null>();
+  private readonly ticking: Runner[];
+  /** The processes that the rows depend on; null after a change. */
+  private pids: number[] | null = null;
   private passes = 0;
   private settling = false;
 
@@ -37,6 +40,7 @@ export class Engine {
     this.roster = new Roster(rules, labelOf, listener);
     this.processes = new AgentProcesses(world.table, world.root);
     for (const agent of agents) this.runners.set(agent.name, new Runner(agent, this));
+    this.ticking = [...this.runners.values()].filter(({ adapter }) => adapter.tick);
   }
 
   /** `setBackMs` is negative if the clock was set back since the rows were stored. */
@@ -91,6 +95,7 @@ export class Engine {
     const subject = facts.length > 0 && this.withoutDeadProcess(named);
     if (!subject) return;
     const now = this.world.now();
+    this.pids = null;
     for (const fact of facts) {
       const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
       if (row?.process && row.host === null && row.placedFor !== row.process.pid) this.placeByProcess(row, row.process, now);
@@ -108,8 +113,9 @@ export class Engine {
   /** Every half second. */
   tick(): void {
     this.world.files.poll(false);
-    this.checkProcesses((process) => this.world.table.exists(process.pid));
-    for (const runner of this.runners.values()) if (runner.adapter.tick) runner.guard((adapter) => adapter.tick?.());
+    this.pids ??= pidsOf(this.roster.rows);
+    if (!this.world.table.allExist(this.pids)) this.checkProcesses();
+    for (const runner of this.ticking) runner.guard((adapter) => adapter.tick?.());
     this.settle();
   }
 
@@ -117,7 +123,7 @@ export class Engine {
   reconcile(): void {
     const pass = this.passes++;
     const running = this.processes.scan(pass % 12 === 0);
-    this.checkProcesses((process) => this.processes.lives(process));
+    this.checkProcesses();
     for (const runner of this.runners.values()) runner.guard((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       this.runners.get(agent.name)?.guard(() => {
@@ -152,20 +158,22 @@ export class Engine {
     return host === null && !death && process !== null && !this.processes.lives(process);
   }
 
-  private checkProcesses(lives: (process: ProcessId) => boolean): void {
+  private checkProcesses(): void {
+    this.pids = null;
     const now = this.world.now();
     for (const row of this.roster.rows) {
       if (row.host !== null || row.death) continue;
       const { process } = row;
-      if (process && !lives(process)) {
+      if (process && !this.processes.lives(process)) {
         this.runners.get(row.agent)?.guard((adapter) => adapter.lastWords?.(process));
         this.roster.apply(deathOf(row, this.processes, now), now);
       }
       for (const conversation of row.conversations) {
         const { server } = conversation.details;
-        if (server && !lives(server)) for (const signal of serverDeath(row, conversation, now)) this.roster.apply(signal, now);
+        if (!server || this.processes.lives(server)) continue;
+        for (const signal of serverDeath(row, conversation, now)) this.roster.apply(signal, now);
       }
-      const silence = silenceOf(row, this.world, this.awakeSince, now);
+      const silence = !row.death && silenceOf(row, this.world, this.awakeSince, now);
       if (silence) this.roster.apply(silence, now);
     }
   }

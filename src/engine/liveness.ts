@@ -14,6 +14,17 @@ export function deathOf(row: Row, processes: AgentProcesses, at: number): Signal
   return { subject: subjectOf(row), at, source: "process", fact: { kind: "died", terminalExists } };
 }
 
+/** The local processes whose death would change a row. */
+export function pidsOf(rows: Iterable<Row>): number[] {
+  const pids = new Set<number>();
+  for (const { host, death, process, conversations } of rows) {
+    if (host !== null || death) continue;
+    if (process) pids.add(process.pid);
+    for (const { details } of conversations) if (details.server) pids.add(details.server.pid);
+  }
+  return [...pids];
+}
+
 /** What follows for a conversation from the death of the server that ran it. */
 export function serverDeath(row: Row, { id, evidence }: Conversation, at: number): Signal[] {
   const facts: Fact[] = [

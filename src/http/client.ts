@@ -15,8 +15,8 @@ export interface AskOptions {
 }
 
 /** The endpoint of a watcher that lives. After a crash, its port may be anybody's. */
-export function liveEndpoint(): Endpoint | null {
-  const endpoint = readEndpoint(beckonPaths().endpoint);
+export async function liveEndpoint(): Promise<Endpoint | null> {
+  const endpoint = await readEndpoint(beckonPaths().endpoint);
   return endpoint && isAlive(endpoint.pid) ? endpoint : null;
 }
 
@@ -39,7 +39,7 @@ export async function request(
   body: unknown,
   { headers, timeoutMs = 15_000 }: AskOptions,
 ): Promise<Response> {
-  const endpoint = liveEndpoint();
+  const endpoint = await liveEndpoint();
   if (!endpoint) throw new NotRunning();
   const response = await fetch(endpoint.url + path, {
     method,

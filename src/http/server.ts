@@ -7,7 +7,7 @@ import { codeOf, Failure, messageOf } from "../system/errors.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { readBody } from "./body.ts";
-import { readEndpoint } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { admit, type Keys } from "./guard.ts";
 import { addHookRoutes, type Routes } from "./hook-routes.ts";
 import { Refusal, type Service } from "./service.ts";
@@ -22,8 +22,7 @@ export interface Server {
 }
 
 /** Listens on loopback, with the token and, if it is free, the port of the last run. */
-export function serve(service: Service, endpointPath: string, log: Log): Server {
-  const last = readEndpoint(endpointPath);
+export function serve(service: Service, last: Endpoint | null, log: Log): Server {
   const token = last && last.token.length >= 16 ? last.token : crypto.getRandomValues(new Uint8Array(24)).toHex();
   const board = boardAccess();
   const keys: Keys = { token, port: () => port, acceptsBoardKey: board.accepts, hostOfToken: service.hostOfToken };

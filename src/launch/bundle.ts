@@ -18,6 +18,7 @@ export async function cachedBundle(home: string): Promise<string> {
     target: "bun",
     splitting: true,
     minify: { syntax: true, whitespace: true },
+    // Its one user, setup/self.ts, lies as deep in the package as this file.
     define: { "import.meta.dirname": JSON.stringify(import.meta.dirname) },
     plugins: [helpersInPlace],
   });

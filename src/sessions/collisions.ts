@@ -7,6 +7,7 @@ export class Collisions {
 
   /** Takes note of the row's edits as they are now. Returns the other rows that this may concern. */
   update(row: Row, live: boolean): Row[] {
+    if (!this.files.has(row) && row.conversations.every(({ edited }) => edited.length === 0)) return [];
     const files = live ? row.conversations.flatMap(({ evidence, edited }) => (evidence.closed ? [] : edited)) : [];
     const before = this.files.get(row) ?? [];
     if (files.length === before.length && files.every((file, index) => file === before[index])) return [];
@@ -22,6 +23,7 @@ export class Collisions {
   }
 
   others(row: Row): Row[] {
+    if (!this.files.has(row)) return [];
     const all = new Set(this.files.get(row)?.flatMap((file) => [...(this.editors.get(file) ?? [])]));
     return [...all].filter((other) => other !== row && other.host === row.host);
   }

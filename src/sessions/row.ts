@@ -88,5 +88,7 @@ export function inTurn(state: State): boolean {
 }
 
 export function heardAt(row: Row): number {
-  return Math.max(row.foundAt, ...row.conversations.map(({ evidence }) => evidence.heardAt));
+  let last = row.foundAt;
+  for (const { evidence } of row.conversations) last = Math.max(last, evidence.heardAt);
+  return last;
 }

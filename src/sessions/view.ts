@@ -2,6 +2,7 @@ import { STALE_MS } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
 import { inTurn, type Row, shownOf } from "./row.ts";
 import { type Session, type Snapshot, STATES, type State } from "./session.ts";
+import type { Surroundings } from "./signal.ts";
 import { plain } from "./words.ts";
 
 /** What the roster knows about a row and does not store with it. */
@@ -101,9 +102,13 @@ export function agentOf(row: Row): string {
   return row.surroundings.alias ?? row.agent;
 }
 
+const folderNames = new WeakMap<Surroundings, string>();
+
 export function projectOf(row: Row): string {
-  const { cwd, name } = row.surroundings;
-  return plain(cwd?.split(/[\\/]/).findLast(Boolean) ?? cwd ?? "") || name || agentOf(row);
+  const folder = folderNames.getOrInsertComputed(row.surroundings, ({ cwd = "" }) =>
+    plain(cwd.split(/[\\/]/).findLast(Boolean) ?? cwd),
+  );
+  return folder || row.surroundings.name || agentOf(row);
 }
 
 function captionOf(row: Row): string | null {

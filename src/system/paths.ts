@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -15,7 +14,7 @@ export interface Paths {
 }
 
 export function userHome(env: Env = process.env): string {
-  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
 }
 
 /** Where Beckon's own files are: all under BECKON_HOME, else where the platform expects them. */

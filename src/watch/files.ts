@@ -27,10 +27,13 @@ const EVENTS_SUFFICE = process.platform !== "darwin";
 /** Each live path gets a watcher of its own, so that the cost does not grow with the history that lies beside it. */
 export function watchFiles(start: typeof watch = watch): Files {
   const entries = new Set<Entry>();
+  /** Those with no watcher. */
+  const unwatched = new Set<Entry>();
 
   function detach(entry: Entry): void {
     void entry.watcher?.close().catch(() => {});
     entry.watcher = null;
+    unwatched[entries.has(entry) ? "add" : "delete"](entry);
   }
 
   function attach(entry: Entry): void {
@@ -39,6 +42,7 @@ export function watchFiles(start: typeof watch = watch): Files {
       entry.refused = true;
       detach(entry);
     };
+    unwatched.delete(entry);
     try {
       entry.watcher = start(entry.path, { ignoreInitial: true, depth: 0, atomic: false })
         .on("ready", tell)
@@ -57,6 +61,7 @@ export function watchFiles(start: typeof watch = watch): Files {
       const entry: Entry = { path, onChange, watcher: null, refused: false };
       entries.add(entry);
       if (existsSync(path)) attach(entry);
+      else unwatched.add(entry);
       return {
         close() {
           entries.delete(entry);
@@ -65,10 +70,9 @@ export function watchFiles(start: typeof watch = watch): Files {
       };
     },
     poll(all) {
-      for (const entry of entries) {
-        if (entry.watcher || entry.refused) {
-          if (all || entry.refused || !EVENTS_SUFFICE) entry.onChange();
-        } else if (existsSync(entry.path)) attach(entry);
+      for (const entry of all || !EVENTS_SUFFICE ? entries : unwatched) {
+        if (entry.watcher || entry.refused) entry.onChange();
+        else if (existsSync(entry.path)) attach(entry);
       }
     },
     refused: () => entries.values().reduce((count, entry) => count + Number(entry.refused), 0),

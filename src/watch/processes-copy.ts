@@ -1,9 +1,9 @@
-import { isTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
+import { areTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
 
 /** The part of a table that is a copy of what `read` last gave. If `read` gives null, the old copy stays. */
 export function copiedProcesses(
   read: () => Promise<ProcessInfo[] | null>,
-): Pick<ProcessTable, "refresh" | "get" | "exists" | "pids" | "all"> {
+): Pick<ProcessTable, "refresh" | "get" | "allExist" | "pids" | "all"> {
   let copy = new Map<number, ProcessInfo>();
   let reading: Promise<void> | undefined;
 
@@ -18,7 +18,7 @@ export function copiedProcesses(
   }
 
   function get(pid: number): ProcessInfo | undefined {
-    if (copy.has(pid) && !isTaken(pid)) copy.delete(pid);
+    if (copy.has(pid) && !areTaken([pid])) copy.delete(pid);
     return copy.get(pid);
   }
 
@@ -27,10 +27,10 @@ export function copiedProcesses(
       if (pid === undefined) return renew();
       // A reading that is under way may have begun before the process did.
       if (!get(pid)) await reading;
-      if (!get(pid) && isTaken(pid)) await renew();
+      if (!get(pid) && areTaken([pid])) await renew();
     },
     get,
-    exists: (pid) => get(pid) !== undefined,
+    allExist: areTaken,
     pids: () => [...copy.keys()],
     all: () => [...copy.values()],
   };

@@ -1,13 +1,13 @@
 import * as fs from "node:fs";
 import { listFolder } from "../system/files.ts";
-import { isTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
+import { areTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
 
 /** Reads /proc afresh at each question. */
 export function linuxProcesses(): ProcessTable {
   return {
     refresh: async () => {},
     get,
-    exists: isTaken,
+    allExist: areTaken,
     pids,
     all: () => pids().flatMap((pid) => get(pid) ?? []),
     argv: (pid) => read(`/proc/${pid}/cmdline`).replace(/\0+$/, "").split("\0"),

@@ -17,8 +17,8 @@ export interface ProcessTable {
   refresh(pid?: number): Promise<void>;
   /** A process that lives now; zombies do not. */
   get(pid: number): ProcessInfo | undefined;
-  /** Cheaper than `get`, and also true of a zombie or of another process that has the pid now. */
-  exists(pid: number): boolean;
+  /** Far cheaper than `get` for each. It takes a zombie, or another process that has the pid now, for the living. */
+  allExist(pids: readonly number[]): boolean;
   pids(): number[];
   all(): ProcessInfo[];
   argv(pid: number): string[];
@@ -37,11 +37,14 @@ export function lineage(table: Pick<ProcessTable, "get">, pid: number): ProcessI
   return line;
 }
 
-/** Whether some process has the pid. Signal 0 only asks. */
-export function isTaken(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
+/** Whether each pid is some process's. Signal 0 only asks. */
+export function areTaken(pids: readonly number[]): boolean {
+  for (const pid of pids) {
+    try {
+      if (pid <= 0 || !process.kill(pid, 0)) return false;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EPERM") return false;
+    }
   }
+  return true;
 }

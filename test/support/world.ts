@@ -56,7 +56,7 @@ export class TestWorld {
     const table = {
       refresh: async () => {},
       get: (pid) => this.processes.get(pid),
-      exists: (pid) => this.processes.has(pid),
+      allExist: (pids) => pids.every((pid) => this.processes.has(pid)),
       pids: () => [...this.processes.keys()],
       all: () => [...this.processes.values()],
       argv: (pid) => this.processes.get(pid)?.argv ?? [],

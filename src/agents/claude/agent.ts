@@ -76,7 +76,8 @@ function adapt(host: Host): Adapter {
       if (event === "UserPromptSubmit") memory.unrecordedPrompt = !late && payload.turn_id !== memory.turn;
       if (call.env.CLAUDE_CODE_SESSION_ATTENDED === "0" && !evidence?.reading)
         facts.push({ kind: "placed", surroundings: { headless: true } });
-      const window = event === "StatusLine" ? undefined : usageSchema.parse(call.payload).context_window?.context_window_size;
+      const sized = event !== "StatusLine" && call.payload.context_window;
+      const window = sized ? usageSchema.parse(call.payload).context_window?.context_window_size : undefined;
       if (window && window !== memory.window) {
         memory.window = window;
         facts.push(...contextFill(memory.tokens, window));
