@@ -1,18 +1,25 @@
 import * as fs from "node:fs";
 import { join, resolve } from "node:path";
-import { listFolder } from "../system/files.ts";
+import { listFolder, readSmall } from "../system/files.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
+/** Written last. A bundle that differs from it is made anew. */
+const INDEX = "index";
+/** The last of a disk is the database's. */
+const LEAST_FREE_BYTES = 32 << 20;
 
 /**
  * Beckon's code as a bundle under `home`, made once for each state of the source. Loading the hundreds of modules
- * themselves, with all that the packages export, would cost the watcher 6 MB for as long as it runs.
+ * themselves, with all that the packages export, would cost the watcher 6 MB for as long as it runs. Null if there is no room.
  */
-export async function cachedBundle(home: string): Promise<string> {
-  const cache = join(home, "cache");
-  const folder = join(cache, versionOfSource());
+export async function cachedBundle(home: string): Promise<string | null> {
+  const bundles = join(home, "bundle");
+  const folder = join(bundles, versionOfSource());
   const entry = join(folder, "main.js");
-  if (fs.existsSync(join(folder, "complete")) && fs.existsSync(entry)) return entry;
+  if (readSmall(join(folder, INDEX))?.toString() === contentOf(folder)) return entry;
+  fs.rmSync(bundles, { recursive: true, force: true });
+  const { bavail, bsize } = fs.statfsSync(home);
+  if (bavail * bsize < LEAST_FREE_BYTES) return null;
   const { outputs } = await Bun.build({
     entrypoints: [join(ROOT, "src/main.ts")],
     target: "bun",
@@ -22,12 +29,19 @@ export async function cachedBundle(home: string): Promise<string> {
     define: { "import.meta.dirname": JSON.stringify(import.meta.dirname) },
     plugins: [helpersInPlace],
   });
-  for (const old of listFolder(cache)) fs.rmSync(join(cache, old), { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // The flush keeps a power cut from leaving a complete folder of empty files.
+  // The flush keeps a power cut from leaving an index of files that were never written.
   for (const output of outputs) fs.writeFileSync(join(folder, output.path), await output.text(), { mode: 0o600, flush: true });
-  fs.writeFileSync(join(folder, "complete"), "", { mode: 0o600 });
+  fs.writeFileSync(join(folder, INDEX), contentOf(folder), { mode: 0o600 });
   return entry;
+}
+
+function contentOf(folder: string): string {
+  const names = listFolder(folder).filter((name) => name !== INDEX);
+  return names
+    .sort()
+    .map((name) => `${name} ${fs.statSync(join(folder, name)).size}\n`)
+    .join("");
 }
 
 /** Files that are imported for their path stay where they are, instead of being copied. */

@@ -27,12 +27,9 @@ export function wasRelaunched(): boolean {
 export async function relaunchLean(home: string, args: readonly string[]): Promise<void> {
   if (process.platform === "win32" || !process.execve) return;
   const [program = "", ...flags] = selfCommand();
-  try {
-    // A single-file build is a bundle already.
-    if (flags.length > 0) flags.splice(-1, 1, await (await import("./bundle.ts")).cachedBundle(home));
-  } catch {
-    // With a full disk, say, it runs from the source.
-  }
+  // A single-file build has no flags, and is a bundle already. Where no bundle can be made, the source runs.
+  const bundle = flags.length > 0 && (await (await import("./bundle.ts")).cachedBundle(home).catch(() => null));
+  if (bundle) flags.splice(-1, 1, bundle);
   process.execve(program, [program, ...flags, ...args], { ...process.env, ...LEAN_ENGINE, [MARK]: `${process.pid}` });
 }
 

@@ -29,6 +29,8 @@ export async function openSetup(): Promise<void> {
     if (!program) continue;
     const terminal = Bun.spawn([program, ...args], {
       cwd: beckonPaths().home,
+      // Left out, it would be the variables from before the engine's settings were taken away.
+      env: process.env,
       stdio: ["ignore", "ignore", "ignore"],
       detached: true,
     });

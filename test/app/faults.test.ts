@@ -186,3 +186,16 @@ describeWith({ prlimit: "util-linux" }, "under a memory cap", () => {
     expect(peak()).toBeLessThan(250);
   });
 });
+
+it("stores every change of a storm of hooks, although they share commits", async () => {
+  const beckon = await new Beckon().start();
+  for (let index = 0; index < 600; index++) await report(beckon, "shop", index % 2 ? "blocked" : "working");
+  const stored = () => {
+    using reader = new Database(database(beckon), { readonly: true });
+    return reader.query("SELECT count(*) AS waits FROM transitions WHERE state = 'blocked'").get().waits;
+  };
+  await eventually(() => expect(stored()).toBe(300));
+  await beckon.stop("SIGKILL");
+  await beckon.start();
+  expect(await beckon.rows()).toMatchObject([{ name: "shop", state: "blocked" }]);
+});
