@@ -28,8 +28,8 @@ type Kind = "dbus" | "systray2";
 
 /** A panel fetches the whole menu after each change of order, which must not delay the icon. */
 const MENU_DELAY_MS = 250;
-/** The menu gives times in seconds for the first minute, and in minutes after that. */
-const MINUTE_MS = 60_000;
+/** The menu gives times in whole minutes. */
+const CLOCK_MS = 60_000;
 /** A panel that is only restarting is back before this. */
 const FALLBACK_AFTER_MS = 3000;
 
@@ -86,9 +86,7 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
     if (!view) return;
     menu = menuOf(view, Date.now());
     for (const backend of backends.values()) backend.setMenu(menu);
-    const { sessions, pausedUntil } = view.snapshot;
-    const young = sessions.some(({ since }) => Date.now() - Date.parse(since) < MINUTE_MS);
-    if (sessions.length > 0 || pausedUntil) timers.clock = setTimeout(refreshMenu, young ? MINUTE_MS / 4 : MINUTE_MS).unref();
+    if (view.snapshot.sessions.length > 0 || view.snapshot.pausedUntil) timers.clock = setTimeout(refreshMenu, CLOCK_MS).unref();
   }
 
   /** Older panels, such as i3bar, take only XEmbed icons. The helper makes one, so it stands in while D-Bus finds no host. */

@@ -20,10 +20,8 @@ it("changes the icon at once, gathers changes of the menu, and keeps its times f
   expect(backend.setMenu).toHaveBeenCalledTimes(2);
   expect(firstRow()).toMatch(/now$/);
 
-  vi.advanceTimersByTime(15_000);
-  expect(firstRow()).toMatch(/15s$/);
-  vi.advanceTimersByTime(105_000);
-  expect(backend.setMenu).toHaveBeenCalledTimes(7);
+  vi.advanceTimersByTime(120_000);
+  expect(backend.setMenu).toHaveBeenCalledTimes(4);
   expect(firstRow()).toMatch(/2m$/);
 
   tray.show(aView());
