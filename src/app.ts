@@ -1,6 +1,7 @@
 // The one place where the parts are joined.
 import { Clock } from "./app/clock.ts";
 import { Extras } from "./app/extras.ts";
+import { Icon } from "./app/icon.ts";
 import { runMenuCommand } from "./app/menu-commands.ts";
 import type { LookedAt } from "./app/presence.ts";
 import { serviceOf } from "./app/service.ts";
@@ -11,7 +12,6 @@ import { endpointText, readEndpoint } from "./http/endpoint.ts";
 import { serve } from "./http/server.ts";
 import type { Service } from "./http/service.ts";
 import { startNotifier } from "./notify/notifier.ts";
-import type { Snapshot } from "./sessions/session.ts";
 import { writeHook } from "./setup/hook-script.ts";
 import { repairLogin } from "./setup/login.ts";
 import { Store } from "./store/store.ts";
@@ -25,6 +25,8 @@ import { watchFiles } from "./watch/files.ts";
 import { connectSocket } from "./watch/socket.ts";
 import { systemProcesses } from "./watch/system-processes.ts";
 import { terminalTimes } from "./watch/terminal-times.ts";
+
+const NO_TRAY: Health = { part: "tray", ok: true, detail: "off (--no-tray)" };
 
 /** Runs the watcher until it is told to stop. The caller holds the lock. */
 export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
@@ -41,7 +43,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const store = new Store(paths.database, log);
   const click = (command: MenuCommand): void => void runMenuCommand(command, service, notifier, server.boardUrl);
   const notifier = startNotifier({
-    backend: settings.config.notifier,
+    backend: () => settings.config.notifier,
     home: paths.home,
     log,
     onClick() {
@@ -52,11 +54,12 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const lookedAt: LookedAt = async (places) => (await import("./terminals/presence.ts")).lookedAt(places, world.table);
   const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
   const extras = new Extras(watcher.engine, store, paths.home);
+  const icon = withTray ? new Icon(settings, { home: paths.home, log, onCommand: click }) : undefined;
   const service: Service = serviceOf({
     watcher,
     settings,
     store,
-    health: async () => [trayHealth(), await notifier.health(), watchHealth(world), ...extras.health()],
+    health: async () => [icon?.health() ?? NO_TRAY, await notifier.health(), watchHealth(world), ...extras.health()],
     hostOfToken: (token) => extras.hostOfToken(token),
     reloadRemotes: () => extras.reloadRemotes(server.port),
     stop: stopping.resolve,
@@ -74,21 +77,13 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   );
   const ticker = setInterval(() => watcher.tick().catch(failed), TICK_MS);
 
-  const startTray = withTray ? (await import("./tray/tray.ts")).startTray : undefined;
-  const tray = startTray?.({ backend: settings.config.tray, home: paths.home, log, onCommand: click });
-  function trayHealth(): Health {
-    return tray?.health() ?? { part: "tray", ok: true, detail: "off (--no-tray)" };
-  }
-  function show(snapshot: Snapshot): void {
-    const { config, switches, hooksInstalled } = settings;
-    tray?.show({ snapshot, switches, hooksInstalled, dockBadge: config.dockBadge, snoozeMs: config.snooze });
-    extras.show(snapshot, config);
-  }
-  watcher.subscribe(show);
-  show(watcher.snapshot());
+  watcher.subscribe((snapshot) => {
+    icon?.show(snapshot);
+    extras.show(snapshot, settings.config);
+  });
   settings.onChange = () => {
     watcher.refresh();
-    extras.configure(settings.config).then(() => watcher.publishSoon(), failed);
+    for (const part of [icon?.configure(), extras.configure(settings.config)]) part?.then(() => watcher.publishSoon(), failed);
   };
   settings.onChange();
   await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
@@ -98,7 +93,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await Promise.try(advertise, 0).catch(failed);
   watcher.stop();
   store.flush();
-  await Promise.race([Promise.allSettled([server.stop(), tray?.stop(), notifier.stop(), extras.stop()]), Bun.sleep(3000)]);
+  await Promise.race([Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), extras.stop()]), Bun.sleep(3000)]);
   store.close();
 }
 

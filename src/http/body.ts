@@ -2,7 +2,7 @@ import type * as z from "zod/mini";
 import { decodeText, parseJson } from "../system/encoding.ts";
 import { Refusal } from "./service.ts";
 
-export const MOST_BODY_BYTES = 16 << 20;
+const MOST_BODY_BYTES = 16 << 20;
 
 /** The request's JSON object. With `optional`, no body at all reads as an empty object. */
 export async function readObject(request: Request, optional = false, most = MOST_BODY_BYTES): Promise<Record<string, unknown>> {

@@ -20,7 +20,7 @@ export async function liveEndpoint(): Promise<Endpoint | null> {
   return endpoint && isAlive(endpoint.pid) ? endpoint : null;
 }
 
-export function isAlive(pid: number): boolean {
+function isAlive(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch {

@@ -121,9 +121,10 @@ function linux(icon: string): Program {
 
 /** A failed program's message begins with its command line, which holds the notification's text and must not reach the log. */
 function complaintOf(error: Error): string {
-  return "cmd" in error
-    ? error.message.replace(String(error.cmd), "").replace(/^Command failed: /, "") || "the program failed"
-    : error.message;
+  if (!("cmd" in error)) return error.message;
+  const said = error.message.replace(String(error.cmd), "").replace(/^Command failed: /, "");
+  // GLib's warnings hold a pid and a time, with which the log would repeat the same complaint at every notification.
+  return said.replace(/^.*-WARNING \*\*: .*$/gm, "").trim() || "the program failed";
 }
 
 function atMost(start: (done: () => void) => void): Promise<void> {

@@ -18,7 +18,7 @@ export interface Notifier {
 }
 
 export interface NotifierOptions {
-  backend: Config["notifier"];
+  backend(): Config["notifier"];
   home: string;
   log: Log;
   onClick(): void;
@@ -51,9 +51,10 @@ export function startNotifier({ backend, home, log, onClick }: NotifierOptions):
     await channel?.withdraw().finally(channel.stop);
   }
 
-  /** Chosen at each use, since the bus can come after Beckon. */
+  /** Chosen at each use, since the setting can change and the bus can come after Beckon. */
   async function channel(): Promise<Channel> {
-    const kind = backend === "auto" ? await bestKind() : backend;
+    const wanted = backend();
+    const kind = wanted === "auto" ? await bestKind() : wanted;
     if (current?.kind === kind) return current.channel;
     await close();
     const open = kind === "dbus" ? (await import("./dbus.ts")).openDbus : (await import("./node-notifier.ts")).openNodeNotifier;

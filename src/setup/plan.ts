@@ -59,7 +59,7 @@ export function entriesIn({ agent, hooks }: AgentSetup, bytes: Uint8Array, platf
   return hooks && hooks.shape !== "plugin" ? editorFor(agent, hooks, platform).find(decodeText(bytes)) : [];
 }
 
-export function eventsFor({ events, since = {}, assumedVersion }: CommandHooks, version: string | null): string[] {
+function eventsFor({ events, since = {}, assumedVersion }: CommandHooks, version: string | null): string[] {
   const known = version ?? assumedVersion ?? "0.0.0";
   return events.filter((event) => Bun.semver.order(known, since[event] ?? "0.0.0") >= 0);
 }

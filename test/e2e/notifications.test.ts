@@ -21,7 +21,7 @@ describeWith(PANEL_PROGRAMS, "notifications in dunst", () => {
 
   function started(backend) {
     const [log, onClick] = [vi.fn(), vi.fn()];
-    const notifier = startNotifier({ backend, home: tempFolder(), log, onClick });
+    const notifier = startNotifier({ backend: () => backend, home: tempFolder(), log, onClick });
     onTestFinished(notifier.stop);
     return { notifier, log, onClick };
   }

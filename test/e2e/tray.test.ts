@@ -122,6 +122,23 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
     await eventually(() => expect(badges.at(-1)[1]).toEqual({ count: 0n, "count-visible": false }));
   });
 
+  it("moves to another back end when the setting changes", async () => {
+    const { beckon, report, seeIcon } = await beckonOnDesktop({ notifications: false });
+    const details = async () => (await (await beckon.request("/v1/health")).json()).health.map(({ detail }) => detail).join();
+    await beckon.start([]);
+    await report("shop", "blocked");
+    await seeIcon("1");
+    expect(await details()).not.toMatch(/systray2|notify-send/);
+    beckon.configure({ tray: "systray2", notifier: "node-notifier", notifications: false });
+    await eventually(async () => expect(await details()).toMatch(/systray2.*notify-send/));
+    await report("api", "blocked");
+    await seeIcon("2");
+    beckon.configure({ notifications: false });
+    await eventually(async () => expect(await details()).not.toMatch(/systray2|notify-send/));
+    await report("docs", "blocked");
+    await seeIcon("3");
+  });
+
   it("opens the board at a left click", async () => {
     const { desktop, beckon, seeIcon } = await beckonOnDesktop();
     const opened = join(beckon.home, "opened");

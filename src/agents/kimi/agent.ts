@@ -6,7 +6,7 @@ export const kimi: Agent = {
   name: "kimi",
   label: "Kimi",
   program: { names: ["kimi"], headless: /(^| )(-p|--print|--prompt)([ =]|$)/ },
-  blindSpots: ["Before 0.14 it never reports that it is blocked"],
+  blindSpots: ["Before 0.14 it never reports that it is blocked", "Errors are not reported"],
   adapt: hooksOnly({
     events: { ...EVENTS, PermissionResult: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }] },
   }),

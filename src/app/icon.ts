@@ -1,0 +1,45 @@
+import type { Config } from "../config/schema.ts";
+import type { Snapshot } from "../sessions/session.ts";
+import type { Health } from "../system/health.ts";
+import type { Tray, TrayOptions } from "../tray/tray.ts";
+import type { Settings } from "./settings.ts";
+
+/** The tray, on whichever back end the settings name now. */
+export class Icon {
+  private tray: Tray | undefined;
+  private backend: Config["tray"] | undefined;
+  private switching: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly options: Omit<TrayOptions, "backend">,
+  ) {}
+
+  configure(): Promise<void> {
+    return this.inTurn(this.settings.config.tray);
+  }
+
+  show(snapshot: Snapshot): void {
+    const { config, switches, hooksInstalled } = this.settings;
+    this.tray?.show({ snapshot, switches, hooksInstalled, dockBadge: config.dockBadge, snoozeMs: config.snooze });
+  }
+
+  health(): Health {
+    return this.tray?.health() ?? { part: "tray", ok: true, detail: "starting" };
+  }
+
+  stop(): Promise<void> {
+    return this.inTurn(undefined);
+  }
+
+  private inTurn(backend: Config["tray"] | undefined): Promise<void> {
+    const change = async (): Promise<void> => {
+      if (backend === this.backend) return;
+      await this.tray?.stop();
+      this.tray = backend && (await import("../tray/tray.ts")).startTray({ ...this.options, backend });
+      this.backend = backend;
+    };
+    this.switching = this.switching.then(change, change);
+    return this.switching;
+  }
+}
