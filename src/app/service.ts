@@ -33,6 +33,12 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
     await keeper.writeSoon();
   }
 
+  /** The user is now looking somewhere else, and the count should not wait for the next poll to show it. */
+  function arrived(): Promise<void> {
+    void watcher.presence.ask();
+    return commit();
+  }
+
   return {
     ...rest,
     async hook(name, request) {
@@ -69,8 +75,8 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
       if (!view) throw unknownSession(named);
       return explain(row, view.session, world.now());
     },
-    focus: (named) => navigator.focus(rowNamed(roster, named)).finally(commit),
-    step: (direction) => navigator.step(direction).finally(commit),
+    focus: (named) => navigator.focus(rowNamed(roster, named)).finally(arrived),
+    step: (direction) => navigator.step(direction).finally(arrived),
     async act(named, action) {
       const row = rowNamed(roster, named);
       roster.act(row, action, world.now());

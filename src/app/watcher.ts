@@ -33,7 +33,7 @@ export class Watcher {
   readonly engine: Engine;
   readonly announcer: Announcer;
   readonly keeper: Keeper;
-  private readonly presence: Presence;
+  readonly presence: Presence;
   private readonly repositories: Repositories;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
   private readonly published = new WeakMap<Row, View>();

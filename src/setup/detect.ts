@@ -23,7 +23,7 @@ export function namedAgents(names: readonly string[]): AgentSetup[] {
 export async function versionOf(setup: AgentSetup): Promise<string | null> {
   const program = programOf(setup);
   if (!program) return null;
-  const { ok, stdout } = await run([program, "--version"], { timeoutMs: 10_000, cwd: userHome() });
+  const { ok, stdout } = await run([program, "--version"], { timeoutMs: 30_000, cwd: userHome() });
   return ok ? parseVersion(stdout) : null;
 }
 
