@@ -80,6 +80,8 @@ export interface Host {
   /** Any living process. */
   identify(pid: number): ProcessId | null;
   isAgent(pid: number): boolean;
+  /** The names of the programs that the agent's process, or a worker of its, has started itself. */
+  childrenOf(process: ProcessId): string[];
   /** This agent's terminal processes. With `afresh`, the process table is searched first. */
   running(afresh?: boolean): RunningAgent[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;

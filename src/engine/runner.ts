@@ -70,6 +70,13 @@ export class Runner {
         const [info] = processes.line(pid);
         return !!info && processes.recognized(info)?.agent === agent;
       },
+      childrenOf({ pid }) {
+        const all = world.table.all();
+        const workers = all.filter((info) => info.parent === pid && processes.recognized(info)?.agent === agent);
+        return all
+          .filter(({ parent }) => parent === pid || workers.some((worker) => worker.pid === parent))
+          .map(({ name }) => name);
+      },
       running(afresh) {
         if (afresh) processes.scan();
         return processes.running(agent);

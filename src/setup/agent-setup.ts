@@ -22,6 +22,8 @@ export interface CommandHooks {
   /** The whole file is Beckon's. */
   owned?: boolean;
   events: readonly string[];
+  /** What the agent shows in place of the command, where it can. */
+  name?: string;
   /** In the agent's own unit. */
   timeout: number;
   /** The first version that knows an event, for an agent that an unknown name harms. */

@@ -11,10 +11,10 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
   const commandKey = hooks.shape !== "copilot" ? "command" : platform === "win32" ? "powershell" : "bash";
 
   function itemFor({ event, command }: Wanted): unknown {
-    const { shape, timeout } = hooks;
+    const { shape, name, timeout } = hooks;
     if (shape === "cursor") return { command, timeout };
     if (shape === "copilot") return { type: "command", [commandKey]: command, timeoutSec: timeout };
-    const handler = { type: "command", command, timeout };
+    const handler = { type: "command", ...(name && { name }), command, timeout };
     if (shape === "grouped") return { hooks: [handler] };
     // Antigravity rejects the whole file if any but a tool event has the wrapper.
     return event.endsWith("ToolUse") ? { matcher: "*", hooks: [handler] } : handler;

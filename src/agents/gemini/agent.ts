@@ -5,7 +5,7 @@ import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { type Dialect, hear } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
-import { titleWatch } from "./title.ts";
+import { strangersAmong, type Titled, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
 export const gemini: Agent = {
@@ -18,7 +18,7 @@ export const gemini: Agent = {
     utility: /^(mcp|extensions?|skills?|hooks?)( |$)/,
   },
   blindSpots: [
-    "No hook runs in a folder that is not trusted",
+    "No hook runs in a folder that is not trusted, so there only the terminal's title shows a request",
     "Where the terminal's title cannot be read, an approved command looks blocked until it ends or you look at it",
   ],
   adapt,
@@ -47,6 +47,7 @@ function adapt(host: Host): Adapter {
   const tracker = new Tracker<Memory>(host, () => ({ calls: [], hooked: false }), transcript);
   const upkeep = tracker.upkeep();
   const readTitles = titleWatch(host);
+  let strangers: Titled[] = [];
 
   return {
     ...upkeep,
@@ -54,17 +55,21 @@ function adapt(host: Host): Adapter {
       const heard = hear(call, dialect, host, tracker);
       if (!heard) return undefined;
       const { tracked, payload, stamp } = heard;
-      tracked.memory.hooked = true;
+      Object.assign(tracked.memory, { hooked: true, unheard: undefined });
       // The line that makes AfterAgent an error is written just before it.
       tracked.catchUp();
       tracked.emit(stamp, heard.facts());
       tracked.follow(payload.transcript_path);
       return tracked.subject;
     },
-    tick: () => readTitles(tracker.values()),
+    tick() {
+      readTitles(tracker.values());
+      readTitles(strangers);
+    },
     reconcile() {
       upkeep.reconcile();
       adoptTranscripts(host, tracker, places);
+      strangers = strangersAmong(host, strangers);
     },
   };
 }

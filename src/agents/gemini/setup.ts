@@ -10,6 +10,7 @@ export const geminiSetup: AgentSetup = {
     shape: "grouped",
     file: "settings.json",
     events: ["SessionStart", "SessionEnd", "BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "Notification"],
+    name: "beckon",
     timeout: 5000,
     windowsShell: "powershell",
   },

@@ -4,21 +4,25 @@ import type { Fact } from "../../sessions/signal.ts";
 import { decodeText, parseJson } from "../../system/encoding.ts";
 import { readSmall } from "../../system/files.ts";
 import type { TranscriptPlaces } from "../adopt.ts";
-import type { Calls } from "../dialect.ts";
+import { type Calls, reasonOfTool } from "../dialect.ts";
 import { causeOfStatus, replied, titled } from "../facts.ts";
 import { anything, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../tracker.ts";
+import type { Titled } from "./title.ts";
 
 export interface Memory extends Calls {
   hooked: boolean;
+  unheard?: Titled["memory"]["unheard"];
 }
+
+const CANCELLED = "Request cancelled.";
 
 const lineSchema = z.object({
   type: maybe(z.enum(["user", "gemini", "info", "warning", "error"])),
   timestamp: time,
   content: anything,
   tokens: anything,
-  toolCalls: maybe(z.array(z.unknown())),
+  toolCalls: maybe(z.array(z.catch(z.object({ name: word, status: word }), {}))),
   sessionId: word,
   $set: maybe(z.object({ summary: text })),
   $rewindTo: anything,
@@ -26,10 +30,15 @@ const lineSchema = z.object({
 });
 
 export const transcript: Transcript<Memory> = {
-  read(value, { hooked }) {
+  read(value, memory) {
     const line = lineSchema.safeParse(value).data;
     if (!line || !(line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch)) return null;
-    return { at: line.timestamp, facts: factsOf(line, hooked) };
+    if (!memory.hooked && (line.type === "gemini" || textOf(line.content) === CANCELLED)) {
+      // "Scheduled" is both waiting for approval and running.
+      const call = line.toolCalls?.find(({ status }) => status === "scheduled");
+      memory.unheard = call && { at: line.timestamp ?? 1, reason: reasonOfTool(call.name) ?? "permission" };
+    }
+    return { at: line.timestamp, facts: factsOf(line, memory.hooked) };
   },
 };
 
@@ -47,7 +56,7 @@ function factsOf({ type, content, tokens, toolCalls, $set }: z.output<typeof lin
         : [...worked, { kind: "ended", outcome: "done", certainty: "inferred" }, ...replied(said)];
     }
     case "info":
-      return said === "Request cancelled." ? [{ kind: "ended", outcome: "interrupted" }] : [];
+      return said === CANCELLED ? [{ kind: "ended", outcome: "interrupted" }] : [];
     case "error":
       if (!said.startsWith("[API Error")) return [];
       return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(Number(/\b4\d\d\b/.exec(said)?.[0])) }];
