@@ -1,4 +1,5 @@
 // The one place where the parts are joined.
+import { isatty } from "node:tty";
 import { Clock } from "./app/clock.ts";
 import { Extras } from "./app/extras.ts";
 import { Icon } from "./app/icon.ts";
@@ -34,7 +35,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const failed = (error: unknown): void => log(`Unexpected: ${messageOf(error)}`);
   process.on("uncaughtException", failed).on("unhandledRejection", failed);
   const stopping = Promise.withResolvers<void>();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.resolve());
+  // A handler for SIGHUP would undo `nohup`, which takes the output off the terminal.
+  for (const signal of ["SIGINT", "SIGTERM", ...(isatty(1) ? ["SIGHUP"] : [])]) process.on(signal, () => stopping.resolve());
 
   const clock = new Clock();
   const settings = new Settings(paths, log);

@@ -199,3 +199,12 @@ it("stores every change of a storm of hooks, although they share commits", async
   await beckon.start();
   expect(await beckon.rows()).toMatchObject([{ name: "shop", state: "blocked" }]);
 });
+
+describeWith({ nohup: "coreutils" }, "under nohup", () => {
+  it("outlives its terminal", async () => {
+    const beckon = await new Beckon({}, ["nohup", process.execPath, ENTRY]).start();
+    beckon.process.kill("SIGHUP");
+    await Bun.sleep(300);
+    expect((await report(beckon, "shop")).status).toBe(204);
+  });
+});
