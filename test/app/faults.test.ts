@@ -166,10 +166,8 @@ describeWith({ unshare: "util-linux" }, "with the machine's limits reached", () 
 describeWith({ prlimit: "util-linux" }, "under a memory cap", () => {
   it("refuses an endless body, skips an endless line, and goes on", async () => {
     const beckon = await new Beckon().start();
-    const used = Number(/VmData:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1]) << 10;
-    expect(Bun.spawnSync(["prlimit", `--pid=${beckon.process.pid}`, `--data=${(used >>> 0) + (2 ** 30) * 2}`]).success).toBe(
-      true,
-    );
+    const used = Number(/VmData:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1]) * 1024;
+    expect(Bun.spawnSync(["prlimit", `--pid=${beckon.process.pid}`, `--data=${used + 2 ** 28}`]).success).toBe(true);
     const peak = () => Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1]) / 1024;
     const megabyte = Buffer.alloc(1 << 20, " ");
     let sent = 0;
