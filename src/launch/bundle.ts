@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { listFolder, readSmall } from "../system/files.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
@@ -25,9 +25,7 @@ export async function cachedBundle(home: string): Promise<string | null> {
     target: "bun",
     splitting: true,
     minify: { syntax: true, whitespace: true },
-    // Its one user, setup/self.ts, lies as deep in the package as this file.
-    define: { "import.meta.dirname": JSON.stringify(import.meta.dirname) },
-    plugins: [helpersInPlace],
+    plugins: [filesInPlace],
   });
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   // The flush keeps a power cut from leaving an index of files that were never written.
@@ -44,12 +42,22 @@ function contentOf(folder: string): string {
     .join("");
 }
 
-/** Files that are imported for their path stay where they are, instead of being copied. */
-const helpersInPlace: Bun.BunPlugin = {
-  name: "helpers in place",
+/** What the code finds by its path, such as the helper programs, stays where it is. */
+const filesInPlace: Bun.BunPlugin = {
+  name: "files in place",
   setup(build) {
-    const filter = /[\\/](systray2[\\/]traybin|node-notifier[\\/]vendor)[\\/]|\.png$/;
-    build.onLoad({ filter }, ({ path }) => ({ contents: `export default ${JSON.stringify(path)}`, loader: "js" }));
+    // Only a single-file build loads these, and where packages share one node_modules their paths lead nowhere.
+    build.onResolve({ filter: /node_modules\/node-notifier\/vendor\// }, ({ path }) => ({ path, namespace: "unused" }));
+    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export default null", loader: "js" }));
+    build.onLoad({ filter: /[\\/]traybin[\\/]|\.png$/ }, ({ path }) => ({
+      contents: `export default ${JSON.stringify(path)}`,
+      loader: "js",
+    }));
+    build.onLoad({ filter: /\.[jt]s$/ }, ({ path }) => {
+      const text = fs.readFileSync(path, "utf8");
+      const contents = text.replace(/import\.meta\.dirname/g, () => JSON.stringify(dirname(path)));
+      return contents === text ? undefined : { contents };
+    });
   },
 };
 

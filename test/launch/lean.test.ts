@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { Beckon, eventually } from "../support/beckon.ts";
 
@@ -31,6 +31,17 @@ describe.runIf(process.platform === "linux")("the watcher's bundle", () => {
     damage(entry);
     await beckon.start();
     expect(fs.readFileSync(entryOf(beckon), "utf8")).toBe(whole);
+  });
+
+  it("finds the packages' own files where they are", async () => {
+    const folder = dirname(entryOf(await new Beckon().start()));
+    const code = fs
+      .readdirSync(folder)
+      .map((name) => fs.readFileSync(join(folder, name), "utf8"))
+      .join();
+    expect(code).not.toMatch(/import\.meta\.(dirname|url|filename)/);
+    const [, from, to] = /vendorDir=\w+\.resolve\("([^"]+)","([^"]+)"\)/.exec(code);
+    expect(fs.readdirSync(join(from, to))).toContain("snoreToast");
   });
 
   it("passes none of the engine's settings on to the programs that it runs", async () => {

@@ -40,6 +40,7 @@ describeWith({ ...PANEL_PROGRAMS, git: "git", npm: "npm", curl: "curl" }, "a glo
     await beckon.start([]);
     await report("shop", "blocked");
     await seeIcon("1");
+    expect(fs.readFileSync(`/proc/${beckon.endpoint.pid}/cmdline`, "utf8")).toContain("/bundle/");
     expect(touched()).toEqual([]);
   });
 
