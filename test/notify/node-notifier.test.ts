@@ -74,5 +74,5 @@ it("does without a click where notify-send is old, and keeps the text out of the
   fail(runs[0], "Unknown option --action=0=Go there");
   expect(runs[1].args.join(" ")).not.toContain("--action");
   fail(runs[1], "Could not connect");
-  expect(onError.mock.calls).toEqual([["\nCould not connect"]]);
+  expect(onError.mock.calls).toEqual([["Could not connect"]]);
 });
