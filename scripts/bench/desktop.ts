@@ -12,11 +12,10 @@ export async function idle(): Promise<Figure[]> {
   for (let count = 0; count < 20; count++)
     await fetch(`http://127.0.0.1:${bare.port}`, { method: "POST", body: "{}", proxy: false });
   const [direct, helped] = [await withTwentySessions(desktop, "dbus"), await withTwentySessions(desktop, "systray2")];
+  const ticking = new Home().spawn([process.execPath, "-e", "setInterval(() => {}, 500)"]);
   // Presence is asked about less often once a wait is a minute old.
   await Bun.sleep(70_000);
-  const before = cpuMs(direct.pid);
-  await Bun.sleep(60_000);
-  const percent = (cpuMs(direct.pid) - before) / 600;
+  const [percent = 0, floor = 0] = await Promise.all([direct.pid, ticking.pid].map(percentOfCore));
   const helpers = fs
     .readFileSync(`/proc/${helped.pid}/task/${helped.pid}/children`, "utf8")
     .split(" ")
@@ -33,7 +32,19 @@ export async function idle(): Promise<Figure[]> {
       baseline,
     },
     { name: "Idle CPU over a minute, D-Bus tray", unit: "% of a core", value: percent, most: 0.2 },
+    { name: "  of a Bun that only wakes twice a second", unit: "% of a core", value: floor },
   ];
+}
+
+/** The median of three minutes. */
+async function percentOfCore(pid: number): Promise<number> {
+  const minutes: number[] = [];
+  while (minutes.length < 3) {
+    const before = cpuMs(pid);
+    await Bun.sleep(60_000);
+    minutes.push((cpuMs(pid) - before) / 600);
+  }
+  return quantile(minutes, 0.5);
 }
 
 export async function icon(): Promise<Figure[]> {

@@ -17,6 +17,7 @@ interface Known extends Pick<ProcessInfo, "start" | "name"> {
 /** Which processes are agents, and how they stand to each other. With a `root`, only its descendants are looked at. */
 export class AgentProcesses {
   private readonly known = new Map<number, Known>();
+  private readonly scanned = new Map<number, string>();
   private found = new Map<Agent, RunningAgent[]>();
 
   constructor(
@@ -26,6 +27,11 @@ export class AgentProcesses {
 
   lives({ pid, start }: ProcessId): boolean {
     return this.table.get(pid)?.start === start;
+  }
+
+  /** Spares a second reading of the processes that the last search has read. */
+  livedAtScan(process: ProcessId): boolean {
+    return this.scanned.get(process.pid) === process.start || this.lives(process);
   }
 
   /** The process and its ancestors below the root; none if it is not below it. */
@@ -77,10 +83,12 @@ export class AgentProcesses {
     const present = new Set(pids);
     for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
     this.found = new Map();
+    this.scanned.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
       const info = thorough || !before?.settled ? this.table.get(pid) : undefined;
       if (!info) continue;
+      this.scanned.set(pid, info.start);
       const known = before?.start === info.start && before.name === info.name ? before : this.examineInScope(info);
       known.settled = known === before && !known.as && !info.tty;
       if (known.as?.role !== "terminal") continue;

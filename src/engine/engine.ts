@@ -114,7 +114,7 @@ export class Engine {
   tick(): void {
     this.world.files.poll(false);
     this.pids ??= pidsOf(this.roster.rows);
-    if (!this.world.table.allExist(this.pids)) this.checkProcesses();
+    if (!this.world.table.allExist(this.pids)) this.checkProcesses((process) => this.processes.lives(process));
     for (const runner of this.ticking) runner.guard((adapter) => adapter.tick?.());
     this.settle();
   }
@@ -123,7 +123,7 @@ export class Engine {
   reconcile(): void {
     const pass = this.passes++;
     const running = this.processes.scan(pass % 12 === 0);
-    this.checkProcesses();
+    this.checkProcesses((process) => this.processes.livedAtScan(process));
     for (const runner of this.runners.values()) runner.guard((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       this.runners.get(agent.name)?.guard(() => {
@@ -158,19 +158,19 @@ export class Engine {
     return host === null && !death && process !== null && !this.processes.lives(process);
   }
 
-  private checkProcesses(): void {
+  private checkProcesses(lives: (process: ProcessId) => boolean): void {
     this.pids = null;
     const now = this.world.now();
     for (const row of this.roster.rows) {
       if (row.host !== null || row.death) continue;
       const { process } = row;
-      if (process && !this.processes.lives(process)) {
+      if (process && !lives(process)) {
         this.runners.get(row.agent)?.guard((adapter) => adapter.lastWords?.(process));
         this.roster.apply(deathOf(row, this.processes, now), now);
       }
       for (const conversation of row.conversations) {
         const { server } = conversation.details;
-        if (!server || this.processes.lives(server)) continue;
+        if (!server || lives(server)) continue;
         for (const signal of serverDeath(row, conversation, now)) this.roster.apply(signal, now);
       }
       const silence = !row.death && silenceOf(row, this.world, this.awakeSince, now);
