@@ -14,6 +14,7 @@ export class Keeper {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();
   private writing: Promise<void> | null = null;
+  private urgent = false;
   private commits = 0;
 
   constructor(private readonly store: Store) {}
@@ -73,19 +74,21 @@ export class Keeper {
 
   /** All changes of one turn of the event loop share one commit. */
   writeSoon(): Promise<void> {
-    if (this.store.failing) return Promise.resolve();
+    this.urgent = true;
+    return this.written();
+  }
+
+  /** Resolves at the end of this turn, once what has to be written is. Answers that go out together also cost less. */
+  written(): Promise<void> {
     this.writing ??= new Promise((resolve) => {
       setImmediate(() => {
+        const { urgent } = this;
+        this.urgent = false;
         this.writing = null;
-        this.store.flush();
+        if (urgent && !this.store.failing) this.store.flush();
         resolve();
       });
     });
-    return this.writing;
-  }
-
-  /** Resolves once what has to be written is. */
-  get written(): Promise<void> | null {
     return this.writing;
   }
 

@@ -50,7 +50,7 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
       if (request.host === null && !agent && typeof pid === "number") await world.table.refresh(pid);
       if (agent) engine.hook(agent, request);
       else engine.report(request);
-      if (keeper.written) await keeper.written;
+      await keeper.written();
     },
     async launch({ pid, agent, headless, sessionId, name, mute }) {
       await world.table.refresh(pid);
