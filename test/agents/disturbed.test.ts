@@ -27,6 +27,13 @@ describe.each(["claude", "codex", "copilot"])("%s, with hooks dropped, doubled o
   });
 });
 
+it("ends Claude's turn although its prompt's hook arrives between the end and the writing of the end's line", async () => {
+  const disturb = (hooks) =>
+    hooks.flatMap((hook) => (hook.event === "Stop" ? [] : hook.t === 25_263 ? { ...hook, t: 26_424 } : hook));
+  const { world } = await replay("claude", "api-error", { disturb });
+  expect(world.row.state).toBe("done");
+});
+
 describe.each(RECORDED_AGENTS)("%s, killed at any moment with its hooks disturbed", (agent) => {
   it("is never left blocked or working", async () => {
     const property = fc.asyncProperty(

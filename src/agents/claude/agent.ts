@@ -25,6 +25,8 @@ export const claude: Agent = {
   adapt,
 };
 
+const WORK = new Set<Fact["kind"]>(["prompted", "worked", "tool-started", "asked"]);
+
 const usageSchema = z.object({
   context_window: maybe(z.object({ context_window_size: number, used_percentage: number })),
   cost: maybe(z.object({ total_cost_usd: number })),
@@ -82,6 +84,8 @@ function adapt(host: Host): Adapter {
         memory.window = window;
         facts.push(...contextFill(memory.tokens, window));
       }
+      if (payload.turn_id && !payload.agent_id && facts.some(({ kind }) => WORK.has(kind)))
+        memory.hookedWork = { turn: payload.turn_id, at: stamp.at };
       tracked.emit(stamp, facts);
       if (!payload.agent_id) tracked.follow(payload.transcript_path);
       return subject;

@@ -10,6 +10,8 @@ export interface Memory extends Calls {
   /** The prompt id of the transcript's latest turn, and of the turns that it has seen end. */
   turn?: string | undefined;
   finished: string[];
+  /** The latest hook that showed the main agent at work. */
+  hookedWork?: { turn: string; at: number };
   /** A hook told of a prompt that the transcript has not shown yet. */
   unrecordedPrompt: boolean;
   /** For each queued message, whether the user typed it. */
@@ -73,8 +75,12 @@ export const transcript: Transcript<Memory> = {
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
     const facts = line.isSidechain ? [] : factsOf(line, memory);
-    if (facts.some((fact) => fact.kind === "ended" && !fact.certainty)) remember(memory.finished, memory.turn);
-    return { at: line.timestamp ?? line.call?.at, facts };
+    const at = line.timestamp ?? line.call?.at;
+    if (!facts.some((fact) => fact.kind === "ended" && !fact.certainty)) return { at, facts };
+    remember(memory.finished, memory.turn);
+    // Lines are written a moment after their time. A slow hook of this turn can arrive in between, and is not newer than its end.
+    const { hookedWork } = memory;
+    return { at: at && hookedWork && hookedWork.turn === memory.turn ? Math.max(at, hookedWork.at) : at, facts };
   },
 };
 
