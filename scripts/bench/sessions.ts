@@ -17,7 +17,8 @@ export function claudeStandIn(home: Home, id: string, status: string): StandIn {
   if (!fs.existsSync(program)) fs.symlinkSync(Bun.which("cat") ?? "", program);
   const { pid } = home.spawn([program]);
   const cwd = join(home.path, id);
-  const line = (fields: object): string => `${JSON.stringify({ timestamp: new Date().toISOString(), ...fields })}\n`;
+  const timestamp = new Date().toISOString();
+  const line = (fields: object): string => `${JSON.stringify({ timestamp, ...fields })}\n`;
   const ended = status === "idle" ? line({ type: "system", subtype: "turn_duration" }) : "";
   const text = TRANSCRIPT_LINE.repeat(200) + line({ type: "user", origin: { kind: "human" } }) + ended;
   const transcript = home.write(`.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/${id}.jsonl`, text);
