@@ -77,7 +77,12 @@ export function hooksOnly(dialect: Dialect): (host: Host) => Adapter {
   };
 }
 
-const STATE_KINDS = new Set(["prompted", "worked", "tool-started", "asked", "ended", "tasks"]);
+const WORK_KINDS = new Set<Fact["kind"]>(["prompted", "worked", "tool-started", "asked"]);
+const STATE_KINDS = new Set<Fact["kind"]>([...WORK_KINDS, "ended", "tasks"]);
+
+export function showsWork({ kind }: Fact): boolean {
+  return WORK_KINDS.has(kind);
+}
 
 /** Drops what would change the state, from a hook whose turn a better source has seen to its end. */
 export function withoutState(facts: readonly Fact[]): Fact[] {

@@ -9,7 +9,7 @@ const GAP_MS = 120_000;
 /** Agents cause a few changes a second. Past this many in one tick it is a storm, whose changes of state share the tick's commit. */
 const MOST_COMMITS = 100;
 
-/** Decides what goes to the store, and when. A change that the user could see is written before it is acknowledged. */
+/** Decides what goes to the store, and when. Outside a storm, a visible change is written before it is acknowledged. */
 export class Keeper {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();

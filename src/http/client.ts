@@ -20,6 +20,7 @@ export async function liveEndpoint(): Promise<Endpoint | null> {
   return endpoint && isAlive(endpoint.pid) ? endpoint : null;
 }
 
+/** Unlike `areTaken`, this is false of another user's process, which must not be sent the token. */
 function isAlive(pid: number): boolean {
   try {
     return pid > 0 && process.kill(pid, 0);

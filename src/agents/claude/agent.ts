@@ -5,7 +5,7 @@ import type { Adapter, Agent, Host } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { contextFill, cost, titled } from "../facts.ts";
 import { maybe, number, text } from "../fields.ts";
-import { type Dialect, hear, withoutState } from "../hooked.ts";
+import { type Dialect, hear, showsWork, withoutState } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { Registry } from "./registry.ts";
@@ -24,8 +24,6 @@ export const claude: Agent = {
   blindSpots: ["The trust dialog at start-up shows as unknown", "Live cost needs `beckon install claude --status-line`"],
   adapt,
 };
-
-const WORK = new Set<Fact["kind"]>(["prompted", "worked", "tool-started", "asked"]);
 
 const usageSchema = z.object({
   context_window: maybe(z.object({ context_window_size: number, used_percentage: number })),
@@ -84,7 +82,7 @@ function adapt(host: Host): Adapter {
         memory.window = window;
         facts.push(...contextFill(memory.tokens, window));
       }
-      if (payload.turn_id && !payload.agent_id && facts.some(({ kind }) => WORK.has(kind)))
+      if (payload.turn_id && !payload.agent_id && facts.some(showsWork))
         memory.hookedWork = { turn: payload.turn_id, at: stamp.at };
       tracked.emit(stamp, facts);
       if (!payload.agent_id) tracked.follow(payload.transcript_path);
