@@ -1,11 +1,17 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { setupFiles: ["test/support/isolate.ts"], testTimeout: 30_000, hookTimeout: 30_000 };
+const shared = {
+  setupFiles: ["test/support/isolate.ts"],
+  testTimeout: 30_000,
+  hookTimeout: 30_000,
+};
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"] } },
+      {
+        test: { ...shared, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"] },
+      },
       {
         test: {
           ...shared,

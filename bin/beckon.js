@@ -6,7 +6,9 @@ if (!globalThis.Bun) {
   await import("./from-node.js");
 } else {
   const files = [".env", ".env.local", ".env.development", ".env.development.local"];
-  const loaded = process.execArgv.includes("--no-env-file") ? [] : files.filter((name) => Bun.file(name).size > 0);
+  const loaded = process.execArgv.includes("--no-env-file")
+    ? []
+    : files.filter((name) => Bun.file(name).size > 0);
   if (loaded.length > 0) await forget(loaded);
   await import("../src/main.ts");
 }
@@ -18,6 +20,7 @@ async function forget(files) {
     const text = await Bun.file(file)
       .text()
       .catch(() => "");
-    for (const [name, value] of Object.entries(parseEnv(text))) if (process.env[name] === value) delete process.env[name];
+    for (const [name, value] of Object.entries(parseEnv(text)))
+      if (process.env[name] === value) delete process.env[name];
   }
 }

@@ -4,13 +4,18 @@ import { existsSync, readFileSync } from "node:fs";
 
 const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // Outside a checkout there is no lockfile, and whoever installed the package has done this.
-const missing = existsSync("package-lock.json") && Object.keys({ ...dependencies, ...devDependencies }).some(isMissing);
+const missing =
+  existsSync("package-lock.json") &&
+  Object.keys({ ...dependencies, ...devDependencies }).some(isMissing);
 
 if (missing) {
   console.error("Installing Beckon's dependencies…");
   const install = process.versions.bun
     ? spawnSync(process.execPath, ["install", "--no-save"], { stdio: "inherit" })
-    : spawnSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", { stdio: "inherit", shell: true });
+    : spawnSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", {
+        stdio: "inherit",
+        shell: true,
+      });
   process.exit(install.status ?? 1);
 }
 

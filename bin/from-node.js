@@ -8,7 +8,9 @@ import { fileURLToPath } from "node:url";
 
 const bin = dirname(fileURLToPath(import.meta.url));
 const flags = ["--no-env-file", `--config=${join(bin, "bunfig.toml")}`];
-const child = spawn(findBun(), [...flags, join(bin, "beckon.js"), ...process.argv.slice(2)], { stdio: "inherit" });
+const child = spawn(findBun(), [...flags, join(bin, "beckon.js"), ...process.argv.slice(2)], {
+  stdio: "inherit",
+});
 
 // The terminal sends Ctrl+C to both processes.
 process.on("SIGINT", () => {});

@@ -26,9 +26,14 @@ const server = Bun.serve({
   port: 0,
   routes: {
     "/v1/events": () =>
-      new Response(new ReadableStream({ start: (out) => out.enqueue(`data: ${JSON.stringify(snapshot)}\n\n`) })),
+      new Response(
+        new ReadableStream({
+          start: (out) => out.enqueue(`data: ${JSON.stringify(snapshot)}\n\n`),
+        }),
+      ),
     "/v1/stats": () => Response.json(summarize(history, NOW - 7 * 86_400_000, NOW)),
-    "/v1/timeline": ({ url }) => Response.json(timeline(history, Number(new URL(url).searchParams.get("from")), NOW)),
+    "/v1/timeline": ({ url }) =>
+      Response.json(timeline(history, Number(new URL(url).searchParams.get("from")), NOW)),
   },
   fetch: ({ url }) => boardAsset(new URL(url).pathname) ?? new Response(null, { status: 404 }),
 });
@@ -44,7 +49,8 @@ try {
   });
   await page.clock.setFixedTime(NOW);
   await page.goto(`${server.url}board`);
-  for (const part of history.length > 0 ? ["#today", "#week"] : ["#empty"]) await page.waitForSelector(part);
+  for (const part of history.length > 0 ? ["#today", "#week"] : ["#empty"])
+    await page.waitForSelector(part);
   await page.screenshot({ path: values.out, fullPage: true });
 } finally {
   await browser.close();

@@ -15,8 +15,13 @@ if (unknown) {
   process.exit(2);
 }
 
-for (const target of TARGETS.filter((name) => positionals.length === 0 || positionals.includes(name))) {
-  const outfile = resolve(values.out, `beckon-${target}${target.startsWith("windows") ? ".exe" : ""}`);
+for (const target of TARGETS.filter(
+  (name) => positionals.length === 0 || positionals.includes(name),
+)) {
+  const outfile = resolve(
+    values.out,
+    `beckon-${target}${target.startsWith("windows") ? ".exe" : ""}`,
+  );
   await Bun.build({
     entrypoints: [join(root, "src/main.ts")],
     format: "esm",

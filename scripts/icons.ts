@@ -23,8 +23,14 @@ save(
   "pixmaps.json",
   json({
     sizes: PANEL_SIZES,
-    icons: table(ICONS, (name) => gzipSync(Buffer.concat(PANEL_SIZES.map((size) => toArgb(drawIcon(name, size)))), { level: 9 })),
-    dots: table([...(Object.keys(COLOURS) as (keyof typeof COLOURS)[]), "none"], (dot) => toPng(32, drawDot(dot, 32))),
+    icons: table(ICONS, (name) =>
+      gzipSync(Buffer.concat(PANEL_SIZES.map((size) => toArgb(drawIcon(name, size)))), {
+        level: 9,
+      }),
+    ),
+    dots: table([...(Object.keys(COLOURS) as (keyof typeof COLOURS)[]), "none"], (dot) =>
+      toPng(32, drawDot(dot, 32)),
+    ),
     logo: toPng(96, drawLogo(96)).toString("base64"),
   }),
 );
@@ -33,6 +39,8 @@ save(
   json({
     // macOS shows 16 points, which is 32 pixels on its screens.
     png: table(ICONS, (name) => toPng(32, drawIcon(name, 32))),
-    ico: table(ICONS, (name) => toIco(WINDOWS_SIZES.map((size) => [size, toPng(size, drawIcon(name, size))]))),
+    ico: table(ICONS, (name) =>
+      toIco(WINDOWS_SIZES.map((size) => [size, toPng(size, drawIcon(name, size))])),
+    ),
   }),
 );

@@ -43,7 +43,10 @@ try {
   await report("search", "ranking", "opencode", "working", { caption: "running pytest" });
   await Bun.sleep(61_000);
   await desktop.run("dunstctl", "close-all");
-  await report("shop", "main", "claude", "blocked", { reason: "permission", caption: "running cargo test" });
+  await report("shop", "main", "claude", "blocked", {
+    reason: "permission",
+    caption: "running cargo test",
+  });
 
   await until(async () => (await notificationsOnScreen(desktop)) === 1, "the notification");
   await openMenu(desktop, 32);
@@ -61,10 +64,18 @@ async function dress(): Promise<void> {
   Object.assign(desktop.env, { GDK_SCALE: "2" });
   await Promise.all([desktop.panel.start(), desktop.notifications.start()]);
   // `display` exits 1 when it has painted the root window.
-  await desktop.run("display", "-window", "root", "-size", SCREEN, "gradient:#2b3a55-#5c6f91").catch(() => {});
+  await desktop
+    .run("display", "-window", "root", "-size", SCREEN, "gradient:#2b3a55-#5c6f91")
+    .catch(() => {});
 }
 
-async function report(name: string, branch: string, agent: string, state: string, more: object = {}): Promise<void> {
+async function report(
+  name: string,
+  branch: string,
+  agent: string,
+  state: string,
+  more: object = {},
+): Promise<void> {
   const cwd = join(desktop.home, name);
   await desktop.run("git", "init", "--quiet", `--initial-branch=${branch}`, cwd);
   const { url, token } = (await readEndpoint(join(home, "endpoint.json"))) ?? {};

@@ -36,14 +36,16 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   process.on("uncaughtException", failed).on("unhandledRejection", failed);
   const stopping = Promise.withResolvers<void>();
   // A handler for SIGHUP would undo `nohup`, which takes the output off the terminal.
-  for (const signal of ["SIGINT", "SIGTERM", ...(isatty(1) ? ["SIGHUP"] : [])]) process.on(signal, () => stopping.resolve());
+  for (const signal of ["SIGINT", "SIGTERM", ...(isatty(1) ? ["SIGHUP"] : [])])
+    process.on(signal, () => stopping.resolve());
 
   const clock = new Clock();
   const settings = new Settings(paths, log);
   const world = await worldOf(clock, settings, log);
   await settings.start(world.files);
   const store = new Store(paths.database, log);
-  const click = (command: MenuCommand): void => void runMenuCommand(command, service, notifier, server.boardUrl);
+  const click = (command: MenuCommand): void =>
+    void runMenuCommand(command, service, notifier, server.boardUrl);
   const notifier = startNotifier({
     backend: () => settings.config.notifier,
     home: paths.home,
@@ -53,15 +55,23 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       click(id ? { kind: "focus", id } : { kind: "next" });
     },
   });
-  const lookedAt: LookedAt = async (places) => (await import("./terminals/presence.ts")).lookedAt(places, world.table);
+  const lookedAt: LookedAt = async (places) =>
+    (await import("./terminals/presence.ts")).lookedAt(places, world.table);
   const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
   const extras = new Extras(watcher.engine, store, paths.home);
-  const icon = withTray ? new Icon(settings, { home: paths.home, log, onCommand: click }) : undefined;
+  const icon = withTray
+    ? new Icon(settings, { home: paths.home, log, onCommand: click })
+    : undefined;
   const service: Service = serviceOf({
     watcher,
     settings,
     store,
-    health: async () => [icon?.health() ?? NO_TRAY, await notifier.health(), watchHealth(world), ...extras.health()],
+    health: async () => [
+      icon?.health() ?? NO_TRAY,
+      await notifier.health(),
+      watchHealth(world),
+      ...extras.health(),
+    ],
     hostOfToken: (token) => extras.hostOfToken(token),
     reloadRemotes: () => extras.reloadRemotes(server.port),
     stop: stopping.resolve,
@@ -70,7 +80,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const last = await readEndpoint(paths.endpoint);
   watcher.start();
   const server = serve(service, last, log);
-  const advertise = (pid: number): void => writePrivate(paths.endpoint, endpointText({ ...server, pid }));
+  const advertise = (pid: number): void =>
+    writePrivate(paths.endpoint, endpointText({ ...server, pid }));
   await service.reloadRemotes();
   await Promise.try(() => writeHook(paths)).catch(failed);
   advertise(process.pid);
@@ -85,7 +96,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   });
   settings.onChange = () => {
     watcher.refresh();
-    for (const part of [icon?.configure(), extras.configure(settings.config)]) part?.then(() => watcher.publishSoon(), failed);
+    for (const part of [icon?.configure(), extras.configure(settings.config)])
+      part?.then(() => watcher.publishSoon(), failed);
   };
   settings.onChange();
   await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
@@ -95,7 +107,10 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await Promise.try(advertise, 0).catch(failed);
   watcher.stop();
   store.flush();
-  await Promise.race([Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), extras.stop()]), Bun.sleep(3000)]);
+  await Promise.race([
+    Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), extras.stop()]),
+    Bun.sleep(3000),
+  ]);
   store.close();
 }
 
@@ -119,7 +134,10 @@ async function worldOf(clock: Clock, settings: Settings, log: Log): Promise<Worl
 function processRoot(): number | null {
   const given = process.env.BECKON_PROCESS_ROOT;
   if (given && !/^\d+$/.test(given))
-    throw new Failure(`BECKON_PROCESS_ROOT is "${given}", which is no process id.`, "Unset it, or give a number.");
+    throw new Failure(
+      `BECKON_PROCESS_ROOT is "${given}", which is no process id.`,
+      "Unset it, or give a number.",
+    );
   return given ? Number(given) : null;
 }
 
@@ -127,5 +145,10 @@ function watchHealth({ files }: World): Health {
   const refused = files.refused();
   if (refused === 0) return { part: "file events", ok: true, detail: "working" };
   const remedy = "Raise fs.inotify.max_user_watches and max_user_instances, then restart Beckon.";
-  return { part: "file events", ok: false, detail: `the system refused to watch ${refused} paths, so they are polled`, remedy };
+  return {
+    part: "file events",
+    ok: false,
+    detail: `the system refused to watch ${refused} paths, so they are polled`,
+    remedy,
+  };
 }

@@ -17,9 +17,13 @@ const read = (name) => JSON.parse(fs.readFileSync(fixture(name), "utf8"));
 /** Each field's path and type, such as ".sessions[].number: number". A null has no type to keep. */
 function fieldsOf(value, path = "") {
   if (value === null || value === undefined) return [path];
-  if (Array.isArray(value)) return [`${path}: list`, ...value.flatMap((item) => fieldsOf(item, `${path}[]`))];
+  if (Array.isArray(value))
+    return [`${path}: list`, ...value.flatMap((item) => fieldsOf(item, `${path}[]`))];
   if (typeof value !== "object") return [path, `${path}: ${typeof value}`];
-  return [path, ...Object.entries(value).flatMap(([name, field]) => fieldsOf(field, `${path}.${name}`))];
+  return [
+    path,
+    ...Object.entries(value).flatMap(([name, field]) => fieldsOf(field, `${path}.${name}`)),
+  ];
 }
 
 it("opens a database of the first format whole", async () => {
@@ -50,13 +54,27 @@ it("opens a database of the first format whole", async () => {
   expect(store.history(0)).toMatchObject(history);
   expect(logged).toEqual([]);
 
-  watcher.engine.report({ payload: { session: "three", state: "done" }, env: {}, host: null, pid: null });
-  expect(watcher.snapshot().sessions.find(({ name }) => name === "api")).toMatchObject({ number: 103, state: "done" });
+  watcher.engine.report({
+    payload: { session: "three", state: "done" },
+    env: {},
+    host: null,
+    pid: null,
+  });
+  expect(watcher.snapshot().sessions.find(({ name }) => name === "api")).toMatchObject({
+    number: 103,
+    state: "done",
+  });
 });
 
 it("reads every setting of the first format", async () => {
   const written = Bun.JSONC.parse(fs.readFileSync(fixture("config.json"), "utf8"));
-  const times = { dedupe: 90_000, snooze: 5_400_000, reminder: 600_000, finishAfter: 120_000, interruptedAfter: 45_000 };
+  const times = {
+    dedupe: 90_000,
+    snooze: 5_400_000,
+    reminder: 600_000,
+    finishAfter: 120_000,
+    interruptedAfter: 45_000,
+  };
   expect(await loadConfig(fixture("config.json"))).toMatchObject({
     config: { ...written, ...times, push: { ...written.push, after: 300_000 } },
   });

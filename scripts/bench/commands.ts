@@ -11,8 +11,9 @@ export async function hook(): Promise<Figure[]> {
   const home = new Home();
   home.time([...selfCommand(), "install", "claude", "--yes", "--no-login"]);
   await home.start("--no-tray");
-  const installed: string = JSON.parse(readFileSync(join(home.path, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
-    .hooks[0].command;
+  const installed: string = JSON.parse(
+    readFileSync(join(home.path, ".claude/settings.json"), "utf8"),
+  ).hooks.PreToolUse[0].hooks[0].command;
   const { url, token } = home.endpoint;
   const bare = `curl -s -o /dev/null -H 'authorization: Bearer ${token}' --data-binary @- ${url}/hooks/claude/PreToolUse`;
   const body = JSON.stringify(hookOf("s", "PreToolUse").payload);
@@ -32,14 +33,17 @@ export async function hook(): Promise<Figure[]> {
 
 export async function status(): Promise<Figure[]> {
   const home = await new Home().start("--no-tray");
-  for (let index = 0; index < 20; index++) await home.request("/hooks/custom", { session: `s${index}`, state: "blocked" });
+  for (let index = 0; index < 20; index++)
+    await home.request("/hooks/custom", { session: `s${index}`, state: "blocked" });
   const empty = [process.execPath, home.write("empty.js", "")];
   const times = await sideBySide(
     RUNS,
     () => home.time([...selfCommand(), "status", "--format", "short"]),
     () => home.time(empty),
   );
-  return [{ name: "`status --format short`, against an empty Bun script", unit: "ms", ...times, most: 3 }];
+  return [
+    { name: "`status --format short`, against an empty Bun script", unit: "ms", ...times, most: 3 },
+  ];
 }
 
 export async function next(): Promise<Figure[]> {
@@ -47,8 +51,20 @@ export async function next(): Promise<Figure[]> {
   const tmux = ["tmux", "-f", "/dev/null", "-S", join(home.path, "tmux")];
   // In the foreground, the server stays a descendant of the benchmark, where Beckon may look.
   home.spawn([...tmux, "-D"]);
-  await until(() => Bun.spawnSync([...tmux, "new-session", "-d", "cat"], { env: home.env }).success, "tmux");
-  home.time([...tmux, "new-window", "-d", "sh", "-c", '"$@" report blocked --pid $$; cat', "sh", ...selfCommand()]);
+  await until(
+    () => Bun.spawnSync([...tmux, "new-session", "-d", "cat"], { env: home.env }).success,
+    "tmux",
+  );
+  home.time([
+    ...tmux,
+    "new-window",
+    "-d",
+    "sh",
+    "-c",
+    '"$@" report blocked --pid $$; cat',
+    "sh",
+    ...selfCommand(),
+  ]);
   await until(async () => (await home.snapshot()).attention === 1, "the block");
   const selecting = (command: string[]) => (): number => {
     home.time([...tmux, "select-window", "-t", ":0"]);
@@ -61,6 +77,18 @@ export async function next(): Promise<Figure[]> {
       throw new Error("the pane was not selected");
     return took;
   };
-  const times = await sideBySide(30, selecting([...selfCommand(), "next"]), selecting([...tmux, "select-window", "-t", ":1"]));
-  return [{ name: "`beckon next` to its end, against the bare tmux command", unit: "ms", ...times, most: 150, plus: true }];
+  const times = await sideBySide(
+    30,
+    selecting([...selfCommand(), "next"]),
+    selecting([...tmux, "select-window", "-t", ":1"]),
+  );
+  return [
+    {
+      name: "`beckon next` to its end, against the bare tmux command",
+      unit: "ms",
+      ...times,
+      most: 150,
+      plus: true,
+    },
+  ];
 }

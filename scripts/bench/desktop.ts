@@ -11,7 +11,10 @@ export async function idle(): Promise<Figure[]> {
   const bare = await new Home().serve("bare-serve.ts");
   for (let count = 0; count < 20; count++)
     await fetch(`http://127.0.0.1:${bare.port}`, { method: "POST", body: "{}", proxy: false });
-  const [direct, helped] = [await withTwentySessions(desktop, "dbus"), await withTwentySessions(desktop, "systray2")];
+  const [direct, helped] = [
+    await withTwentySessions(desktop, "dbus"),
+    await withTwentySessions(desktop, "systray2"),
+  ];
   const ticking = new Home().spawn([process.execPath, "-e", "setInterval(() => {}, 500)"]);
   // Presence is asked about less often once a wait is a minute old.
   await Bun.sleep(70_000);
@@ -23,8 +26,18 @@ export async function idle(): Promise<Figure[]> {
     .map(Number);
   const baseline = memoryMb(bare.pid);
   return [
-    { name: "Idle RSS: D-Bus tray, 20 sessions, all agents enabled", unit: "MB", value: memoryMb(direct.pid), baseline, most: 3 },
-    { name: "  of which its own, not pages of Bun's file", unit: "MB", value: memoryMb(direct.pid, "RssAnon") },
+    {
+      name: "Idle RSS: D-Bus tray, 20 sessions, all agents enabled",
+      unit: "MB",
+      value: memoryMb(direct.pid),
+      baseline,
+      most: 3,
+    },
+    {
+      name: "  of which its own, not pages of Bun's file",
+      unit: "MB",
+      value: memoryMb(direct.pid, "RssAnon"),
+    },
     {
       name: "Idle RSS with systray2, its helper included",
       unit: "MB",
@@ -62,7 +75,9 @@ export async function icon(): Promise<Figure[]> {
     while (changes.length === seen && performance.now() - began < 2000) await Bun.sleep(1);
     lags.push(performance.now() - began);
   }
-  return [{ name: "Hook sent to icon changed, p95", unit: "ms", value: quantile(lags, 0.95), most: 50 }];
+  return [
+    { name: "Hook sent to icon changed, p95", unit: "ms", value: quantile(lags, 0.95), most: 50 },
+  ];
 }
 
 async function inDesktop(): Promise<Desktop & AsyncDisposable> {
@@ -74,12 +89,28 @@ async function inDesktop(): Promise<Desktop & AsyncDisposable> {
 async function withTwentySessions(desktop: Desktop, tray: string): Promise<Home> {
   const home = new Home(desktop.env);
   home.write(".beckon/config.json", { tray });
-  home.time([...selfCommand(), "install", ...SETUPS.flatMap(({ agent, hooks }) => (hooks ? agent : [])), "--yes", "--no-login"]);
+  home.time([
+    ...selfCommand(),
+    "install",
+    ...SETUPS.flatMap(({ agent, hooks }) => (hooks ? agent : [])),
+    "--yes",
+    "--no-login",
+  ]);
   await home.start();
   for (let index = 0; index < 20; index++) {
-    const { id, transcript } = claudeStandIn(home, `${tray}${index}`, index < 2 ? "waiting" : index < 8 ? "busy" : "idle");
-    await until(async () => (await home.snapshot()).sessions.some(({ sessionId }) => sessionId === id), "a session");
-    await home.request("/hooks/claude/PostToolUse", { session_id: id, transcript_path: transcript });
+    const { id, transcript } = claudeStandIn(
+      home,
+      `${tray}${index}`,
+      index < 2 ? "waiting" : index < 8 ? "busy" : "idle",
+    );
+    await until(
+      async () => (await home.snapshot()).sessions.some(({ sessionId }) => sessionId === id),
+      "a session",
+    );
+    await home.request("/hooks/claude/PostToolUse", {
+      session_id: id,
+      transcript_path: transcript,
+    });
   }
   return home;
 }

@@ -37,7 +37,11 @@ export class Home {
 
   constructor(env: Record<string, string> = {}) {
     folders.push(this.path);
-    const own = { HOME: this.path, BECKON_HOME: join(this.path, ".beckon"), BECKON_PROCESS_ROOT: `${process.pid}` };
+    const own = {
+      HOME: this.path,
+      BECKON_HOME: join(this.path, ".beckon"),
+      BECKON_PROCESS_ROOT: `${process.pid}`,
+    };
     this.env = { PATH: process.env.PATH ?? "", LANG: "C.UTF-8", ...own, ...env };
   }
 
@@ -49,7 +53,13 @@ export class Home {
   }
 
   spawn(command: string[]): Bun.Subprocess<"pipe", "pipe", "ignore"> {
-    const child = Bun.spawn(command, { env: this.env, cwd: this.path, stdin: "pipe", stdout: "pipe", stderr: "ignore" });
+    const child = Bun.spawn(command, {
+      env: this.env,
+      cwd: this.path,
+      stdin: "pipe",
+      stdout: "pipe",
+      stderr: "ignore",
+    });
     children.add(child);
     return child;
   }
@@ -57,7 +67,13 @@ export class Home {
   /** Runs a command to its end, and returns the milliseconds that it took. */
   time(command: string[], input = ""): number {
     const began = performance.now();
-    Bun.spawnSync(command, { env: this.env, cwd: this.path, stdin: Buffer.from(input), stdout: "ignore", stderr: "ignore" });
+    Bun.spawnSync(command, {
+      env: this.env,
+      cwd: this.path,
+      stdin: Buffer.from(input),
+      stdout: "ignore",
+      stderr: "ignore",
+    });
     return performance.now() - began;
   }
 
@@ -77,7 +93,12 @@ export class Home {
   request(path: string, body?: object): Promise<Response> {
     const { url, token } = this.endpoint;
     const headers = { authorization: `Bearer ${token}` };
-    return fetch(url + path, { method: body ? "POST" : "GET", body: body ? JSON.stringify(body) : null, headers, proxy: false });
+    return fetch(url + path, {
+      method: body ? "POST" : "GET",
+      body: body ? JSON.stringify(body) : null,
+      headers,
+      proxy: false,
+    });
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -93,18 +114,26 @@ export class Home {
 }
 
 export function memoryMb(pid: number, field = "VmRSS"): number {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+  return (
+    Number(
+      new RegExp(`${field}:\\s+(\\d+)`).exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))?.[1],
+    ) / 1024
+  );
 }
 
 /** The time on a core of all its threads, and of the programs that it has run. */
 export function cpuMs(pid: number): number {
   const onCore = (thread: string): number =>
     Number(fs.readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8").split(" ")[0]) / 1e6;
-  const [user, system, childUser = 0, childSystem = 0] = (fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1] ?? "")
+  const [user, system, childUser = 0, childSystem = 0] = (
+    fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1] ?? ""
+  )
     .split(" ")
     .slice(11, 15)
     .map((ticks) => Number(ticks) * 10);
-  const living = fs.readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + onCore(thread), 0);
+  const living = fs
+    .readdirSync(`/proc/${pid}/task`)
+    .reduce((sum, thread) => sum + onCore(thread), 0);
   // The finer figure leaves out threads that have ended.
   return Math.max(living, (user ?? 0) + (system ?? 0)) + childUser + childSystem;
 }

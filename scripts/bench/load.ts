@@ -70,7 +70,13 @@ export async function soak(): Promise<Figure[]> {
   await floodOf(home, 990_000, from(10_000));
   const late = await atRest();
   return [
-    { name: "RSS after 1,000,000 events and 10,000 short sessions", unit: "MB", value: late[0], baseline: early[0], most: 1.2 },
+    {
+      name: "RSS after 1,000,000 events and 10,000 short sessions",
+      unit: "MB",
+      value: late[0],
+      baseline: early[0],
+      most: 1.2,
+    },
     { name: "Descriptors after the same", unit: "", value: late[1], baseline: early[1], most: 1.2 },
   ];
 }

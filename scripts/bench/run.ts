@@ -24,7 +24,9 @@ if (names.some((name) => !Object.hasOwn(MEASUREMENTS, name))) {
   process.exit(2);
 }
 
-console.log(`Bun ${Bun.version}, ${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB\n`);
+console.log(
+  `Bun ${Bun.version}, ${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB\n`,
+);
 console.log("| Figure | Beckon | Baseline | Ratio | Target | Holds |\n|---|---|---|---|---|---|");
 let allHold = true;
 for (const name of names) {
@@ -36,14 +38,26 @@ for (const name of names) {
 }
 process.exit(allHold ? 0 : 1);
 
-function rowOf({ name, unit, value, baseline, most, least, plus }: Figure): { line: string; holds: boolean } {
+function rowOf({ name, unit, value, baseline, most, least, plus }: Figure): {
+  line: string;
+  holds: boolean;
+} {
   const amount = (number: number): string =>
     `${Number(number.toPrecision(3)).toLocaleString("en")} ${unit}`.replace(/ (?=[/%]|$)/, "");
   const judged = baseline === undefined ? value : plus ? value - baseline : value / baseline;
   const show = (number: number): string =>
-    baseline === undefined ? amount(number) : plus ? `+${amount(number)}` : `${Number(number.toFixed(2))}×`;
+    baseline === undefined
+      ? amount(number)
+      : plus
+        ? `+${amount(number)}`
+        : `${Number(number.toFixed(2))}×`;
   const holds = judged <= (most ?? judged) && judged >= (least ?? judged);
-  const target = most !== undefined ? `at most ${show(most)}` : least !== undefined ? `at least ${show(least)}` : "";
+  const target =
+    most !== undefined
+      ? `at most ${show(most)}`
+      : least !== undefined
+        ? `at least ${show(least)}`
+        : "";
   const cells = [
     name,
     amount(value),

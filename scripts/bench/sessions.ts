@@ -20,8 +20,12 @@ export function claudeStandIn(home: Home, id: string, status: string): StandIn {
   const timestamp = new Date().toISOString();
   const line = (fields: object): string => `${JSON.stringify({ timestamp, ...fields })}\n`;
   const ended = status === "idle" ? line({ type: "system", subtype: "turn_duration" }) : "";
-  const text = TRANSCRIPT_LINE.repeat(200) + line({ type: "user", origin: { kind: "human" } }) + ended;
-  const transcript = home.write(`.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/${id}.jsonl`, text);
+  const text =
+    TRANSCRIPT_LINE.repeat(200) + line({ type: "user", origin: { kind: "human" } }) + ended;
+  const transcript = home.write(
+    `.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/${id}.jsonl`,
+    text,
+  );
   const procStart = linuxProcesses().get(pid)?.start;
   home.write(`.claude/sessions/${pid}.json`, {
     pid,

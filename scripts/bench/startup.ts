@@ -4,7 +4,8 @@ import { claudeStandIn, TRANSCRIPT_LINE } from "./sessions.ts";
 
 export async function startup(): Promise<Figure[]> {
   const [full, empty] = [new Home(), new Home()];
-  for (let index = 0; index < 10_000; index++) full.write(`.claude/projects/old-${index % 200}/${index}.jsonl`, TRANSCRIPT_LINE);
+  for (let index = 0; index < 10_000; index++)
+    full.write(`.claude/projects/old-${index % 200}/${index}.jsonl`, TRANSCRIPT_LINE);
   const { transcript } = claudeStandIn(full, "live", "idle");
   // All but the last 16 MB is a hole, which costs no disk. Reading it would take as long.
   const end = fs.readFileSync(transcript);
@@ -16,11 +17,13 @@ export async function startup(): Promise<Figure[]> {
     [empty, []],
   ]);
   const startOf = (home: Home) => async (): Promise<number> => {
-    for (const suffix of ["", "-wal", "-shm"]) fs.rmSync(`${home.path}/.beckon/beckon.db${suffix}`, { force: true });
+    for (const suffix of ["", "-wal", "-shm"])
+      fs.rmSync(`${home.path}/.beckon/beckon.db${suffix}`, { force: true });
     const began = performance.now();
     const { sessions } = await (await home.start("--no-tray")).snapshot();
     const took = performance.now() - began;
-    if (home === full && sessions[0]?.state !== "done") throw new Error("the live transcript was not read");
+    if (home === full && sessions[0]?.state !== "done")
+      throw new Error("the live transcript was not read");
     await Bun.sleep(1500);
     sizes.get(home)?.push(memoryMb(home.pid));
     await home.stop();
@@ -29,7 +32,12 @@ export async function startup(): Promise<Figure[]> {
   const times = await sideBySide(7, startOf(full), startOf(empty));
   const [value = 0, baseline] = [...sizes.values()].map((all) => quantile(all, 0.5));
   return [
-    { name: "Start-up with 10,000 old transcripts and a live one of 2 GB", unit: "ms", ...times, most: 2 },
+    {
+      name: "Start-up with 10,000 old transcripts and a live one of 2 GB",
+      unit: "ms",
+      ...times,
+      most: 2,
+    },
     { name: "RSS after that start-up", unit: "MB", value, baseline, most: 1.2 },
   ];
 }

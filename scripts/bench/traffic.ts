@@ -4,7 +4,15 @@ export interface Hook {
 }
 
 /** One turn: two tools, of which one needs permission. Four of its seven events change the state. */
-const TURN = ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop"];
+const TURN = [
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PreToolUse",
+  "PermissionRequest",
+  "PostToolUse",
+  "Stop",
+];
 const FILLER = "x".repeat(1700);
 const LIMIT_MS = 900_000;
 
@@ -14,18 +22,31 @@ export function hookOf(session: string, event: string): Hook {
   const common = { session_id: session, cwd: `/nowhere/${session}`, hook_event_name: event };
   return {
     event,
-    payload: { ...common, ...tool, tool_name: "Bash", tool_input: { command: "cargo test" }, tool_response: FILLER },
+    payload: {
+      ...common,
+      ...tool,
+      tool_name: "Bash",
+      tool_input: { command: "cargo test" },
+      tool_response: FILLER,
+    },
   };
 }
 
 /** The sessions take turns, each going through one turn after another. */
 export function turns(sessions: number): (index: number) => Hook {
-  const hooks = TURN.flatMap((event) => Array.from({ length: sessions }, (_, session) => hookOf(`s${session}`, event)));
+  const hooks = TURN.flatMap((event) =>
+    Array.from({ length: sessions }, (_, session) => hookOf(`s${session}`, event)),
+  );
   return (index) => hooks[index % hooks.length] as Hook;
 }
 
 /** Posts `count` hooks to a loopback port over 16 kept connections, and returns how many went in a second. */
-export async function flood(port: number, token: string, count: number, hookAt: (index: number) => Hook): Promise<number> {
+export async function flood(
+  port: number,
+  token: string,
+  count: number,
+  hookAt: (index: number) => Hook,
+): Promise<number> {
   const encoded = new WeakMap<Hook, string>();
   const encode = (hook: Hook): string => {
     const body = JSON.stringify(hook.payload);

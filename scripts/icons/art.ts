@@ -4,11 +4,19 @@ import type { Dot } from "../../src/tray/menu.ts";
 import { arc, disc, type Layer, type Point, paint, stroke, tile } from "./canvas.ts";
 
 /** Each has a contrast of at least 3 to 1 against both white and a dark panel. */
-export const COLOURS: Record<Dot, number> = { attention: 0xe2451c, done: 0x1f9e55, working: 0x3589ee, quiet: 0x868d98 };
+export const COLOURS: Record<Dot, number> = {
+  attention: 0xe2451c,
+  done: 0x1f9e55,
+  working: 0x3589ee,
+  quiet: 0x868d98,
+};
 const WHITE = 0xffffff;
 
 /** Centre lines in a box from 0 to 1. */
-const SIX: Point[][] = [arc([0.5, 0.68], [0.5, 0.32], 0, 360), arc([0.72, 0.62], [0.72, 0.62], 172, 276)];
+const SIX: Point[][] = [
+  arc([0.5, 0.68], [0.5, 0.32], 0, 360),
+  arc([0.72, 0.62], [0.72, 0.62], 172, 276),
+];
 const DIGITS: Record<string, Point[][]> = {
   1: [
     [
@@ -18,7 +26,10 @@ const DIGITS: Record<string, Point[][]> = {
     ],
   ],
   2: [[...arc([0.5, 0.27], [0.48, 0.27], 190, 395), [0.02, 1], [1, 1]]],
-  3: [[...arc([0.48, 0.24], [0.46, 0.24], 205, 450), [0.4, 0.48]], arc([0.48, 0.74], [0.52, 0.26], -90, 155)],
+  3: [
+    [...arc([0.48, 0.24], [0.46, 0.24], 205, 450), [0.4, 0.48]],
+    arc([0.48, 0.74], [0.52, 0.26], -90, 155),
+  ],
   4: [
     [
       [0.8, 1],
@@ -41,7 +52,14 @@ const DIGITS: Record<string, Point[][]> = {
   9: SIX.map((line) => line.map(([x, y]) => [1 - x, 1 - y])),
 };
 
-export const ICONS = ["idle", "idle-done", "working", "working-done", ...Object.keys(DIGITS), "9-plus"] as IconName[];
+export const ICONS = [
+  "idle",
+  "idle-done",
+  "working",
+  "working-done",
+  ...Object.keys(DIGITS),
+  "9-plus",
+] as IconName[];
 
 export function drawIcon(name: IconName, size: number): Buffer {
   if (/^\d/.test(name)) return paint(size, [badge(size), ...count(name, size)]);
@@ -64,7 +82,8 @@ export function drawDot(dot: Dot | "none", size: number): Buffer {
   if (dot === "none") return paint(size, []);
   const centre: Point = [size / 2, size / 2];
   const solid: Layer = [disc(centre, size * (dot === "quiet" ? 0.16 : 0.31)), COLOURS[dot]];
-  if (dot === "attention") return paint(size, [[tile(size, size * 0.1875, size * 0.16), COLOURS.attention]]);
+  if (dot === "attention")
+    return paint(size, [[tile(size, size * 0.1875, size * 0.16), COLOURS.attention]]);
   return paint(size, dot === "working" ? [solid, [disc(centre, size * 0.18), null]] : [solid]);
 }
 
@@ -79,11 +98,16 @@ function count(name: string, size: number): Layer[] {
   const even = (share: number) => 2 * Math.round((size * share) / 2);
   const [width, height] = many ? [even(0.38), even(0.58)] : [even(0.44), even(0.63)];
   const [left, top] = [many ? Math.round(size * 0.12) : (size - width) / 2, (size - height) / 2];
-  const fit = ([x, y]: Point): Point => [left + weight / 2 + x * (width - weight), top + weight / 2 + y * (height - weight)];
+  const fit = ([x, y]: Point): Point => [
+    left + weight / 2 + x * (width - weight),
+    top + weight / 2 + y * (height - weight),
+  ];
   const snap = (value: number) => Math.round(value - weight / 2) + weight / 2;
   const lines = (DIGITS[name.charAt(0)] ?? []).map((line) => line.map(fit));
   // These two are all straight strokes, which blur unless they lie on the grid.
-  const digit = "14".includes(name) ? lines.map((line) => line.map(([x, y]): Point => [snap(x), snap(y)])) : lines;
+  const digit = "14".includes(name)
+    ? lines.map((line) => line.map(([x, y]): Point => [snap(x), snap(y)]))
+    : lines;
   if (!many) return [[stroke(digit, weight), WHITE]];
   const [x, y, arm] = [snap(size * 0.735), snap(size / 2), Math.round(size * 0.1)];
   return [
@@ -113,7 +137,9 @@ function beacon(size: number, scale: number, colour: number, waves: 1 | 2): Laye
   const unit = size * scale;
   const weight = Math.max(1.5, unit * (waves === 1 ? 0.11 : 0.09));
   const radii = waves === 1 ? [unit * 0.36] : [unit * 0.275, unit * 0.5 - weight / 2];
-  const sides = radii.flatMap((radius) => [0, 180].map((side) => arc(centre, [radius, radius], side - 48, side + 48)));
+  const sides = radii.flatMap((radius) =>
+    [0, 180].map((side) => arc(centre, [radius, radius], side - 48, side + 48)),
+  );
   return [
     [disc(centre, unit * (waves === 1 ? 0.17 : 0.125)), colour],
     [stroke(sides, weight), colour],

@@ -22,7 +22,9 @@ export const tile =
 export const stroke =
   (lines: Point[][], width: number): Shape =>
   (x, y) => {
-    const distances = lines.flatMap((line) => line.map((to, index) => toSegment([x, y], line[index - 1] ?? to, to)));
+    const distances = lines.flatMap((line) =>
+      line.map((to, index) => toSegment([x, y], line[index - 1] ?? to, to)),
+    );
     return Math.min(...distances) - width / 2;
   };
 
@@ -40,12 +42,20 @@ export function paint(size: number, layers: Layer[]): Buffer {
   for (let index = 0; index < size * size; index++) {
     let mixed = [0, 0, 0, 0];
     for (const [shape, colour] of layers) {
-      const cover = Math.min(1, Math.max(0, 0.5 - shape((index % size) + 0.5, Math.floor(index / size) + 0.5)));
-      const above = colour === null ? [0, 0, 0, 0] : [colour >> 16, (colour >> 8) & 255, colour & 255, 255];
+      const cover = Math.min(
+        1,
+        Math.max(0, 0.5 - shape((index % size) + 0.5, Math.floor(index / size) + 0.5)),
+      );
+      const above =
+        colour === null ? [0, 0, 0, 0] : [colour >> 16, (colour >> 8) & 255, colour & 255, 255];
       mixed = mixed.map((below, channel) => below * (1 - cover) + (above[channel] ?? 0) * cover);
     }
     const alpha = Math.round(mixed[3] ?? 0);
-    if (alpha) pixels.set([...mixed.slice(0, 3).map((value) => Math.round((value * 255) / (mixed[3] ?? 1))), alpha], index * 4);
+    if (alpha)
+      pixels.set(
+        [...mixed.slice(0, 3).map((value) => Math.round((value * 255) / (mixed[3] ?? 1))), alpha],
+        index * 4,
+      );
   }
   return pixels;
 }
@@ -59,7 +69,10 @@ export function toPng(size: number, rgba: Buffer): Buffer {
     const body = Buffer.concat([Buffer.from(type), data]);
     return Buffer.concat([bigEndian(data.length), body, bigEndian(crc32(body))]);
   };
-  const rows = Array.from({ length: size }, (_, y) => [Buffer.of(0), rgba.subarray(y * size * 4, (y + 1) * size * 4)]);
+  const rows = Array.from({ length: size }, (_, y) => [
+    Buffer.of(0),
+    rgba.subarray(y * size * 4, (y + 1) * size * 4),
+  ]);
   return Buffer.concat([
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
     chunk("IHDR", Buffer.concat([bigEndian(size), bigEndian(size), Buffer.of(8, 6, 0, 0, 0)])),
@@ -79,7 +92,11 @@ export function toIco(images: [size: number, png: Buffer][]): Buffer {
     offset += png.length;
     return entry;
   });
-  return Buffer.concat([Buffer.of(0, 0, 1, 0, images.length, 0), ...directory, ...images.map(([, png]) => png)]);
+  return Buffer.concat([
+    Buffer.of(0, 0, 1, 0, images.length, 0),
+    ...directory,
+    ...images.map(([, png]) => png),
+  ]);
 }
 
 function bigEndian(value: number): Buffer {
@@ -88,6 +105,9 @@ function bigEndian(value: number): Buffer {
 
 function toSegment([x, y]: Point, [ax, ay]: Point, [bx, by]: Point): number {
   const [dx, dy] = [bx - ax, by - ay];
-  const along = Math.min(1, Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy) || 0));
+  const along = Math.min(
+    1,
+    Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy) || 0),
+  );
   return Math.hypot(x - ax - along * dx, y - ay - along * dy);
 }

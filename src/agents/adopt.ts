@@ -14,16 +14,28 @@ export interface TranscriptPlaces {
 const FOUND_LATE_MS = 6000;
 
 /** Gives a process that no hook reports on the transcript that grows in its project, unless another could be its writer. */
-export function adoptTranscripts<Memory>(host: Host, tracker: Tracker<Memory>, places: TranscriptPlaces): void {
+export function adoptTranscripts<Memory>(
+  host: Host,
+  tracker: Tracker<Memory>,
+  places: TranscriptPlaces,
+): void {
   const running = host.running();
   for (const { pid, start, cwd } of running) {
     if (cwd === null || running.some((other) => other.pid !== pid && other.cwd === cwd)) continue;
-    const subject = { agent: host.agent, host: null, conversation: null, process: { pid, start }, sole: true };
+    const subject = {
+      agent: host.agent,
+      host: null,
+      conversation: null,
+      process: { pid, start },
+      sole: true,
+    };
     const row = host.rowOf(subject);
     if (!row || row.conversations.some(({ evidence }) => evidence.reportedAt !== null)) continue;
     const since = row.foundAt - FOUND_LATE_MS;
     const folders = host.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
-    const path = folders.flatMap(newestIn).find((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since);
+    const path = folders
+      .flatMap(newestIn)
+      .find((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since);
     const conversation = path && places.idOf(path);
     if (!conversation || tracker.holds(conversation)) continue;
     const tracked = tracker.get({ ...subject, conversation });

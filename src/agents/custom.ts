@@ -6,7 +6,9 @@ import { plain } from "../sessions/words.ts";
 import { BadPayload } from "./agent.ts";
 
 const words = (most: number) =>
-  z.string({ error: "expected text" }).check(z.minLength(1, "is empty"), z.maxLength(most, `is longer than ${most} characters`));
+  z
+    .string({ error: "expected text" })
+    .check(z.minLength(1, "is empty"), z.maxLength(most, `is longer than ${most} characters`));
 
 const reportSchema = z.object({
   session: words(200),
@@ -17,14 +19,25 @@ const reportSchema = z.object({
   cwd: z.nullish(words(4096)),
   caption: z.nullish(z.string({ error: "expected text" })),
   demo: z.optional(z.boolean({ error: "expected true or false" })),
-  pid: z.nullish(z.int({ error: "expected a process id" }).check(z.positive("expected a process id"), z.maximum(2 ** 31 - 1))),
+  pid: z.nullish(
+    z
+      .int({ error: "expected a process id" })
+      .check(z.positive("expected a process id"), z.maximum(2 ** 31 - 1)),
+  ),
 });
 export type Report = z.output<typeof reportSchema>;
 
 export function parseReport(payload: unknown): Report {
   const { data, error } = reportSchema.safeParse(payload);
-  if (!data) throw new BadPayload(error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "));
-  if (data.state === "blocked" && data.reason && !REASONS.some((reason) => reason === data.reason)) {
+  if (!data)
+    throw new BadPayload(
+      error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
+    );
+  if (
+    data.state === "blocked" &&
+    data.reason &&
+    !REASONS.some((reason) => reason === data.reason)
+  ) {
     throw new BadPayload(`reason: expected one of ${REASONS.join(", ")}`);
   }
   return data;
@@ -43,14 +56,23 @@ export function factsOfReport(report: Report, exited: boolean): Fact[] {
 
 function stateFacts({ state, reason, caption }: Report): Fact[] {
   const shown = plain(caption ?? "") || undefined;
-  const inTurn: Fact[] = [{ kind: "answered" }, { kind: "prompted" }, { kind: "tool-started", id: "", caption: shown }];
+  const inTurn: Fact[] = [
+    { kind: "answered" },
+    { kind: "prompted" },
+    { kind: "tool-started", id: "", caption: shown },
+  ];
   switch (state) {
     case "working":
       return inTurn;
     case "blocked":
       return [
         ...inTurn,
-        { kind: "asked", id: "report", reason: REASONS.find((known) => known === reason) ?? null, caption: shown },
+        {
+          kind: "asked",
+          id: "report",
+          reason: REASONS.find((known) => known === reason) ?? null,
+          caption: shown,
+        },
       ];
     case "ready":
       return [];
@@ -66,7 +88,11 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
     default:
       return [
         { kind: "tasks", tasks: [] },
-        { kind: "ended", outcome: state, cause: (state === "errored" && plain(reason ?? "", 40)) || undefined },
+        {
+          kind: "ended",
+          outcome: state,
+          cause: (state === "errored" && plain(reason ?? "", 40)) || undefined,
+        },
       ];
   }
 }

@@ -57,9 +57,13 @@ export const reasonOfTool = (tool = ""): Reason | undefined =>
 
 export const EVENTS = {
   // A compaction starts no session, and can come in mid-turn.
-  SessionStart: ({ source }) => (source === "compact" ? [] : [{ kind: "opened", again: source === "resume" }]),
-  SessionEnd: ({ reason }) => [{ kind: "closed", leaving: reason !== "clear" && reason !== "resume" }],
-  UserPromptSubmit: ({ prompt = "", agent_id }) => (agent_id ? [] : [{ kind: WAKE_UP.test(prompt) ? "worked" : "prompted" }]),
+  SessionStart: ({ source }) =>
+    source === "compact" ? [] : [{ kind: "opened", again: source === "resume" }],
+  SessionEnd: ({ reason }) => [
+    { kind: "closed", leaving: reason !== "clear" && reason !== "resume" },
+  ],
+  UserPromptSubmit: ({ prompt = "", agent_id }) =>
+    agent_id ? [] : [{ kind: WAKE_UP.test(prompt) ? "worked" : "prompted" }],
   PreToolUse(payload, memory) {
     const { agent_id: actor, tool_name: tool, tool_input } = payload;
     const id = payload.tool_use_id ?? unnamedCall(payload);
@@ -77,8 +81,18 @@ export const EVENTS = {
     const alike = calls.filter((call) => call.actor === actor && call.tool === tool);
     const input = digest(payload);
     const id =
-      payload.tool_use_id ?? (alike.findLast((call) => call.input === input) ?? alike.at(-1))?.id ?? unnamedCall(payload);
-    return [{ kind: "asked", id, reason: reasonOfTool(tool) ?? "permission", actor, caption: captionOf(tool, tool_input) }];
+      payload.tool_use_id ??
+      (alike.findLast((call) => call.input === input) ?? alike.at(-1))?.id ??
+      unnamedCall(payload);
+    return [
+      {
+        kind: "asked",
+        id,
+        reason: reasonOfTool(tool) ?? "permission",
+        actor,
+        caption: captionOf(tool, tool_input),
+      },
+    ];
   },
   PostToolUse: (payload, memory) => [
     ...toolEnded(payload, memory),
@@ -90,7 +104,8 @@ export const EVENTS = {
   ],
   PostToolBatch: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }],
   Notification({ notification_type: type = "" }) {
-    if (type === "idle_prompt") return [{ kind: "ended", outcome: "done", certainty: "inferred", ifOpen: true }];
+    if (type === "idle_prompt")
+      return [{ kind: "ended", outcome: "done", certainty: "inferred", ifOpen: true }];
     const reason = Object.hasOwn(NOTICES, type) ? NOTICES[type] : undefined;
     return reason ? [{ kind: "asked", id: "notice", reason, echo: true }] : [];
   },
@@ -104,7 +119,8 @@ export const EVENTS = {
   ],
   StopFailure: ({ error }) => [{ kind: "ended", outcome: "errored", cause: error }],
   Interrupt: () => [{ kind: "ended", outcome: "interrupted" }],
-  SubagentStart: ({ agent_id: id }) => (id ? [{ kind: "task", task: { id, kind: "subagent" }, running: true }] : []),
+  SubagentStart: ({ agent_id: id }) =>
+    id ? [{ kind: "task", task: { id, kind: "subagent" }, running: true }] : [],
   SubagentStop: ({ agent_id }) => (agent_id ? subagentEnded(agent_id) : []),
   PreCompact: ({ trigger }) => (trigger === "manual" ? [{ kind: "prompted" }] : []),
   PostCompact: ({ trigger }) => (trigger === "manual" ? [{ kind: "ended", outcome: "done" }] : []),
@@ -124,9 +140,14 @@ function toolEnded(payload: Payload, memory: Calls): Fact[] {
 }
 
 function tasksOf({ background_tasks: listed }: Payload): Fact[] {
-  const running = listed?.filter(({ status }) => status === undefined || status === "running" || status === "pending");
+  const running = listed?.filter(
+    ({ status }) => status === undefined || status === "running" || status === "pending",
+  );
   const tasks = running?.map(
-    ({ id, type = "" }, index): Task => ({ id: id ?? `${index}`, kind: /agent|teammate/.test(type) ? "subagent" : "command" }),
+    ({ id, type = "" }, index): Task => ({
+      id: id ?? `${index}`,
+      kind: /agent|teammate/.test(type) ? "subagent" : "command",
+    }),
   );
   return tasks ? [{ kind: "tasks", tasks }] : [];
 }

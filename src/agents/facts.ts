@@ -40,12 +40,22 @@ export function edited(path: string, cwd: string | undefined): Fact[] {
   const absolute = /^([a-z]:)?[\\/]/i.test(path);
   if (!absolute && !cwd) return [];
   const whole = posix.normalize((absolute ? path : `${cwd}/${path}`).replaceAll("\\", "/"));
-  return [{ kind: "edited", file: Bun.hash(/^[a-z]:/i.test(whole) ? whole.toLowerCase() : whole).toString(36) }];
+  return [
+    {
+      kind: "edited",
+      file: Bun.hash(/^[a-z]:/i.test(whole) ? whole.toLowerCase() : whole).toString(36),
+    },
+  ];
 }
 
 export function contextFill(tokens: number | undefined, window: number | undefined): Fact[] {
   if (!tokens || !window || tokens < 0 || window < 0) return [];
-  return [{ kind: "details", details: { contextPercent: Math.min(100, Math.round((tokens / window) * 100)) } }];
+  return [
+    {
+      kind: "details",
+      details: { contextPercent: Math.min(100, Math.round((tokens / window) * 100)) },
+    },
+  ];
 }
 
 export function cost(usd: number | undefined): Fact[] {

@@ -30,6 +30,8 @@ export function asText(value: unknown): string {
 /** A message's content: text, or a list of blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  const block = Array.isArray(content) ? content.find((item) => typeof item?.text === "string") : undefined;
+  const block = Array.isArray(content)
+    ? content.find((item) => typeof item?.text === "string")
+    : undefined;
   return block?.text ?? "";
 }

@@ -8,7 +8,10 @@ import { type Tracked, Tracker } from "./tracker.ts";
 export interface Dialect {
   events: Events;
   /** The shared fields, from where this agent has them. */
-  fields?(raw: Record<string, unknown>, env: HookCall["env"]): { [Field in keyof Payload]?: unknown };
+  fields?(
+    raw: Record<string, unknown>,
+    env: HookCall["env"],
+  ): { [Field in keyof Payload]?: unknown };
   /** One process can hold several conversations. */
   several?: boolean;
 }
@@ -35,7 +38,9 @@ export function hear<Memory extends Calls>(
   const payload = compiledPayload.parse(
     dialect.fields ? { ...call.payload, ...dialect.fields(call.payload, call.env) } : call.payload,
   );
-  const event = [call.event, payload.hook_event_name].find((name) => name && Object.hasOwn(dialect.events, name));
+  const event = [call.event, payload.hook_event_name].find(
+    (name) => name && Object.hasOwn(dialect.events, name),
+  );
   const handler = event && dialect.events[event];
   if (!handler) return null;
   const subject = subjectOf(call, host, payload.session_id, !dialect.several);
@@ -44,9 +49,20 @@ export function hear<Memory extends Calls>(
   return { tracked, event, payload, stamp: stampOf(call, payload.timestamp), facts };
 }
 
-export function subjectOf(call: HookCall, host: Host, conversation: string | undefined, sole: boolean): Subject {
+export function subjectOf(
+  call: HookCall,
+  host: Host,
+  conversation: string | undefined,
+  sole: boolean,
+): Subject {
   if (!conversation && !call.process) throw new BadPayload("the payload names no session");
-  return { agent: host.agent, host: call.host, conversation: conversation ?? null, process: call.process, sole };
+  return {
+    agent: host.agent,
+    host: call.host,
+    conversation: conversation ?? null,
+    process: call.process,
+    sole,
+  };
 }
 
 /** Another machine's clock cannot be compared with this one's. */
@@ -67,10 +83,15 @@ export function hooksOnly(dialect: Dialect): (host: Host) => Adapter {
         const facts = heard.facts();
         if (facts.some(({ kind }) => kind === "prompted")) tracked.memory.turn = payload.turn_id;
         // The end of a cancelled turn can arrive after the next prompt.
-        const late = payload.turn_id && tracked.memory.turn && payload.turn_id !== tracked.memory.turn;
+        const late =
+          payload.turn_id && tracked.memory.turn && payload.turn_id !== tracked.memory.turn;
         // These agents' times were never observed, so arrival orders their events.
-        tracked.emit(stampOf(call, undefined), late ? facts.filter(({ kind }) => kind !== "ended") : facts);
-        if (facts.some(({ kind }) => kind === "tool-started")) tracked.memory.turn = payload.turn_id;
+        tracked.emit(
+          stampOf(call, undefined),
+          late ? facts.filter(({ kind }) => kind !== "ended") : facts,
+        );
+        if (facts.some(({ kind }) => kind === "tool-started"))
+          tracked.memory.turn = payload.turn_id;
         return tracked.subject;
       },
     };

@@ -19,13 +19,18 @@ const ONLY_ASKS = /^(--version|-v|-V|--help|-h)$/;
 export function recognize(argv: readonly string[]): Recognized | null {
   const scripted = RUNTIMES.test(baseName(argv[0] ?? ""));
   let index = scripted ? 1 : 0;
-  for (; scripted && argv[index]?.startsWith("-"); index += TAKES_VALUE.test(argv[index] ?? "") ? 2 : 1) {
+  for (
+    ;
+    scripted && argv[index]?.startsWith("-");
+    index += TAKES_VALUE.test(argv[index] ?? "") ? 2 : 1
+  ) {
     if (RUNS_TEXT.test(argv[index] ?? "")) return null;
   }
   const path = argv[index]?.replaceAll("\\", "/") ?? "";
   const name = baseName(path);
   const agent = AGENTS.find(
-    ({ program }) => program.names.includes(name) || (program.path?.test(path) && !/^(rg|ugrep|bfs)$/.test(name)),
+    ({ program }) =>
+      program.names.includes(name) || (program.path?.test(path) && !/^(rg|ugrep|bfs)$/.test(name)),
   );
   if (!agent) return null;
   // A prompt among the arguments must not read as flags.
@@ -38,7 +43,11 @@ export function recognize(argv: readonly string[]): Recognized | null {
     agent,
     args,
     scripted,
-    role: server?.test(args) ? "server" : utility?.test(args) || ONLY_ASKS.test(args) ? "utility" : "terminal",
+    role: server?.test(args)
+      ? "server"
+      : utility?.test(args) || ONLY_ASKS.test(args)
+        ? "utility"
+        : "terminal",
   };
 }
 

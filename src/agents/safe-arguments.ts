@@ -16,18 +16,27 @@ export function safeArguments(input: unknown): SafeArguments {
     /^(add|apply|bench|branch|build|check|checkout|ci|clean|clippy|clone|commit|compile|compose|delete|deploy|destroy|dev|diff|exec|fetch|fmt|format|get|init|install|issue|lint|log|logs|merge|mod|package|plan|pr|publish|pull|push|rebase|remove|reset|restore|run|show|start|stash|status|switch|sync|tag|test|uninstall|update|upgrade|verify|vet)$/;
   // A value with a substitution in it has no end that a pattern can find, so it matches nothing and no name is taken.
   const WORD = String.raw`(?:'[^']*'|"(?:[^"\\\x60$]|\\.|\$(?![({]))*"|\\.|\$(?![({'])|[^\s'"\\\x60$;&|()<>])`;
-  const LEAD = new RegExp(String.raw`^(?:\s*(?:[A-Za-z_]\w*=${WORD}*\s|cd\s+${WORD}+\s*(?:&&|;)|(?:env|sudo|time|exec)\s))*\s*`);
+  const LEAD = new RegExp(
+    String.raw`^(?:\s*(?:[A-Za-z_]\w*=${WORD}*\s|cd\s+${WORD}+\s*(?:&&|;)|(?:env|sudo|time|exec)\s))*\s*`,
+  );
 
   const fields = Object(input) as Record<string, unknown>;
   const given = fields.command ?? fields.cmd ?? fields.CommandLine;
-  const line = Array.isArray(given) ? (["-c", "-lc"].includes(given[1]) ? given[2] : given[0]) : given;
-  const path = fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path ?? fields.TargetFile;
+  const line = Array.isArray(given)
+    ? ["-c", "-lc"].includes(given[1])
+      ? given[2]
+      : given[0]
+    : given;
+  const path =
+    fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path ?? fields.TargetFile;
   const safe: SafeArguments = typeof path === "string" ? { path: path.slice(0, 1024) } : {};
   if (typeof line !== "string") return safe;
 
   const rest = line.slice(0, 2000).replace(LEAD, "");
   const [, program, verb = ""] =
-    /^(?:[\w.~+/-]*\/)?(\w[\w.+-]{0,39})(?=$|[\s;&|])(?:[ \t]+([a-z]+)(?=$|[\s;&|]))?/.exec(rest) ?? [];
-  if (program) safe.command = TOOLS.test(program) && VERBS.test(verb) ? `${program} ${verb}` : program;
+    /^(?:[\w.~+/-]*\/)?(\w[\w.+-]{0,39})(?=$|[\s;&|])(?:[ \t]+([a-z]+)(?=$|[\s;&|]))?/.exec(rest) ??
+    [];
+  if (program)
+    safe.command = TOOLS.test(program) && VERBS.test(verb) ? `${program} ${verb}` : program;
   return safe;
 }

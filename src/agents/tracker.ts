@@ -56,12 +56,16 @@ export class Tracked<Memory> {
   /** Starts on a transcript, if it is a local one inside one of the agent's folders. */
   follow(path: string | undefined, actor?: string): void {
     if (!path || this.tails.has(path) || !this.transcript || this.subject.host !== null) return;
-    if (!path.endsWith(".jsonl") || !this.host.profiles().some((folder) => isInside(folder, path))) return;
+    if (!path.endsWith(".jsonl") || !this.host.profiles().some((folder) => isInside(folder, path)))
+      return;
     if (!this.host.rowOf(this.subject)) return;
     if (this.tails.size >= MOST_TAILS) this.drop([...this.tails.keys()][1]);
     const tail = this.tailOf(path, this.transcript, actor);
     this.tails.set(path, { tail, watch: this.host.watch(path, () => tail.read()) });
-    if (!actor) this.emit({ at: this.host.now(), source: "transcript" }, [{ kind: "details", details: { transcript: path } }]);
+    if (!actor)
+      this.emit({ at: this.host.now(), source: "transcript" }, [
+        { kind: "details", details: { transcript: path } },
+      ]);
     tail.read();
   }
 
@@ -87,14 +91,19 @@ export class Tracked<Memory> {
         const line = transcript.read(value, this.memory, actor);
         if (line && strange >= STRANGE_LINES) this.host.misread("transcript", null);
         strange = line ? 0 : strange + 1;
-        if (strange === STRANGE_LINES) this.host.misread("transcript", `${strange} lines in a row are of no known kind`);
+        if (strange === STRANGE_LINES)
+          this.host.misread("transcript", `${strange} lines in a row are of no known kind`);
         if (!line) return;
         lastAt = line.at ?? (old ? lastAt : this.host.now());
         this.emit({ at: lastAt, source: "transcript" }, line.facts);
       },
       replaced: () => {
         const row = this.host.rowOf(this.subject);
-        if (row && !actor) this.emit({ at: this.host.now(), source: "transcript" }, transcript.replaced?.(row) ?? []);
+        if (row && !actor)
+          this.emit(
+            { at: this.host.now(), source: "transcript" },
+            transcript.replaced?.(row) ?? [],
+          );
       },
     });
   }
@@ -125,10 +134,14 @@ export class Tracker<Memory> {
   }
 
   get(subject: Subject): Tracked<Memory> {
-    if (subject.conversation === null) return new Tracked(this.host, subject, this.fresh(), undefined);
+    if (subject.conversation === null)
+      return new Tracked(this.host, subject, this.fresh(), undefined);
     const known = this.known(subject.conversation, subject.host);
     const before = known?.subject.process;
-    const moved = before && subject.process && (before.pid !== subject.process.pid || before.start !== subject.process.start);
+    const moved =
+      before &&
+      subject.process &&
+      (before.pid !== subject.process.pid || before.start !== subject.process.start);
     if (known && !moved) {
       if (subject.process) known.subject = subject;
       return known;
@@ -145,7 +158,8 @@ export class Tracker<Memory> {
       resume: (subject, transcript) => this.get(subject).follow(transcript),
       reconcile: () => this.forget((tracked) => !this.isOpen(tracked.subject)),
       lastWords: ({ pid }) => {
-        for (const tracked of this.all.values()) if (tracked.subject.process?.pid === pid) tracked.catchUp();
+        for (const tracked of this.all.values())
+          if (tracked.subject.process?.pid === pid) tracked.catchUp();
       },
       stop: () => this.forget(() => true),
     };
@@ -153,7 +167,11 @@ export class Tracker<Memory> {
 
   private isOpen(subject: Subject): boolean {
     const row = this.host.rowOf(subject);
-    return !!row && !row.death && row.conversations.some(({ id, evidence }) => id === subject.conversation && !evidence.closed);
+    return (
+      !!row &&
+      !row.death &&
+      row.conversations.some(({ id, evidence }) => id === subject.conversation && !evidence.closed)
+    );
   }
 
   private forget(over: (tracked: Tracked<Memory>) => boolean): void {
@@ -167,5 +185,11 @@ export class Tracker<Memory> {
 
 function isInside(folder: string, path: string): boolean {
   const rest = relative(folder, resolve(path));
-  return isAbsolute(path) && !path.includes("\0") && rest !== "" && !/^\.\.([\\/]|$)/.test(rest) && !isAbsolute(rest);
+  return (
+    isAbsolute(path) &&
+    !path.includes("\0") &&
+    rest !== "" &&
+    !/^\.\.([\\/]|$)/.test(rest) &&
+    !isAbsolute(rest)
+  );
 }

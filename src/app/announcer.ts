@@ -25,7 +25,12 @@ export class Announcer {
     private readonly log: Log,
     startedAt: number,
   ) {
-    this.memory = { startedAt, told: store.loadNote("told", toldSchema) ?? {}, gathering: null, onScreen: [] };
+    this.memory = {
+      startedAt,
+      told: store.loadNote("told", toldSchema) ?? {},
+      gathering: null,
+      onScreen: [],
+    };
     this.pause = store.loadNote("pause", pauseSchema) ?? null;
   }
 
@@ -37,14 +42,22 @@ export class Announcer {
   /** Returns when it has to be called again, if nothing changes. */
   step(views: readonly View[], config: Config, now: number): number {
     if ((this.pause?.pausedUntil ?? Number.POSITIVE_INFINITY) <= now) this.setPause(null);
-    const { memory, show, askAgainAt } = decide(this.memory, views, config, this.pause !== null, now);
+    const { memory, show, askAgainAt } = decide(
+      this.memory,
+      views,
+      config,
+      this.pause !== null,
+      now,
+    );
     if (memory.told !== this.memory.told) {
       this.store.putNote("told", memory.told);
       this.store.flush();
     }
     this.memory = memory;
     if (show)
-      this.delivering = this.delivering.then(() => this.deliver(show, config, now)).catch((error) => this.log(messageOf(error)));
+      this.delivering = this.delivering
+        .then(() => this.deliver(show, config, now))
+        .catch((error) => this.log(messageOf(error)));
     return Math.min(askAgainAt, this.pause?.pausedUntil ?? Number.POSITIVE_INFINITY);
   }
 
@@ -59,15 +72,24 @@ export class Announcer {
     this.setPause(shifted(this.pause, byMs));
   }
 
-  private async deliver(announcements: readonly Announcement[], config: Config, now: number): Promise<void> {
+  private async deliver(
+    announcements: readonly Announcement[],
+    config: Config,
+    now: number,
+  ): Promise<void> {
     if (announcements.length === 0) return this.notifier.withdraw();
     if (!config.notifications) return;
-    if (config.respectDoNotDisturb && (await (await import("../notify/do-not-disturb.ts")).doNotDisturb())) return;
+    if (
+      config.respectDoNotDisturb &&
+      (await (await import("../notify/do-not-disturb.ts")).doNotDisturb())
+    )
+      return;
     const notice = noticeOf(announcements, now);
     await this.notifier.show(notice);
     const aloud = async (): Promise<void> => {
       if (config.sound) await (await import("../notify/sound.ts")).playSound(notice.urgent);
-      if (config.speech) await (await import("../notify/speech.ts")).speak(speechOf(announcements, now));
+      if (config.speech)
+        await (await import("../notify/speech.ts")).speak(speechOf(announcements, now));
     };
     aloud().catch((error) => this.log(messageOf(error)));
   }

@@ -32,7 +32,8 @@ export class Extras {
       this.pusher ??= startPush({ log, pushed, remember: (now) => this.note("pushed", now) });
     }
     // The note tells a Beckon that follows a killed one that there are marks to take away.
-    if (tmuxMarks === this.marking && (tmuxMarks || !this.store.loadNote("marking", z.boolean()))) return;
+    if (tmuxMarks === this.marking && (tmuxMarks || !this.store.loadNote("marking", z.boolean())))
+      return;
     const loaded = await import("../terminals/tmux-marks.ts");
     this.marks ??= loaded.tmuxMarks(table, log);
     this.marking = false;
@@ -44,12 +45,21 @@ export class Extras {
   show(snapshot: Snapshot, config: Config): void {
     this.pusher?.update(snapshot, config.push);
     if (!this.marking) return;
-    const marks = snapshot.sessions.flatMap(({ id, state, needsAttention, headless, parent }): Mark[] => {
-      const row = this.engine.roster.directory.rows.get(id);
-      const place = row && !headless && parent === null && state !== "exited" && placeOf(row);
-      const busy = state === "working" || state === "background";
-      return place ? [{ place, mark: needsAttention || state === "blocked" ? "waiting" : busy ? "working" : null }] : [];
-    });
+    const marks = snapshot.sessions.flatMap(
+      ({ id, state, needsAttention, headless, parent }): Mark[] => {
+        const row = this.engine.roster.directory.rows.get(id);
+        const place = row && !headless && parent === null && state !== "exited" && placeOf(row);
+        const busy = state === "working" || state === "background";
+        return place
+          ? [
+              {
+                place,
+                mark: needsAttention || state === "blocked" ? "waiting" : busy ? "working" : null,
+              },
+            ]
+          : [];
+      },
+    );
     this.marks?.show(marks, snapshot.attention);
   }
 

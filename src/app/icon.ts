@@ -21,7 +21,13 @@ export class Icon {
 
   show(snapshot: Snapshot): void {
     const { config, switches, hooksInstalled } = this.settings;
-    this.tray?.show({ snapshot, switches, hooksInstalled, dockBadge: config.dockBadge, snoozeMs: config.snooze });
+    this.tray?.show({
+      snapshot,
+      switches,
+      hooksInstalled,
+      dockBadge: config.dockBadge,
+      snoozeMs: config.snooze,
+    });
   }
 
   health(): Health {
@@ -36,7 +42,8 @@ export class Icon {
     const change = async (): Promise<void> => {
       if (backend === this.backend) return;
       await this.tray?.stop();
-      this.tray = backend && (await import("../tray/tray.ts")).startTray({ ...this.options, backend });
+      this.tray =
+        backend && (await import("../tray/tray.ts")).startTray({ ...this.options, backend });
       this.backend = backend;
     };
     this.switching = this.switching.then(change, change);

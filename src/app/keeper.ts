@@ -31,7 +31,12 @@ export class Keeper {
     if (!before || (differs && ++this.commits <= MOST_COMMITS)) void this.writeSoon();
     const { number, agent, state, reason, caption } = view.session;
     const last = this.recorded.get(row.id);
-    if (last ? last.state === state : isFolded(view.session) || state === "unknown" || state === "exited") return;
+    if (
+      last
+        ? last.state === state
+        : isFolded(view.session) || state === "unknown" || state === "exited"
+    )
+      return;
     if (row.surroundings.demo) return;
     const at = last?.state === "unknown" ? now : Math.max(view.since, last?.at ?? 0);
     this.record({
@@ -49,7 +54,8 @@ export class Keeper {
   removed(row: Row, now: number): void {
     this.store.putRow(row.id, null);
     const last = this.recorded.get(row.id);
-    if (last && last.state !== "exited") this.record({ ...last, at: now, state: "exited", reason: null, caption: null });
+    if (last && last.state !== "exited")
+      this.record({ ...last, at: now, state: "exited", reason: null, caption: null });
     this.recorded.delete(row.id);
   }
 
@@ -58,7 +64,13 @@ export class Keeper {
     if (to - from < GAP_MS) return;
     for (const last of this.recorded.values()) {
       if (last.state !== "exited" && last.state !== "unknown")
-        this.record({ ...last, at: Math.max(from, last.at), state: "unknown", reason: null, caption: null });
+        this.record({
+          ...last,
+          at: Math.max(from, last.at),
+          state: "unknown",
+          reason: null,
+          caption: null,
+        });
     }
   }
 

@@ -14,7 +14,11 @@ export async function runMenuCommand(
   try {
     const visit = await carryOut(command, service, boardUrl);
     if (!visit?.session || !visit.remedy) return;
-    await notifier.show({ title: `${placeWords(visit.session)} is in ${visit.where}`, body: visit.remedy, urgent: false });
+    await notifier.show({
+      title: `${placeWords(visit.session)} is in ${visit.where}`,
+      body: visit.remedy,
+      urgent: false,
+    });
   } catch (error) {
     await notifier.show({
       title: messageOf(error),
@@ -24,7 +28,11 @@ export async function runMenuCommand(
   }
 }
 
-async function carryOut(command: MenuCommand, service: Service, boardUrl: () => string): Promise<Visit | undefined> {
+async function carryOut(
+  command: MenuCommand,
+  service: Service,
+  boardUrl: () => string,
+): Promise<Visit | undefined> {
   switch (command.kind) {
     case "focus":
       return service.focus(command.id);
@@ -53,5 +61,6 @@ async function carryOut(command: MenuCommand, service: Service, boardUrl: () => 
 
 async function openBoard(url: string): Promise<undefined> {
   const { openInBrowser } = await import("../board/open.ts");
-  if (!(await openInBrowser(url))) throw new Failure("No browser opened", "Run `beckon open --print` for the board's address.");
+  if (!(await openInBrowser(url)))
+    throw new Failure("No browser opened", "Run `beckon open --print` for the board's address.");
 }

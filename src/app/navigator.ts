@@ -37,7 +37,8 @@ export class Navigator {
     const { roster, world } = this.engine;
     roster.act(row, { kind: "dismiss" }, world.now());
     // Presence is never asked about a remote pane, so going there is the one look that it gets.
-    if (row.host !== null) for (const looking of [true, false]) roster.look(row, looking, world.now());
+    if (row.host !== null)
+      for (const looking of [true, false]) roster.look(row, looking, world.now());
   }
 
   private async raise(row: Row): Promise<FocusResult> {
@@ -46,7 +47,11 @@ export class Navigator {
     const place =
       host === null
         ? placeOf(row)
-        : await (await import("../remote/place.ts")).remotePlace(host, { ...surroundings.terminal?.env }, table);
+        : await (await import("../remote/place.ts")).remotePlace(
+            host,
+            { ...surroundings.terminal?.env },
+            table,
+          );
     if (place) return (await import("../terminals/focus.ts")).focus(place, table);
     const where = `${surroundings.cwd ?? "an unknown folder"}${host === null ? "" : ` on ${host}`}`;
     if (host !== null)
@@ -55,11 +60,17 @@ export class Navigator {
         where,
         remedy: `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`,
       };
-    if (row.detached) return { reached: "nothing", where, remedy: "Its terminal has left. Resume the session in a new one." };
+    if (row.detached)
+      return {
+        reached: "nothing",
+        where,
+        remedy: "Its terminal has left. Resume the session in a new one.",
+      };
     return {
       reached: "nothing",
       where,
-      remedy: "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.",
+      remedy:
+        "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.",
     };
   }
 }

@@ -57,7 +57,8 @@ export class Presence {
       if (!place) roster.look(row, false, 0);
       return place ? { row, place, since: row.shown.since } : [];
     });
-    const answers = asked.length > 0 ? await this.lookedAt(asked.map(({ place }) => place)).catch(() => []) : [];
+    const answers =
+      asked.length > 0 ? await this.lookedAt(asked.map(({ place }) => place)).catch(() => []) : [];
     asked.forEach(({ row, since }, index) => {
       if (row.shown.since === since) roster.look(row, answers[index] === true, world.now());
     });

@@ -34,9 +34,11 @@ export class Repositories {
             (row.surroundings.changes ?? null) === surroundings.changes)
         )
           continue;
-        this.engine.emit(subjectOf(row, row.shown.conversation), { at: this.engine.world.now(), source: "process" }, [
-          { kind: "placed", surroundings },
-        ]);
+        this.engine.emit(
+          subjectOf(row, row.shown.conversation),
+          { at: this.engine.world.now(), source: "process" },
+          [{ kind: "placed", surroundings }],
+        );
       }
     }
     this.busy = this.waiting.size > 0;

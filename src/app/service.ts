@@ -43,11 +43,13 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
     ...rest,
     async hook(name, request) {
       const agent = agentNamed(name);
-      if (!agent && name !== "custom") throw new Refusal(404, `no agent is named "${plain(name, 40)}"`);
+      if (!agent && name !== "custom")
+        throw new Refusal(404, `no agent is named "${plain(name, 40)}"`);
       const { beckon_probe: probe, pid } = request.payload;
       if (typeof probe === "string") return remember(probes, probe.slice(0, 64), 32);
       if (request.host === null && request.pid !== null) await world.table.refresh(request.pid);
-      if (request.host === null && !agent && typeof pid === "number") await world.table.refresh(pid);
+      if (request.host === null && !agent && typeof pid === "number")
+        await world.table.refresh(pid);
       if (agent) engine.hook(agent, request);
       else engine.report(request);
       await keeper.written();
@@ -57,7 +59,10 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
       const [info] = engine.processes.line(pid);
       const row = info && engine.found(agentNamed(agent) ? agent : "custom", idOf(info));
       if (!row) throw new Refusal(400, `pid: Beckon sees no process ${pid}`);
-      const surroundings = { ...(agentNamed(agent) ? {} : { alias: plain(agent, 40) }), ...(headless ? { headless } : {}) };
+      const surroundings = {
+        ...(agentNamed(agent) ? {} : { alias: plain(agent, 40) }),
+        ...(headless ? { headless } : {}),
+      };
       const named: Fact[] = sessionId ? [{ kind: "lost" }] : [];
       engine.emit(subjectOf(row, sessionId), { at: world.now(), source: "process" }, [
         ...named,
@@ -99,19 +104,31 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
     turn: (name, on) => settings.turn(name, on),
     history: (from) => store.history(from),
     async health() {
-      const agents = Object.fromEntries([...engine.runners].map(([name, runner]) => [name, runner.health]));
-      return { pid: process.pid, health: [settings.health(), store.health(), ...(await health())], agents, probes };
+      const agents = Object.fromEntries(
+        [...engine.runners].map(([name, runner]) => [name, runner.health]),
+      );
+      return {
+        pid: process.pid,
+        health: [settings.health(), store.health(), ...(await health())],
+        agents,
+        probes,
+      };
     },
   };
 }
 
 function rowNamed(roster: Roster, named: string): Row {
   const exact =
-    roster.directory.rows.get(named) ?? (/^\d{1,3}$/.test(named) ? roster.directory.withNumber(Number(named)) : undefined);
+    roster.directory.rows.get(named) ??
+    (/^\d{1,3}$/.test(named) ? roster.directory.withNumber(Number(named)) : undefined);
   if (exact) return exact;
   const fold = (name: string): string => name.normalize().toLowerCase();
-  const alike = roster.views().flatMap(({ session }) => (fold(session.name) === fold(named) ? session : []));
-  const chosen = alike.filter(({ state, headless, parent }) => state !== "exited" && !headless && parent === null);
+  const alike = roster
+    .views()
+    .flatMap(({ session }) => (fold(session.name) === fold(named) ? session : []));
+  const chosen = alike.filter(
+    ({ state, headless, parent }) => state !== "exited" && !headless && parent === null,
+  );
   const [first, ...others] = chosen.length > 0 ? chosen : alike;
   if (first && others.length > 0) {
     throw new Refusal(

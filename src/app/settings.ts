@@ -25,7 +25,8 @@ export class Settings {
   async start(files: Files): Promise<void> {
     await this.reload();
     this.hooksInstalled = anyHooksInstalled();
-    for (const path of [this.paths.config, this.paths.profiles]) files.watch(path, () => void this.reload());
+    for (const path of [this.paths.config, this.paths.profiles])
+      files.watch(path, () => void this.reload());
   }
 
   profiles(agent: string): string[] {

@@ -26,7 +26,9 @@ export function boardAccess(clock: () => number = Date.now): BoardAccess {
     exchange(code) {
       const mintedAt = codes.get(digest(code));
       codes.delete(digest(code));
-      return mintedAt !== undefined && Math.abs(clock() - mintedAt) <= CODE_LIFE_MS ? keep(keys, newSecret()) : null;
+      return mintedAt !== undefined && Math.abs(clock() - mintedAt) <= CODE_LIFE_MS
+        ? keep(keys, newSecret())
+        : null;
     },
     accepts(key) {
       // Use renews a key, so the ones dropped are those of closed tabs.
@@ -37,5 +39,6 @@ export function boardAccess(clock: () => number = Date.now): BoardAccess {
   };
 }
 
-const newSecret = (): string => Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url");
+const newSecret = (): string =>
+  Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url");
 const digest = (secret: string): string => Bun.CryptoHasher.hash("sha256", secret, "base64");

@@ -23,7 +23,12 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-const TYPES: Record<string, string> = { html: "text/html", css: "text/css", png: "image/png", ts: "text/javascript" };
+const TYPES: Record<string, string> = {
+  html: "text/html",
+  css: "text/css",
+  png: "image/png",
+  ts: "text/javascript",
+};
 
 /** The page at /board, and its files at /board/NAME. They hold no data. */
 export function boardAsset(path: string): Response | null {
@@ -43,5 +48,7 @@ function addressOf(file: string): string {
 /** Stripping the types here spares the project a build step. */
 function scriptOf(file: string, source: string): string {
   const script = new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source);
-  return script.replace(/(?<= from ")\.[^"]+/g, (relative) => addressOf(posix.join(file, "..", relative)));
+  return script.replace(/(?<= from ")\.[^"]+/g, (relative) =>
+    addressOf(posix.join(file, "..", relative)),
+  );
 }

@@ -5,7 +5,8 @@ const PATIENCE_MS = 2000;
 
 /** Shows the address in the user's browser. False if no opener took it. */
 export async function openInBrowser(url: string, env: Env = process.env): Promise<boolean> {
-  for (const command of openers(url, env, process.platform)) if (await launch(command, env)) return true;
+  for (const command of openers(url, env, process.platform))
+    if (await launch(command, env)) return true;
   return false;
 }
 
@@ -18,7 +19,9 @@ export function openers(url: string, env: Env, platform: NodeJS.Platform): strin
   if (platform === "darwin") return [...chosen, ["open", url]];
   if (env.WSL_DISTRO_NAME) return [...chosen, ["wslview", url], windows];
   // With no display, xdg-open would spend the code on a text browser that nobody sees.
-  return env.DISPLAY || env.WAYLAND_DISPLAY ? [...chosen, ["xdg-open", url], ["gio", "open", url]] : chosen;
+  return env.DISPLAY || env.WAYLAND_DISPLAY
+    ? [...chosen, ["xdg-open", url], ["gio", "open", url]]
+    : chosen;
 }
 
 /** An opener can become the browser itself, so one that is still running has succeeded and is left to run. */

@@ -16,7 +16,8 @@ const DONE: Record<string, string> = {
 
 /** snooze, unsnooze, dismiss, mute, unmute, rename, pin and unpin. */
 const action: Command = async ({ name, args: [named = "", given], options }) => {
-  if (name === "snooze" && given !== undefined) (await import("./duration.ts")).durationArgument(given);
+  if (name === "snooze" && given !== undefined)
+    (await import("./duration.ts")).durationArgument(given);
   const body = name === "rename" ? { name: given } : { for: given };
   const answer = await ask<{ session: Session | null }>("POST", sessionRoute(named, name), body);
   console.log(options.json ? JSON.stringify(answer) : sentence(name, answer.session, named));
@@ -28,6 +29,9 @@ export default action;
 function sentence(name: string, session: Session | null, named: string): string {
   if (!session) return `${named} has left the list.`;
   const left = session.snoozedUntil ? Date.parse(session.snoozedUntil) - Date.now() + 999 : 0;
-  const still = name === "dismiss" && session.needsAttention ? " It counts until it is answered or snoozed." : "";
+  const still =
+    name === "dismiss" && session.needsAttention
+      ? " It counts until it is answered or snoozed."
+      : "";
   return `${placeWords(session)} ${DONE[name] ?? `is snoozed for ${spanWords(left)}`}.${still}`;
 }

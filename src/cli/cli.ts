@@ -8,8 +8,10 @@ export async function runCli(argv: readonly string[]): Promise<number> {
   const name = first.startsWith("-") ? "start" : first;
   const spec = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   try {
-    if (["--version", "-v", "version"].includes(first)) return say((await import("../../package.json")).version);
-    if (["--help", "-h", "help"].includes(first)) return say((await import("./help.ts")).help(rest[0]));
+    if (["--version", "-v", "version"].includes(first))
+      return say((await import("../../package.json")).version);
+    if (["--help", "-h", "help"].includes(first))
+      return say((await import("./help.ts")).help(rest[0]));
     if (!spec) throw new UsageError(`There is no command ${JSON.stringify(name)}.`);
     const call = parseCall(name, spec, name === first ? rest : argv);
     if (call.options.help) return say((await import("./help.ts")).help(name));

@@ -48,7 +48,10 @@ export const COMMANDS: Record<string, CommandSpec> = {
     about: "List the sessions, or print a line for a bar",
     options: {
       json,
-      format: { ...value("FORMAT", "Print for a prompt or a bar"), choices: ["short", "tmux", "waybar", "swiftbar"] },
+      format: {
+        ...value("FORMAT", "Print for a prompt or a bar"),
+        choices: ["short", "tmux", "waybar", "swiftbar"],
+      },
       follow: flag("Print again at each change"),
     },
     load: () => import("./status.ts"),

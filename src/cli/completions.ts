@@ -16,7 +16,8 @@ const completions: Command = async ({ args: [shell = ""] }) => {
   // The scripts call this at each Tab.
   if (shell === "sessions") return printSessions();
   const completer = Object.hasOwn(COMPLETERS, shell) ? COMPLETERS[shell] : undefined;
-  if (!completer) throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
+  if (!completer)
+    throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
   console.log(completer(Object.entries(COMMANDS).map(([name, spec]) => completionOf(name, spec))));
   return 0;
 };
@@ -31,12 +32,18 @@ function completionOf(name: string, { about, args = "", options = {} }: CommandS
     about,
     words: WORDS[first] ?? [],
     takesSession: first === "SESSION",
-    flags: flags.map(([flag, option]) => ({ flag, about: option.about, choices: option.choices ?? [] })),
+    flags: flags.map(([flag, option]) => ({
+      flag,
+      about: option.about,
+      choices: option.choices ?? [],
+    })),
   };
 }
 
 async function printSessions(): Promise<number> {
-  const { sessions } = await ask<{ sessions: { number: number }[] }>("GET", "/v1/sessions").catch(() => ({ sessions: [] }));
+  const { sessions } = await ask<{ sessions: { number: number }[] }>("GET", "/v1/sessions").catch(
+    () => ({ sessions: [] }),
+  );
   for (const { number } of sessions) console.log(String(number));
   return 0;
 }

@@ -5,7 +5,11 @@ import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
 
 const AGENTS = { shop: "claude", api: "codex", docs: "gemini", infra: "opencode" };
-type Report = [name: keyof typeof AGENTS, state: string, more?: { reason?: string; caption?: string }];
+type Report = [
+  name: keyof typeof AGENTS,
+  state: string,
+  more?: { reason?: string; caption?: string },
+];
 
 const TOUR: [says: string, ...reports: Report[]][] = [
   [
@@ -24,7 +28,9 @@ const TOUR: [says: string, ...reports: Report[]][] = [
     ["api", "blocked", { reason: "question" }],
     ["infra", "errored", { reason: "rate_limit" }],
   ],
-  ["Open the icon's menu, or try `beckon status` and `beckon open`. With a real agent, a click leads to its pane."],
+  [
+    "Open the icon's menu, or try `beckon status` and `beckon open`. With a real agent, a click leads to its pane.",
+  ],
   [
     "They are answered: the number goes, and so does the notification.",
     ["shop", "working"],
@@ -58,7 +64,9 @@ const demo: Command = async ({ options }) => {
     console.log("That was the tour. `beckon install` sets up your real agents.");
     return 0;
   } finally {
-    await Promise.allSettled(Object.keys(AGENTS).map((name) => send([name as Report[0], "exited"])));
+    await Promise.allSettled(
+      Object.keys(AGENTS).map((name) => send([name as Report[0], "exited"])),
+    );
     own?.kill();
     await own?.exited;
   }
@@ -70,7 +78,8 @@ async function startWatcher(noTray: boolean): Promise<Bun.Subprocess> {
   const watcher = Bun.spawn([...selfCommand(), "start", ...(noTray ? ["--no-tray"] : [])], {
     stdio: ["ignore", "ignore", "inherit"],
   });
-  for (let tries = 0; tries < 200 && !(await liveEndpoint()) && watcher.exitCode === null; tries++) await Bun.sleep(50);
+  for (let tries = 0; tries < 200 && !(await liveEndpoint()) && watcher.exitCode === null; tries++)
+    await Bun.sleep(50);
   if (await liveEndpoint()) return watcher;
   watcher.kill();
   throw new Failure("The watcher did not start.", "`beckon start` shows why.");

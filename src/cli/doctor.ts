@@ -10,22 +10,39 @@ import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
 
 const doctor: Command = async ({ options }) => {
-  const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 5000 }).catch((error: Error) => error);
+  const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 5000 }).catch(
+    (error: Error) => error,
+  );
   const running = report instanceof Error ? null : report;
-  const [agents, focus, login] = await Promise.all([checkAgents(running), diagnose(), loginEnabled()]);
+  const [agents, focus, login] = await Promise.all([
+    checkAgents(running),
+    diagnose(),
+    loginEnabled(),
+  ]);
   const checks: Health[] = [
     ...(running
       ? [{ part: "watcher", ok: true, detail: `running, pid ${running.pid}` }, ...running.health]
       : await whileStopped(report)),
     ...focus,
-    { part: "login item", ok: true, detail: login ? loginPlace() : "off; `beckon switch login on` adds it" },
+    {
+      part: "login item",
+      ok: true,
+      detail: login ? loginPlace() : "off; `beckon switch login on` adds it",
+    },
   ];
-  const faults = [...checks, ...agents.flatMap(({ faults }) => faults)].filter(({ ok }) => !ok).length;
+  const faults = [...checks, ...agents.flatMap(({ faults }) => faults)].filter(
+    ({ ok }) => !ok,
+  ).length;
   const none = "– agents: none was found. Install one, or name it: `beckon install claude`";
   const lines = [...checks.map(line), "", ...(agents.length > 0 ? agents.map(agentLines) : [none])];
-  console.log(options.json ? JSON.stringify({ ok: faults === 0, checks, agents }) : lines.join("\n"));
+  console.log(
+    options.json ? JSON.stringify({ ok: faults === 0, checks, agents }) : lines.join("\n"),
+  );
   if (faults > 0)
-    throw new Failure(`${faults} ${faults === 1 ? "fault was" : "faults were"} found.`, "Each comes with its remedy.");
+    throw new Failure(
+      `${faults} ${faults === 1 ? "fault was" : "faults were"} found.`,
+      "Each comes with its remedy.",
+    );
   return 0;
 };
 
@@ -35,8 +52,15 @@ async function whileStopped(error: unknown): Promise<Health[]> {
   const { mistake } = await (await import("../config/load.ts")).loadConfig(beckonPaths().config);
   const detail = `${messageOf(error)} Tray, notifications and round trips are checked only while it runs.`;
   return [
-    { part: "watcher", ok: false, detail, remedy: (error instanceof Failure && error.remedy) || "Run `beckon start`." },
-    ...(mistake ? [{ part: "settings", ok: false, detail: mistake, remedy: "Mend the file." }] : []),
+    {
+      part: "watcher",
+      ok: false,
+      detail,
+      remedy: (error instanceof Failure && error.remedy) || "Run `beckon start`.",
+    },
+    ...(mistake
+      ? [{ part: "settings", ok: false, detail: mistake, remedy: "Mend the file." }]
+      : []),
   ];
 }
 
@@ -44,17 +68,30 @@ function line({ part, ok, detail, remedy }: Health): string {
   return `${ok ? "✓" : "✗"} ${part}: ${plain(detail, 600)}${remedy ? `\n    → ${plain(remedy, 600)}` : ""}`;
 }
 
-function agentLines({ label, version, installed, trusted, lastEventAt, roundTrip, blindSpots, faults }: AgentCheck): string {
+function agentLines({
+  label,
+  version,
+  installed,
+  trusted,
+  lastEventAt,
+  roundTrip,
+  blindSpots,
+  faults,
+}: AgentCheck): string {
   const facts = [
     version ?? "version unknown",
     installed ? "hooks installed" : "no hooks",
     trusted !== null && (trusted ? "trusted" : "not trusted"),
     roundTrip !== null && (roundTrip ? "round trip works" : "round trip fails"),
-    lastEventAt ? `last event ${spanWords(Date.now() - Date.parse(lastEventAt))} ago` : "no event since Beckon started",
+    lastEventAt
+      ? `last event ${spanWords(Date.now() - Date.parse(lastEventAt))} ago`
+      : "no event since Beckon started",
   ];
   return [
     `${faults.length === 0 ? "✓" : "✗"} ${label}: ${facts.filter(Boolean).join(", ")}`,
-    ...faults.map(({ detail, remedy = "" }) => `    ${plain(detail, 600)}\n    → ${plain(remedy, 600)}`),
+    ...faults.map(
+      ({ detail, remedy = "" }) => `    ${plain(detail, 600)}\n    → ${plain(remedy, 600)}`,
+    ),
     ...blindSpots.map((spot) => `    Blind spot: ${spot}`),
   ].join("\n");
 }

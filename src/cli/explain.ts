@@ -18,7 +18,9 @@ function inWords({ session, rule, evidence }: Explanation): string {
     `  ${spanWords(ageMs)} ago`,
     source,
     what,
-    conversation === null || conversation === session.sessionId ? "" : `in conversation ${plain(conversation, 14)}`,
+    conversation === null || conversation === session.sessionId
+      ? ""
+      : `in conversation ${plain(conversation, 14)}`,
   ]);
   return [
     `${placeWords(session)} · ${session.agentLabel} · ${stateWords(session)} · ${spanWords(Date.now() - Date.parse(session.since))}`,

@@ -2,7 +2,11 @@ import { NotRunning, request } from "../http/client.ts";
 import type { Snapshot } from "../sessions/session.ts";
 
 /** A bar outlives restarts of the watcher, and shows `stopped` meanwhile. Any other reader is told that it has gone. */
-export async function follow(render: (snapshot: Snapshot) => string, stopped: string | undefined, lead: string): Promise<number> {
+export async function follow(
+  render: (snapshot: Snapshot) => string,
+  stopped: string | undefined,
+  lead: string,
+): Promise<number> {
   let last: string | undefined;
   process.stdout.on("error", () => process.exit(0));
   const print = (text: string): void => {

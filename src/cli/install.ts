@@ -13,7 +13,8 @@ import type { Command } from "./command.ts";
 
 const install: Command = async ({ args, options }) => {
   const setups = args.length > 0 ? namedAgents(args) : detectAgents().filter(({ hooks }) => hooks);
-  if (setups.length === 0) throw new Failure("No coding agent was found.", "Name yours, as in `beckon install claude`.");
+  if (setups.length === 0)
+    throw new Failure("No coding agent was found.", "Name yours, as in `beckon install claude`.");
   const statusLine = options["status-line"] === true;
   if (statusLine && !setups.some(({ hooks }) => hooks && "statusLine" in hooks)) {
     throw new UsageError("--status-line is for Claude Code: beckon install claude --status-line");
@@ -26,8 +27,10 @@ const install: Command = async ({ args, options }) => {
   }
   const changed = await review.carryOut(() => writeHook(beckonPaths()));
   if (!options["dry-run"]) await repairLogin();
-  if (process.platform !== "win32" && !findProgram("curl")) say("The hooks need curl, which is not installed.");
-  if (changed && review.exitCode === 0) say("Done. `beckon start` runs the tray, and `beckon doctor` checks the set-up.");
+  if (process.platform !== "win32" && !findProgram("curl"))
+    say("The hooks need curl, which is not installed.");
+  if (changed && review.exitCode === 0)
+    say("Done. `beckon start` runs the tray, and `beckon doctor` checks the set-up.");
   return review.exitCode;
 };
 
@@ -38,9 +41,15 @@ async function planAgent(review: Review, setup: AgentSetup, statusLine: boolean)
   const versioned = "since" in setup.hooks;
   const version = versioned ? await versionOf(setup) : null;
   if (versioned && !version) {
-    say(`${setup.label}'s version cannot be read, so its newer events are left out. Install again once it is on PATH.`);
+    say(
+      `${setup.label}'s version cannot be read, so its newer events are left out. Install again once it is on PATH.`,
+    );
   }
   const target = { hook: hookPath(beckonPaths()), platform: process.platform, version, statusLine };
-  const folders = new Set([currentProfile(setup), ...rememberedProfiles(setup.agent).filter((folder) => existsSync(folder))]);
-  for (const folder of folders) review.add(setup, folder, () => installChange(setup, folder, target));
+  const folders = new Set([
+    currentProfile(setup),
+    ...rememberedProfiles(setup.agent).filter((folder) => existsSync(folder)),
+  ]);
+  for (const folder of folders)
+    review.add(setup, folder, () => installChange(setup, folder, target));
 }

@@ -6,7 +6,9 @@ import { selfCommand } from "../setup/self.ts";
 const STOPPED = "Beckon is not running";
 
 export function waybar(snapshot: Snapshot | null): string {
-  const lines = snapshot ? [attentionWords(snapshot.attention), ...listed(snapshot).map(label)] : [STOPPED];
+  const lines = snapshot
+    ? [attentionWords(snapshot.attention), ...listed(snapshot).map(label)]
+    : [STOPPED];
   const mood = moodOf(snapshot);
   // Waybar reads the tooltip as Pango markup.
   return JSON.stringify({
@@ -21,12 +23,21 @@ export function swiftbar(snapshot: Snapshot | null): string {
   if (!snapshot) return `◌\n---\n${STOPPED}`;
   const [program, ...args] = selfCommand();
   const runs = (...words: string[]): string =>
-    [`bash="${program}"`, ...[...args, ...words].map((word, index) => `param${index + 1}="${word}"`), "terminal=false"].join(" ");
+    [
+      `bash="${program}"`,
+      ...[...args, ...words].map((word, index) => `param${index + 1}="${word}"`),
+      "terminal=false",
+    ].join(" ");
   // A bar would end the label, and what follows it would be run. Each label starts with a number, so none starts with a dash.
   const items = listed(snapshot).map(
-    (session) => `${label(session).replaceAll("|", "¦")} | emojize=false symbolize=false ${runs("focus", session.id)}`,
+    (session) =>
+      `${label(session).replaceAll("|", "¦")} | emojize=false symbolize=false ${runs("focus", session.id)}`,
   );
-  const title = snapshot.attention ? `● ${snapshot.attention} | color=#e8590c` : moodOf(snapshot) === "working" ? "◐" : "○";
+  const title = snapshot.attention
+    ? `● ${snapshot.attention} | color=#e8590c`
+    : moodOf(snapshot) === "working"
+      ? "◐"
+      : "○";
   return [
     title,
     "---",
@@ -43,7 +54,9 @@ function moodOf(snapshot: Snapshot | null): string {
   if (snapshot.attention > 0) return "attention";
   const sessions = listed(snapshot);
   if (sessions.some(({ state, seen }) => state === "done" && !seen)) return "done";
-  return sessions.some(({ state }) => state === "working" || state === "background") ? "working" : "idle";
+  return sessions.some(({ state }) => state === "working" || state === "background")
+    ? "working"
+    : "idle";
 }
 
 function listed({ sessions }: Snapshot): Session[] {

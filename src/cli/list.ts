@@ -2,9 +2,18 @@ import type { Session, Snapshot } from "../sessions/session.ts";
 import { attentionWords, placeWords, spanWords, stateWords } from "../sessions/words.ts";
 import { table } from "./table.ts";
 
-export function list({ attention, sessions, costUsd, paused, pausedUntil }: Snapshot, now: number = Date.now()): string {
-  const pause = paused && `notifications paused${pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : ""}`;
-  const heading = [attentionWords(attention), costUsd !== null && `$${costUsd.toFixed(2)} in all`, pause]
+export function list(
+  { attention, sessions, costUsd, paused, pausedUntil }: Snapshot,
+  now: number = Date.now(),
+): string {
+  const pause =
+    paused &&
+    `notifications paused${pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : ""}`;
+  const heading = [
+    attentionWords(attention),
+    costUsd !== null && `$${costUsd.toFixed(2)} in all`,
+    pause,
+  ]
     .filter(Boolean)
     .join(" · ");
   if (sessions.length === 0)

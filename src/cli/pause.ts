@@ -6,7 +6,8 @@ import { durationArgument } from "./duration.ts";
 
 /** pause and resume. */
 const pause: Command = async ({ name, args: [given], options }) => {
-  const length = given === undefined ? "until `beckon resume`" : `for ${spanWords(durationArgument(given))}`;
+  const length =
+    given === undefined ? "until `beckon resume`" : `for ${spanWords(durationArgument(given))}`;
   const { paused, pausedUntil } = await ask<Snapshot>("POST", `/v1/${name}`, { for: given });
   console.log(
     options.json

@@ -12,18 +12,30 @@ import type { Command } from "./command.ts";
 const remote: Command = async ({ args: [host, ...agents], options }) => {
   const { home } = beckonPaths();
   if (host === undefined) {
-    if (options.remove || options.token) throw new UsageError("Name the host, as in `beckon remote devbox`.");
+    if (options.remove || options.token)
+      throw new UsageError("Name the host, as in `beckon remote devbox`.");
     return list(home, options.json === true);
   }
   if (!HOST_SHAPE.test(host))
-    throw new UsageError(`Expected a name from ssh's config or [user@]address, and got ${JSON.stringify(host)}.`);
-  if (options.remove && options.token) throw new UsageError("--remove and --token do not go together.");
+    throw new UsageError(
+      `Expected a name from ssh's config or [user@]address, and got ${JSON.stringify(host)}.`,
+    );
+  if (options.remove && options.token)
+    throw new UsageError("--remove and --token do not go together.");
   if ((options.remove || options.token) && agents.length > 0)
     throw new UsageError("Agents are named only when hooks are installed.");
   const known = readRemotes(home).find((other) => other.host === host);
   const given = options["ssh-config"];
-  if (typeof given === "string" && !existsSync(given)) throw new Failure(`${given} does not exist.`);
-  const request = { home, host, known, agents, options, config: typeof given === "string" ? resolve(given) : known?.ssh?.config };
+  if (typeof given === "string" && !existsSync(given))
+    throw new Failure(`${given} does not exist.`);
+  const request = {
+    home,
+    host,
+    known,
+    agents,
+    options,
+    config: typeof given === "string" ? resolve(given) : known?.ssh?.config,
+  };
   if (options.token) return printToken(request);
 
   const { changed, exitCode } = await (options.remove ? removeHost : addHost)(request);
@@ -40,7 +52,8 @@ export default remote;
 async function list(home: string, json: boolean): Promise<undefined> {
   const health = await watcherHealth().catch(ifStopped([]));
   const remotes = readRemotes(home).map(({ host }) => {
-    const { ok = false, detail = "Beckon is not running" } = health.find(({ part }) => part === `remote ${host}`) ?? {};
+    const { ok = false, detail = "Beckon is not running" } =
+      health.find(({ part }) => part === `remote ${host}`) ?? {};
     return { host, ok, detail };
   });
   if (json) console.log(JSON.stringify({ remotes }));
@@ -64,7 +77,8 @@ async function awaitLink(host: string): Promise<void> {
   // The watcher gives up on a connection after a minute.
   for (let tries = 0; tries < 280; tries++) {
     const link = (await watcherHealth()).find(({ part }) => part === `remote ${host}`);
-    if (link?.ok) return console.log(`Linked. Agents that start on ${host} from now on appear in Beckon.`);
+    if (link?.ok)
+      return console.log(`Linked. Agents that start on ${host} from now on appear in Beckon.`);
     if (link && link.detail !== CONNECTING)
       throw new Failure(`The hooks are installed, and the link is ${link.detail}`, link.remedy);
     await Bun.sleep(250);

@@ -7,11 +7,13 @@ import type { Command } from "./command.ts";
 
 const report: Command = async ({ args: [state], options }) => {
   const { reason, agent, name, caption } = options;
-  if (!STATES.some((known) => known === state)) throw new UsageError(`STATE is one of ${STATES.join(", ")}.`);
+  if (!STATES.some((known) => known === state))
+    throw new UsageError(`STATE is one of ${STATES.join(", ")}.`);
   if (state === "blocked" && reason && !REASONS.some((known) => known === reason))
     throw new UsageError(`--reason is one of ${REASONS.join(", ")}.`);
   const pid = options.pid ?? (options.session ? undefined : process.env.BECKON_RUN_PID);
-  if (pid !== undefined && !/^[1-9]\d{0,8}$/.test(String(pid))) throw new UsageError("--pid expects a process id.");
+  if (pid !== undefined && !/^[1-9]\d{0,8}$/.test(String(pid)))
+    throw new UsageError("--pid expects a process id.");
   const cwd = resolve(String(options.cwd ?? "."));
   const session = options.session ?? (pid ? `pid ${pid}` : await terminalName(cwd));
   await ask(
@@ -34,5 +36,7 @@ async function terminalName(cwd: string): Promise<string> {
   const table = await systemProcesses();
   await table.refresh(process.pid);
   const inTerminal = lineage(table, process.pid).find(({ tty }) => tty);
-  return inTerminal ? `${inTerminal.tty} ${inTerminal.session}` : `folder ${Bun.hash(cwd).toString(36)}`;
+  return inTerminal
+    ? `${inTerminal.tty} ${inTerminal.session}`
+    : `folder ${Bun.hash(cwd).toString(36)}`;
 }

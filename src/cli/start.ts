@@ -36,6 +36,8 @@ async function sayWhere(): Promise<number> {
   // The other one may have started a moment ago.
   for (let tries = 0; tries < 100 && !(await liveEndpoint()); tries++) await Bun.sleep(50);
   const endpoint = await liveEndpoint();
-  console.log(`Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`);
+  console.log(
+    `Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`,
+  );
   return 0;
 }

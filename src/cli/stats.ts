@@ -9,12 +9,17 @@ import type { Command } from "./command.ts";
 const stats: Command = async ({ options }) => {
   const since = String(options.since ?? "7d");
   const ms = parseDuration(since);
-  if (!ms) throw new UsageError(`--since expects ${DURATION_HINT}, and got ${JSON.stringify(since)}.`);
-  const found = await ask<Stats>("GET", `/v1/stats?since=${encodeURIComponent(since)}`).catch((error: unknown) => {
-    if (error instanceof NotRunning) return fromDatabase(ms);
-    throw error;
-  });
-  console.log(options.json ? JSON.stringify(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`);
+  if (!ms)
+    throw new UsageError(`--since expects ${DURATION_HINT}, and got ${JSON.stringify(since)}.`);
+  const found = await ask<Stats>("GET", `/v1/stats?since=${encodeURIComponent(since)}`).catch(
+    (error: unknown) => {
+      if (error instanceof NotRunning) return fromDatabase(ms);
+      throw error;
+    },
+  );
+  console.log(
+    options.json ? JSON.stringify(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`,
+  );
   return 0;
 };
 

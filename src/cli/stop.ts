@@ -6,12 +6,15 @@ import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
 const stop: Command = async () => {
-  const stopping = await ask<{ pid: number }>("POST", "/v1/stop", undefined, { timeoutMs: 3000 }).catch((error) => {
+  const stopping = await ask<{ pid: number }>("POST", "/v1/stop", undefined, {
+    timeoutMs: 3000,
+  }).catch((error) => {
     if (!(error instanceof NotRunning)) throw error;
   });
   // The lock is the last thing that it gives up, so a start that follows at once succeeds.
   for (let tries = 0; stopping && !isFree(); tries++) {
-    if (tries > 20) throw new Failure(`Beckon (pid ${stopping.pid}) has not stopped.`, "End that process.");
+    if (tries > 20)
+      throw new Failure(`Beckon (pid ${stopping.pid}) has not stopped.`, "End that process.");
   }
   console.log(stopping ? "Beckon has stopped." : "Beckon is not running.");
   return 0;

@@ -10,17 +10,24 @@ import { table } from "./table.ts";
 
 const turn: Command = async ({ args: [named, position], options }) => {
   const name = SWITCHES.find((each) => each === named);
-  if (named !== undefined && !name) throw new UsageError(`The switches are ${SWITCHES.join(", ")}.`);
-  if (position !== undefined && position !== "on" && position !== "off") throw new UsageError("A switch is on or off.");
+  if (named !== undefined && !name)
+    throw new UsageError(`The switches are ${SWITCHES.join(", ")}.`);
+  if (position !== undefined && position !== "on" && position !== "off")
+    throw new UsageError("A switch is on or off.");
   const path = beckonPaths().config;
   const on = position === "on";
-  if (name && position) await ((await liveEndpoint()) ? ask("POST", `/v1/switches/${name}`, { on }) : setSwitch(path, name, on));
+  if (name && position)
+    await ((await liveEndpoint())
+      ? ask("POST", `/v1/switches/${name}`, { on })
+      : setSwitch(path, name, on));
   const { config, mistake } = await loadConfig(path);
   if (!config) throw new Failure(mistake, "Mend the file.");
   const all: Record<Switch, boolean> = { ...config, login: await loginEnabled() };
   const shown = (name ? [name] : SWITCHES).map((each) => [each, all[each]] as const);
   console.log(
-    options.json ? JSON.stringify(Object.fromEntries(shown)) : table(shown.map(([each, value]) => [each, value ? "on" : "off"])),
+    options.json
+      ? JSON.stringify(Object.fromEntries(shown))
+      : table(shown.map(([each, value]) => [each, value ? "on" : "off"])),
   );
   return 0;
 };

@@ -2,7 +2,8 @@
 export function table(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, Bun.stringWidth(cell));
   }
   const pad = (cell: string, column: number): string =>
     widths[column] ? cell + " ".repeat(widths[column] - Bun.stringWidth(cell) + 2) : "";

@@ -9,7 +9,8 @@ import type { Command } from "./command.ts";
 const uninstall: Command = async ({ args, options }) => {
   const review = new Review(options);
   for (const setup of args.length > 0 ? namedAgents(args) : SETUPS) {
-    for (const folder of profileFolders(setup.agent)) review.add(setup, folder, () => uninstallChange(setup, folder));
+    for (const folder of profileFolders(setup.agent))
+      review.add(setup, folder, () => uninstallChange(setup, folder));
   }
   const login = args.length === 0 && (await loginExists());
   if (login) review.also(`Remove the login item: ${loginPlace()}`, () => setLogin(false));

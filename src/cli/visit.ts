@@ -7,11 +7,18 @@ import { sessionRoute } from "./session-route.ts";
 
 /** focus, next and previous. */
 const visit: Command = async ({ name, args: [named = ""], options }) => {
-  const answer = await ask<Visit>("POST", name === "focus" ? sessionRoute(named, "focus") : `/v1/${name}`);
+  const answer = await ask<Visit>(
+    "POST",
+    name === "focus" ? sessionRoute(named, "focus") : `/v1/${name}`,
+  );
   const { session, reached } = answer;
-  const [where, remedy] = [plain(answer.where, 400), answer.remedy ? plain(answer.remedy, 800) : undefined];
+  const [where, remedy] = [
+    plain(answer.where, 400),
+    answer.remedy ? plain(answer.remedy, 800) : undefined,
+  ];
   if (options.json) console.log(JSON.stringify(answer));
-  if (session && reached === "nothing") throw new Failure(`Could not reach ${placeWords(session)}. It is in ${where}.`, remedy);
+  if (session && reached === "nothing")
+    throw new Failure(`Could not reach ${placeWords(session)}. It is in ${where}.`, remedy);
   if (options.json) return 0;
   console.log(
     session

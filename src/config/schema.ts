@@ -2,9 +2,11 @@ import * as z from "zod/mini";
 import { STATES } from "../sessions/session.ts";
 import { duration } from "./duration.ts";
 
-const flag = (initial: boolean) => z._default(z.boolean({ error: "expected true or false" }), initial);
+const flag = (initial: boolean) =>
+  z._default(z.boolean({ error: "expected true or false" }), initial);
 const time = (initial: string) => z.prefault(duration, initial);
-const oneOf = <const T extends readonly string[]>(values: T) => z.enum(values, { error: `expected one of ${values.join(", ")}` });
+const oneOf = <const T extends readonly string[]>(values: T) =>
+  z.enum(values, { error: `expected one of ${values.join(", ")}` });
 const states = z.array(oneOf(STATES), { error: "expected a list of states" });
 const text = z.string({ error: "expected text in quotes" });
 const address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
@@ -36,8 +38,14 @@ export const configSchema = z.strictObject(
       z.strictObject({
         after: time("2m"),
         ntfy: z.optional(z.strictObject({ url: address, token: z.optional(text) })),
-        webhook: z.optional(z.strictObject({ url: address, headers: z.optional(z.record(text, text)) })),
-        command: z.optional(z.array(text, { error: "expected a list: the program, then its arguments" }).check(z.minLength(1))),
+        webhook: z.optional(
+          z.strictObject({ url: address, headers: z.optional(z.record(text, text)) }),
+        ),
+        command: z.optional(
+          z
+            .array(text, { error: "expected a list: the program, then its arguments" })
+            .check(z.minLength(1)),
+        ),
       }),
       {},
     ),
@@ -49,5 +57,12 @@ export type Config = z.output<typeof configSchema>;
 export const DEFAULT_CONFIG: Config = configSchema.parse({});
 
 /** What menu, CLI and routes can turn on and off. `login` is the login item; the rest are settings. */
-export const SWITCHES = ["notifications", "finishAlerts", "badge", "sound", "speech", "login"] as const;
+export const SWITCHES = [
+  "notifications",
+  "finishAlerts",
+  "badge",
+  "sound",
+  "speech",
+  "login",
+] as const;
 export type Switch = (typeof SWITCHES)[number];

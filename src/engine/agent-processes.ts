@@ -64,7 +64,8 @@ export class AgentProcesses {
   /** The first of a line, or the launcher that started it: the terminal's job is the outermost. */
   outermost(line: readonly ProcessInfo[]): ProcessInfo | undefined {
     const [first, parent] = line;
-    const launcher = first && parent && parent.session === first.session ? this.recognized(parent) : null;
+    const launcher =
+      first && parent && parent.session === first.session ? this.recognized(parent) : null;
     return first && launcher?.scripted && launcher.agent === this.recognized(first)?.agent
       ? this.outermost(line.slice(1))
       : first;
@@ -89,11 +90,15 @@ export class AgentProcesses {
       const info = thorough || !before?.settled ? this.table.get(pid) : undefined;
       if (!info) continue;
       this.scanned.set(pid, info.start);
-      const known = before?.start === info.start && before.name === info.name ? before : this.examineInScope(info);
+      const known =
+        before?.start === info.start && before.name === info.name
+          ? before
+          : this.examineInScope(info);
       known.settled = known === before && !known.as && !info.tty;
       if (known.as?.role !== "terminal") continue;
       known.running ??= this.asRunning(info, known.as);
-      if (known.running) this.found.set(known.as.agent, [...this.running(known.as.agent), known.running]);
+      if (known.running)
+        this.found.set(known.as.agent, [...this.running(known.as.agent), known.running]);
     }
     return this.found;
   }

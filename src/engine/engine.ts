@@ -47,15 +47,22 @@ export class Engine {
   start(stored: readonly Row[], setBackMs = 0): void {
     for (const row of stored) this.roster.restore(row);
     if (setBackMs < 0) this.roster.shift(setBackMs);
-    this.restored = new Set(stored.flatMap((row) => row.conversations.flatMap(({ evidence }) => evidence.reading ?? [])));
+    this.restored = new Set(
+      stored.flatMap((row) => row.conversations.flatMap(({ evidence }) => evidence.reading ?? [])),
+    );
     for (const row of stored) {
       for (const { id, details, evidence } of row.death ? [] : row.conversations) {
         const file = evidence.closed ? undefined : details.transcript;
-        if (file) this.runners.get(row.agent)?.guard((adapter) => adapter.resume?.(subjectOf(row, id), file));
+        if (file)
+          this.runners
+            .get(row.agent)
+            ?.guard((adapter) => adapter.resume?.(subjectOf(row, id), file));
       }
       // Nobody was there to hear a goodbye, so a death while Beckon was away is taken for an exit.
       if (this.hasDied(row))
-        this.emit(subjectOf(row), { at: this.startedAt, source: "process" }, [{ kind: "died", terminalExists: false }]);
+        this.emit(subjectOf(row), { at: this.startedAt, source: "process" }, [
+          { kind: "died", terminalExists: false },
+        ]);
     }
     this.reconcile();
   }
@@ -64,7 +71,10 @@ export class Engine {
     const { agent, process, server } = originOf(this.processes, named, request);
     const runner = this.runners.get(agent.name);
     const at = this.world.now();
-    const subject = runner?.guard((adapter) => adapter.hook({ ...request, process, server, at }), true);
+    const subject = runner?.guard(
+      (adapter) => adapter.hook({ ...request, process, server, at }),
+      true,
+    );
     if (runner && subject) runner.health.lastHookAt = at;
     if (subject && !server) this.placeByCall(subject, request, at);
     this.settle();
@@ -77,7 +87,8 @@ export class Engine {
     const local = host === null && pid ? this.processes.line(pid)[0] : undefined;
     const process = local ? idOf(local) : host !== null && pid ? { pid, start: "" } : null;
     const subject = { agent: "custom", host, conversation: session, process };
-    const closed = this.roster.find(subject)?.conversations.find(({ id }) => id === session)?.evidence.closed;
+    const closed = this.roster.find(subject)?.conversations.find(({ id }) => id === session)
+      ?.evidence.closed;
     const stamp = { at: this.world.now(), source: "hook" } as const;
     this.emit(subject, stamp, factsOfReport(report, !!closed));
     this.placeByCall(subject, request, stamp.at);
@@ -98,7 +109,8 @@ export class Engine {
     this.pids = null;
     for (const fact of facts) {
       const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
-      if (row?.process && row.host === null && row.placedFor !== row.process.pid) this.placeByProcess(row, row.process, now);
+      if (row?.process && row.host === null && row.placedFor !== row.process.pid)
+        this.placeByProcess(row, row.process, now);
     }
     if (this.settling) return;
     this.settling = true;
@@ -114,7 +126,8 @@ export class Engine {
   tick(): void {
     this.world.files.poll(false);
     this.pids ??= pidsOf(this.roster.rows);
-    if (!this.world.table.allExist(this.pids)) this.checkProcesses((process) => this.processes.lives(process));
+    if (!this.world.table.allExist(this.pids))
+      this.checkProcesses((process) => this.processes.lives(process));
     for (const runner of this.ticking) runner.guard((adapter) => adapter.tick?.());
     this.settle();
   }
@@ -127,12 +140,15 @@ export class Engine {
     for (const runner of this.runners.values()) runner.guard((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       this.runners.get(agent.name)?.guard(() => {
-        for (const process of all) if (!this.roster.directory.withProcess(null, process)) this.found(agent.name, idOf(process));
+        for (const process of all)
+          if (!this.roster.directory.withProcess(null, process))
+            this.found(agent.name, idOf(process));
       });
     }
     // File events can be lost.
     if (pass % 3 === 0) this.world.files.poll(true);
-    if (this.restored.size > 0 && this.world.now() - this.startedAt > RESTORED_STATUS_MS) this.dropRestoredStatus();
+    if (this.restored.size > 0 && this.world.now() - this.startedAt > RESTORED_STATUS_MS)
+      this.dropRestoredStatus();
     this.settle();
   }
 
@@ -149,9 +165,16 @@ export class Engine {
   /** A late word must not give a dead process a row. It still counts for a conversation that has outlived the process. */
   private withoutDeadProcess(subject: Subject): Subject | null {
     const { host, process } = subject;
-    if (host !== null || !process || this.roster.directory.withProcess(host, process) || this.processes.lives(process))
+    if (
+      host !== null ||
+      !process ||
+      this.roster.directory.withProcess(host, process) ||
+      this.processes.lives(process)
+    )
       return subject;
-    return this.roster.directory.withConversation(subject)?.process === null ? { ...subject, process: null } : null;
+    return this.roster.directory.withConversation(subject)?.process === null
+      ? { ...subject, process: null }
+      : null;
   }
 
   private hasDied({ host, process, death }: Row): boolean {
@@ -182,7 +205,8 @@ export class Engine {
     const stamp = { at: this.world.now(), source: "status" } as const;
     for (const row of this.roster.rows) {
       for (const { id, evidence } of row.conversations) {
-        if (this.restored.has(evidence.reading)) this.emit(subjectOf(row, id), stamp, [{ kind: "status", status: null }]);
+        if (this.restored.has(evidence.reading))
+          this.emit(subjectOf(row, id), stamp, [{ kind: "status", status: null }]);
       }
     }
     this.restored.clear();
@@ -191,8 +215,20 @@ export class Engine {
   private placeByProcess(row: Row, process: ProcessId, now: number): void {
     row.placedFor = process.pid;
     const seen = this.processes.surroundingsOf(process);
-    const surroundings = { ...seen, ...row.surroundings, ...(seen.terminal ? { terminal: seen.terminal } : {}) };
-    this.roster.apply({ subject: subjectOf(row), at: now, source: "process", fact: { kind: "placed", surroundings } }, now);
+    const surroundings = {
+      ...seen,
+      ...row.surroundings,
+      ...(seen.terminal ? { terminal: seen.terminal } : {}),
+    };
+    this.roster.apply(
+      {
+        subject: subjectOf(row),
+        at: now,
+        source: "process",
+        fact: { kind: "placed", surroundings },
+      },
+      now,
+    );
     this.inheritFromWrapper(row, process);
     const parent = seen.parent && this.world.table.get(seen.parent.pid);
     const above = parent && this.processes.recognized(parent)?.agent;
@@ -201,8 +237,12 @@ export class Engine {
 
   /** `beckon run -- npx AGENT` makes a row for the wrapper. The agent below it takes that row's place. */
   private inheritFromWrapper(row: Row, { pid }: ProcessId): void {
-    const above = this.processes.line(pid).map((info) => this.roster.directory.withProcess(null, info));
-    const wrapper = above.find((other) => other !== row && other?.agent === "custom" && other.conversations.length === 0);
+    const above = this.processes
+      .line(pid)
+      .map((info) => this.roster.directory.withProcess(null, info));
+    const wrapper = above.find(
+      (other) => other !== row && other?.agent === "custom" && other.conversations.length === 0,
+    );
     if (!wrapper) return;
     row.marks = { ...wrapper.marks, ...row.marks };
     this.roster.remove(wrapper);
@@ -213,9 +253,15 @@ export class Engine {
     if (request.pid === null && Object.keys(request.env).length === 0) return;
     const row = this.roster.find(subject);
     const known = row?.surroundings.terminal;
-    if (!row || (known && Object.entries(request.env).every(([name, value]) => known.env[name] === value))) return;
+    if (
+      !row ||
+      (known && Object.entries(request.env).every(([name, value]) => known.env[name] === value))
+    )
+      return;
     const terminal =
-      known && row.process ? { ...known, env: { ...known.env, ...request.env } } : terminalOfCall(this.processes, request);
+      known && row.process
+        ? { ...known, env: { ...known.env, ...request.env } }
+        : terminalOfCall(this.processes, request);
     this.emit(subject, { at, source: "hook" }, [{ kind: "placed", surroundings: { terminal } }]);
   }
 }

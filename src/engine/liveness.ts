@@ -1,5 +1,12 @@
 import { judge } from "../sessions/judge.ts";
-import { type Conversation, heardAt, inTurn, type Row, shownOf, subjectOf } from "../sessions/row.ts";
+import {
+  type Conversation,
+  heardAt,
+  inTurn,
+  type Row,
+  shownOf,
+  subjectOf,
+} from "../sessions/row.ts";
 import type { Fact, Signal } from "../sessions/signal.ts";
 import { TERMINAL_TIME_GRAIN_MS } from "../watch/terminal-times.ts";
 import type { AgentProcesses } from "./agent-processes.ts";
@@ -46,5 +53,10 @@ export function silenceOf(row: Row, world: World, awakeSince: number, now: numbe
   if (now - Math.max(heardAt(row), awakeSince) < SILENCE_MS) return null;
   const times = world.terminalTimes(terminal.tty);
   if (!times || now - times.outputAt < SILENCE_MS + TERMINAL_TIME_GRAIN_MS) return null;
-  return { subject: subjectOf(row, row.shown.conversation), at: now, source: "terminal", fact: { kind: "fell-silent" } };
+  return {
+    subject: subjectOf(row, row.shown.conversation),
+    at: now,
+    source: "terminal",
+    fact: { kind: "fell-silent" },
+  };
 }

@@ -22,7 +22,9 @@ const SHELLS = /^-?((ba|da|z|k|fi|a)?sh|cmd|powershell|pwsh|env|timeout|hook)(\.
 /** Who made a hook call. Ancestry decides, since variables are inherited. */
 export function originOf(processes: AgentProcesses, named: Agent, request: HookRequest): Origin {
   const borrower = (): Agent | undefined =>
-    BORROWED.includes(named.name) ? AGENTS.find((each) => each.ranOthersHook?.(request)) : undefined;
+    BORROWED.includes(named.name)
+      ? AGENTS.find((each) => each.ranOthersHook?.(request))
+      : undefined;
   if (request.host !== null) {
     const agent = borrower() ?? named;
     const pid = agent.program.plugin ? request.pid : statedPid(agent, request);
@@ -30,12 +32,17 @@ export function originOf(processes: AgentProcesses, named: Agent, request: HookR
   }
   const line = request.pid ? processes.line(request.pid) : [];
   // A shared server leaves the tree of the terminal that started it.
-  const whole = request.pid && line.length === 0 ? lineage(processes.table, request.pid).slice(0, 4) : line;
+  const whole =
+    request.pid && line.length === 0 ? lineage(processes.table, request.pid).slice(0, 4) : line;
   const index = whole.findIndex((info) => processes.recognized(info));
   const nearest = whole[index];
   const as = nearest && processes.recognized(nearest);
-  if (nearest && as?.agent === named && as.role === "server") return { agent: named, process: null, server: idOf(nearest) };
-  const runs = as && whole === line && (as.agent === named || (as.agent.ranOthersHook && BORROWED.includes(named.name)));
+  if (nearest && as?.agent === named && as.role === "server")
+    return { agent: named, process: null, server: idOf(nearest) };
+  const runs =
+    as &&
+    whole === line &&
+    (as.agent === named || (as.agent.ranOthersHook && BORROWED.includes(named.name)));
   const agent = (runs && as.agent) || borrower() || named;
   const stated = statedPid(agent, request);
   const own = runs
@@ -50,7 +57,10 @@ export function originOf(processes: AgentProcesses, named: Agent, request: HookR
 }
 
 /** The terminal of a call whose agent's process is not known. */
-export function terminalOfCall(processes: AgentProcesses, { pid, env, host }: HookRequest): Terminal {
+export function terminalOfCall(
+  processes: AgentProcesses,
+  { pid, env, host }: HookRequest,
+): Terminal {
   const caller = pid && host === null ? processes.line(pid).find(({ tty }) => tty) : undefined;
   return caller ? processes.terminalOf(caller, env) : { tty: null, leader: null, env };
 }

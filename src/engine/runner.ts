@@ -57,7 +57,11 @@ export class Runner {
       profiles: () => world.profiles(agent.name),
       watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
       connect: (path, { opened, message, closed }) =>
-        world.connect(path, { opened: guarded(opened), message: guarded(message), closed: guarded(closed) }),
+        world.connect(path, {
+          opened: guarded(opened),
+          message: guarded(message),
+          closed: guarded(closed),
+        }),
       terminalProcess(pid) {
         const found = processes.outermost(processes.line(pid));
         return found ? idOf(found) : null;
@@ -72,7 +76,9 @@ export class Runner {
       },
       childrenOf({ pid }) {
         const all = world.table.all();
-        const workers = all.filter((info) => info.parent === pid && processes.recognized(info)?.agent === agent);
+        const workers = all.filter(
+          (info) => info.parent === pid && processes.recognized(info)?.agent === agent,
+        );
         return all
           .filter(({ parent }) => parent === pid || workers.some((worker) => worker.pid === parent))
           .map(({ name }) => name);
@@ -83,16 +89,22 @@ export class Runner {
       },
       async holderOfPort(port, among) {
         // Under an old Node the agent proper is the child of the launcher that stands for it.
-        const inner = world.table.all().filter(({ parent }) => among.some(({ pid }) => pid === parent));
+        const inner = world.table
+          .all()
+          .filter(({ parent }) => among.some(({ pid }) => pid === parent));
         const holder = await world.table.holderOfPort(
           port,
           [...among, ...inner].map(({ pid }) => pid),
         );
-        return among.find(({ pid }) => pid === holder || pid === inner.find((child) => child.pid === holder)?.parent);
+        return among.find(
+          ({ pid }) =>
+            pid === holder || pid === inner.find((child) => child.pid === holder)?.parent,
+        );
       },
       async title(process) {
         const row = roster.directory.withProcess(null, process);
-        const { tty = null, env = {} } = (row ? undefined : processes.surroundingsOf(process).terminal) ?? {};
+        const { tty = null, env = {} } =
+          (row ? undefined : processes.surroundingsOf(process).terminal) ?? {};
         return world.title((row && placeOf(row)) || { pid: process.pid, tty, env, cwd: null });
       },
       misread(source, what) {

@@ -9,7 +9,9 @@ import { Refusal, type Service } from "./service.ts";
 
 const text = z.string({ error: "expected text" });
 const truth = z.boolean({ error: "expected true or false" });
-const lasting = z.strictObject({ for: z.optional(duration.check(z.refine((ms) => ms > 0, "must be longer than nothing"))) });
+const lasting = z.strictObject({
+  for: z.optional(duration.check(z.refine((ms) => ms > 0, "must be longer than nothing"))),
+});
 const launch = z.object({
   pid: z.int({ error: "expected a process id" }).check(z.positive("expected a process id")),
   agent: text,
@@ -21,11 +23,14 @@ const launch = z.object({
 const PLAIN_ACTIONS = ["unsnooze", "dismiss", "mute", "unmute", "pin", "unpin"] as const;
 
 export function addApiRoutes(routes: Routes, service: Service): void {
-  const answer = async (work: Promise<unknown>): Promise<Response> => Response.json(await work.then(() => service.snapshot()));
+  const answer = async (work: Promise<unknown>): Promise<Response> =>
+    Response.json(await work.then(() => service.snapshot()));
 
   routes.get("/v1/sessions", () => Response.json(service.snapshot()));
   routes.get("/v1/events", eventStreams(service));
-  routes.get("/v1/sessions/:id/explain", ({ req }) => Response.json(service.explain(req.param("id"))));
+  routes.get("/v1/sessions/:id/explain", ({ req }) =>
+    Response.json(service.explain(req.param("id"))),
+  );
   routes.post("/v1/sessions/:id/:action", async ({ req }) => {
     const { id, action } = req.param();
     if (action === "focus") return Response.json(await service.focus(id));
@@ -34,10 +39,15 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.post("/v1/next", async () => Response.json(await service.step(1)));
   routes.post("/v1/previous", async () => Response.json(await service.step(-1)));
   routes.post("/v1/order", async ({ req }) => {
-    const { ids } = await readBody(req.raw, z.object({ ids: z.array(text, { error: "expected a list of session ids" }) }));
+    const { ids } = await readBody(
+      req.raw,
+      z.object({ ids: z.array(text, { error: "expected a list of session ids" }) }),
+    );
     return answer(service.order(ids));
   });
-  routes.post("/v1/pause", async ({ req }) => answer(service.pause((await readBody(req.raw, lasting)).for)));
+  routes.post("/v1/pause", async ({ req }) =>
+    answer(service.pause((await readBody(req.raw, lasting)).for)),
+  );
   routes.post("/v1/resume", () => answer(service.resume()));
   routes.get("/v1/switches", () => Response.json(service.switches()));
   routes.post("/v1/switches/:name", async ({ req }) => {
@@ -46,19 +56,31 @@ export function addApiRoutes(routes: Routes, service: Service): void {
     await service.turn(name, (await readBody(req.raw, z.object({ on: truth }))).on);
     return Response.json(service.switches());
   });
-  routes.post("/v1/launches", async ({ req }) => answer(service.launch(await readBody(req.raw, launch))));
+  routes.post("/v1/launches", async ({ req }) =>
+    answer(service.launch(await readBody(req.raw, launch))),
+  );
   routes.get("/v1/stats", async ({ req }) => {
     const { since } = checked(req.query(), z.object({ since: z.prefault(duration, "7d") }));
     const now = Date.now();
-    return Response.json((await import("../stats/summary.ts")).summarize(service.history(now - since), now - since, now));
+    return Response.json(
+      (await import("../stats/summary.ts")).summarize(
+        service.history(now - since),
+        now - since,
+        now,
+      ),
+    );
   });
   routes.get("/v1/timeline", async ({ req }) => {
     const { from } = checked(
       req.query(),
-      z.object({ from: z.optional(text.check(z.regex(/^\d{1,15}$/, "expected milliseconds since 1970"))) }),
+      z.object({
+        from: z.optional(text.check(z.regex(/^\d{1,15}$/, "expected milliseconds since 1970"))),
+      }),
     );
     const start = from === undefined ? new Date().setHours(0, 0, 0, 0) : Number(from);
-    return Response.json((await import("../stats/timeline.ts")).timeline(service.history(start), start, Date.now()));
+    return Response.json(
+      (await import("../stats/timeline.ts")).timeline(service.history(start), start, Date.now()),
+    );
   });
   routes.get("/v1/health", async () => Response.json(await service.health()));
   routes.post("/v1/remotes/reload", () => answer(service.reloadRemotes()));
@@ -69,9 +91,11 @@ export function addApiRoutes(routes: Routes, service: Service): void {
 }
 
 async function actionOf(action: string, request: Request): Promise<SessionAction> {
-  if (action === "rename") return { kind: action, ...(await readBody(request, z.object({ name: text }))) };
+  if (action === "rename")
+    return { kind: action, ...(await readBody(request, z.object({ name: text }))) };
   if (action === "snooze") return { kind: action, forMs: (await readBody(request, lasting)).for };
   const kind = PLAIN_ACTIONS.find((each) => each === action);
-  if (!kind) throw new Refusal(404, `the actions are focus, snooze, rename, ${PLAIN_ACTIONS.join(", ")}`);
+  if (!kind)
+    throw new Refusal(404, `the actions are focus, snooze, rename, ${PLAIN_ACTIONS.join(", ")}`);
   return { kind };
 }

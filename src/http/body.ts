@@ -5,7 +5,11 @@ import { Refusal } from "./service.ts";
 const MOST_BODY_BYTES = 16 << 20;
 
 /** The request's JSON object. With `optional`, no body at all reads as an empty object. */
-export async function readObject(request: Request, optional = false, most = MOST_BODY_BYTES): Promise<Record<string, unknown>> {
+export async function readObject(
+  request: Request,
+  optional = false,
+  most = MOST_BODY_BYTES,
+): Promise<Record<string, unknown>> {
   const text = decodeText(await readBytes(request, most));
   if (optional && text.trim() === "") return {};
   const value = parseJson(text);
@@ -33,7 +37,10 @@ export function checked<T>(value: unknown, schema: z.ZodMiniType<T>): T {
 
 async function readBytes(request: Request, most: number): Promise<Uint8Array> {
   const tooLarge = (): Refusal =>
-    new Refusal(413, `the body is larger than ${most >= 1 << 20 ? `${most >> 20} MB` : `${most >> 10} KB`}`);
+    new Refusal(
+      413,
+      `the body is larger than ${most >= 1 << 20 ? `${most >> 20} MB` : `${most >> 10} KB`}`,
+    );
   const stated = request.headers.get("content-length");
   if (Number(stated) > most) throw tooLarge();
   if (stated !== null || !request.body) return request.bytes();

@@ -29,7 +29,12 @@ function isAlive(pid: number): boolean {
   }
 }
 
-export async function ask<T>(method: "GET" | "POST", path: string, body?: unknown, options: AskOptions = {}): Promise<T> {
+export async function ask<T>(
+  method: "GET" | "POST",
+  path: string,
+  body?: unknown,
+  options: AskOptions = {},
+): Promise<T> {
   const response = await request(method, path, body, options);
   return (response.status === 204 ? undefined : await response.json()) as T;
 }
@@ -53,11 +58,22 @@ export async function request(
     keepalive: false,
   }).catch((error: Error) => {
     throw error.name === "TimeoutError"
-      ? new Failure(`Beckon (pid ${endpoint.pid}) does not answer.`, "End that process, then run `beckon start`.")
+      ? new Failure(
+          `Beckon (pid ${endpoint.pid}) does not answer.`,
+          "End that process, then run `beckon start`.",
+        )
       : new NotRunning();
   });
   if (response.ok) return response;
-  const { error, remedy } = Object(await response.json().catch(() => null)) as { error?: string; remedy?: string };
-  const cause = error ? `${error.charAt(0).toUpperCase()}${error.slice(1)}.` : `Beckon answered ${response.status}.`;
-  throw new Failure(cause, remedy ?? (response.status === 404 ? "`beckon status` lists the sessions." : undefined));
+  const { error, remedy } = Object(await response.json().catch(() => null)) as {
+    error?: string;
+    remedy?: string;
+  };
+  const cause = error
+    ? `${error.charAt(0).toUpperCase()}${error.slice(1)}.`
+    : `Beckon answered ${response.status}.`;
+  throw new Failure(
+    cause,
+    remedy ?? (response.status === 404 ? "`beckon status` lists the sessions." : undefined),
+  );
 }

@@ -12,7 +12,8 @@ export async function readEndpoint(path: string): Promise<Endpoint | null> {
     .json()
     .catch(() => null);
   const { url, token, pid } = Object(content) as Record<string, unknown>;
-  if (typeof url !== "string" || !(Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(url)?.[1]) < 65_536)) return null;
+  if (typeof url !== "string" || !(Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(url)?.[1]) < 65_536))
+    return null;
   if (typeof token !== "string" || !/^[\w-]+$/.test(token)) return null;
   return typeof pid === "number" && Number.isInteger(pid) && pid >= 0 ? { url, token, pid } : null;
 }

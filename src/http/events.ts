@@ -15,7 +15,8 @@ export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): 
   }
 
   return () => {
-    if (readers >= MOST_READERS) throw new Refusal(429, `at most ${MOST_READERS} event streams can be open`);
+    if (readers >= MOST_READERS)
+      throw new Refusal(429, `at most ${MOST_READERS} event streams can be open`);
     readers++;
     let owed: Snapshot | null = service.snapshot();
     let sent: Uint8Array = new Uint8Array();
@@ -26,7 +27,8 @@ export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): 
     });
     const source: Bun.UnderlyingSource<Uint8Array> = {
       async pull(controller) {
-        while (!owed || Buffer.compare(encode(owed), sent) === 0) await new Promise<void>((resolve) => (wake = resolve));
+        while (!owed || Buffer.compare(encode(owed), sent) === 0)
+          await new Promise<void>((resolve) => (wake = resolve));
         sent = encode(owed);
         owed = null;
         controller.enqueue(sent);

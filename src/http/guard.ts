@@ -16,7 +16,10 @@ const FOR_REMOTE = /^POST \/hooks\//;
 
 /** Who is calling. Throws unless they may make this request. */
 export function admit(method: string, path: string, headers: Headers, keys: Keys): Caller {
-  const caller = callerOf(/^Bearer (\S+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "", keys);
+  const caller = callerOf(
+    /^Bearer (\S+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "",
+    keys,
+  );
   const host = headers.get("host") ?? "";
   // A page elsewhere can make its own name point to this machine. A tunnel's Unix socket has no port.
   if (!isOwn(host, keys) && !(caller.is === "remote" && host === "localhost"))
@@ -27,7 +30,10 @@ export function admit(method: string, path: string, headers: Headers, keys: Keys
   const route = `${method} ${path}`;
   if (caller.is === "owner" || OPEN.test(route)) return caller;
   if (caller.is === "anybody")
-    throw new Refusal(401, "the token is missing or wrong: send the one in endpoint.json as Authorization: Bearer TOKEN");
+    throw new Refusal(
+      401,
+      "the token is missing or wrong: send the one in endpoint.json as Authorization: Bearer TOKEN",
+    );
   if (!(caller.is === "board" ? FOR_BOARD : FOR_REMOTE).test(route))
     throw new Refusal(403, `a ${caller.is}'s token is not good for this route`);
   return caller;
@@ -37,7 +43,9 @@ function callerOf(token: string, keys: Keys): Caller {
   if (token === "") return { is: "anybody" };
   if (same(token, keys.token)) return { is: "owner" };
   const host = keys.hostOfToken(token);
-  return host === null ? { is: keys.acceptsBoardKey(token) ? "board" : "anybody" } : { is: "remote", host };
+  return host === null
+    ? { is: keys.acceptsBoardKey(token) ? "board" : "anybody" }
+    : { is: "remote", host };
 }
 
 function isOwn(authority: string, keys: Keys): boolean {
@@ -47,6 +55,7 @@ function isOwn(authority: string, keys: Keys): boolean {
 /** Takes the same time wherever the two differ. Loading node:crypto for this would cost megabytes. */
 function same(given: string, wanted: string): boolean {
   let difference = given.length ^ wanted.length;
-  for (let index = 0; index < wanted.length; index++) difference |= given.charCodeAt(index) ^ wanted.charCodeAt(index);
+  for (let index = 0; index < wanted.length; index++)
+    difference |= given.charCodeAt(index) ^ wanted.charCodeAt(index);
   return difference === 0;
 }

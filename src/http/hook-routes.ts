@@ -6,7 +6,9 @@ import type { Service } from "./service.ts";
 
 export type Routes = Hono<{ Bindings: { caller: Caller } }>;
 
-const VARIABLES = new Map(FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]));
+const VARIABLES = new Map(
+  FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]),
+);
 
 export function addHookRoutes(routes: Routes, service: Service): void {
   routes.post("/hooks/:agent/:event?", async (context) => {

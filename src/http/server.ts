@@ -23,9 +23,17 @@ export interface Server {
 
 /** Listens on loopback, with the token and, if it is free, the port of the last run. */
 export function serve(service: Service, last: Endpoint | null, log: Log): Server {
-  const token = last && last.token.length >= 16 ? last.token : crypto.getRandomValues(new Uint8Array(24)).toHex();
+  const token =
+    last && last.token.length >= 16
+      ? last.token
+      : crypto.getRandomValues(new Uint8Array(24)).toHex();
   const board = boardAccess();
-  const keys: Keys = { token, port: () => port, acceptsBoardKey: board.accepts, hostOfToken: service.hostOfToken };
+  const keys: Keys = {
+    token,
+    port: () => port,
+    acceptsBoardKey: board.accepts,
+    hostOfToken: service.hostOfToken,
+  };
   const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
   const refuse = (error: unknown): Response => refusal(error, log);
 
@@ -34,13 +42,16 @@ export function serve(service: Service, last: Endpoint | null, log: Log): Server
   addApiRoutes(routes, service);
   routes.post("/v1/board", () => Response.json({ url: boardUrl() }));
   routes.post("/board/key", async ({ req }) => {
-    const key = board.exchange((await readBody(req.raw, z.object({ code: z.string({ error: "expected text" }) }))).code);
+    const key = board.exchange(
+      (await readBody(req.raw, z.object({ code: z.string({ error: "expected text" }) }))).code,
+    );
     if (!key) throw new Refusal(401, "the code is used up or too old: run `beckon open` again");
     return Response.json({ key });
   });
   routes.get(
     "/board/*",
-    async (context) => (await import("../board/assets.ts")).boardAsset(context.req.path) ?? context.notFound(),
+    async (context) =>
+      (await import("../board/assets.ts")).boardAsset(context.req.path) ?? context.notFound(),
   );
   routes.notFound(() => refuse(new Refusal(404, "no such route")));
   routes.onError(refuse);
@@ -58,7 +69,9 @@ export function serve(service: Service, last: Endpoint | null, log: Log): Server
       fetch(request) {
         try {
           const path = /^https?:\/\/[^/]*([^?]*)/.exec(request.url)?.[1] ?? "";
-          return routes.fetch(request, { caller: admit(request.method, path, request.headers, keys) });
+          return routes.fetch(request, {
+            caller: admit(request.method, path, request.headers, keys),
+          });
         } catch (error) {
           return refuse(error);
         }
@@ -89,7 +102,10 @@ function refusal(error: unknown, log: Log): Response {
     [TooManySessions, 429],
     [Failure, 409],
   ] as const;
-  const status = error instanceof Refusal ? error.status : (known.find(([kind]) => error instanceof kind)?.[1] ?? 500);
+  const status =
+    error instanceof Refusal
+      ? error.status
+      : (known.find(([kind]) => error instanceof kind)?.[1] ?? 500);
   if (status === 500) log(`A request failed: ${messageOf(error)}`);
   const remedy = error instanceof Failure ? error.remedy : undefined;
   return Response.json({ error: messageOf(error), remedy }, { status });

@@ -29,7 +29,8 @@ export async function cachedBundle(home: string): Promise<string | null> {
   });
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   // The flush keeps a power cut from leaving an index of files that were never written.
-  for (const output of outputs) fs.writeFileSync(join(folder, output.path), await output.text(), { mode: 0o600, flush: true });
+  for (const output of outputs)
+    fs.writeFileSync(join(folder, output.path), await output.text(), { mode: 0o600, flush: true });
   fs.writeFileSync(join(folder, INDEX), contentOf(folder), { mode: 0o600 });
   return entry;
 }
@@ -47,8 +48,14 @@ const filesInPlace: Bun.BunPlugin = {
   name: "files in place",
   setup(build) {
     // Only a single-file build loads these, and where packages share one node_modules their paths lead nowhere.
-    build.onResolve({ filter: /node_modules\/node-notifier\/vendor\// }, ({ path }) => ({ path, namespace: "unused" }));
-    build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export default null", loader: "js" }));
+    build.onResolve({ filter: /node_modules\/node-notifier\/vendor\// }, ({ path }) => ({
+      path,
+      namespace: "unused",
+    }));
+    build.onLoad({ filter: /./, namespace: "unused" }, () => ({
+      contents: "export default null",
+      loader: "js",
+    }));
     build.onLoad({ filter: /[\\/]traybin[\\/]|\.png$/ }, ({ path }) => ({
       contents: `export default ${JSON.stringify(path)}`,
       loader: "js",
@@ -63,8 +70,12 @@ const filesInPlace: Bun.BunPlugin = {
 
 /** npm gives every file of a package the same old date, so the time of the last change of status is what tells an upgrade. */
 function versionOfSource(): string {
-  const sources = fs.readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).map((name) => join("src", name));
+  const sources = fs
+    .readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" })
+    .map((name) => join("src", name));
   const files = [...sources, "package.json", "icons/pixmaps.json", "node_modules"];
-  const changes = files.map((file) => fs.statSync(join(ROOT, file), { throwIfNoEntry: false })?.ctimeMs);
+  const changes = files.map(
+    (file) => fs.statSync(join(ROOT, file), { throwIfNoEntry: false })?.ctimeMs,
+  );
   return Bun.hash(`${Bun.version} ${ROOT} ${changes}`).toString(36);
 }

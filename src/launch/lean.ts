@@ -28,10 +28,15 @@ export async function relaunchLean(home: string, args: readonly string[]): Promi
   if (process.platform === "win32" || !process.execve) return;
   const [program = "", ...flags] = selfCommand();
   // A single-file build has no flags, and is a bundle already. Where no bundle can be made, the source runs.
-  const bundle = flags.length > 0 && (await (await import("./bundle.ts")).cachedBundle(home).catch(() => null));
+  const bundle =
+    flags.length > 0 && (await (await import("./bundle.ts")).cachedBundle(home).catch(() => null));
   // With no node_modules in sight, Bun would download an optional package that a dependency asks for.
   if (bundle) flags.splice(-1, 1, "--no-install", bundle);
-  process.execve(program, [program, ...flags, ...args], { ...process.env, ...LEAN_ENGINE, [MARK]: `${process.pid}` });
+  process.execve(program, [program, ...flags, ...args], {
+    ...process.env,
+    ...LEAN_ENGINE,
+    [MARK]: `${process.pid}`,
+  });
 }
 
 /**

@@ -4,7 +4,11 @@ import { escapeMarkup, followService } from "../system/bus.ts";
 import { type Channel, type ChannelOptions, CLICK_LABEL, URGENT_MS } from "./channel.ts";
 
 const NAME = "org.freedesktop.Notifications";
-export const SERVER = { destination: NAME, path: "/org/freedesktop/Notifications", interface: NAME };
+export const SERVER = {
+  destination: NAME,
+  path: "/org/freedesktop/Notifications",
+  interface: NAME,
+};
 
 const HINTS = {
   "desktop-entry": "beckon",
@@ -23,7 +27,9 @@ export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Chann
 
   function listen(on: MessageBus): () => void {
     const rule = `type='signal',sender='${NAME}',interface='${NAME}'`;
-    const [invoked = "", closed = ""] = ["ActionInvoked", "NotificationClosed"].map((name) => on.mangle(SERVER.path, NAME, name));
+    const [invoked = "", closed = ""] = ["ActionInvoked", "NotificationClosed"].map((name) =>
+      on.mangle(SERVER.path, NAME, name),
+    );
     const onInvoked = ([which]: number[]) => which === id && onClick();
     const onClosed = ([which]: number[]) => {
       if (which === id) id = 0;
@@ -53,7 +59,16 @@ export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Chann
       const abilities = await call<string[]>("GetCapabilities");
       const text = abilities.includes("body-markup") ? escapeMarkup(body) : body;
       const actions = abilities.includes("actions") ? ["default", CLICK_LABEL] : [];
-      const notification = ["Beckon", id, icon, title, text, actions, HINTS, urgent ? URGENT_MS : -1];
+      const notification = [
+        "Beckon",
+        id,
+        icon,
+        title,
+        text,
+        actions,
+        HINTS,
+        urgent ? URGENT_MS : -1,
+      ];
       id = await call<number>("Notify", "susssasa{sv}i", notification);
     },
     async withdraw() {
@@ -66,8 +81,16 @@ export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Chann
       const [server] = await call<string[]>("GetServerInformation").catch(() => []);
       if (server !== undefined) return { ok: true, detail: `shown by ${server} through D-Bus` };
       return bus
-        ? { ok: false, detail: "No notification server answers", remedy: "Start one, such as dunst or mako." }
-        : { ok: false, detail: "The session bus cannot be reached", remedy: "Start Beckon inside your desktop session." };
+        ? {
+            ok: false,
+            detail: "No notification server answers",
+            remedy: "Start one, such as dunst or mako.",
+          }
+        : {
+            ok: false,
+            detail: "The session bus cannot be reached",
+            remedy: "Start Beckon inside your desktop session.",
+          };
     },
     async stop() {
       unlisten();

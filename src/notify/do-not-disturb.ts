@@ -7,13 +7,23 @@ import { userHome } from "../system/paths.ts";
 import { type Run, run } from "../system/run.ts";
 import { SERVER } from "./dbus.ts";
 
-const TOAST_SETTINGS = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Notifications\\Settings";
+const TOAST_SETTINGS =
+  "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Notifications\\Settings";
 
 /** Whether the user has silenced notifications; false where that cannot be read. */
-export async function doNotDisturb(platform: NodeJS.Platform = process.platform, ask: Run = run): Promise<boolean> {
+export async function doNotDisturb(
+  platform: NodeJS.Platform = process.platform,
+  ask: Run = run,
+): Promise<boolean> {
   if (platform === "darwin") return hasFocusMode();
   if (platform === "win32") {
-    const { stdout } = await ask(["reg.exe", "query", TOAST_SETTINGS, "/v", "NOC_GLOBAL_SETTING_TOASTS_ENABLED"]);
+    const { stdout } = await ask([
+      "reg.exe",
+      "query",
+      TOAST_SETTINGS,
+      "/v",
+      "NOC_GLOBAL_SETTING_TOASTS_ENABLED",
+    ]);
     return /REG_DWORD\s+0x0\s*$/m.test(stdout);
   }
   return (await withBus((bus) => askServer(bus, ask)).catch(() => false)) === true;
@@ -35,11 +45,17 @@ async function askServer(bus: MessageBus, ask: Run): Promise<boolean> {
     case "dunst":
       return property("org.dunstproject.cmd0", "paused");
     case "gnome-shell":
-      return (await lines("gsettings", "get", "org.gnome.desktop.notifications", "show-banners")).includes("false");
+      return (
+        await lines("gsettings", "get", "org.gnome.desktop.notifications", "show-banners")
+      ).includes("false");
     case "Xfce Notify Daemon":
-      return (await lines("xfconf-query", "-c", "xfce4-notifyd", "-p", "/do-not-disturb")).includes("true");
+      return (await lines("xfconf-query", "-c", "xfce4-notifyd", "-p", "/do-not-disturb")).includes(
+        "true",
+      );
     case "mako":
-      return (await lines("makoctl", "mode")).some((mode) => mode === "do-not-disturb" || mode === "dnd");
+      return (await lines("makoctl", "mode")).some(
+        (mode) => mode === "do-not-disturb" || mode === "dnd",
+      );
     case "SwayNotificationCenter":
       return (await lines("swaync-client", "--get-dnd", "--skip-wait")).includes("true");
     default:

@@ -19,10 +19,20 @@ interface Program {
   remove?(done: Done): void;
 }
 
-export async function openNodeNotifier(options: ChannelOptions, platform: NodeJS.Platform = process.platform): Promise<Channel> {
+export async function openNodeNotifier(
+  options: ChannelOptions,
+  platform: NodeJS.Platform = process.platform,
+): Promise<Channel> {
   const { home, icon, onClick, onError } = options;
-  const customPath = Bun.isStandaloneExecutable ? await (await import("./programs.ts")).unpackNotifier(home) : undefined;
-  const program = platform === "darwin" ? macOS(customPath) : platform === "win32" ? windows(icon, customPath) : linux(icon);
+  const customPath = Bun.isStandaloneExecutable
+    ? await (await import("./programs.ts")).unpackNotifier(home)
+    : undefined;
+  const program =
+    platform === "darwin"
+      ? macOS(customPath)
+      : platform === "win32"
+        ? windows(icon, customPath)
+        : linux(icon);
   const children = new Set<ChildProcess>();
   let live: Notice | null = null;
 
@@ -68,10 +78,18 @@ export async function openNodeNotifier(options: ChannelOptions, platform: NodeJS
       if (shown && program.remove) await atMost(program.remove);
     },
     async health() {
-      if (platform === "darwin" || platform === "win32" || Bun.which(program.name, { PATH: process.env.PATH })) {
+      if (
+        platform === "darwin" ||
+        platform === "win32" ||
+        Bun.which(program.name, { PATH: process.env.PATH })
+      ) {
         return { ok: true, detail: `sent through ${program.name}` };
       }
-      return { ok: false, detail: "notify-send is not installed", remedy: "Install it (Debian: libnotify-bin)." };
+      return {
+        ok: false,
+        detail: "notify-send is not installed",
+        remedy: "Install it (Debian: libnotify-bin).",
+      };
     },
     async stop() {
       await endChildren();
@@ -86,7 +104,10 @@ function macOS(customPath?: string): Program {
     name: "terminal-notifier",
     // A click is reported only for a notification with actions.
     show: ({ title, body }, done) =>
-      center.notify({ title, message: body, group: GROUP, actions: [CLICK_LABEL], timeout: false }, done),
+      center.notify(
+        { title, message: body, group: GROUP, actions: [CLICK_LABEL], timeout: false },
+        done,
+      ),
     remove: (done) => center.notify({ remove: GROUP }, done),
   };
 }
@@ -96,7 +117,17 @@ function windows(icon: string, customPath?: string): Program {
   return {
     name: "snoretoast",
     show: ({ title, body, urgent }, done) =>
-      toaster.notify({ title, message: body, icon, id: TOAST_ID, sound: false, duration: urgent ? "long" : "short" }, done),
+      toaster.notify(
+        {
+          title,
+          message: body,
+          icon,
+          id: TOAST_ID,
+          sound: false,
+          duration: urgent ? "long" : "short",
+        },
+        done,
+      ),
     remove: (done) => toaster.notify({ remove: TOAST_ID }, done),
   };
 }
@@ -109,10 +140,18 @@ function linux(icon: string): Program {
       // notify-send reads backslashes in the body as escapes.
       const message = escapeMarkup(body).replaceAll("\\", "\\\\");
       const timeout = urgent ? URGENT_MS / 1000 : undefined;
-      const notification = { title, message, icon, timeout, "app-name": "Beckon", hint: `string:x-dunst-stack-tag:${GROUP}` };
+      const notification = {
+        title,
+        message,
+        icon,
+        timeout,
+        "app-name": "Beckon",
+        hint: `string:x-dunst-stack-tag:${GROUP}`,
+      };
       sender.notify({ ...notification, actions: [CLICK_LABEL] }, (error, response) => {
         // libnotify has had actions since 0.7.10.
-        if (error instanceof Error && complaintOf(error).includes("--action")) sender.notify(notification, done);
+        if (error instanceof Error && complaintOf(error).includes("--action"))
+          sender.notify(notification, done);
         else done(error, response);
       });
     },

@@ -57,8 +57,14 @@ export function startNotifier({ backend, home, log, onClick }: NotifierOptions):
     const kind = wanted === "auto" ? await bestKind() : wanted;
     if (current?.kind === kind) return current.channel;
     await close();
-    const open = kind === "dbus" ? (await import("./dbus.ts")).openDbus : (await import("./node-notifier.ts")).openNodeNotifier;
-    current = { kind, channel: await open({ home, icon: await writeIcon(home), onClick, onError }) };
+    const open =
+      kind === "dbus"
+        ? (await import("./dbus.ts")).openDbus
+        : (await import("./node-notifier.ts")).openNodeNotifier;
+    current = {
+      kind,
+      channel: await open({ home, icon: await writeIcon(home), onClick, onError }),
+    };
     return current.channel;
   }
 
@@ -74,7 +80,8 @@ export function startNotifier({ backend, home, log, onClick }: NotifierOptions):
     async health() {
       const found = stopped ? undefined : await inTurn(async () => (await channel()).health());
       if (found && !(found.ok && failure)) return { part: "notifications", ...found };
-      const remedy = "Allow notifications in the system's settings, then try one with `beckon demo`.";
+      const remedy =
+        "Allow notifications in the system's settings, then try one with `beckon demo`.";
       return { part: "notifications", ok: false, detail: failure || "stopped", remedy };
     },
     stop() {

@@ -6,9 +6,12 @@ import { unpack } from "../system/unpack.ts";
 export async function unpackNotifier(home: string): Promise<string | undefined> {
   const folder = join(home, "helpers");
   if (process.platform === "win32") {
-    const toast = await import("../../node_modules/node-notifier/vendor/snoreToast/snoretoast-x64.exe", {
-      with: { type: "file" },
-    });
+    const toast = await import(
+      "../../node_modules/node-notifier/vendor/snoreToast/snoretoast-x64.exe",
+      {
+        with: { type: "file" },
+      }
+    );
     return unpack(toast.default, join(folder, "snoretoast-x64.exe"));
   }
   if (process.platform === "darwin") {

@@ -38,7 +38,14 @@ export function channelsOf({ ntfy, webhook, command }: Config["push"], limitMs: 
     },
     webhook && {
       name: "webhook",
-      send: (push) => post(new URL(webhook.url), webhook.headers ?? {}, JSON.stringify(push), "application/json", limitMs),
+      send: (push) =>
+        post(
+          new URL(webhook.url),
+          webhook.headers ?? {},
+          JSON.stringify(push),
+          "application/json",
+          limitMs,
+        ),
     },
     command && { name: "command", send: (push) => runCommand(command, push, limitMs) },
   ];
@@ -60,7 +67,10 @@ async function post(
   try {
     headers = new Headers(given);
   } catch {
-    return { cause: "its token or one of its headers holds a character that HTTP does not allow", final: true };
+    return {
+      cause: "its token or one of its headers holds a character that HTTP does not allow",
+      final: true,
+    };
   }
   if (!headers.has("content-type")) headers.set("content-type", type);
   const signal = AbortSignal.timeout(limitMs);
@@ -76,20 +86,38 @@ async function post(
     });
     await response.body?.cancel();
     const { ok, status } = response;
-    return ok ? null : { cause: `${url.host} answered ${status}`, final: status < 500 && status !== 408 && status !== 429 };
+    return ok
+      ? null
+      : {
+          cause: `${url.host} answered ${status}`,
+          final: status < 500 && status !== 408 && status !== 429,
+        };
   } catch (error) {
-    const cause = signal.aborted ? "did not answer in time" : `could not be reached (${codeOf(error) ?? "no cause given"})`;
+    const cause = signal.aborted
+      ? "did not answer in time"
+      : `could not be reached (${codeOf(error) ?? "no cause given"})`;
     return { cause: `${url.host} ${cause}`, final: false };
   }
 }
 
-async function runCommand(command: readonly string[], push: Push, timeoutMs: number): Promise<Refusal | null> {
+async function runCommand(
+  command: readonly string[],
+  push: Push,
+  timeoutMs: number,
+): Promise<Refusal | null> {
   const env = { BECKON_TITLE: push.title, BECKON_MESSAGE: push.message };
-  const { ok, code, missing } = await run(command, { env, input: `${JSON.stringify(push)}\n`, timeoutMs });
+  const { ok, code, missing } = await run(command, {
+    env,
+    input: `${JSON.stringify(push)}\n`,
+    timeoutMs,
+  });
   if (ok) return null;
   if (missing) return { cause: "its program was not found", final: true };
   return {
-    cause: code === null ? "its program could not start, or did not end in time" : `its program exited with ${code}`,
+    cause:
+      code === null
+        ? "its program could not start, or did not end in time"
+        : `its program exited with ${code}`,
     final: false,
   };
 }

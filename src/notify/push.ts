@@ -48,11 +48,16 @@ export function startPush(options: PushOptions): Pusher {
     if (due.length > 0) {
       pushed = markPushed(pushed, due, snapshot);
       remember(pushed);
-      outbox.push(...channels.map(({ name }) => ({ channel: name, sessions: due, tries: 0, at: now })));
+      outbox.push(
+        ...channels.map(({ name }) => ({ channel: name, sessions: due, tries: 0, at: now })),
+      );
     }
     for (const delivery of outbox) if (delivery.at <= now) void deliver(delivery, snapshot);
     outbox = outbox.filter((delivery) => delivery.at > now);
-    const next = Math.min(duePush(snapshot, pushed, settings.after, now).askAgainAt ?? Infinity, ...outbox.map(({ at }) => at));
+    const next = Math.min(
+      duePush(snapshot, pushed, settings.after, now).askAgainAt ?? Infinity,
+      ...outbox.map(({ at }) => at),
+    );
     if (next < Infinity) timer = setTimeout(step, Math.min(next - now, LONGEST_TIMER_MS));
   }
 
@@ -83,7 +88,10 @@ export function startPush(options: PushOptions): Pusher {
       step();
     },
     health: () =>
-      channels.map(({ name }) => outcomes.get(name) ?? { part: `push (${name})`, ok: true, detail: "nothing sent yet" }),
+      channels.map(
+        ({ name }) =>
+          outcomes.get(name) ?? { part: `push (${name})`, ok: true, detail: "nothing sent yet" },
+      ),
     stop() {
       latest = undefined;
       clearTimeout(timer);
@@ -94,5 +102,10 @@ export function startPush(options: PushOptions): Pusher {
 function healthOf(name: string, fault: string | undefined): Health {
   const part = `push (${name})`;
   if (!fault) return { part, ok: true, detail: "the last push was delivered" };
-  return { part, ok: false, detail: `the last push failed: ${fault}`, remedy: `Check "push.${name}" in config.json.` };
+  return {
+    part,
+    ok: false,
+    detail: `the last push failed: ${fault}`,
+    remedy: `Check "push.${name}" in config.json.`,
+  };
 }

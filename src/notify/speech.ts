@@ -9,7 +9,11 @@ let queue = Promise.resolve();
 let newest: object | undefined;
 
 /** Says the text in the system's voice. Texts never overlap, and of those that wait only the newest is said. It never throws. */
-export function speak(text: string, platform: NodeJS.Platform = process.platform, say: Run = run): Promise<void> {
+export function speak(
+  text: string,
+  platform: NodeJS.Platform = process.platform,
+  say: Run = run,
+): Promise<void> {
   // `say` and espeak take [[…]] as commands, and speech-dispatcher takes <…> as markup.
   const words = plain(text.replace(/[[\]<>]/g, " "), 200);
   const turn = {};
@@ -27,7 +31,12 @@ export function speak(text: string, platform: NodeJS.Platform = process.platform
 function voices(words: string, platform: NodeJS.Platform): [string[], RunOptions][] {
   if (platform === "darwin") return [[["say", "-f", "-"], { input: words }]];
   if (platform === "win32") {
-    return [[["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", WINDOWS_VOICE], { env: { BECKON_SPEECH: words } }]];
+    return [
+      [
+        ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", WINDOWS_VOICE],
+        { env: { BECKON_SPEECH: words } },
+      ],
+    ];
   }
   return [
     [["spd-say", "--wait", "--", words], {}],

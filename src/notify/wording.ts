@@ -18,9 +18,21 @@ export function noticeOf(announcements: readonly Announcement[], now: number): N
   }
   const lines = announcements
     .slice(0, MOST_LINES)
-    .map((each) => line(placeWords(each.view.session), each.view.session.agentLabel, whatOf(each), noteOf(each, now)));
-  if (announcements.length > MOST_LINES) lines.push(`and ${announcements.length - MOST_LINES} more`);
-  return { title: urgent ? attentionWords(waiting) : `${announcements.length} agents finished`, body: lines.join("\n"), urgent };
+    .map((each) =>
+      line(
+        placeWords(each.view.session),
+        each.view.session.agentLabel,
+        whatOf(each),
+        noteOf(each, now),
+      ),
+    );
+  if (announcements.length > MOST_LINES)
+    lines.push(`and ${announcements.length - MOST_LINES} more`);
+  return {
+    title: urgent ? attentionWords(waiting) : `${announcements.length} agents finished`,
+    body: lines.join("\n"),
+    urgent,
+  };
 }
 
 /** "214, shop, needs permission". */
@@ -36,7 +48,11 @@ function whatOf({ view, state }: Announcement): string {
 }
 
 function noteOf({ occasion, view }: Announcement, now: number): string | null {
-  return occasion === "new" ? null : occasion === "reminder" ? `waiting for ${spanWords(now - view.since)}` : occasion;
+  return occasion === "new"
+    ? null
+    : occasion === "reminder"
+      ? `waiting for ${spanWords(now - view.since)}`
+      : occasion;
 }
 
 function line(...parts: (string | null)[]): string {

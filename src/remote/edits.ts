@@ -10,16 +10,30 @@ import { type SshRemote, socketOf } from "./hosts.ts";
 import { printCommands, type Shell } from "./shell.ts";
 import type { Profile } from "./survey.ts";
 
-export function remoteInstall({ setup, folder, file, bytes, version, fault }: Profile, ownFolder: string): Change {
+export function remoteInstall(
+  { setup, folder, file, bytes, version, fault }: Profile,
+  ownFolder: string,
+): Change {
   if (fault) throw new Failure(fault);
-  const after = planInstall(setup, bytes, { hook: `${ownFolder}/hook`, platform: "linux", version });
+  const after = planInstall(setup, bytes, {
+    hook: `${ownFolder}/hook`,
+    platform: "linux",
+    version,
+  });
   return { kind: "install", setup, folder, file, before: bytes, after };
 }
 
 export function remoteUninstall(profile: Profile, host: string): Change {
   const { setup, folder, file, bytes, fault } = profile;
   if (fault) throw new Failure(fault);
-  return { kind: "uninstall", setup, folder, file, before: bytes, after: withoutBeckon(profile, host) };
+  return {
+    kind: "uninstall",
+    setup,
+    folder,
+    file,
+    before: bytes,
+    after: withoutBeckon(profile, host),
+  };
 }
 
 /** What `Review` needs in order to work on the host. Backups stay on this machine. */
@@ -33,7 +47,11 @@ export function machineOf(host: string, shell: Shell, profiles: readonly Profile
       if (!profile || !isNeeded(change)) return null;
       const backup = before && backUp(`${host}:${file}`, before, kind);
       if (kind === "install" && after) {
-        writeReceipt(`${host}:${file}`, { original: withoutBeckon(profile, host), created: [], written: digest(after) });
+        writeReceipt(`${host}:${file}`, {
+          original: withoutBeckon(profile, host),
+          created: [],
+          written: digest(after),
+        });
       }
       await shell(
         [
@@ -49,7 +67,12 @@ export function machineOf(host: string, shell: Shell, profiles: readonly Profile
 
 /** Writes the hook and its endpoint into a private folder. The token travels on stdin, and is in no command line. */
 export function ownFilesScript(remote: SshRemote): string {
-  const endpoint = JSON.stringify({ url: "http://localhost", token: remote.token, pid: 0, socket: socketOf(remote) });
+  const endpoint = JSON.stringify({
+    url: "http://localhost",
+    token: remote.token,
+    pid: 0,
+    socket: socketOf(remote),
+  });
   const folder = quoteSh(remote.ssh.folder);
   return `umask 077
 mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] || fail "~/.beckon-remote is not a folder of your own"
@@ -64,7 +87,9 @@ export function removeOwnFilesScript(remote: SshRemote): string {
 
 function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | null {
   const receipt = readReceipt(`${host}:${file}`);
-  return bytes && receipt?.written === digest(bytes) ? receipt.original : planUninstall(setup, bytes, "linux");
+  return bytes && receipt?.written === digest(bytes)
+    ? receipt.original
+    : planUninstall(setup, bytes, "linux");
 }
 
 /** One rename where that keeps the file's mode and links; otherwise a copy over it, from a draft that is whole. */

@@ -34,16 +34,23 @@ export function readRemotes(home: string): Remote[] {
   if (!existsSync(path)) return [];
   const parsed = fileSchema.safeParse(parseJson(decodeText(readSmall(path) ?? new Uint8Array())));
   if (parsed.success) return parsed.data.remotes;
-  throw new Failure(`${path} is damaged.`, "Delete it, and run `beckon remote HOST` again for each host.");
+  throw new Failure(
+    `${path} is damaged.`,
+    "Delete it, and run `beckon remote HOST` again for each host.",
+  );
 }
 
 /** Replaces the host's record, or with null removes it. */
 export function saveRemote(home: string, host: string, remote: Remote | null): void {
-  const remotes = [...readRemotes(home).filter((other) => other.host !== host), ...(remote ? [remote] : [])];
+  const remotes = [
+    ...readRemotes(home).filter((other) => other.host !== host),
+    ...(remote ? [remote] : []),
+  ];
   writePrivate(join(home, "remotes.json"), `${JSON.stringify({ remotes }, null, 2)}\n`);
 }
 
-export const newToken = (): string => Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("base64url");
+export const newToken = (): string =>
+  Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("base64url");
 export const digestOf = (token: string): string => Bun.CryptoHasher.hash("sha256", token, "hex");
 
 /** Named after the token, so that two watchers with one remote account never take each other's socket. */

@@ -38,7 +38,12 @@ export function startLinks(options: LinkOptions): Links {
       fileFault = [];
     } catch (error) {
       fileFault = [
-        { part: "remotes", ok: false, detail: messageOf(error), remedy: error instanceof Failure ? error.remedy : undefined },
+        {
+          part: "remotes",
+          ok: false,
+          detail: messageOf(error),
+          remedy: error instanceof Failure ? error.remedy : undefined,
+        },
       ];
       options.log(messageOf(error));
       return;
@@ -51,7 +56,8 @@ export function startLinks(options: LinkOptions): Links {
       options.onLink(link.remote.host, false);
     }
     for (const link of links.values()) link.hurry();
-    for (const [key, remote] of wanted) if (!links.has(key)) links.set(key, keepLink(remote, options));
+    for (const [key, remote] of wanted)
+      if (!links.has(key)) links.set(key, keepLink(remote, options));
   }
 
   reload();

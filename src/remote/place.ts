@@ -3,7 +3,11 @@ import type { ProcessTable } from "../watch/processes.ts";
 import { OWN_MARK } from "./ssh.ts";
 
 /** The local ssh client that a remote session is shown in. `env` is the session's own, from the other side. */
-export async function remotePlace(host: string, env: Record<string, string>, table: ProcessTable): Promise<Place | null> {
+export async function remotePlace(
+  host: string,
+  env: Record<string, string>,
+  table: ProcessTable,
+): Promise<Place | null> {
   await table.refresh();
   const logins = table
     .all()
@@ -15,10 +19,18 @@ export async function remotePlace(host: string, env: Record<string, string>, tab
   const pids = logins.map(({ pid }) => pid);
   const holder = port && pids.length > 0 ? await table.holderOfPort(port, pids) : null;
   // NAT, a jump host or a shared connection hides the port, and a tmux over there keeps that of an older login.
-  const named = logins.filter(({ destination }) => machineOf(destination ?? "") === machineOf(host));
-  const found = logins.find(({ pid }) => pid === holder) ?? (named.length === 1 ? named[0] : undefined);
+  const named = logins.filter(
+    ({ destination }) => machineOf(destination ?? "") === machineOf(host),
+  );
+  const found =
+    logins.find(({ pid }) => pid === holder) ?? (named.length === 1 ? named[0] : undefined);
   if (!found) return null;
-  return { pid: found.pid, tty: found.tty, cwd: table.cwd(found.pid), env: table.env(found.pid, TERMINAL_VARIABLES) };
+  return {
+    pid: found.pid,
+    tty: found.tty,
+    cwd: table.cwd(found.pid),
+    env: table.env(found.pid, TERMINAL_VARIABLES),
+  };
 }
 
 const TAKES_VALUE = /[BbcDEeFIiJLlmOoPpQRSWw]/;
@@ -43,6 +55,8 @@ export function loginDestination(argv: readonly string[]): string | null {
 }
 
 function machineOf(destination: string): string {
-  const address = destination.startsWith("ssh://") ? destination.slice(6).replace(/(:\d+)?\/?$/, "") : destination;
+  const address = destination.startsWith("ssh://")
+    ? destination.slice(6).replace(/(:\d+)?\/?$/, "")
+    : destination;
   return address.slice(address.lastIndexOf("@") + 1).toLowerCase();
 }

@@ -11,7 +11,12 @@ const SSH_FAILED = 255;
 
 export function shellOn(host: string, config: string | undefined): Shell {
   // The user's shared connection could log in where the watcher's own cannot, and hide that.
-  const command = sshCommand(host, config, ["-o", "ControlPath=none", "-o", "ClearAllForwardings=yes"]);
+  const command = sshCommand(host, config, [
+    "-o",
+    "ControlPath=none",
+    "-o",
+    "ClearAllForwardings=yes",
+  ]);
   return async (script) => {
     // sh reads the braces whole before it runs any of it, so a cut connection never leaves half a script's work.
     const input = `{\necho ${START}\nfail() { echo "$1" >&2; exit 1; }\n${script}\n} </dev/null\n`;
@@ -19,7 +24,8 @@ export function shellOn(host: string, config: string | undefined): Shell {
     const started = stdout.indexOf(START);
     if (ok && started >= 0) return stdout.slice(started + START.length + 1);
     if (missing) throw new Failure("ssh is not installed.", "Install OpenSSH's client.");
-    if (started >= 0 && code !== SSH_FAILED) throw new Failure(complaintIn(stderr) || `a command on ${host} failed`);
+    if (started >= 0 && code !== SSH_FAILED)
+      throw new Failure(complaintIn(stderr) || `a command on ${host} failed`);
     throw new Failure(
       `Could not run sh on ${host}: ${complaintIn(stderr) || "it gave no cause"}`,
       `Make \`ssh ${host}\` log in without a question: accept its host key, and use a key or an agent.`,
@@ -29,7 +35,8 @@ export function shellOn(host: string, config: string | undefined): Shell {
 
 /** Commands that print these bytes exactly, whatever their encoding. */
 export function printCommands(content: Uint8Array | string): string {
-  const octal = (letter: string): string => `\\${letter.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const octal = (letter: string): string =>
+    `\\${letter.charCodeAt(0).toString(8).padStart(3, "0")}`;
   const pieces = Buffer.from(content)
     .toString("latin1")
     .match(/.{1,1000}/gs) ?? [""];

@@ -18,9 +18,24 @@ const OPTIONS = [
 ];
 
 /** Starts `sh` on the host. Its script comes on stdin, so no login shell, be it fish or csh, reads a word of it. */
-export function sshCommand(host: string, config: string | undefined, more: readonly string[]): string[] {
+export function sshCommand(
+  host: string,
+  config: string | undefined,
+  more: readonly string[],
+): string[] {
   const options = OPTIONS.flatMap((option) => ["-o", option]);
-  return ["ssh", ...(config ? ["-F", config] : []), "-T", ...options, ...more, "--", host, "sh", "-s", OWN_MARK];
+  return [
+    "ssh",
+    ...(config ? ["-F", config] : []),
+    "-T",
+    ...options,
+    ...more,
+    "--",
+    host,
+    "sh",
+    "-s",
+    OWN_MARK,
+  ];
 }
 
 /** The last thing that ssh or the host complained of. */

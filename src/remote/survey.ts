@@ -64,7 +64,10 @@ export async function survey(
   const calls = setups.flatMap((setup) => {
     const { agent, hooks, programs } = setup;
     if (!hooks) return [];
-    const folders = [currentFolder(setup), ...remembered.flatMap((old) => (old.agent === agent ? quoteSh(old.folder) : []))];
+    const folders = [
+      currentFolder(setup),
+      ...remembered.flatMap((old) => (old.agent === agent ? quoteSh(old.folder) : [])),
+    ];
     const rest = `${quoteSh(hooks.file)} ${quoteSh(programs[0] ?? agent)} ${"since" in hooks ? "versioned" : ""}`;
     return folders.map((folder) => `profile ${agent} ${folder} ${rest}`);
   });
@@ -73,10 +76,14 @@ export async function survey(
     .map((line) => line.split(",").map((field) => Buffer.from(field, "hex")));
   const [home = "", curl] = head.map(String);
   if (!home.startsWith("/"))
-    throw new Failure("The host did not tell its home folder.", "It needs sh and the POSIX tools od and tr.");
+    throw new Failure(
+      "The host did not tell its home folder.",
+      "It needs sh and the POSIX tools od and tr.",
+    );
 
   const profiles = rows.flatMap((row): Profile | [] => {
-    const [agent, folder = "", detected, version = "", fault, checksum = "", , readOnly] = row.map(String);
+    const [agent, folder = "", detected, version = "", fault, checksum = "", , readOnly] =
+      row.map(String);
     const setup = setups.find((candidate) => candidate.agent === agent);
     if (!setup) return [];
     return {
@@ -92,7 +99,11 @@ export async function survey(
     };
   });
   const distinct = new Map(profiles.map((profile) => [profile.file, profile]));
-  return { folder: `${home.replace(/\/$/, "")}/.beckon-remote`, hasCurl: !!curl, profiles: [...distinct.values()] };
+  return {
+    folder: `${home.replace(/\/$/, "")}/.beckon-remote`,
+    hasCurl: !!curl,
+    profiles: [...distinct.values()],
+  };
 }
 
 /** A shell word for the folder that the agent would use there. */

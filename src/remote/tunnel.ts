@@ -28,7 +28,12 @@ const CONNECT_LIMIT_MS = 60_000;
  * One connection. The host's `sh` reads our pipe, so when the watcher dies, however it dies, the pipe closes,
  * `sh` ends and ssh follows.
  */
-export function openTunnel(remote: SshRemote, home: string, port: number, onUp: () => void): Tunnel {
+export function openTunnel(
+  remote: SshRemote,
+  home: string,
+  port: number,
+  onUp: () => void,
+): Tunnel {
   const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), process.platform);
   const [name = "", ...args] = plan.connect;
   const { authSocket } = remote.ssh;
@@ -63,7 +68,8 @@ export function openTunnel(remote: SshRemote, home: string, port: number, onUp: 
   const shakeHands = async (): Promise<void> => {
     await say("", "beckon-connected");
     const added = plan.forward && (await run(plan.forward, { cwd: home, timeoutMs: 20_000 }));
-    if (added && !added.ok) return close(`the host refused to forward a socket in ${remote.ssh.folder}`);
+    if (added && !added.ok)
+      return close(`the host refused to forward a socket in ${remote.ssh.folder}`);
     await say(plan.script, "beckon-linked");
     clearTimeout(limit);
     if (!cause) onUp();
@@ -86,7 +92,12 @@ export function openTunnel(remote: SshRemote, home: string, port: number, onUp: 
  * sshd leaves a dead connection's socket behind and will not bind over it. So each connection has a socket of its own,
  * and the name that the hooks know is a link to it.
  */
-export function planTunnel(remote: SshRemote, port: number, id: string, platform: NodeJS.Platform): TunnelPlan {
+export function planTunnel(
+  remote: SshRemote,
+  port: number,
+  id: string,
+  platform: NodeJS.Platform,
+): TunnelPlan {
   const known = socketOf(remote);
   const own = `${known}.${id}`;
   const route = ["-R", `${own}:127.0.0.1:${port}`];
@@ -102,7 +113,12 @@ export function planTunnel(remote: SshRemote, port: number, id: string, platform
   const connect = (more: string[]): string[] => sshCommand(remote.host, remote.ssh.config, more);
   // Windows' ssh has no control sockets.
   if (platform === "win32")
-    return { connect: connect(["-o", "ExitOnForwardFailure=yes", ...route]), forward: null, script, control };
+    return {
+      connect: connect(["-o", "ExitOnForwardFailure=yes", ...route]),
+      forward: null,
+      script,
+      control,
+    };
   // The forwards in the user's config must stay free for their own logins. Clearing them clears -R too, so ours comes afterwards.
   const socket = ["-S", control];
   return {

@@ -29,8 +29,10 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
   if (!conversation) return;
   const { details, edited } = conversation;
   if (fact.kind === "details") conversation.details = { ...details, ...fact.details };
-  else if (fact.kind === "spent") conversation.details = { ...details, costUsd: (details.costUsd ?? 0) + fact.usd };
-  else if (fact.kind === "edited") conversation.edited = [...new Set([...edited, fact.file])].slice(-MOST_EDITS);
+  else if (fact.kind === "spent")
+    conversation.details = { ...details, costUsd: (details.costUsd ?? 0) + fact.usd };
+  else if (fact.kind === "edited")
+    conversation.edited = [...new Set([...edited, fact.file])].slice(-MOST_EDITS);
   else {
     const wasClosed = conversation.evidence.closed;
     conversation.evidence = withFact(conversation.evidence, fact, { at, source });
@@ -41,12 +43,24 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
 /** Whether the signal shows a life of its own. The others only add to a session that is known. */
 export function showsLife({ fact }: Signal): boolean {
   if (fact.kind === "status") return fact.status !== null;
-  return ["found", "opened", "prompted", "worked", "tool-started", "tool-ended", "ended", "asked", "lost"].includes(fact.kind);
+  return [
+    "found",
+    "opened",
+    "prompted",
+    "worked",
+    "tool-started",
+    "tool-ended",
+    "ended",
+    "asked",
+    "lost",
+  ].includes(fact.kind);
 }
 
 function conversationFor(row: Row, signal: Signal): Conversation | undefined {
   const id = signal.subject.conversation;
-  const known = (id === null && currentOf(row)) || row.conversations.find((conversation) => conversation.id === id);
+  const known =
+    (id === null && currentOf(row)) ||
+    row.conversations.find((conversation) => conversation.id === id);
   if (known || !showsLife(signal)) return known;
   const conversation = newConversation(id);
   // What was known before the agent named a conversation was about none.
@@ -63,7 +77,11 @@ function takeOver(row: Row, conversation: Conversation, { subject, at, source }:
   if (!subject.sole) return;
   for (const other of row.conversations) {
     if (other === conversation || other.evidence.closed) continue;
-    other.evidence = withFact({ ...other.evidence, openedAt: 0 }, { kind: "closed", leaving: false }, { at, source });
+    other.evidence = withFact(
+      { ...other.evidence, openedAt: 0 },
+      { kind: "closed", leaving: false },
+      { at, source },
+    );
   }
 }
 

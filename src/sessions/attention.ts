@@ -23,7 +23,10 @@ export function countsFrom(row: Row, rules: Rules): number | null {
 
 /** Headless and nested agents have nobody to ask, unless a second source says that they do ask. */
 export function isSilent({ surroundings, shown }: Row): boolean {
-  return (!!surroundings.headless || !!surroundings.parent) && !(shown.state === "blocked" && shown.confirmed);
+  return (
+    (!!surroundings.headless || !!surroundings.parent) &&
+    !(shown.state === "blocked" && shown.confirmed)
+  );
 }
 
 export interface Finish {
@@ -38,7 +41,11 @@ export function finishOf(row: Row): Finish | null {
   const evidence = shownOf(row)?.evidence;
   if (!evidence?.end || !evidence.work || inferred) return null;
   const { tasks, reading, promptedAt, work, end, tasksAt } = evidence;
-  const onlyCommands = reading?.is === "background" || !tasks.some((task) => task.kind === "subagent");
+  const onlyCommands =
+    reading?.is === "background" || !tasks.some((task) => task.kind === "subagent");
   if (state !== "done" && !(state === "background" && onlyCommands)) return null;
-  return { workedAt: work.at, tookMs: Math.max(end.at, state === "done" ? tasksAt : 0) - (promptedAt ?? work.at) };
+  return {
+    workedAt: work.at,
+    tookMs: Math.max(end.at, state === "done" ? tasksAt : 0) - (promptedAt ?? work.at),
+  };
 }

@@ -7,16 +7,21 @@ export class Collisions {
 
   /** Takes note of the row's edits as they are now. Returns the other rows that this may concern. */
   update(row: Row, live: boolean): Row[] {
-    if (!this.files.has(row) && row.conversations.every(({ edited }) => edited.length === 0)) return [];
-    const files = live ? row.conversations.flatMap(({ evidence, edited }) => (evidence.closed ? [] : edited)) : [];
+    if (!this.files.has(row) && row.conversations.every(({ edited }) => edited.length === 0))
+      return [];
+    const files = live
+      ? row.conversations.flatMap(({ evidence, edited }) => (evidence.closed ? [] : edited))
+      : [];
     const before = this.files.get(row) ?? [];
-    if (files.length === before.length && files.every((file, index) => file === before[index])) return [];
+    if (files.length === before.length && files.every((file, index) => file === before[index]))
+      return [];
     const concerned = this.others(row);
     for (const file of before) {
       const editors = this.editors.get(file);
       if (editors?.delete(row) && editors.size === 0) this.editors.delete(file);
     }
-    for (const file of files) this.editors.set(file, (this.editors.get(file) ?? new Set()).add(row));
+    for (const file of files)
+      this.editors.set(file, (this.editors.get(file) ?? new Set()).add(row));
     if (files.length > 0) this.files.set(row, files);
     else this.files.delete(row);
     return [...new Set([...concerned, ...this.others(row)])];
@@ -24,7 +29,9 @@ export class Collisions {
 
   others(row: Row): Row[] {
     if (!this.files.has(row)) return [];
-    const all = new Set(this.files.get(row)?.flatMap((file) => [...(this.editors.get(file) ?? [])]));
+    const all = new Set(
+      this.files.get(row)?.flatMap((file) => [...(this.editors.get(file) ?? [])]),
+    );
     return [...all].filter((other) => other !== row && other.host === row.host);
   }
 }

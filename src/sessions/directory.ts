@@ -19,7 +19,9 @@ export class Directory {
   }
 
   withConversation({ agent, host, conversation }: Subject): Row | undefined {
-    return conversation === null ? undefined : this.byKey.get(conversationKey(host, agent, conversation));
+    return conversation === null
+      ? undefined
+      : this.byKey.get(conversationKey(host, agent, conversation));
   }
 
   create(subject: Subject, at: number, now: number): Row {
@@ -32,16 +34,20 @@ export class Directory {
   file(row: Row): void {
     const before = this.keysOf.get(row) ?? [];
     const keys = [`#${row.number}`, ...(row.process ? [processKey(row.host, row.process)] : [])];
-    for (const { id } of row.conversations) if (id !== null) keys.push(conversationKey(row.host, row.agent, id));
-    for (const key of before) if (!keys.includes(key) && this.byKey.get(key) === row) this.byKey.delete(key);
+    for (const { id } of row.conversations)
+      if (id !== null) keys.push(conversationKey(row.host, row.agent, id));
+    for (const key of before)
+      if (!keys.includes(key) && this.byKey.get(key) === row) this.byKey.delete(key);
     // A conversation that was resumed elsewhere stays with the row that took it last.
-    for (const key of keys) if (!before.includes(key) || !this.byKey.has(key)) this.byKey.set(key, row);
+    for (const key of keys)
+      if (!before.includes(key) || !this.byKey.has(key)) this.byKey.set(key, row);
     this.keysOf.set(row, keys);
     this.rows.set(row.id, row);
   }
 
   remove(row: Row): void {
-    for (const key of this.keysOf.get(row) ?? []) if (this.byKey.get(key) === row) this.byKey.delete(key);
+    for (const key of this.keysOf.get(row) ?? [])
+      if (this.byKey.get(key) === row) this.byKey.delete(key);
     this.keysOf.delete(row);
     this.rows.delete(row.id);
   }

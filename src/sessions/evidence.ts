@@ -62,13 +62,24 @@ export function withFact(before: Evidence, fact: TurnFact, stamp: Stamp): Eviden
   const { at, source } = stamp;
   if (fact.kind === "fell-silent") return { ...before, silentAt: at };
   if (fact.kind === "opened") {
-    const restarts = before.heardAt === 0 || before.lost || (fact.again && at >= (before.closed?.at ?? before.heardAt));
+    const restarts =
+      before.heardAt === 0 ||
+      before.lost ||
+      (fact.again && at >= (before.closed?.at ?? before.heardAt));
     return restarts ? { ...NO_EVIDENCE, openedAt: at, heardAt: at } : before;
   }
-  if (before.closed || (at < before.openedAt && fact.kind !== "status" && source !== "hook")) return before;
+  if (before.closed || (at < before.openedAt && fact.kind !== "status" && source !== "hook"))
+    return before;
   const reportedAt = source === "hook" ? Math.max(at, before.reportedAt ?? 0) : before.reportedAt;
   const heardAt = Math.max(at, before.heardAt);
-  return { ...before, reportedAt, heardAt, silentAt: null, lost: false, ...changes(before, fact, stamp) };
+  return {
+    ...before,
+    reportedAt,
+    heardAt,
+    silentAt: null,
+    lost: false,
+    ...changes(before, fact, stamp),
+  };
 }
 
 function changes(
@@ -81,11 +92,18 @@ function changes(
     evidence.requests.filter((open) => open.at > at || !answered(open));
   switch (fact.kind) {
     case "closed":
-      return { closed: { ...stamp, leaving: fact.leaving }, requests: [], tools: [], tasks: [], reading: null };
+      return {
+        closed: { ...stamp, leaving: fact.leaving },
+        requests: [],
+        tools: [],
+        tasks: [],
+        reading: null,
+      };
     case "prompted": {
       if (evidence.end && at < evidence.end.at) return {};
       // A prompt typed during a turn joins that turn.
-      const promptedAt = evidence.work && !evidence.end ? Math.min(at, evidence.promptedAt ?? at) : at;
+      const promptedAt =
+        evidence.work && !evidence.end ? Math.min(at, evidence.promptedAt ?? at) : at;
       return {
         ...worked(evidence, stamp),
         promptedAt,
@@ -101,24 +119,35 @@ function changes(
       return {
         ...(fact.actor ? {} : worked(evidence, stamp)),
         tools: put(evidence.tools, { id: fact.id, caption: fact.caption }),
-        requests: without((open) => open.actor === fact.actor && !open.paired && at - open.at > SAME_ANSWER_MS),
+        requests: without(
+          (open) => open.actor === fact.actor && !open.paired && at - open.at > SAME_ANSWER_MS,
+        ),
       };
     case "tool-ended":
       return {
         ...(evidence.work || evidence.end || fact.actor ? {} : worked(evidence, stamp)),
         tools: evidence.tools.filter((tool) => tool.id !== fact.id),
-        requests: without((open) => open.id === fact.id || (!!open.echo && open.actor === fact.actor)),
+        requests: without(
+          (open) => open.id === fact.id || (!!open.echo && open.actor === fact.actor),
+        ),
       };
     case "ended":
       if (fact.ifOpen && (!evidence.work || evidence.end)) return {};
-      return ended(evidence, { ...stamp, outcome: fact.outcome, cause: fact.cause, certainty: fact.certainty });
+      return ended(evidence, {
+        ...stamp,
+        outcome: fact.outcome,
+        cause: fact.cause,
+        certainty: fact.certainty,
+      });
     case "asked": {
       const { kind: _, ...ask } = fact;
       return asked(evidence, { ...ask, ...stamp });
     }
     case "answered": {
       const named = (open: Request) =>
-        fact.id ? open.id === fact.id : fact.actor === undefined || (open.actor ?? null) === fact.actor;
+        fact.id
+          ? open.id === fact.id
+          : fact.actor === undefined || (open.actor ?? null) === fact.actor;
       return {
         requests: without((open) => named(open) || (!!open.echo && !fact.actor)),
         answeredAt: Math.max(at, evidence.answeredAt),
@@ -129,12 +158,17 @@ function changes(
         ? {}
         : { tasks: fact.tasks.slice(0, MOST_OPEN), tasksAt: at };
     case "task": {
-      const tasks = fact.running ? put(evidence.tasks, fact.task) : evidence.tasks.filter((task) => task.id !== fact.task.id);
-      return tasks.length === evidence.tasks.length ? {} : { tasks, tasksAt: Math.max(at, evidence.tasksAt) };
+      const tasks = fact.running
+        ? put(evidence.tasks, fact.task)
+        : evidence.tasks.filter((task) => task.id !== fact.task.id);
+      return tasks.length === evidence.tasks.length
+        ? {}
+        : { tasks, tasksAt: Math.max(at, evidence.tasksAt) };
     }
     case "status": {
       const reading = fact.status && { ...fact.status, ...stamp, lags: fact.lags };
-      const answers = reading && reading.is !== "waiting" && !(reading.lags && reading.is === "busy");
+      const answers =
+        reading && reading.is !== "waiting" && !(reading.lags && reading.is === "busy");
       return answers ? { reading, requests: without((open) => !open.outlivesTurn) } : { reading };
     }
     case "lost":
@@ -144,21 +178,33 @@ function changes(
 
 function worked({ work, end, earlierEnd, promptedAt }: Evidence, stamp: Stamp): Partial<Evidence> {
   if (stamp.at < (end ?? work ?? stamp).at) return {};
-  return { work: stamp, end: null, earlierEnd: end ?? earlierEnd, promptedAt: promptedAt ?? stamp.at };
+  return {
+    work: stamp,
+    end: null,
+    earlierEnd: end ?? earlierEnd,
+    promptedAt: promptedAt ?? stamp.at,
+  };
 }
 
 function ended(evidence: Evidence, end: End): Partial<Evidence> {
-  if (end.at < (evidence.work?.at ?? 0) || (evidence.end && !overrules(end, evidence.end))) return {};
+  if (end.at < (evidence.work?.at ?? 0) || (evidence.end && !overrules(end, evidence.end)))
+    return {};
   if (end.certainty === "inferred") return { end };
   // A subagent's request can outlive its parent's turn, unless the user has stopped everything.
   const outlives = (request: Request) =>
-    request.outlivesTurn || (request.actor && (end.outcome === "done" || end.outcome === "errored"));
-  return { end, tools: [], requests: evidence.requests.filter((request) => request.at > end.at || outlives(request)) };
+    request.outlivesTurn ||
+    (request.actor && (end.outcome === "done" || end.outcome === "errored"));
+  return {
+    end,
+    tools: [],
+    requests: evidence.requests.filter((request) => request.at > end.at || outlives(request)),
+  };
 }
 
 /** Of two accounts of one turn's end, the transcript's own statement is the better, and an inference the worse. */
 function overrules(end: End, known: End): boolean {
-  const weight = ({ source, certainty }: End) => (certainty === "inferred" ? 0 : source === "transcript" ? 2 : 1);
+  const weight = ({ source, certainty }: End) =>
+    certainty === "inferred" ? 0 : source === "transcript" ? 2 : 1;
   return weight(end) === weight(known) ? end.at >= known.at : weight(end) > weight(known);
 }
 
@@ -168,13 +214,27 @@ function asked(evidence: Evidence, request: Request): Partial<Evidence> {
   if (end && at < end.at && !request.actor && !request.outlivesTurn) return {};
   const { reading, work } = evidence;
   if (request.outlivesTurn && at < (work?.at ?? 0) && !request.paired) return {};
-  if (reading && reading.is !== "waiting" && !reading.lags && at < reading.at && !request.outlivesTurn) return {};
-  if (request.echo && (at < evidence.answeredAt || requests.some((open) => open.at > evidence.lookedAt))) return {};
+  if (
+    reading &&
+    reading.is !== "waiting" &&
+    !reading.lags &&
+    at < reading.at &&
+    !request.outlivesTurn
+  )
+    return {};
+  if (
+    request.echo &&
+    (at < evidence.answeredAt || requests.some((open) => open.at > evidence.lookedAt))
+  )
+    return {};
   const known = requests.find((open) => open.id === request.id);
   if (known && known.at > evidence.lookedAt) return {};
   // An echo may be a subagent's, so it does not reopen a turn that is over.
   const provesWork = !request.actor && !request.outlivesTurn && !(request.echo && end);
-  return { ...(provesWork ? worked(evidence, { at, source }) : {}), requests: put(requests, request) };
+  return {
+    ...(provesWork ? worked(evidence, { at, source }) : {}),
+    requests: put(requests, request),
+  };
 }
 
 function put<T extends { id: string }>(items: readonly T[], item: T): T[] {

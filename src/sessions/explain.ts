@@ -7,7 +7,13 @@ export interface Explanation {
   /** The rule that decided. */
   rule: string;
   /** Newest first. */
-  evidence: { source: string; at: string; ageMs: number; what: string; conversation: string | null }[];
+  evidence: {
+    source: string;
+    at: string;
+    ageMs: number;
+    what: string;
+    conversation: string | null;
+  }[];
 }
 
 type Item = readonly [source: string, at: number, what: string];
@@ -15,7 +21,9 @@ type Item = readonly [source: string, at: number, what: string];
 export function explain(row: Row, session: Session, now: number): Explanation {
   const items = [
     ...ofRow(row).map((item) => ({ item, conversation: null })),
-    ...row.conversations.flatMap(({ id, evidence }) => ofConversation(evidence).map((item) => ({ item, conversation: id }))),
+    ...row.conversations.flatMap(({ id, evidence }) =>
+      ofConversation(evidence).map((item) => ({ item, conversation: id })),
+    ),
   ];
   const evidence = items
     .sort((a, b) => b.item[1] - a.item[1])
@@ -32,14 +40,33 @@ export function explain(row: Row, session: Session, now: number): Explanation {
 function ofRow({ process, host, foundAt, death, leftAt, marks }: Row): Item[] {
   const items: Item[] = [];
   if (process && !death)
-    items.push(["process", foundAt, host ? `pid ${process.pid} on ${host}, not checked` : `pid ${process.pid} is alive`]);
-  if (death) items.push(["process", death.at, `it died; its terminal ${death.terminalExists ? "still exists" : "is gone"}`]);
+    items.push([
+      "process",
+      foundAt,
+      host ? `pid ${process.pid} on ${host}, not checked` : `pid ${process.pid} is alive`,
+    ]);
+  if (death)
+    items.push([
+      "process",
+      death.at,
+      `it died; its terminal ${death.terminalExists ? "still exists" : "is gone"}`,
+    ]);
   if (leftAt) items.push(["process", leftAt, "it said goodbye"]);
   if (marks.seenAt) items.push(["user", marks.seenAt, "you have seen this state"]);
   return items;
 }
 
-function ofConversation({ closed, reading, work, end, requests, tasks, tasksAt, lookedAt, silentAt }: Evidence): Item[] {
+function ofConversation({
+  closed,
+  reading,
+  work,
+  end,
+  requests,
+  tasks,
+  tasksAt,
+  lookedAt,
+  silentAt,
+}: Evidence): Item[] {
   if (closed) return [[closed.source, closed.at, "the conversation ended"]];
   const items: Item[] = requests.map(({ source, at, reason, actor }) => [
     source,
@@ -47,10 +74,18 @@ function ofConversation({ closed, reading, work, end, requests, tasks, tasksAt, 
     `${actor ? "a subagent's" : "a"} request is open: ${reason ?? "no reason given"}`,
   ]);
   if (reading)
-    items.push([reading.source, reading.at, `it says ${reading.is}${reading.is === "waiting" ? `: ${reading.reason}` : ""}`]);
+    items.push([
+      reading.source,
+      reading.at,
+      `it says ${reading.is}${reading.is === "waiting" ? `: ${reading.reason}` : ""}`,
+    ]);
   if (work) items.push([work.source, work.at, "the last sign of work"]);
   if (end)
-    items.push([end.source, end.at, `the turn ended: ${[end.outcome, end.cause, end.certainty].filter(Boolean).join(", ")}`]);
+    items.push([
+      end.source,
+      end.at,
+      `the turn ended: ${[end.outcome, end.cause, end.certainty].filter(Boolean).join(", ")}`,
+    ]);
   for (const { kind } of tasks) items.push(["tasks", tasksAt, `a ${kind} runs`]);
   if (lookedAt) items.push(["user", lookedAt, "you looked at its pane while it was blocked"]);
   if (silentAt) items.push(["terminal", silentAt, "no output for a minute"]);

@@ -8,11 +8,14 @@ export type RowVerdict = Verdict & { conversation: string | null };
 export function judgeRow(row: Row, now: number): RowVerdict {
   const verdict = ofConversations(row, now);
   const { conversation } = verdict;
-  if (row.leftAt !== undefined) return { state: "exited", at: row.leftAt, rule: "it said goodbye", conversation };
+  if (row.leftAt !== undefined)
+    return { state: "exited", at: row.leftAt, rule: "it said goodbye", conversation };
   if (row.death && verdict.state !== "exited") {
     const { at, terminalExists } = row.death;
-    if (!inTurn(verdict.state)) return { state: "exited", at, rule: "its process has ended", conversation };
-    if (!terminalExists) return { state: "exited", at, rule: "its terminal was closed", conversation };
+    if (!inTurn(verdict.state))
+      return { state: "exited", at, rule: "its process has ended", conversation };
+    if (!terminalExists)
+      return { state: "exited", at, rule: "its terminal was closed", conversation };
     return {
       state: "crashed",
       at,
@@ -22,7 +25,12 @@ export function judgeRow(row: Row, now: number): RowVerdict {
     };
   }
   if (row.detached && verdict.state === "working") {
-    return { ...verdict, state: "background", at: now, rule: "its terminal has left, and a server carries the turn on" };
+    return {
+      ...verdict,
+      state: "background",
+      at: now,
+      rule: "its terminal has left, and a server carries the turn on",
+    };
   }
   return verdict;
 }
@@ -35,20 +43,33 @@ function ofConversations(row: Row, now: number): RowVerdict {
   for (const other of row.conversations) {
     if (other === current || other.evidence.closed) continue;
     const verdict = judge(other.evidence, now);
-    if (verdict.expiresAt) expiresAt = Math.min(verdict.expiresAt, expiresAt ?? Number.POSITIVE_INFINITY);
+    if (verdict.expiresAt)
+      expiresAt = Math.min(verdict.expiresAt, expiresAt ?? Number.POSITIVE_INFINITY);
     // One that the user has left matters while it runs, and for its end until the current one speaks again.
-    const live = inTurn(verdict.state) || verdict.state === "background" || verdict.at > current.evidence.heardAt;
-    if (live && STATES.indexOf(verdict.state) < STATES.indexOf(best.state)) best = { ...verdict, conversation: other.id };
+    const live =
+      inTurn(verdict.state) ||
+      verdict.state === "background" ||
+      verdict.at > current.evidence.heardAt;
+    if (live && STATES.indexOf(verdict.state) < STATES.indexOf(best.state))
+      best = { ...verdict, conversation: other.id };
   }
   return expiresAt ? { ...best, expiresAt } : best;
 }
 
 function withNoneOpen(row: Row): RowVerdict {
-  const last = row.conversations.toSorted((a, b) => (a.evidence.closed?.at ?? 0) - (b.evidence.closed?.at ?? 0)).at(-1);
+  const last = row.conversations
+    .toSorted((a, b) => (a.evidence.closed?.at ?? 0) - (b.evidence.closed?.at ?? 0))
+    .at(-1);
   const closed = last?.evidence.closed;
   if (!closed)
-    return { state: "unknown", at: row.foundAt, rule: "its process was found, and nothing reports on it", conversation: null };
+    return {
+      state: "unknown",
+      at: row.foundAt,
+      rule: "its process was found, and nothing reports on it",
+      conversation: null,
+    };
   const base = { at: closed.at, conversation: last.id };
-  if (closed.leaving || !row.process) return { ...base, state: "exited", rule: "its conversation has ended" };
+  if (closed.leaving || !row.process)
+    return { ...base, state: "exited", rule: "its conversation has ended" };
   return { ...base, state: "ready", rule: "its process lives on with no conversation" };
 }

@@ -3,7 +3,12 @@ import type { Row } from "./row.ts";
 import type { SessionAction } from "./session.ts";
 import { plain } from "./words.ts";
 
-export function applyAction({ marks }: Row, action: SessionAction, rules: Rules, now: number): void {
+export function applyAction(
+  { marks }: Row,
+  action: SessionAction,
+  rules: Rules,
+  now: number,
+): void {
   switch (action.kind) {
     case "snooze":
       marks.snoozedUntil = now + (action.forMs ?? rules.snooze);
@@ -38,5 +43,6 @@ export function applyLook(row: Row, now: number): void {
   const { state, tracked } = row.shown;
   if (row.marks.seenAt === undefined || state === "interrupted") row.marks.seenAt = now;
   if (state !== "blocked" || tracked) return;
-  for (const conversation of row.conversations) conversation.evidence = { ...conversation.evidence, lookedAt: now };
+  for (const conversation of row.conversations)
+    conversation.evidence = { ...conversation.evidence, lookedAt: now };
 }

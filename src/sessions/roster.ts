@@ -69,7 +69,8 @@ export class Roster {
     if (row.conversations !== conversations || row.process !== process) this.directory.file(row);
     if (row.conversations !== conversations) entry.text = {};
     if (signal.fact.kind === "placed" && signal.fact.surroundings.terminal) this.clearCrashIn(row);
-    if (signal.fact.kind === "text" && this.rules.showText) entry.text = { ...entry.text, ...signal.fact };
+    if (signal.fact.kind === "text" && this.rules.showText)
+      entry.text = { ...entry.text, ...signal.fact };
     this.touched.add(row);
     return row;
   }
@@ -150,7 +151,8 @@ export class Roster {
     this.crashed[row.death && row.shown.state !== "exited" ? "add" : "delete"](row);
     // Presence is asked afresh for each state, and until then a doubt means "not looking".
     if (before?.state !== row.shown.state) entry.looking = false;
-    for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited")) this.touched.add(other);
+    for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited"))
+      this.touched.add(other);
     const context: Context = {
       label: this.labelOf(agentOf(row)),
       looking: entry.looking,
@@ -168,14 +170,16 @@ export class Roster {
     const { subject, at } = signal;
     const byProcess = this.directory.withProcess(subject.host, subject.process);
     const byConversation = this.directory.withConversation(subject);
-    if (subject.process && byConversation && !byConversation.process) return this.bind(byConversation, byProcess, subject);
+    if (subject.process && byConversation && !byConversation.process)
+      return this.bind(byConversation, byProcess, subject);
     const known = subject.process ? byProcess : byConversation;
     // A wrapper script that was given a row has become the agent that it wraps.
     if (known && known.agent !== subject.agent && known.conversations.length === 0) {
       known.agent = subject.agent;
       delete known.surroundings.alias;
     }
-    if (known || !showsLife(signal) || (!subject.process && subject.conversation === null)) return known;
+    if (known || !showsLife(signal) || (!subject.process && subject.conversation === null))
+      return known;
     if (this.entries.size >= MOST_SESSIONS) this.makeRoom();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
@@ -184,9 +188,13 @@ export class Roster {
 
   /** A row that was known by its conversation alone has found its process. Of two rows, the one with a past stays. */
   private bind(loose: Row, byProcess: Row | undefined, { process }: Subject): Row {
-    const [kept, dropped] = byProcess?.conversations.some(({ id }) => id !== null) ? [byProcess, loose] : [loose, byProcess];
+    const [kept, dropped] = byProcess?.conversations.some(({ id }) => id !== null)
+      ? [byProcess, loose]
+      : [loose, byProcess];
     if (dropped) {
-      const fresh = dropped.conversations.filter(({ id }) => id !== null && !kept.conversations.some((other) => other.id === id));
+      const fresh = dropped.conversations.filter(
+        ({ id }) => id !== null && !kept.conversations.some((other) => other.id === id),
+      );
       kept.conversations = [...kept.conversations, ...fresh];
       kept.surroundings = { ...loose.surroundings, ...byProcess?.surroundings };
       kept.marks = { ...dropped.marks, ...kept.marks };
@@ -203,7 +211,8 @@ export class Roster {
     if (!leader || row.surroundings.headless || row.surroundings.parent) return;
     for (const other of this.crashed) {
       const terminal = other.surroundings.terminal;
-      if (other !== row && terminal?.tty === tty && terminal?.leader?.pid === leader.pid) this.remove(other);
+      if (other !== row && terminal?.tty === tty && terminal?.leader?.pid === leader.pid)
+        this.remove(other);
     }
   }
 

@@ -54,11 +54,34 @@ export interface Row {
   marks: Marks;
 }
 
-export function newRow({ agent, host, process }: Subject, number: number, at: number, now: number): Row {
+export function newRow(
+  { agent, host, process }: Subject,
+  number: number,
+  at: number,
+  now: number,
+): Row {
   const flags = { inferred: false, tracked: false, confirmed: false };
-  const shown: Shown = { state: "unknown", reason: null, since: at, rule: "nothing reports on it", conversation: null, ...flags };
+  const shown: Shown = {
+    state: "unknown",
+    reason: null,
+    since: at,
+    rule: "nothing reports on it",
+    conversation: null,
+    ...flags,
+  };
   const id = `${Math.floor(now).toString(36)}-${number}`;
-  return { id, number, agent, host, process, surroundings: {}, conversations: [], foundAt: at, shown, marks: {} };
+  return {
+    id,
+    number,
+    agent,
+    host,
+    process,
+    surroundings: {},
+    conversations: [],
+    foundAt: at,
+    shown,
+    marks: {},
+  };
 }
 
 export function newConversation(id: string | null): Conversation {
@@ -67,10 +90,15 @@ export function newConversation(id: string | null): Conversation {
 
 /** The open conversation that the user last started or prompted. */
 export function currentOf(row: Row): Conversation | undefined {
-  const touchedAt = ({ evidence }: Conversation) => Math.max(evidence.openedAt, evidence.promptedAt ?? 0);
+  const touchedAt = ({ evidence }: Conversation) =>
+    Math.max(evidence.openedAt, evidence.promptedAt ?? 0);
   let current: Conversation | undefined;
   for (const conversation of row.conversations) {
-    if (!conversation.evidence.closed && (!current || touchedAt(conversation) >= touchedAt(current))) current = conversation;
+    if (
+      !conversation.evidence.closed &&
+      (!current || touchedAt(conversation) >= touchedAt(current))
+    )
+      current = conversation;
   }
   return current;
 }

@@ -66,7 +66,13 @@ export type TurnFact =
   /** No proof of work, since it can trail an interrupt. It answers the request of the same id. */
   | { kind: "tool-ended"; id: string; actor?: string | undefined }
   /** Another hook may overrule a `tentative` end; an `inferred` one was not stated at all. `ifOpen` needs an open turn. */
-  | { kind: "ended"; outcome: Outcome; cause?: string | undefined; certainty?: "tentative" | "inferred"; ifOpen?: boolean }
+  | {
+      kind: "ended";
+      outcome: Outcome;
+      cause?: string | undefined;
+      certainty?: "tentative" | "inferred";
+      ifOpen?: boolean;
+    }
   | ({ kind: "asked" } & Ask)
   /** One request, all of one actor's (null: the main agent's), or with neither, all. */
   | { kind: "answered"; id?: string; actor?: string | null }

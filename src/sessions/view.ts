@@ -54,7 +54,8 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
     inferred: shown.inferred,
     headless: surroundings.headless ?? false,
     parent: context.parent,
-    snoozedUntil: marks.snoozedUntil === undefined ? null : new Date(marks.snoozedUntil).toISOString(),
+    snoozedUntil:
+      marks.snoozedUntil === undefined ? null : new Date(marks.snoozedUntil).toISOString(),
     muted: marks.muted ?? false,
     pinned: marks.pin !== undefined,
     host: row.host,
@@ -73,7 +74,9 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
     session,
     since: shown.since,
     rank:
-      marks.pin === undefined ? STATES.indexOf(shown.state) + (last ? STATES.length : 0) : marks.pin - Number.MAX_SAFE_INTEGER,
+      marks.pin === undefined
+        ? STATES.indexOf(shown.state) + (last ? STATES.length : 0)
+        : marks.pin - Number.MAX_SAFE_INTEGER,
     quiet: snoozed || !!marks.muted || context.looking || isSilent(row),
     finish: finishOf(row),
     snoozeEndedAt: marks.snoozeEndedAt ?? null,
@@ -81,7 +84,10 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
   };
 }
 
-export function snapshotOf(views: readonly View[], pause: { pausedUntil: number | null } | null): Snapshot {
+export function snapshotOf(
+  views: readonly View[],
+  pause: { pausedUntil: number | null } | null,
+): Snapshot {
   const sessions = views.map(({ session }) => session);
   let attention = 0;
   let costUsd: number | null = null;
@@ -114,6 +120,7 @@ export function projectOf(row: Row): string {
 function captionOf(row: Row): string | null {
   const evidence = shownOf(row)?.evidence;
   if (!evidence || !inTurn(row.shown.state)) return null;
-  const request = row.shown.state === "blocked" ? evidence.requests.find(({ echo }) => !echo) : undefined;
+  const request =
+    row.shown.state === "blocked" ? evidence.requests.find(({ echo }) => !echo) : undefined;
   return request?.caption ?? evidence.tools.at(-1)?.caption ?? null;
 }

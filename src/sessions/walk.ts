@@ -11,9 +11,16 @@ export interface Cursor {
 const WALK_MS = 30_000;
 
 /** The session after or before the cursor, among those that need attention and then the unseen finished ones. */
-export function stepFrom(cursor: Cursor | null, views: readonly View[], direction: 1 | -1, now: number): View | undefined {
+export function stepFrom(
+  cursor: Cursor | null,
+  views: readonly View[],
+  direction: 1 | -1,
+  now: number,
+): View | undefined {
   const stops = views.filter(
-    ({ session, quiet }) => session.needsAttention || (session.state === "done" && !session.seen && !quiet && !isFolded(session)),
+    ({ session, quiet }) =>
+      session.needsAttention ||
+      (session.state === "done" && !session.seen && !quiet && !isFolded(session)),
   );
   stops.sort((a, b) => direction * compare(a, b));
   const from = cursor && now - cursor.at < WALK_MS ? cursor.view : null;
@@ -22,6 +29,8 @@ export function stepFrom(cursor: Cursor | null, views: readonly View[], directio
 
 function compare(a: View, b: View): number {
   return (
-    STATES.indexOf(a.session.state) - STATES.indexOf(b.session.state) || a.since - b.since || a.session.number - b.session.number
+    STATES.indexOf(a.session.state) - STATES.indexOf(b.session.state) ||
+    a.since - b.since ||
+    a.session.number - b.session.number
   );
 }

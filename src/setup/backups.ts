@@ -32,10 +32,20 @@ export function writeReceipt(file: string, { original, created, written }: Recei
 }
 
 export function readReceipt(file: string): Receipt | null {
-  const text = readSmall(join(folderFor(file), "receipt.json"), 2 * MOST_SETTINGS_BYTES)?.toString() ?? "";
+  const text =
+    readSmall(join(folderFor(file), "receipt.json"), 2 * MOST_SETTINGS_BYTES)?.toString() ?? "";
   const { original, created, written } = Object(parseJson(text)) as Record<string, unknown>;
-  if (typeof written !== "string" || !Array.isArray(created) || (original !== null && typeof original !== "string")) return null;
-  return { original: original === null ? null : Buffer.from(original, "base64"), created: created.map(String), written };
+  if (
+    typeof written !== "string" ||
+    !Array.isArray(created) ||
+    (original !== null && typeof original !== "string")
+  )
+    return null;
+  return {
+    original: original === null ? null : Buffer.from(original, "base64"),
+    created: created.map(String),
+    written,
+  };
 }
 
 function folderFor(file: string): string {

@@ -5,7 +5,13 @@ import type { AgentSetup } from "./agent-setup.ts";
 import { backUp, digest, readReceipt, writeReceipt } from "./backups.ts";
 import { planInstall, planUninstall, type Target } from "./plan.ts";
 import { hasHooks, rememberProfile } from "./profiles.ts";
-import { missingFolders, readSettings, removeIfEmpty, sameBytes, writeSettings } from "./settings-file.ts";
+import {
+  missingFolders,
+  readSettings,
+  removeIfEmpty,
+  sameBytes,
+  writeSettings,
+} from "./settings-file.ts";
 
 /** An edit of one profile's file, planned and not yet made. Null bytes mean no file. */
 export interface Change {
@@ -24,14 +30,28 @@ export function fileOf({ hooks }: AgentSetup, folder: string): string {
 export function installChange(setup: AgentSetup, folder: string, target: Target): Change {
   const file = fileOf(setup, folder);
   const before = readSettings(file);
-  return { kind: "install", setup, folder, file, before, after: planInstall(setup, before, target) };
+  return {
+    kind: "install",
+    setup,
+    folder,
+    file,
+    before,
+    after: planInstall(setup, before, target),
+  };
 }
 
 export function uninstallChange(setup: AgentSetup, folder: string): Change {
   const file = fileOf(setup, folder);
   // A file that Beckon is not in may be as broken as it likes.
   const before = hasHooks(setup, folder) ? readSettings(file) : null;
-  return { kind: "uninstall", setup, folder, file, before, after: withoutBeckon(setup, file, before) };
+  return {
+    kind: "uninstall",
+    setup,
+    folder,
+    file,
+    before,
+    after: withoutBeckon(setup, file, before),
+  };
 }
 
 export function isNeeded({ before, after }: Change): boolean {
@@ -52,12 +72,17 @@ export function causeOf(error: unknown): string {
 }
 
 function write({ kind, setup, folder, file, before, after }: Change): string | null {
-  if (!sameBytes(readSettings(file), before)) throw new Failure("another program changed it meanwhile");
+  if (!sameBytes(readSettings(file), before))
+    throw new Failure("another program changed it meanwhile");
   const backup = before && backUp(file, before, kind);
   const created = readReceipt(file)?.created ?? [];
   if (kind === "install" && after) {
     const original = hasHooks(setup, folder) ? withoutBeckon(setup, file, before) : before;
-    writeReceipt(file, { original, created: before ? created : missingFolders(file), written: digest(after) });
+    writeReceipt(file, {
+      original,
+      created: before ? created : missingFolders(file),
+      written: digest(after),
+    });
   }
   if (after) writeSettings(file, after);
   else {

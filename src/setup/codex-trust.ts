@@ -14,15 +14,21 @@ export function isTrusted(file: string, entries: readonly Entry[]): boolean {
   return entries.every(({ event, group, index, command, handler }) => {
     const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
     // Codex hashes compact JSON with sorted keys.
-    const hooks = [{ async: handler.async ?? false, command, timeout: handler.timeout, type: "command" }];
+    const hooks = [
+      { async: handler.async ?? false, command, timeout: handler.timeout, type: "command" },
+    ];
     const hash = digest(JSON.stringify({ event_name: name, hooks }));
-    return spellings.some((path) => String(records[`${path}:${name}:${group}:${index}`]?.trusted_hash).endsWith(hash));
+    return spellings.some((path) =>
+      String(records[`${path}:${name}:${group}:${index}`]?.trusted_hash).endsWith(hash),
+    );
   });
 }
 
 function readRecords(config: string): Record<string, { trusted_hash?: unknown } | undefined> {
   try {
-    const { hooks } = parse(decodeText(readSmall(config, MOST_SETTINGS_BYTES) ?? Buffer.of()), { integersAsBigInt: "asNeeded" });
+    const { hooks } = parse(decodeText(readSmall(config, MOST_SETTINGS_BYTES) ?? Buffer.of()), {
+      integersAsBigInt: "asNeeded",
+    });
     return Object(Object(hooks).state);
   } catch {
     return {};

@@ -10,7 +10,12 @@ export interface Completion {
 }
 
 /** Each shell's completion script. */
-export const COMPLETERS: Record<string, (commands: readonly Completion[]) => string> = { bash, zsh, fish, powershell };
+export const COMPLETERS: Record<string, (commands: readonly Completion[]) => string> = {
+  bash,
+  zsh,
+  fish,
+  powershell,
+};
 
 const SESSIONS = "beckon completions sessions";
 

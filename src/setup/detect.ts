@@ -9,13 +9,19 @@ import { profileFolders } from "./profiles.ts";
 
 /** Agents with a program on PATH, or with a profile: an editor's extension has no program there. */
 export function detectAgents(): AgentSetup[] {
-  return SETUPS.filter((setup) => programOf(setup) !== null || profileFolders(setup.agent).some((folder) => existsSync(folder)));
+  return SETUPS.filter(
+    (setup) =>
+      programOf(setup) !== null || profileFolders(setup.agent).some((folder) => existsSync(folder)),
+  );
 }
 
 export function namedAgents(names: readonly string[]): AgentSetup[] {
   return [...new Set(names)].map((name) => {
     const setup = SETUPS.find(({ agent }) => agent === name);
-    if (!setup) throw new UsageError(`Unknown agent "${name}". The agents are ${SETUPS.map(({ agent }) => agent).join(", ")}.`);
+    if (!setup)
+      throw new UsageError(
+        `Unknown agent "${name}". The agents are ${SETUPS.map(({ agent }) => agent).join(", ")}.`,
+      );
     return setup;
   });
 }

@@ -9,7 +9,8 @@ import type { Health } from "../system/health.ts";
 import { run } from "../system/run.ts";
 import { type AgentReport, inspectAgents } from "./inspect.ts";
 
-export interface AgentCheck extends Pick<AgentReport, "agent" | "label" | "version" | "profiles" | "trusted"> {
+export interface AgentCheck
+  extends Pick<AgentReport, "agent" | "label" | "version" | "profiles" | "trusted"> {
   installed: boolean;
   lastEventAt: string | null;
   /** Whether a call through the installed hook arrived. Null where none could be made. */
@@ -27,7 +28,12 @@ export async function checkAgents(running: HealthReport | null): Promise<AgentCh
     const probe = sent[index];
     const roundTrip = probe ? arrived.includes(probe) : null;
     const { lastHookAt, faults: misread = {} } = running?.agents[agent] ?? {};
-    const fault = (detail: string, mend: string): Health => ({ part: agent, ok: false, detail, remedy: mend });
+    const fault = (detail: string, mend: string): Health => ({
+      part: agent,
+      ok: false,
+      detail,
+      remedy: mend,
+    });
     const faults = [
       ...(problem ? [fault(problem, remedy ?? "")] : []),
       ...(roundTrip === false
@@ -69,7 +75,8 @@ async function sendProbe({ agent, command, profiles }: AgentReport): Promise<str
   const hooks = SETUPS.find((setup) => setup.agent === agent)?.hooks;
   const folder = profiles.find(({ installed }) => installed)?.folder;
   if (command) await run(command, { input: JSON.stringify(payload) });
-  else if (folder && hooks?.shape === "plugin") await throughPlugin(join(folder, hooks.file), payload).catch(() => {});
+  else if (folder && hooks?.shape === "plugin")
+    await throughPlugin(join(folder, hooks.file), payload).catch(() => {});
   else return null;
   return mark;
 }

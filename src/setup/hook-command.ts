@@ -12,7 +12,12 @@ export interface HookPlace {
  * The command in an agent's settings: silent but for the reply, and successful even with the hook deleted.
  * Its text must never change, since Codex's trust is a hash of it.
  */
-export function hookCommand(agent: string, event: string, hooks: CommandHooks, { hook, platform }: HookPlace): string {
+export function hookCommand(
+  agent: string,
+  event: string,
+  hooks: CommandHooks,
+  { hook, platform }: HookPlace,
+): string {
   const reply = hooks.reply ? `echo '${hooks.reply}'; ` : "";
   const silent = `${agent} ${event} >/dev/null 2>&1 || true`;
   // With sh named, it is sh that reports a missing hook; fish would print that past the redirection.
@@ -25,7 +30,10 @@ export function hookCommand(agent: string, event: string, hooks: CommandHooks, {
 
   // Where the shell is not known, this is a word that cmd, PowerShell and Git Bash all read alike.
   if (/[$`%\u201c-\u201e]/.test(path)) {
-    throw new Failure(`${hook} cannot be quoted for every Windows shell`, "Set BECKON_HOME to a folder without $, ` or %.");
+    throw new Failure(
+      `${hook} cannot be quoted for every Windows shell`,
+      "Set BECKON_HOME to a folder without $, ` or %.",
+    );
   }
   return `powershell.exe -NoProfile -NonInteractive -Command "${script}"`;
 }

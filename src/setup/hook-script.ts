@@ -15,13 +15,21 @@ export function hookPath(paths: Paths, platform: NodeJS.Platform = process.platf
 export function writeHook(paths: Paths, platform: NodeJS.Platform = process.platform): void {
   if (platform === "win32") {
     writeScript(join(paths.home, "hook.js"), WINDOWS_HOOK);
-    writeScript(join(paths.home, "hook.toml"), "# Stands in for the bunfig.toml of the agent's folder.\n");
+    writeScript(
+      join(paths.home, "hook.toml"),
+      "# Stands in for the bunfig.toml of the agent's folder.\n",
+    );
   }
-  writeScript(hookPath(paths, platform), platform === "win32" ? windowsHookCommand(process.execPath, userHome()) : POSIX_HOOK);
+  writeScript(
+    hookPath(paths, platform),
+    platform === "win32" ? windowsHookCommand(process.execPath, userHome()) : POSIX_HOOK,
+  );
 }
 
 /** Writes only what differs. */
 export function writeScript(path: string, text: string): void {
-  const current = readSmall(path)?.toString() === text && (process.platform === "win32" || statSync(path).mode & 0o100);
+  const current =
+    readSmall(path)?.toString() === text &&
+    (process.platform === "win32" || statSync(path).mode & 0o100);
   if (!current) writePrivate(path, text, 0o700);
 }

@@ -4,7 +4,14 @@ import { escapeBatch } from "./quote.ts";
 /** hook.cmd, which hands over to hook.js. BUN_BE_BUN makes a single-file Beckon act as plain Bun. */
 export function windowsHookCommand(runtime: string, home: string): string {
   const run = `"${escapeBatch(runtime, home)}" --no-env-file "--config=%~dp0hook.toml" "%~dp0hook.js" %1 %2 >NUL 2>&1`;
-  return ["@echo off", "setlocal DisableDelayedExpansion", "set BUN_BE_BUN=1", run, "exit /b 0", ""].join("\r\n");
+  return [
+    "@echo off",
+    "setlocal DisableDelayedExpansion",
+    "set BUN_BE_BUN=1",
+    run,
+    "exit /b 0",
+    "",
+  ].join("\r\n");
 }
 
 /**

@@ -37,8 +37,13 @@ export function inspectAgents(): Promise<AgentReport[]> {
 async function inspect(setup: AgentSetup): Promise<AgentReport> {
   const { agent, label, hooks } = setup;
   const version = await versionOf(setup);
-  const used = [currentProfile(setup), ...rememberedProfiles(agent).filter((folder) => existsSync(folder))];
-  const folders = hooks ? profileFolders(agent).filter((folder) => used.includes(folder) || hasHooks(setup, folder)) : [];
+  const used = [
+    currentProfile(setup),
+    ...rememberedProfiles(agent).filter((folder) => existsSync(folder)),
+  ];
+  const folders = hooks
+    ? profileFolders(agent).filter((folder) => used.includes(folder) || hasHooks(setup, folder))
+    : [];
   const found = folders.map((folder) => inspectProfile(setup, folder, version));
   const profiles = found.map(({ profile }) => profile);
   const withEntries = found.filter(({ entries }) => entries.length > 0);
@@ -48,14 +53,34 @@ async function inspect(setup: AgentSetup): Promise<AgentReport> {
     : null;
   const entry = withEntries[0]?.entries[0];
   const [problem = null, remedy = null] = fault(setup, profiles, trusted, entry !== undefined);
-  return { agent, label, version, profiles, trusted, problem, remedy, command: entry ? shellFor(setup, entry.command) : null };
+  return {
+    agent,
+    label,
+    version,
+    profiles,
+    trusted,
+    problem,
+    remedy,
+    command: entry ? shellFor(setup, entry.command) : null,
+  };
 }
 
-function inspectProfile(setup: AgentSetup, folder: string, version: string | null): { profile: ProfileReport; entries: Entry[] } {
+function inspectProfile(
+  setup: AgentSetup,
+  folder: string,
+  version: string | null,
+): { profile: ProfileReport; entries: Entry[] } {
   const installed = hasHooks(setup, folder);
-  const report = (problem: string | null, entries: Entry[] = []) => ({ profile: { folder, installed, problem }, entries });
+  const report = (problem: string | null, entries: Entry[] = []) => ({
+    profile: { folder, installed, problem },
+    entries,
+  });
   try {
-    const change = installChange(setup, folder, { hook: hookPath(beckonPaths()), platform: process.platform, version });
+    const change = installChange(setup, folder, {
+      hook: hookPath(beckonPaths()),
+      platform: process.platform,
+      version,
+    });
     if (!installed || !change.before) return report(null);
     const entries = entriesIn(setup, change.before, process.platform);
     return report(isNeeded(change) ? `The hooks in ${change.file} are out of date` : null, entries);
@@ -64,9 +89,17 @@ function inspectProfile(setup: AgentSetup, folder: string, version: string | nul
   }
 }
 
-function fault(setup: AgentSetup, profiles: ProfileReport[], trusted: boolean | null, runsScript: boolean): string[] {
+function fault(
+  setup: AgentSetup,
+  profiles: ProfileReport[],
+  trusted: boolean | null,
+  runsScript: boolean,
+): string[] {
   const install = ({ folder }: ProfileReport) => {
-    const elsewhere = setup.override && folder !== currentProfile(setup) && !rememberedProfiles(setup.agent).includes(folder);
+    const elsewhere =
+      setup.override &&
+      folder !== currentProfile(setup) &&
+      !rememberedProfiles(setup.agent).includes(folder);
     return `run \`beckon install ${setup.agent}\`${elsewhere ? ` without ${setup.override?.variable}` : ""}.`;
   };
   const faulty = profiles.find(({ problem }) => problem);
@@ -75,7 +108,8 @@ function fault(setup: AgentSetup, profiles: ProfileReport[], trusted: boolean | 
   if (bare) return [`No hooks are installed in ${bare.folder}`, `To add them, ${install(bare)}`];
   if (runsScript && !existsSync(hookPath(beckonPaths())))
     return ["The hook script is missing", "Run `beckon start`, which writes it."];
-  if (runsScript && process.platform !== "win32" && !findProgram("curl")) return ["The hooks need curl", "Install curl."];
+  if (runsScript && process.platform !== "win32" && !findProgram("curl"))
+    return ["The hooks need curl", "Install curl."];
   return trusted === false ? ["The hooks are not trusted yet", setup.notes?.install ?? ""] : [];
 }
 
@@ -84,6 +118,10 @@ function shellFor({ hooks }: AgentSetup, command: string): string[] {
   const inBash = hooks && "windowsShell" in hooks && hooks.windowsShell === "bash";
   // The bash.exe on PATH is often WSL's; Git's lies beside its cmd folder.
   if (inBash)
-    return [findProgram("git")?.replace(/(cmd|mingw64\\bin)\\git\.exe$/i, "bin\\bash.exe") ?? "bash.exe", "-c", command];
+    return [
+      findProgram("git")?.replace(/(cmd|mingw64\\bin)\\git\.exe$/i, "bin\\bash.exe") ?? "bash.exe",
+      "-c",
+      command,
+    ];
   return ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", command];
 }

@@ -44,7 +44,8 @@ export async function openSetup(): Promise<void> {
 /** The ways to open that window, the best first. */
 export function setupCommands(launcher: string, platform: NodeJS.Platform): string[][] {
   // It runs in the launcher's folder, so that no path passes through cmd's quoting.
-  if (platform === "win32") return [["cmd.exe", "/d", "/c", "start", "cmd.exe", "/d", "/k", ".\\launcher.cmd", "install"]];
+  if (platform === "win32")
+    return [["cmd.exe", "/d", "/c", "start", "cmd.exe", "/d", "/k", ".\\launcher.cmd", "install"]];
   if (platform === "darwin") {
     const script = [
       "on run argv",

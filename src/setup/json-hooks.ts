@@ -3,12 +3,22 @@ import { Failure } from "../system/errors.ts";
 import type { CommandHooks } from "./agent-setup.ts";
 import type { Editor, Entry, Wanted } from "./editor.ts";
 import { isHookCommand } from "./hook-command.ts";
-import { append, describe, lineEnding, member, oneLine, parseSettings, remove, replace } from "./json-text.ts";
+import {
+  append,
+  describe,
+  lineEnding,
+  member,
+  oneLine,
+  parseSettings,
+  remove,
+  replace,
+} from "./json-text.ts";
 
 /** Edits the JSON shapes, which all keep a list for each event under one key. */
 export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform): Editor {
   const key = hooks.shape === "named" ? "beckon" : "hooks";
-  const commandKey = hooks.shape !== "copilot" ? "command" : platform === "win32" ? "powershell" : "bash";
+  const commandKey =
+    hooks.shape !== "copilot" ? "command" : platform === "win32" ? "powershell" : "bash";
 
   function itemFor({ event, command }: Wanted): unknown {
     const { shape, name, timeout } = hooks;
@@ -22,30 +32,41 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
 
   function find(text: string): (Entry & { node: Node })[] {
     const table = member(parseSettings(withRoot(text)), key);
-    return (table?.type === "object" ? (table.children ?? []) : []).flatMap(({ children: [name, list] = [] }) =>
-      itemsOf(list).flatMap((item, group) =>
-        (member(item, "hooks") ? itemsOf(member(item, "hooks")) : [item]).flatMap((node, index) => {
-          const command = member(node, commandKey)?.value;
-          if (!isHookCommand(command, agent)) return [];
-          return [{ event: name?.value, command, group, index, handler: getNodeValue(node), node }];
-        }),
-      ),
+    return (table?.type === "object" ? (table.children ?? []) : []).flatMap(
+      ({ children: [name, list] = [] }) =>
+        itemsOf(list).flatMap((item, group) =>
+          (member(item, "hooks") ? itemsOf(member(item, "hooks")) : [item]).flatMap(
+            (node, index) => {
+              const command = member(node, commandKey)?.value;
+              if (!isHookCommand(command, agent)) return [];
+              return [
+                { event: name?.value, command, group, index, handler: getNodeValue(node), node },
+              ];
+            },
+          ),
+        ),
     );
   }
 
   function add(original: string, wanted: readonly Wanted[]): string {
     let text = withRoot(original);
     const versioned = hooks.shape === "cursor" || hooks.shape === "copilot";
-    if (versioned && !member(parseSettings(text), "version")) text = append(text, parseSettings(text), ['"version": 1']);
+    if (versioned && !member(parseSettings(text), "version"))
+      text = append(text, parseSettings(text), ['"version": 1']);
     const pair = (entry: Wanted) => `"${entry.event}": ${oneLine([itemFor(entry)])}`;
     if (!member(parseSettings(text), key)) {
-      const pairs = wanted.map((entry, index) => `\t${pair(entry)}${index < wanted.length - 1 ? "," : ""}`);
+      const pairs = wanted.map(
+        (entry, index) => `\t${pair(entry)}${index < wanted.length - 1 ? "," : ""}`,
+      );
       return append(text, parseSettings(text), [`"${key}": {`, ...pairs, "}"]);
     }
     for (const entry of wanted) {
       const table = expect(member(parseSettings(text), key), "object", key);
       const list = member(table, entry.event);
-      if (list) text = append(text, expect(list, "array", `${key}.${entry.event}`), [oneLine(itemFor(entry))]);
+      if (list)
+        text = append(text, expect(list, "array", `${key}.${entry.event}`), [
+          oneLine(itemFor(entry)),
+        ]);
       else text = append(text, table, [pair(entry)]);
     }
     return text;
@@ -55,14 +76,19 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
     find,
     add,
     // In place: Codex keeps its trust in the user's later hooks by their position.
-    update: (text, at, { command }) => replace(text, member(find(text)[at]?.node, commandKey) as Node, JSON.stringify(command)),
+    update: (text, at, { command }) =>
+      replace(text, member(find(text)[at]?.node, commandKey) as Node, JSON.stringify(command)),
     remove: (text, at) => remove(text, outermostHolding(text, find(text)[at]?.node as Node)),
   };
 }
 
 /** Gives a file that is empty, or only comments, an object to add to. */
 export function withRoot(text: string): string {
-  if (text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|($))/g, (_, __, open) => (open === undefined ? "" : "/*")).trim() !== "")
+  if (
+    text
+      .replace(/\/\/.*|\/\*[\s\S]*?(\*\/|($))/g, (_, __, open) => (open === undefined ? "" : "/*"))
+      .trim() !== ""
+  )
     return text;
   const eol = lineEnding(text);
   return `${text}${/(^|[\r\n])$/.test(text) ? "" : eol}{}${eol}`;
@@ -85,6 +111,7 @@ function itemsOf(list: Node | undefined): Node[] {
 }
 
 function expect(node: Node | undefined, type: "object" | "array", path: string): Node {
-  if (node?.type !== type) throw new Failure(`expected an ${type} at "${path}", found ${describe(node)}`);
+  if (node?.type !== type)
+    throw new Failure(`expected an ${type} at "${path}", found ${describe(node)}`);
   return node;
 }

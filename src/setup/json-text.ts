@@ -1,5 +1,11 @@
 // Edits of JSON with comments that touch no byte outside the entry. jsonc-parser's own `modify` reformats the lines around it.
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  createScanner,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { Failure } from "../system/errors.ts";
 
 export function parseSettings(text: string): Node {
@@ -10,9 +16,12 @@ export function parseSettings(text: string): Node {
     const what = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    throw new Failure(`it is not valid JSON (${what} on line ${text.slice(0, error.offset).split("\n").length})`);
+    throw new Failure(
+      `it is not valid JSON (${what} on line ${text.slice(0, error.offset).split("\n").length})`,
+    );
   }
-  if (root?.type !== "object") throw new Failure(`expected an object at its root, found ${describe(root)}`);
+  if (root?.type !== "object")
+    throw new Failure(`expected an object at its root, found ${describe(root)}`);
   return root;
 }
 
@@ -51,10 +60,14 @@ export function append(text: string, container: Node, lines: readonly string[]):
 
   const item = inline
     ? ` ${lines.map((line) => line.trimStart()).join(" ")}`
-    : lines.map((line) => eol + indent + line.replace(/^\t+/, (tabs) => unit.repeat(tabs.length))).join("");
+    : lines
+        .map((line) => eol + indent + line.replace(/^\t+/, (tabs) => unit.repeat(tabs.length)))
+        .join("");
   const before = last && gap.comma === null ? "," : "";
   const after = (gap.comma === null ? "" : ",") + (last || breaks ? "" : eol + outer);
-  return text.slice(0, from) + before + text.slice(from, gap.end) + item + after + text.slice(gap.end);
+  return (
+    text.slice(0, from) + before + text.slice(from, gap.end) + item + after + text.slice(gap.end)
+  );
 }
 
 /** Takes out an array's item or an object's member, with its comma: the reverse of `append`. Comments stay. */
@@ -68,9 +81,13 @@ export function remove(text: string, value: Node): string {
   const before = readGap(text, previous ? endOf(previous) : container.offset + 1, item.offset);
   const after = readGap(text, endOf(item), next?.offset ?? close);
 
-  const head = after.comma === null ? without(text.slice(0, before.end), before.comma) : text.slice(0, before.end);
+  const head =
+    after.comma === null
+      ? without(text.slice(0, before.end), before.comma)
+      : text.slice(0, before.end);
   const tail = without(text, after.comma).slice(endOf(item));
-  if (before.end === container.offset + 1 && text.slice(endOf(item), close).trim() === "") return head + text.slice(close);
+  if (before.end === container.offset + 1 && text.slice(endOf(item), close).trim() === "")
+    return head + text.slice(close);
   // What follows must not move up into a line comment.
   const keepsBreak = before.endsInLineComment && !/^[\r\n]/.test(tail);
   return head + (keepsBreak ? text.slice(before.end, item.offset) : "") + tail;

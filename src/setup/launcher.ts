@@ -19,8 +19,14 @@ export function writeLauncher(platform: NodeJS.Platform = process.platform): str
 }
 
 /** If an upgrade has taken `command` away, the script falls back on the `beckon` of the user's PATH. */
-export function launcherText(command: readonly string[], env: Env, platform: NodeJS.Platform): string {
-  const variables = KEPT_VARIABLES.flatMap((name) => (env[name] ? [[name, env[name]] as const] : []));
+export function launcherText(
+  command: readonly string[],
+  env: Env,
+  platform: NodeJS.Platform,
+): string {
+  const variables = KEPT_VARIABLES.flatMap((name) =>
+    env[name] ? [[name, env[name]] as const] : [],
+  );
   const files = [...new Set([command[0] ?? "", command.at(-1) ?? ""])];
   if (platform === "win32") {
     const quote = (text: string) => `"${escapeBatch(text, env.USERPROFILE ?? userHome(env))}"`;
@@ -37,11 +43,15 @@ export function launcherText(command: readonly string[], env: Env, platform: Nod
       "",
     ].join("\r\n");
   }
-  const path = [...new Set((env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder)))].join(":");
+  const path = [
+    ...new Set((env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder))),
+  ].join(":");
   return [
     "#!/bin/sh",
     "# Runs Beckon without a shell's variables. Beckon rewrites this file when it starts.",
-    ...[...variables, ["PATH", path || "/usr/bin:/bin"]].map(([name, value]) => `export ${name}=${quoteSh(value)}`),
+    ...[...variables, ["PATH", path || "/usr/bin:/bin"]].map(
+      ([name, value]) => `export ${name}=${quoteSh(value)}`,
+    ),
     `${files.map((file) => `[ -f ${quoteSh(file)} ]`).join(" && ")} && exec ${command.map(quoteSh).join(" ")} "$@"`,
     'exec beckon "$@"',
     "",

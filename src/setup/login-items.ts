@@ -44,10 +44,15 @@ function autostart(launcher: string): LoginItem {
   // A dock draws the count only on an application that it knows, so the menu of applications gets the entry too.
   const files = [
     join(process.env.XDG_CONFIG_HOME || join(userHome(), ".config"), "autostart", "beckon.desktop"),
-    join(process.env.XDG_DATA_HOME || join(userHome(), ".local", "share"), "applications", "beckon.desktop"),
+    join(
+      process.env.XDG_DATA_HOME || join(userHome(), ".local", "share"),
+      "applications",
+      "beckon.desktop",
+    ),
   ];
   // A desktop's own settings switch an item off with one of these keys.
-  const isOn = (text: string) => text.includes(argument) && !/^(Hidden=true|X-GNOME-Autostart-enabled=false)/m.test(text);
+  const isOn = (text: string) =>
+    text.includes(argument) && !/^(Hidden=true|X-GNOME-Autostart-enabled=false)/m.test(text);
   const item = fileItem(files, lines, isOn);
   return {
     ...item,
@@ -74,11 +79,19 @@ function launchAgent(launcher: string): LoginItem {
     "</dict>",
     "</plist>",
   ];
-  return fileItem([join(userHome(), "Library", "LaunchAgents", "beckon-tray.plist")], lines, (text) => text.includes(program));
+  return fileItem(
+    [join(userHome(), "Library", "LaunchAgents", "beckon-tray.plist")],
+    lines,
+    (text) => text.includes(program),
+  );
 }
 
 /** The first of `files` is the one that starts Beckon. */
-function fileItem(files: readonly string[], lines: readonly string[], isOn: (text: string) => boolean): LoginItem {
+function fileItem(
+  files: readonly string[],
+  lines: readonly string[],
+  isOn: (text: string) => boolean,
+): LoginItem {
   const bytes = Buffer.from(`${lines.join("\n")}\n`);
   return {
     place: files.join(" and "),
@@ -86,7 +99,11 @@ function fileItem(files: readonly string[], lines: readonly string[], isOn: (tex
     exists: async () => files.some((file) => existsSync(file)),
     async add() {
       for (const file of files) {
-        writeReceipt(file, { original: null, created: missingFolders(file), written: digest(bytes) });
+        writeReceipt(file, {
+          original: null,
+          created: missingFolders(file),
+          written: digest(bytes),
+        });
         writeSettings(file, bytes);
       }
     },
@@ -101,7 +118,8 @@ function fileItem(files: readonly string[], lines: readonly string[], isOn: (tex
 
 function runKey(launcher: string, runner: Run): LoginItem {
   const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
-  const reg = (verb: string, ...rest: string[]) => runner(["reg.exe", verb, key, "/v", "Beckon", ...rest]);
+  const reg = (verb: string, ...rest: string[]) =>
+    runner(["reg.exe", verb, key, "/v", "Beckon", ...rest]);
   const enabled = async () => (await reg("query")).ok;
   const change = async (verb: string, ...rest: string[]) => {
     const { ok, stderr } = await reg(verb, ...rest, "/f");
@@ -112,7 +130,14 @@ function runKey(launcher: string, runner: Run): LoginItem {
     enabled,
     exists: enabled,
     // A headless console host gives a console program no window.
-    add: () => change("add", "/t", "REG_SZ", "/d", `conhost.exe --headless cmd.exe /d /c call "${launcher}" start`),
+    add: () =>
+      change(
+        "add",
+        "/t",
+        "REG_SZ",
+        "/d",
+        `conhost.exe --headless cmd.exe /d /c call "${launcher}" start`,
+      ),
     remove: async () => ((await enabled()) ? change("delete") : undefined),
   };
 }

@@ -21,11 +21,15 @@ export async function setLogin(on: boolean): Promise<void> {
     if (on) writeLauncher();
     await (on ? item.add() : item.remove());
   } catch (error) {
-    throw new Failure(`The login item could not be changed: ${messageOf(error)}`, `Check that you may write ${item.place}.`);
+    throw new Failure(
+      `The login item could not be changed: ${messageOf(error)}`,
+      `Check that you may write ${item.place}.`,
+    );
   }
 }
 
 /** Points an existing login item at this install. The item itself, which the user may have edited, stays as it is. */
 export async function repairLogin(): Promise<void> {
-  if (existsSync(launcherPath()) || (process.platform !== "win32" && (await loginEnabled()))) writeLauncher();
+  if (existsSync(launcherPath()) || (process.platform !== "win32" && (await loginEnabled())))
+    writeLauncher();
 }

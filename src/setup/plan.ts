@@ -17,9 +17,16 @@ export interface Target extends HookPlace {
 }
 
 /** The file with Beckon's hooks in it; `old` is null for a missing one. Throws Failure for a file that cannot be edited safely. */
-export function planInstall({ agent, hooks }: AgentSetup, old: Uint8Array | null, target: Target): Buffer {
+export function planInstall(
+  { agent, hooks }: AgentSetup,
+  old: Uint8Array | null,
+  target: Target,
+): Buffer {
   if (!hooks) throw new Failure(`${agent} has nothing to install`);
-  if (hooks.shape === "plugin") return Buffer.from(pluginSource(hooks.source, target.hook.replace(/[^\\/]*$/, "endpoint.json")));
+  if (hooks.shape === "plugin")
+    return Buffer.from(
+      pluginSource(hooks.source, target.hook.replace(/[^\\/]*$/, "endpoint.json")),
+    );
   const editor = editorFor(agent, hooks, target.platform);
   const wanted = (event: string) => ({ event, command: hookCommand(agent, event, hooks, target) });
   const events = eventsFor(hooks, target.version);
@@ -44,22 +51,36 @@ export function planInstall({ agent, hooks }: AgentSetup, old: Uint8Array | null
 }
 
 /** The file without Beckon's hooks, or null where the file itself should go. */
-export function planUninstall({ agent, hooks }: AgentSetup, old: Uint8Array | null, platform: NodeJS.Platform): Buffer | null {
+export function planUninstall(
+  { agent, hooks }: AgentSetup,
+  old: Uint8Array | null,
+  platform: NodeJS.Platform,
+): Buffer | null {
   if (!old || !hooks || hooks.shape === "plugin" || hooks.owned) return null;
   const editor = editorFor(agent, hooks, platform);
   return editText(old, (original) => {
     let text = hooks.statusLine ? removeStatusLine(original, agent) : original;
-    for (let left = editor.find(text).length; left > 0; left = editor.find(text).length) text = editor.remove(text, left - 1);
+    for (let left = editor.find(text).length; left > 0; left = editor.find(text).length)
+      text = editor.remove(text, left - 1);
     return text;
   });
 }
 
 /** Beckon's hook commands in a file. */
-export function entriesIn({ agent, hooks }: AgentSetup, bytes: Uint8Array, platform: NodeJS.Platform): Entry[] {
-  return hooks && hooks.shape !== "plugin" ? editorFor(agent, hooks, platform).find(decodeText(bytes)) : [];
+export function entriesIn(
+  { agent, hooks }: AgentSetup,
+  bytes: Uint8Array,
+  platform: NodeJS.Platform,
+): Entry[] {
+  return hooks && hooks.shape !== "plugin"
+    ? editorFor(agent, hooks, platform).find(decodeText(bytes))
+    : [];
 }
 
-function eventsFor({ events, since = {}, assumedVersion }: CommandHooks, version: string | null): string[] {
+function eventsFor(
+  { events, since = {}, assumedVersion }: CommandHooks,
+  version: string | null,
+): string[] {
   const known = version ?? assumedVersion ?? "0.0.0";
   return events.filter((event) => Bun.semver.order(known, since[event] ?? "0.0.0") >= 0);
 }
@@ -76,7 +97,8 @@ function editorFor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform
 /** Edits the text, and keeps its encoding and its byte order mark. */
 export function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {
   const bytes = Buffer.from(old ?? []);
-  if (bytes.length > MOST_SETTINGS_BYTES) throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
+  if (bytes.length > MOST_SETTINGS_BYTES)
+    throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
   const encoding = encodingOf(bytes);
   const encode = (text: string) => {
     const encoded = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");

@@ -12,7 +12,13 @@ export const MOST_SETTINGS_BYTES = 4 << 20;
 export function profileFolders(agent: string, env: Env = process.env): string[] {
   const setup = SETUPS.find((candidate) => candidate.agent === agent);
   if (!setup) return [];
-  return [...new Set([join(userHome(env), setup.folder), currentProfile(setup, env), ...rememberedProfiles(agent, env)])];
+  return [
+    ...new Set([
+      join(userHome(env), setup.folder),
+      currentProfile(setup, env),
+      ...rememberedProfiles(agent, env),
+    ]),
+  ];
 }
 
 /** The folder that the agent would use if it were started from here. */
@@ -23,11 +29,18 @@ export function currentProfile({ folder, override }: AgentSetup, env: Env = proc
 
 export function rememberedProfiles(agent: string, env: Env = process.env): string[] {
   const folders = readProfiles(env)[agent];
-  return Array.isArray(folders) ? folders.filter((folder) => typeof folder === "string" && isAbsolute(folder)) : [];
+  return Array.isArray(folders)
+    ? folders.filter((folder) => typeof folder === "string" && isAbsolute(folder))
+    : [];
 }
 
 /** A login item has none of the shell's variables, so the watcher learns of profiles from this file. */
-export function rememberProfile(agent: string, folder: string, remembered: boolean, env: Env = process.env): void {
+export function rememberProfile(
+  agent: string,
+  folder: string,
+  remembered: boolean,
+  env: Env = process.env,
+): void {
   const known = rememberedProfiles(agent, env);
   if (known.includes(folder) === remembered) return;
   const folders = remembered ? [...known, folder] : known.filter((other) => other !== folder);
@@ -36,7 +49,9 @@ export function rememberProfile(agent: string, folder: string, remembered: boole
 }
 
 export function anyHooksInstalled(): boolean {
-  return SETUPS.some((setup) => profileFolders(setup.agent).some((folder) => hasHooks(setup, folder)));
+  return SETUPS.some((setup) =>
+    profileFolders(setup.agent).some((folder) => hasHooks(setup, folder)),
+  );
 }
 
 /** Judged from the text alone, so that the watcher needs no parser. */

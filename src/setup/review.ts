@@ -40,7 +40,10 @@ export class Review {
       if (isNeeded(change)) this.show(change);
       else if (change.kind === "install") say(`${setup.label}: ${file} is up to date.`);
       if (isNeeded(change) && this.machine.isReadOnly(file))
-        throw new Failure("it is read-only", "Make the change that is shown by hand, then run this again.");
+        throw new Failure(
+          "it is read-only",
+          "Make the change that is shown by hand, then run this again.",
+        );
       this.changes.push(change);
     } catch (error) {
       this.refuse(setup, file, error);
@@ -64,7 +67,10 @@ export class Review {
     for (const change of this.changes) {
       try {
         const backup = await this.machine.apply(change);
-        if (isNeeded(change)) say(`${change.after ? "Wrote" : "Removed"} ${change.file}${backup ? ` (backup: ${backup})` : ""}`);
+        if (isNeeded(change))
+          say(
+            `${change.after ? "Wrote" : "Removed"} ${change.file}${backup ? ` (backup: ${backup})` : ""}`,
+          );
       } catch (error) {
         this.refuse(change.setup, change.file, error);
       }
@@ -88,8 +94,11 @@ export class Review {
   }
 
   private refuse({ label }: AgentSetup, file: string, error: unknown): void {
-    const remedy = (error instanceof Failure && error.remedy) || "Put that right, then run this again.";
-    process.stderr.write(`${printable(`${label}: ${file} was left as it is: ${causeOf(error)}.`)}\n${remedy}\n`);
+    const remedy =
+      (error instanceof Failure && error.remedy) || "Put that right, then run this again.";
+    process.stderr.write(
+      `${printable(`${label}: ${file} was left as it is: ${causeOf(error)}.`)}\n${remedy}\n`,
+    );
     this.failed = true;
   }
 }
@@ -100,12 +109,26 @@ export function say(text: string): void {
 
 function diffLines(before: Buffer | null, after: Buffer): string[] {
   const [old, next] = [before ? decodeText(before) : "", decodeText(after)];
-  const { hunks } = structuredPatch("", "", old.replaceAll("\r\n", "\n"), next.replaceAll("\r\n", "\n"), "", "", { context: 1 });
-  return hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines.filter((line) => !line.startsWith("\\"))]);
+  const { hunks } = structuredPatch(
+    "",
+    "",
+    old.replaceAll("\r\n", "\n"),
+    next.replaceAll("\r\n", "\n"),
+    "",
+    "",
+    { context: 1 },
+  );
+  return hunks.flatMap(({ newStart, lines }) => [
+    `@@ line ${newStart}`,
+    ...lines.filter((line) => !line.startsWith("\\")),
+  ]);
 }
 
 function coloured(line: string): string {
-  const colour = Bun.enableANSIColors && process.stdout.isTTY ? { "+": 32, "-": 31, "@": 2 }[line.charAt(0)] : undefined;
+  const colour =
+    Bun.enableANSIColors && process.stdout.isTTY
+      ? { "+": 32, "-": 31, "@": 2 }[line.charAt(0)]
+      : undefined;
   return colour ? `\x1b[${colour}m${printable(line)}\x1b[0m` : printable(line);
 }
 

@@ -5,5 +5,10 @@ export function selfCommand(): string[] {
   // A single-file build has both turned off when it is compiled.
   if (/^(\/\$bunfs|B:[\\/]~BUN)[\\/]/.test(Bun.main)) return [process.execPath];
   const bin = resolve(import.meta.dirname, "../../bin");
-  return [process.execPath, "--no-env-file", `--config=${resolve(bin, "bunfig.toml")}`, resolve(bin, "beckon.js")];
+  return [
+    process.execPath,
+    "--no-env-file",
+    `--config=${resolve(bin, "bunfig.toml")}`,
+    resolve(bin, "beckon.js"),
+  ];
 }

@@ -7,10 +7,12 @@ import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 /** Null for a missing file. */
 export function readSettings(path: string): Buffer | null {
   const stats = fs.statSync(path, { throwIfNoEntry: false });
-  if (!stats && fs.lstatSync(path, { throwIfNoEntry: false })) throw new Failure("it is a link to a file that does not exist");
+  if (!stats && fs.lstatSync(path, { throwIfNoEntry: false }))
+    throw new Failure("it is a link to a file that does not exist");
   if (!stats) return null;
   if (!stats.isFile()) throw new Failure("it is not a regular file");
-  if (stats.size > MOST_SETTINGS_BYTES) throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
+  if (stats.size > MOST_SETTINGS_BYTES)
+    throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
   return fs.readFileSync(path);
 }
 

@@ -23,9 +23,15 @@ export function addStatusLine(text: string, agent: string, hook: string): string
   if (node && isHookCommand(node.value, agent)) return replace(text, node, JSON.stringify(hook));
   if (hasStatusLine(text, agent)) return addStatusLine(removeStatusLine(text, agent), agent, hook);
   const root = parseSettings(text);
-  if (!member(root, "statusLine")) return append(text, root, [`"statusLine": ${oneLine({ type: "command", command: hook })}`]);
-  if (node?.type !== "string" || node.value.trim() === "") throw new Failure('its "statusLine" has no command to pass on to');
-  return replace(text, node, `"${inner(START + hook + MIDDLE)}${literal(text, node)}${inner(END)}"`);
+  if (!member(root, "statusLine"))
+    return append(text, root, [`"statusLine": ${oneLine({ type: "command", command: hook })}`]);
+  if (node?.type !== "string" || node.value.trim() === "")
+    throw new Failure('its "statusLine" has no command to pass on to');
+  return replace(
+    text,
+    node,
+    `"${inner(START + hook + MIDDLE)}${literal(text, node)}${inner(END)}"`,
+  );
 }
 
 export function removeStatusLine(text: string, agent: string): string {
@@ -35,7 +41,11 @@ export function removeStatusLine(text: string, agent: string): string {
   if (!node || !parts) return text;
   const [raw, start, end] = [literal(text, node), inner(START + parts.hook + MIDDLE), inner(END)];
   const untouched = raw.startsWith(start) && raw.endsWith(end);
-  return replace(text, node, `"${untouched ? raw.slice(start.length, -end.length) : inner(parts.own)}"`);
+  return replace(
+    text,
+    node,
+    `"${untouched ? raw.slice(start.length, -end.length) : inner(parts.own)}"`,
+  );
 }
 
 function commandOf(text: string): Node | undefined {
@@ -43,10 +53,13 @@ function commandOf(text: string): Node | undefined {
 }
 
 function unwrap(command: unknown, agent: string): { hook: string; own: string } | null {
-  if (typeof command !== "string" || !command.startsWith(START) || !command.endsWith(END)) return null;
+  if (typeof command !== "string" || !command.startsWith(START) || !command.endsWith(END))
+    return null;
   const middle = command.indexOf(MIDDLE);
   const hook = command.slice(START.length, Math.max(middle, 0));
-  return isHookCommand(hook, agent) ? { hook, own: command.slice(middle + MIDDLE.length, -END.length) } : null;
+  return isHookCommand(hook, agent)
+    ? { hook, own: command.slice(middle + MIDDLE.length, -END.length) }
+    : null;
 }
 
 function literal(text: string, node: Node): string {

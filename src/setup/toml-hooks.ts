@@ -13,7 +13,15 @@ export function tomlEditor(agent: string, { timeout }: CommandHooks): Editor {
   function find(text: string): Entry[] {
     return tablesOf(read(text)).flatMap((handler, group) =>
       isHookCommand(handler.command, agent)
-        ? [{ event: String(handler.event), command: String(handler.command), group, index: 0, handler }]
+        ? [
+            {
+              event: String(handler.event),
+              command: String(handler.command),
+              group,
+              index: 0,
+              handler,
+            },
+          ]
         : [],
     );
   }
@@ -27,7 +35,8 @@ export function tomlEditor(agent: string, { timeout }: CommandHooks): Editor {
       `timeout = ${timeout}`,
     ]);
     const added = text + [...lines, ""].join(lineEnding(text));
-    if (!tryParse(added)) throw new Failure('"hooks" is not a list of [[hooks]] tables, so none can be added to it');
+    if (!tryParse(added))
+      throw new Failure('"hooks" is not a list of [[hooks]] tables, so none can be added to it');
     return added;
   }
 

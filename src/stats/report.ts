@@ -34,11 +34,16 @@ export function statsReport(stats: Stats, widthOf: (text: string) => number): st
     .filter(([, rows]) => rows.length > 0)
     .map(([heading, rows]) => [
       [heading, "Waits", "Waited"],
-      ...rows.slice(0, MOST_ROWS).map(({ name, waits, waitedMs }) => [plain(name, 40), String(waits), hoursWords(waitedMs)]),
+      ...rows
+        .slice(0, MOST_ROWS)
+        .map(({ name, waits, waitedMs }) => [plain(name, 40), String(waits), hoursWords(waitedMs)]),
       ...(rows.length > MOST_ROWS ? [[`and ${rows.length - MOST_ROWS} more`]] : []),
     ]);
   const width = Math.max(...tables.flat().map(([name = ""]) => widthOf(name)));
   const line = ([name = "", waits = "", waited = ""]: string[]): string =>
     `${name}${" ".repeat(width - widthOf(name))}${waits.padStart(8)}${waited.padStart(10)}`.trimEnd();
-  return [statsWords(stats).join("\n").trimEnd(), ...tables.map((table) => table.map(line).join("\n"))].join("\n\n");
+  return [
+    statsWords(stats).join("\n").trimEnd(),
+    ...tables.map((table) => table.map(line).join("\n")),
+  ].join("\n\n");
 }

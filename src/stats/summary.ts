@@ -81,7 +81,9 @@ function waitsOf(spans: readonly Span[]): Wait[] {
 function tally(waits: readonly Wait[], nameOf: (wait: Wait) => string | null): Tally[] {
   return [...Map.groupBy(waits, nameOf)]
     .flatMap(([name, own]) =>
-      name === null ? [] : { name, waits: own.length, waitedMs: own.reduce((sum, { ms }) => sum + ms, 0) },
+      name === null
+        ? []
+        : { name, waits: own.length, waitedMs: own.reduce((sum, { ms }) => sum + ms, 0) },
     )
     .sort((a, b) => b.waitedMs - a.waitedMs);
 }

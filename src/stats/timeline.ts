@@ -23,7 +23,12 @@ export function timeline(transitions: readonly Transition[], from: number, now: 
   const all = spansBySession(transitions, from, now).flatMap(laneOf);
   const ranked = all.toReversed().sort((a, b) => b.waitedMs - a.waitedMs);
   const kept = new Set(ranked.slice(0, MOST_LANES));
-  return { from, to: now, lanes: all.filter((lane) => kept.has(lane)), omitted: all.length - kept.size };
+  return {
+    from,
+    to: now,
+    lanes: all.filter((lane) => kept.has(lane)),
+    omitted: all.length - kept.size,
+  };
 }
 
 function laneOf(spans: readonly Span[]): Lane | [] {
@@ -36,6 +41,12 @@ function laneOf(spans: readonly Span[]): Lane | [] {
     agent: last.agent,
     project: last.project,
     waitedMs: lengthOf(known.filter((span) => span.state === "blocked")),
-    spans: known.map(({ from, to, state, reason, caption }) => ({ from, to, state, reason, caption })),
+    spans: known.map(({ from, to, state, reason, caption }) => ({
+      from,
+      to,
+      state,
+      reason,
+      caption,
+    })),
   };
 }

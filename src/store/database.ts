@@ -27,11 +27,18 @@ export function openDatabase(path: string): Database {
   const database = new Database(path, { strict: true });
   try {
     // With NORMAL, a commit survives the death of the process at once, and waits for no disk.
-    database.run("PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256");
-    const { quick_check: verdict } = database.query("PRAGMA quick_check(1)").get() as { quick_check: string };
-    if (verdict !== "ok") throw Object.assign(new Error("its pages are damaged"), { code: "SQLITE_CORRUPT" });
+    database.run(
+      "PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256",
+    );
+    const { quick_check: verdict } = database.query("PRAGMA quick_check(1)").get() as {
+      quick_check: string;
+    };
+    if (verdict !== "ok")
+      throw Object.assign(new Error("its pages are damaged"), { code: "SQLITE_CORRUPT" });
     for (let version = versionOf(database); version < MIGRATIONS.length; version++) {
-      database.transaction(() => database.run(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`))();
+      database.transaction(() =>
+        database.run(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`),
+      )();
     }
     return database;
   } catch (error) {
@@ -45,7 +52,9 @@ export function openToRead(path: string): Database {
   try {
     const version = versionOf(database);
     if (version > MIGRATIONS.length)
-      throw new NewerDatabase(`its format is ${version}, and this Beckon knows up to ${MIGRATIONS.length}`);
+      throw new NewerDatabase(
+        `its format is ${version}, and this Beckon knows up to ${MIGRATIONS.length}`,
+      );
     return database;
   } catch (error) {
     database.close();
@@ -56,7 +65,8 @@ export function openToRead(path: string): Database {
 /** Moves a damaged database out of the way, and returns its new name. */
 export function setAside(path: string): string {
   const aside = `${path}.corrupt-${Date.now()}`;
-  for (const suffix of ["", "-wal", "-shm"]) if (fs.existsSync(path + suffix)) fs.renameSync(path + suffix, aside + suffix);
+  for (const suffix of ["", "-wal", "-shm"])
+    if (fs.existsSync(path + suffix)) fs.renameSync(path + suffix, aside + suffix);
   return aside;
 }
 

@@ -23,18 +23,34 @@ export function readHistory(path: string, from: number): Transition[] {
     using database = openToRead(path);
     const transitions = transitionsSince(database, from);
     const aliveAt = Number(
-      database.query<{ value: string }, []>("SELECT value FROM notes WHERE key = 'aliveAt'").get()?.value ?? 0,
+      database.query<{ value: string }, []>("SELECT value FROM notes WHERE key = 'aliveAt'").get()
+        ?.value ?? 0,
     );
     const at = Math.max(aliveAt, transitions.at(-1)?.at ?? 0);
-    const open = [...new Map(transitions.map((each) => [each.session, each])).values()].filter(({ state }) => state !== "exited");
-    return [...transitions, ...open.map((last): Transition => ({ ...last, at, state: "unknown", reason: null, caption: null }))];
+    const open = [...new Map(transitions.map((each) => [each.session, each])).values()].filter(
+      ({ state }) => state !== "exited",
+    );
+    return [
+      ...transitions,
+      ...open.map(
+        (last): Transition => ({ ...last, at, state: "unknown", reason: null, caption: null }),
+      ),
+    ];
   } catch (error) {
-    throw new Failure(`Cannot read ${path}: ${messageOf(error)}`, "Run `beckon start`, then `beckon doctor`.");
+    throw new Failure(
+      `Cannot read ${path}: ${messageOf(error)}`,
+      "Run `beckon start`, then `beckon doctor`.",
+    );
   }
 }
 
-export function record(database: Database, { at, session, number, agent, project, state, reason, caption }: Transition): void {
-  const insert = database.query(`INSERT INTO transitions (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`);
+export function record(
+  database: Database,
+  { at, session, number, agent, project, state, reason, caption }: Transition,
+): void {
+  const insert = database.query(
+    `INSERT INTO transitions (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+  );
   insert.run(Math.round(at), session, number, agent, project, state, reason, caption);
 }
 

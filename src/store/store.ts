@@ -18,7 +18,9 @@ const rowSchema = z.looseObject({
   surroundings: z.looseObject({}),
   marks: z.looseObject({}),
   shown: z.looseObject({ state: z.enum(STATES), since: z.number() }),
-  conversations: z.array(z.looseObject({ evidence: z.looseObject({ requests: z.array(z.unknown()) }) })),
+  conversations: z.array(
+    z.looseObject({ evidence: z.looseObject({ requests: z.array(z.unknown()) }) }),
+  ),
 });
 
 const MOST_UNWRITTEN = 50_000;
@@ -69,7 +71,9 @@ export class Store {
   }
 
   loadNote<T>(key: string, schema: z.ZodMiniType<T>): T | undefined {
-    const found = this.database.query<{ value: string }, [string]>("SELECT value FROM notes WHERE key = ?").get(key);
+    const found = this.database
+      .query<{ value: string }, [string]>("SELECT value FROM notes WHERE key = ?")
+      .get(key);
     return schema.safeParse(parseJson(found?.value ?? "")).data;
   }
 
@@ -79,7 +83,10 @@ export class Store {
 
   history(from: number): Transition[] {
     this.flush();
-    return [...transitionsSince(this.database, from), ...this.transitions.filter(({ at }) => at >= from)];
+    return [
+      ...transitionsSince(this.database, from),
+      ...this.transitions.filter(({ at }) => at >= from),
+    ];
   }
 
   /** Null removes the row. */
@@ -109,7 +116,8 @@ export class Store {
         if (row) database.query("REPLACE INTO sessions VALUES (?, ?)").run(id, JSON.stringify(row));
         else database.query("DELETE FROM sessions WHERE id = ?").run(id);
       }
-      for (const [key, value] of this.notes) database.query("REPLACE INTO notes VALUES (?, ?)").run(key, JSON.stringify(value));
+      for (const [key, value] of this.notes)
+        database.query("REPLACE INTO notes VALUES (?, ?)").run(key, JSON.stringify(value));
       for (const transition of this.transitions) record(database, transition);
     });
     if (!written) return;
@@ -119,7 +127,9 @@ export class Store {
   }
 
   prune(now: number): void {
-    this.write((database) => database.query("DELETE FROM transitions WHERE at < ?").run(now - HISTORY_MS));
+    this.write((database) =>
+      database.query("DELETE FROM transitions WHERE at < ?").run(now - HISTORY_MS),
+    );
   }
 
   close(): void {
@@ -174,7 +184,12 @@ export class Store {
   private inMemory(error: unknown): Database {
     const newer = error instanceof NewerDatabase;
     const detail = `${this.path} ${newer ? "is from a newer Beckon and is left untouched" : "cannot be opened"}: ${messageOf(error)}. Nothing is kept over a restart`;
-    this.tell(detail, newer ? "Upgrade Beckon." : "Free some disk space or mend the folder's permissions, then restart Beckon.");
+    this.tell(
+      detail,
+      newer
+        ? "Upgrade Beckon."
+        : "Free some disk space or mend the folder's permissions, then restart Beckon.",
+    );
     return openDatabase(":memory:");
   }
 

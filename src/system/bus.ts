@@ -70,7 +70,10 @@ function connect(): Promise<MessageBus | null> {
     const lost = () => {
       if (connection !== attempt) return;
       if (bus) use(Promise.resolve(null));
-      retry = setTimeout(() => use(connect()), Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** failures++)).unref();
+      retry = setTimeout(
+        () => use(connect()),
+        Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** failures++),
+      ).unref();
     };
     if (!bus) return lost();
     failures = 0;
@@ -90,9 +93,12 @@ async function open(busAddress: string): Promise<MessageBus> {
   const bus = sessionBus({ busAddress, fdTransport: false, direct: true, timeout: CALL_LIMIT_MS });
   const close = () => bus.connection.stream.destroy();
   bus.connection.on("error", close).on("end", close);
-  bus.signals.on(bus.mangle("/org/freedesktop/DBus", DAEMON, "NameOwnerChanged"), ([changed, , owner]: string[]) => {
-    for (const [follower, name] of followers) if (name === changed) follower(bus, Boolean(owner));
-  });
+  bus.signals.on(
+    bus.mangle("/org/freedesktop/DBus", DAEMON, "NameOwnerChanged"),
+    ([changed, , owner]: string[]) => {
+      for (const [follower, name] of followers) if (name === changed) follower(bus, Boolean(owner));
+    },
+  );
   try {
     bus.name = await bus.invokeDbus<string>({ member: "Hello" });
     return bus;

@@ -10,7 +10,11 @@ export function encodingOf(bytes: Uint8Array): Encoding {
 
 /** A text file as people save it, without its byte order mark. */
 export function decodeText(bytes: Uint8Array, encoding: Encoding = encodingOf(bytes)): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, encoding === "utf-8" ? bytes.length : bytes.length & ~1);
+  const buffer = Buffer.from(
+    bytes.buffer,
+    bytes.byteOffset,
+    encoding === "utf-8" ? bytes.length : bytes.length & ~1,
+  );
   const ordered = encoding === "utf-16be" ? Buffer.from(buffer).swap16() : buffer;
   const text = ordered.toString(encoding === "utf-8" ? "utf8" : "utf16le");
   return text.startsWith("\ufeff") ? text.slice(1) : text;

@@ -14,7 +14,8 @@ export function openLog(path: string, also: Log = () => {}): Log {
     const line = message.replace(/\p{Cc}+/gu, " ");
     try {
       also(line);
-      if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_BYTES) fs.renameSync(path, `${path}.1`);
+      if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_BYTES)
+        fs.renameSync(path, `${path}.1`);
       fs.appendFileSync(path, `${new Date().toISOString()} ${line}\n`, { mode: 0o600 });
     } catch {
       // A full disk must not stop the count.

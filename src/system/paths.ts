@@ -14,11 +14,17 @@ export interface Paths {
 }
 
 export function userHome(env: Env = process.env): string {
-  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
+  return (
+    (process.platform === "win32" ? env.USERPROFILE : env.HOME) ||
+    process.getBuiltinModule("node:os").homedir()
+  );
 }
 
 /** Where Beckon's own files are: all under BECKON_HOME, else where the platform expects them. */
-export function beckonPaths(env: Env = process.env, platform: NodeJS.Platform = process.platform): Paths {
+export function beckonPaths(
+  env: Env = process.env,
+  platform: NodeJS.Platform = process.platform,
+): Paths {
   const [settings, home] = folders(env, platform);
   return {
     home,
@@ -35,7 +41,11 @@ function folders(env: Env, platform: NodeJS.Platform): [settings: string, state:
   const user = userHome(env);
   if (env.BECKON_HOME) return both(resolve(env.BECKON_HOME));
   if (platform === "darwin") return both(join(user, "Library", "Application Support", "Beckon"));
-  if (platform === "win32") return both(join(env.LOCALAPPDATA || join(user, "AppData", "Local"), "Beckon"));
+  if (platform === "win32")
+    return both(join(env.LOCALAPPDATA || join(user, "AppData", "Local"), "Beckon"));
   // XDG_STATE_HOME is ignored: shells set it and login items do not see it, and both must find one endpoint.
-  return [join(env.XDG_CONFIG_HOME || join(user, ".config"), "beckon"), join(user, ".local", "state", "beckon")];
+  return [
+    join(env.XDG_CONFIG_HOME || join(user, ".config"), "beckon"),
+    join(user, ".local", "state", "beckon"),
+  ];
 }

@@ -21,9 +21,13 @@ export interface RunResult {
 export type Run = (command: readonly string[], options?: RunOptions) => Promise<RunResult>;
 
 /** The one way to run a program: an argument list, a time limit, no shell. It never throws. */
-export const run: Run = async ([name = "", ...args], { timeoutMs = 3000, env, cwd, input } = {}) => {
+export const run: Run = async (
+  [name = "", ...args],
+  { timeoutMs = 3000, env, cwd, input } = {},
+) => {
   const program = findProgram(name, env?.PATH);
-  if (!program) return { ok: false, code: null, stdout: "", stderr: `${name} is not installed`, missing: true };
+  if (!program)
+    return { ok: false, code: null, stdout: "", stderr: `${name} is not installed`, missing: true };
   let timer: Timer | undefined;
   try {
     const child = Bun.spawn([program, ...args], {
@@ -42,10 +46,19 @@ export const run: Run = async ([name = "", ...args], { timeoutMs = 3000, env, cw
         reject(new Error(`${name} took longer than ${timeoutMs} ms`));
       }, timeoutMs);
     });
-    const [stdout, stderr] = await Promise.race([Promise.all([child.stdout.text(), child.stderr.text(), child.exited]), late]);
+    const [stdout, stderr] = await Promise.race([
+      Promise.all([child.stdout.text(), child.stderr.text(), child.exited]),
+      late,
+    ]);
     return { ok: child.exitCode === 0, code: child.exitCode, stdout, stderr, missing: false };
   } catch (error) {
-    return { ok: false, code: null, stdout: "", stderr: error instanceof Error ? error.message : String(error), missing: false };
+    return {
+      ok: false,
+      code: null,
+      stdout: "",
+      stderr: error instanceof Error ? error.message : String(error),
+      missing: false,
+    };
   } finally {
     clearTimeout(timer);
   }
@@ -53,7 +66,12 @@ export const run: Run = async ([name = "", ...args], { timeoutMs = 3000, env, cw
 
 /** Looks on PATH, then where a shell would have looked: a login item starts without the shell's PATH. */
 export function findProgram(name: string, path: string = process.env.PATH ?? ""): string | null {
-  const own = [".local/bin", ".cargo/bin", ".nix-profile/bin"].map((folder) => join(homedir(), folder));
-  const usual = process.platform === "win32" ? [] : [...own, "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
+  const own = [".local/bin", ".cargo/bin", ".nix-profile/bin"].map((folder) =>
+    join(homedir(), folder),
+  );
+  const usual =
+    process.platform === "win32"
+      ? []
+      : [...own, "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
   return Bun.which(name, { PATH: [path, ...usual].filter(Boolean).join(delimiter) });
 }

@@ -7,12 +7,32 @@ export async function diagnose(): Promise<Health[]> {
   const part = "focus";
   const desktop = currentDesktop();
   // A server has no desktop, and nothing is wrong with that.
-  if (!desktop) return [{ part, ok: true, detail: `${NO_DESKTOP[0]}, so only panes of tmux, zellij and screen can be selected` }];
+  if (!desktop)
+    return [
+      {
+        part,
+        ok: true,
+        detail: `${NO_DESKTOP[0]}, so only panes of tmux, zellij and screen can be selected`,
+      },
+    ];
   try {
     await desktop.windows();
-    return [{ part, ok: true, detail: `${desktop.name} lists its windows, so Beckon can raise them and tell which is in front` }];
+    return [
+      {
+        part,
+        ok: true,
+        detail: `${desktop.name} lists its windows, so Beckon can raise them and tell which is in front`,
+      },
+    ];
   } catch (error) {
     const remedy = (error instanceof Failure && error.remedy) || NO_DESKTOP[1];
-    return [{ part, ok: false, detail: `Windows cannot be raised on ${desktop.name}: ${messageOf(error)}`, remedy }];
+    return [
+      {
+        part,
+        ok: false,
+        detail: `Windows cannot be raised on ${desktop.name}: ${messageOf(error)}`,
+        remedy,
+      },
+    ];
   }
 }

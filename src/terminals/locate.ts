@@ -23,7 +23,8 @@ export interface Location {
 export const MOST_NESTED = 5;
 
 // These start terminals and own windows, and never show a terminal themselves.
-const LAUNCHER = /^(explorer|plasmashell|krunner|gnome-shell|cinnamon|xfdesktop|nautilus|nemo|caja|thunar|\w+-?panel)$/i;
+const LAUNCHER =
+  /^(explorer|plasmashell|krunner|gnome-shell|cinnamon|xfdesktop|nautilus|nemo|caja|thunar|\w+-?panel)$/i;
 
 /** Ancestry decides; variables are believed only when no process is left, since they are inherited. */
 export async function locate(place: Place, survey: Survey): Promise<Location> {
@@ -38,9 +39,15 @@ export async function locate(place: Place, survey: Survey): Promise<Location> {
   const seat = seatOf(place, line, host, survey);
   const relayed = new Set(line.flatMap((info) => info.tty ?? [])).size > 1;
   if (host) return { seat, ancestry, relayed, ...roleOf(host) };
-  if (/^\/dev\/tty\d+$/.test(ancestry[0]?.tty ?? "")) return { seat, ancestry, relayed, away: "console" };
+  if (/^\/dev\/tty\d+$/.test(ancestry[0]?.tty ?? ""))
+    return { seat, ancestry, relayed, away: "console" };
   // An editor that runs as plain `java` is known only by its variables.
-  return { seat, ancestry, relayed, terminal: TERMINALS.find((terminal) => terminal.project && terminal.claims?.(seat.env)) };
+  return {
+    seat,
+    ancestry,
+    relayed,
+    terminal: TERMINALS.find((terminal) => terminal.project && terminal.claims?.(seat.env)),
+  };
 }
 
 /** A multiplexer's client, as the place to be found in the next layer out. */
@@ -64,23 +71,34 @@ function ancestryOf(place: Place, survey: Survey): ProcessInfo[] {
   if (!holder || alive.some((info) => info.pid === holder.pid)) return alive;
   // A device's number is given out again, and then its shell's variables differ from the place's.
   const theirs = Object.entries(table.env(holder.pid, TERMINAL_VARIABLES));
-  const reused = Object.keys(place.env).length > 0 && theirs.some(([name, value]) => place.env[name] !== value);
+  const reused =
+    Object.keys(place.env).length > 0 && theirs.some(([name, value]) => place.env[name] !== value);
   return reused ? alive : lineage(table, holder.pid);
 }
 
 function byVariables({ tty, cwd, env }: Place): Location {
-  const location = { seat: { line: [], host: undefined, tty, cwd, env }, ancestry: [], relayed: false };
+  const location = {
+    seat: { line: [], host: undefined, tty, cwd, env },
+    ancestry: [],
+    relayed: false,
+  };
   const terminal = TERMINALS.find((candidate) => candidate.claims?.(env));
   // An editor passes on the variables of the pane that it was started from.
-  const multiplexer = terminal?.project && !tty ? undefined : MULTIPLEXERS.find((candidate) => candidate.claims(env));
+  const multiplexer =
+    terminal?.project && !tty ? undefined : MULTIPLEXERS.find((candidate) => candidate.claims(env));
   if (multiplexer) return { ...location, multiplexer };
   return tty ? { ...location, away: "closed" } : { ...location, terminal };
 }
 
-function roleOf({ name, tty }: ProcessInfo): Pick<Location, "multiplexer" | "terminal" | "away"> | undefined {
+function roleOf({
+  name,
+  tty,
+}: ProcessInfo): Pick<Location, "multiplexer" | "terminal" | "away"> | undefined {
   if (REMOTE_LOGIN.test(name)) return { away: "remote" };
   // A client has the server's name, and a terminal besides.
-  const multiplexer = tty ? undefined : MULTIPLEXERS.find((candidate) => candidate.process.test(name));
+  const multiplexer = tty
+    ? undefined
+    : MULTIPLEXERS.find((candidate) => candidate.process.test(name));
   if (multiplexer) return { multiplexer };
   const terminal = TERMINALS.find((candidate) => candidate.process.test(name));
   return terminal && { terminal };
@@ -93,9 +111,15 @@ async function ownWindowAmong(line: readonly ProcessInfo[], survey: Survey): Pro
   return windows.some((window) => line.some((info) => info.pid === window.pid));
 }
 
-function seatOf(place: Place, line: readonly ProcessInfo[], host: ProcessInfo | undefined, { table }: Survey): Seat {
+function seatOf(
+  place: Place,
+  line: readonly ProcessInfo[],
+  host: ProcessInfo | undefined,
+  { table }: Survey,
+): Seat {
   const first = host ? line.at(-1) : undefined;
-  const variables = (info: ProcessInfo | undefined) => info && table.env(info.pid, TERMINAL_VARIABLES);
+  const variables = (info: ProcessInfo | undefined) =>
+    info && table.env(info.pid, TERMINAL_VARIABLES);
   let env: Seat["env"] | undefined;
   return {
     line,

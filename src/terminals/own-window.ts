@@ -13,31 +13,60 @@ export interface OwnWindows {
   sole?: Window;
 }
 
-export async function ownWindows(location: Location, survey: Survey, tab?: Tab | null): Promise<OwnWindows> {
+export async function ownWindows(
+  location: Location,
+  survey: Survey,
+  tab?: Tab | null,
+): Promise<OwnWindows> {
   const { seat, ancestry, terminal } = location;
   const all = ownersWindows(location, await survey.windows());
-  const consoles = all.filter((window) => window.consoles?.some((pid) => ancestry.some((info) => info.pid === pid)));
-  const known = consoles[0] ?? all.find((window) => window.id === (tab?.windowId ?? seat.env.WINDOWID)) ?? only(all);
-  if (known) return { all, likely: [known], sole: showsNothingElse(known, all, location, survey) ? known : undefined };
+  const consoles = all.filter((window) =>
+    window.consoles?.some((pid) => ancestry.some((info) => info.pid === pid)),
+  );
+  const known =
+    consoles[0] ??
+    all.find((window) => window.id === (tab?.windowId ?? seat.env.WINDOWID)) ??
+    only(all);
+  if (known)
+    return {
+      all,
+      likely: [known],
+      sole: showsNothingElse(known, all, location, survey) ? known : undefined,
+    };
   const folder = basename(terminal?.project?.(seat) ?? seat.cwd ?? "");
-  const titled = all.filter(({ title }) => (tab?.windowTitle ? title.startsWith(tab.windowTitle) : hasWord(title, folder)));
+  const titled = all.filter(({ title }) =>
+    tab?.windowTitle ? title.startsWith(tab.windowTitle) : hasWord(title, folder),
+  );
   return { all, likely: titled.length > 0 ? titled : all };
 }
 
-function ownersWindows({ seat, ancestry, terminal }: Location, windows: readonly Window[]): Window[] {
+function ownersWindows(
+  { seat, ancestry, terminal }: Location,
+  windows: readonly Window[],
+): Window[] {
   const ofApp = (window: Window) => terminal?.app?.test(window.app ?? "") ?? false;
   for (const { pid, name } of ancestry) {
     // Past a known terminal come the windows that it was started from, which are not the place's.
     const fits = (window: Window) => !seat.host || terminal?.process.test(name) || ofApp(window);
-    const owned = windows.filter((window) => window.consoles?.includes(pid) || (window.pid === pid && fits(window)));
+    const owned = windows.filter(
+      (window) => window.consoles?.includes(pid) || (window.pid === pid && fits(window)),
+    );
     if (owned.length > 0) return owned;
   }
   if (ancestry.length > 0 && !seat.host) return [];
-  const named = ancestry.length > 0 || terminal?.project ? [] : windows.filter((window) => window.id === seat.env.WINDOWID);
+  const named =
+    ancestry.length > 0 || terminal?.project
+      ? []
+      : windows.filter((window) => window.id === seat.env.WINDOWID);
   return named.length > 0 ? named : windows.filter(ofApp);
 }
 
-function showsNothingElse(window: Window, all: readonly Window[], { seat, terminal }: Location, survey: Survey): boolean {
+function showsNothingElse(
+  window: Window,
+  all: readonly Window[],
+  { seat, terminal }: Location,
+  survey: Survey,
+): boolean {
   if (window.consoles) return window.consoles.length === 1;
   // An editor, or a program of unknown make, may show anything in its window.
   if (!seat.host || !terminal || terminal.project) return false;
@@ -47,5 +76,8 @@ function showsNothingElse(window: Window, all: readonly Window[], { seat, termin
 }
 
 function hasWord(title: string, word: string): boolean {
-  return word !== "" && new RegExp(`(?<![\\p{L}\\p{N}_-])${RegExp.escape(word)}(?![\\p{L}\\p{N}_-])`, "u").test(title);
+  return (
+    word !== "" &&
+    new RegExp(`(?<![\\p{L}\\p{N}_-])${RegExp.escape(word)}(?![\\p{L}\\p{N}_-])`, "u").test(title)
+  );
 }

@@ -16,26 +16,39 @@ export async function lookedAt(places: readonly Place[], table: ProcessTable): P
   const survey = new Survey(table);
   const front = places.length > 0 ? await terminalInUse(survey).catch(() => undefined) : undefined;
   if (!front) return places.map(() => false);
-  const looks = await Promise.all(places.map((place) => shownIn(front, place, survey, 0).catch(() => false)));
+  const looks = await Promise.all(
+    places.map((place) => shownIn(front, place, survey, 0).catch(() => false)),
+  );
   return looks.includes(true) && (await screenLocked(table)) ? places.map(() => false) : looks;
 }
 
 /** The front window, if someone is at the machine and that window can hold a terminal. */
 async function terminalInUse(survey: Survey): Promise<Window | undefined> {
   if (!survey.desktop) return undefined;
-  const idle = (await idleMs(survey)) ?? Math.min(...survey.ttys().map(({ tty }) => sinceKeyMs(tty)));
+  const idle =
+    (await idleMs(survey)) ?? Math.min(...survey.ttys().map(({ tty }) => sinceKeyMs(tty)));
   const front = idle < IDLE_MS ? await survey.front() : undefined;
-  if (!front || front.consoles || TERMINALS.some(({ app }) => app?.test(front.app ?? ""))) return front;
+  if (!front || front.consoles || TERMINALS.some(({ app }) => app?.test(front.app ?? "")))
+    return front;
   return survey.ttys().some(({ above }) => above.includes(front.pid)) ? front : undefined;
 }
 
-async function shownIn(front: Window, place: Place, survey: Survey, depth: number): Promise<boolean> {
+async function shownIn(
+  front: Window,
+  place: Place,
+  survey: Survey,
+  depth: number,
+): Promise<boolean> {
   const location = await locate(place, survey);
   const { multiplexer, terminal, seat, ancestry } = location;
   if (location.relayed || location.away || depth >= MOST_NESTED) return false;
   if (multiplexer) {
     const viewers = (await (await multiplexer.find(seat, survey))?.viewers()) ?? [];
-    return (await Promise.all(viewers.map((pid) => shownIn(front, clientPlace(pid, place), survey, depth + 1)))).includes(true);
+    return (
+      await Promise.all(
+        viewers.map((pid) => shownIn(front, clientPlace(pid, place), survey, depth + 1)),
+      )
+    ).includes(true);
   }
   const related = ancestry.some(({ pid }) => pid === front.pid || front.consoles?.includes(pid));
   if (!related && !(seat.host && terminal?.app?.test(front.app ?? ""))) return false;

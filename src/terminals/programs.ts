@@ -18,7 +18,9 @@ export async function output(command: readonly string[], options?: RunOptions): 
 /** The objects of a JSON list, with nothing assumed about their fields. */
 export function records(list: unknown): Record<string, unknown>[] {
   const value = typeof list === "string" ? parseJson(list) : list;
-  return Array.isArray(value) ? value.filter((item) => typeof item === "object" && item !== null) : [];
+  return Array.isArray(value)
+    ? value.filter((item) => typeof item === "object" && item !== null)
+    : [];
 }
 
 /** A field as text; empty if it is missing. */
@@ -38,7 +40,9 @@ export function programOf(server: ProcessInfo | undefined, name: string): string
 
 /** The remedy for a detached session. The user pastes its command into a shell, so the words are quoted. */
 export function attachRemedy(...words: string[]): string {
-  const quoted = words.map((word) => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
+  const quoted = words.map((word) =>
+    /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`,
+  );
   return `No terminal is attached to it. Run: ${quoted.join(" ")}`;
 }
 

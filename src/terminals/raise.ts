@@ -10,7 +10,8 @@ export type Outcome = Omit<FocusResult, "where">;
 
 const AT_PANE: Outcome = { reached: "pane", remedy: null };
 const USE_TMUX = "Give the agent a window of its own, or run it inside tmux.";
-const ONE_EACH = "Let the window's title show the project's folder, or start each window as a process of its own.";
+const ONE_EACH =
+  "Let the window's title show the project's folder, or start each window as a process of its own.";
 
 /** Selects the terminal's tab and brings its window to the front. Rejects with a Failure if no window came. */
 export async function raiseTerminal(location: Location, before: Survey): Promise<Outcome> {
@@ -22,9 +23,16 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
   if (selected && found?.focused === null) await Bun.sleep(200);
 
   const survey = before.again();
-  const { all, likely, sole } = await ownWindows(location, survey, selected ? await tabOf(location, survey) : null);
+  const { all, likely, sole } = await ownWindows(
+    location,
+    survey,
+    selected ? await tabOf(location, survey) : null,
+  );
   if (all.length === 0)
-    throw new Failure("No window on this desktop belongs to it", "Run the agent in a terminal on this desktop.");
+    throw new Failure(
+      "No window on this desktop belongs to it",
+      "Run the agent in a terminal on this desktop.",
+    );
   const atWindow: Outcome = {
     reached: "window",
     remedy: terminal?.remedy ?? `Beckon cannot choose a tab in ${name}. ${USE_TMUX}`,
@@ -32,17 +40,27 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
 
   if (sole || !selected) {
     const window = only(likely);
-    if (!window) throw new Failure(`Beckon cannot tell the ${all.length} windows of ${name} apart`, terminal?.remedy ?? ONE_EACH);
+    if (!window)
+      throw new Failure(
+        `Beckon cannot tell the ${all.length} windows of ${name} apart`,
+        terminal?.remedy ?? ONE_EACH,
+      );
     await raise(window, survey, terminal?.project?.(seat) ?? null);
     return sole ? AT_PANE : atWindow;
   }
   // Titles lag and repeat, so the terminal has the last word on which window was the right one.
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
     await raise(window, survey, null);
-    const focused = await settled(async () => (await tabOf(location, survey.again()))?.focused, 400);
+    const focused = await settled(
+      async () => (await tabOf(location, survey.again()))?.focused,
+      400,
+    );
     if (focused === false) continue;
     if (focused || likely.length === 1) return AT_PANE;
-    return { reached: "window", remedy: `${name} does not say which window has the tab. Give the tab a title of its own.` };
+    return {
+      reached: "window",
+      remedy: `${name} does not say which window has the tab. Give the tab a title of its own.`,
+    };
   }
   return all.length === 1 ? atWindow : { ...atWindow, reached: "nothing" };
 }
@@ -50,7 +68,10 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
 async function raise(window: Window, survey: Survey, project: string | null): Promise<void> {
   await survey.desktop?.raise(window, project);
   if (await settled(async () => (await survey.again().front())?.id === window.id, 1500)) return;
-  throw new Failure(`${survey.desktop?.name} did not bring the window to the front`, "Turn down its focus stealing prevention.");
+  throw new Failure(
+    `${survey.desktop?.name} did not bring the window to the front`,
+    "Turn down its focus stealing prevention.",
+  );
 }
 
 /** Asks again for as long as the answer is false and time is left. */

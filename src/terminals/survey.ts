@@ -26,12 +26,17 @@ export class Survey {
   }
 
   windows(): Promise<Window[]> {
-    return this.once("windows", () => this.desktop?.windows() ?? Promise.reject(new Failure(...NO_DESKTOP)));
+    return this.once(
+      "windows",
+      () => this.desktop?.windows() ?? Promise.reject(new Failure(...NO_DESKTOP)),
+    );
   }
 
   front(): Promise<Window | undefined> {
     return this.once("front", async () =>
-      this.desktop?.front ? this.desktop.front() : (await this.windows()).find((window) => window.front),
+      this.desktop?.front
+        ? this.desktop.front()
+        : (await this.windows()).find((window) => window.front),
     );
   }
 }

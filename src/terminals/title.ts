@@ -11,7 +11,8 @@ export function readTitle(place: Place, table: ProcessTable): Promise<string | n
 
 async function titleOf(place: Place, survey: Survey): Promise<string | null> {
   const location = await locate(place, survey);
-  if (location.multiplexer) return (await location.multiplexer.find(location.seat, survey))?.title() ?? null;
+  if (location.multiplexer)
+    return (await location.multiplexer.find(location.seat, survey))?.title() ?? null;
   if (location.away) return null;
   const title = (await tabOf(location, survey))?.title;
   if (title != null || survey.desktop?.appsOnly) return title ?? null;

@@ -1,7 +1,11 @@
 import { type TmuxServer, tmuxRun } from "./multiplexers/tmux-server.ts";
 
 /** The user options that hold the marks. A pane inherits its window's options, so the two need names of their own. */
-export const OPTIONS = { pane: "@beckon_pane", window: "@beckon_window", waiting: "@beckon_waiting" } as const;
+export const OPTIONS = {
+  pane: "@beckon_pane",
+  window: "@beckon_window",
+  waiting: "@beckon_waiting",
+} as const;
 
 const SAVED_LENGTH = "@beckon_saved_length";
 const MORE_LENGTH = 12;
@@ -10,7 +14,8 @@ const WINDOW_MARK = "#{?@beckon_window,#{@beckon_window},}";
 // A border takes the style of the pane above it or to its left. So each waiting pane that is not the active one gives its top left
 // corner, and a pane is tinted if that corner is its own, or lies just below it or just to its right. Where borders
 // bear labels, each pane has one of its own, and only that is tinted.
-const WAITING_CORNERS = "#{P:#{?pane_active,,#{?#{==:#{@beckon_pane},?},<#{pane_left}x#{pane_top}>,}}}";
+const WAITING_CORNERS =
+  "#{P:#{?pane_active,,#{?#{==:#{@beckon_pane},?},<#{pane_left}x#{pane_top}>,}}}";
 const NEXT_CORNERS = "|#{pane_left}x#{e|+:#{pane_bottom},2}|#{e|+:#{pane_right},2}x#{pane_top}";
 const NEAR_CORNERS = `<(#{pane_left}x#{pane_top}#{?#{==:#{pane-border-status},off},${NEXT_CORNERS},})>`;
 
@@ -18,10 +23,18 @@ const NEAR_CORNERS = `<(#{pane_left}x#{pane_top}#{?#{==:#{pane-border-status},of
 const ADDITIONS = [
   { option: "window-status-format", before: WINDOW_MARK, after: "" },
   { option: "window-status-current-format", before: WINDOW_MARK, after: "" },
-  { option: "status-right", before: "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}", after: "" },
+  {
+    option: "status-right",
+    before: "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}",
+    after: "",
+  },
   { option: "pane-border-format", before: "#{?@beckon_pane,#{@beckon_pane} ,}", after: "" },
   // Last, because tmux before 3.2 refuses a format in a style and skips what follows.
-  { option: "pane-border-style", before: "", after: `#{?#{m/r:${NEAR_CORNERS},${WAITING_CORNERS}},#,fg=yellow,}` },
+  {
+    option: "pane-border-style",
+    before: "",
+    after: `#{?#{m/r:${NEAR_CORNERS},${WAITING_CORNERS}},#,fg=yellow,}`,
+  },
 ];
 
 /** The values of the global options that the marks touch; null if the server does not answer. */
@@ -37,7 +50,9 @@ export async function readFormats(server: TmuxServer): Promise<Map<string, strin
     ]),
   );
   const values = shown?.split(`${end}\n`);
-  return values ? new Map(names.map((name, index) => [name, values[index]?.replace(/\n$/, "") ?? ""])) : null;
+  return values
+    ? new Map(names.map((name, index) => [name, values[index]?.replace(/\n$/, "") ?? ""]))
+    : null;
 }
 
 /** The commands that make the formats show the marks. One that already names an option of Beckon's is left alone. */
@@ -45,7 +60,9 @@ export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
   const length = formats.get("status-right-length") ?? "";
   // A length of 0 is no limit.
   const room =
-    formats.get(SAVED_LENGTH) || length === "0" ? [] : [set(SAVED_LENGTH, length), set("status-right-length", roomier(length))];
+    formats.get(SAVED_LENGTH) || length === "0"
+      ? []
+      : [set(SAVED_LENGTH, length), set("status-right-length", roomier(length))];
   const added = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
     return value.includes("@beckon_") ? [] : [set(option, before + value + after)];
@@ -56,7 +73,10 @@ export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
 /** The commands that take the additions out, and keep whatever the user has changed meanwhile. */
 export function withoutMarks(formats: ReadonlyMap<string, string>): string[][] {
   const saved = formats.get(SAVED_LENGTH);
-  const length = saved && formats.get("status-right-length") === roomier(saved) ? [set("status-right-length", saved)] : [];
+  const length =
+    saved && formats.get("status-right-length") === roomier(saved)
+      ? [set("status-right-length", saved)]
+      : [];
   const removed = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
     return value.includes(before + after) ? [set(option, value.replace(before + after, ""))] : [];

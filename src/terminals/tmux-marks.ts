@@ -7,7 +7,13 @@ import { beckonPaths } from "../system/paths.ts";
 import type { ProcessTable } from "../watch/processes.ts";
 import { locate } from "./locate.ts";
 import { tmux } from "./multiplexers/tmux.ts";
-import { panesOf, readState, serverOf, type TmuxServer, tmuxRun } from "./multiplexers/tmux-server.ts";
+import {
+  panesOf,
+  readState,
+  serverOf,
+  type TmuxServer,
+  tmuxRun,
+} from "./multiplexers/tmux-server.ts";
 import type { Place } from "./place.ts";
 import { records, text } from "./programs.ts";
 import { Survey } from "./survey.ts";
@@ -47,7 +53,9 @@ export function tmuxMarks(table: ProcessTable, log: Log): TmuxMarks {
   function remember(servers: TmuxServer[]): void {
     if (JSON.stringify(servers) === JSON.stringify(marked)) return;
     marked = servers;
-    servers.length > 0 ? writePrivate(record, JSON.stringify(servers)) : rmSync(record, { force: true });
+    servers.length > 0
+      ? writePrivate(record, JSON.stringify(servers))
+      : rmSync(record, { force: true });
   }
 
   async function apply(marks: readonly Mark[], waiting: number): Promise<void> {
@@ -62,7 +70,10 @@ export function tmuxMarks(table: ProcessTable, log: Log): TmuxMarks {
   }
 
   function request(marks: readonly Mark[], waiting: number): Promise<void> {
-    const key = JSON.stringify([waiting, marks.map(({ place, mark }) => [place.pid, place.tty, place.env.TMUX_PANE, mark])]);
+    const key = JSON.stringify([
+      waiting,
+      marks.map(({ place, mark }) => [place.pid, place.tty, place.env.TMUX_PANE, mark]),
+    ]);
     if (key === latest) return queue;
     latest = key;
     // Of the requests that pile up behind a slow tmux, only the newest is carried out.
@@ -81,11 +92,15 @@ async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wa
     const { multiplexer, seat } = await locate(place, survey);
     if (multiplexer !== tmux) continue;
     const server = serverOf(seat, survey);
-    const [pane] = panesOf(seat, await survey.once(`tmux ${server.socket}`, () => readState(server)));
+    const [pane] = panesOf(
+      seat,
+      await survey.once(`tmux ${server.socket}`, () => readState(server)),
+    );
     if (!pane) continue;
     const entry = wanted.get(server.socket) ?? { server, signs: new Map() };
     wanted.set(server.socket, entry);
-    for (const id of [pane.id, pane.window]) if (mark && entry.signs.get(id) !== SIGNS.waiting) entry.signs.set(id, SIGNS[mark]);
+    for (const id of [pane.id, pane.window])
+      if (mark && entry.signs.get(id) !== SIGNS.waiting) entry.signs.set(id, SIGNS[mark]);
   }
   return [...wanted.values()];
 }
@@ -100,17 +115,25 @@ async function update(
   const [formats, listed] = await Promise.all([
     readFormats(server),
     tmuxRun(server, [
-      ["list-panes", "-a", "-F", `#{pane_id} #{${OPTIONS.pane}}\n#{window_id} #{${OPTIONS.window}}\nall #{${OPTIONS.waiting}}`],
+      [
+        "list-panes",
+        "-a",
+        "-F",
+        `#{pane_id} #{${OPTIONS.pane}}\n#{window_id} #{${OPTIONS.window}}\nall #{${OPTIONS.waiting}}`,
+      ],
     ]),
   ]);
   if (!formats || !listed) return;
   const changes = [...new Set(listed.trimEnd().split("\n"))].flatMap((line) => {
     const [id = "", shown = ""] = line.split(" ");
     const value = id === "all" ? `${waiting || ""}` : (signs.get(id) ?? "");
-    return value === shown ? [] : [["set-option", value ? "-q" : "-qu", ...optionFor(id), ...(value ? [value] : [])]];
+    return value === shown
+      ? []
+      : [["set-option", value ? "-q" : "-qu", ...optionFor(id), ...(value ? [value] : [])]];
   });
   const commands = [...changes, ...reformat(formats)];
-  for (let at = 0; at < commands.length; at += MOST_COMMANDS) await tmuxRun(server, commands.slice(at, at + MOST_COMMANDS));
+  for (let at = 0; at < commands.length; at += MOST_COMMANDS)
+    await tmuxRun(server, commands.slice(at, at + MOST_COMMANDS));
 }
 
 function optionFor(id: string): string[] {

@@ -17,7 +17,9 @@ const scans = new WeakMap<ProcessTable, { devices: string; until: number; held: 
 
 /** Reading all of /proc costs more than the rest of a presence check, so a scan stands while the devices are the same. */
 export function heldTtys(table: ProcessTable): HeldTty[] {
-  const made = listFolder("/dev/pts").map((name) => (name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs));
+  const made = listFolder("/dev/pts").map((name) =>
+    name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs,
+  );
   const devices = made.join();
   const last = scans.get(table);
   if (last?.devices === devices && performance.now() < last.until) return last.held;

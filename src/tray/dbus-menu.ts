@@ -21,7 +21,12 @@ const DOTS = new Map(Object.entries(dots).map(([name, png]) => [name, Buffer.fro
 const MENU: InterfaceDescriptor = {
   name: "com.canonical.dbusmenu",
   methods: {
-    GetLayout: ["iias", `u${LAYOUT}`, ["parentId", "recursionDepth", "propertyNames"], ["revision", "layout"]],
+    GetLayout: [
+      "iias",
+      `u${LAYOUT}`,
+      ["parentId", "recursionDepth", "propertyNames"],
+      ["revision", "layout"],
+    ],
     GetGroupProperties: ["aias", "a(ia{sv})", ["ids", "propertyNames"], ["properties"]],
     GetProperty: ["is", "v", ["id", "name"], ["value"]],
     Event: ["isvu", "", ["id", "eventId", "data", "timestamp"], []],
@@ -52,9 +57,15 @@ export class DbusMenu {
       Status: "normal",
       TextDirection: "ltr",
       IconThemePath: [],
-      GetLayout: (id: number, depth: number, names: string[]) => [this.#revision, this.#layout(id, depth, names)],
+      GetLayout: (id: number, depth: number, names: string[]) => [
+        this.#revision,
+        this.#layout(id, depth, names),
+      ],
       GetGroupProperties: (ids: number[], names: string[]) =>
-        (ids.length ? ids.filter(known) : [...this.#nodes.keys()]).map((id) => [id, this.#properties(id, names)]),
+        (ids.length ? ids.filter(known) : [...this.#nodes.keys()]).map((id) => [
+          id,
+          this.#properties(id, names),
+        ]),
       GetProperty: (id: number, name: string) => this.#properties(id, [name])[name],
       Event: (id: number, what: string) => this.#handle([id, what]),
       EventGroup: (events: Event[]) => {
@@ -75,7 +86,11 @@ export class DbusMenu {
       const id = path ? (ids.get(path) ?? ++this.#lastId) : 0;
       const children = (entry.children ?? []).map((child) => add(child, `${path}\n${child.key}`));
       this.#ids.set(path, id);
-      this.#nodes.set(id, { properties: propertiesOf(entry), children, command: isEnabled(entry) ? entry.command : undefined });
+      this.#nodes.set(id, {
+        properties: propertiesOf(entry),
+        children,
+        command: isEnabled(entry) ? entry.command : undefined,
+      });
       return id;
     };
     add({ key: "", label: "Beckon", children: menu }, "");
@@ -84,23 +99,35 @@ export class DbusMenu {
     let reshaped = false;
     for (const [id, { properties, children }] of this.#nodes) {
       const old = before.get(id);
-      const changed = Object.entries(properties).filter(([name, value]) => old && old.properties[name] !== value);
+      const changed = Object.entries(properties).filter(
+        ([name, value]) => old && old.properties[name] !== value,
+      );
       if (changed.length) updates.push([id, Object.fromEntries(changed)]);
       reshaped ||= !Bun.deepEquals(old?.children, children);
     }
     if (reshaped) this.#revision++;
-    if (updates.length) bus?.sendSignal(MENU_PATH, MENU.name, "ItemsPropertiesUpdated", "a(ia{sv})a(ias)", [updates, []]);
+    if (updates.length)
+      bus?.sendSignal(MENU_PATH, MENU.name, "ItemsPropertiesUpdated", "a(ia{sv})a(ias)", [
+        updates,
+        [],
+      ]);
     if (reshaped) bus?.sendSignal(MENU_PATH, MENU.name, "LayoutUpdated", "ui", [this.#revision, 0]);
   }
 
   #layout(id: number, depth: number, names: string[]): Layout {
     const children = depth === 0 ? [] : (this.#nodes.get(id)?.children ?? []);
-    return [id, this.#properties(id, names), children.map((child) => [LAYOUT, this.#layout(child, depth - 1, names)])];
+    return [
+      id,
+      this.#properties(id, names),
+      children.map((child) => [LAYOUT, this.#layout(child, depth - 1, names)]),
+    ];
   }
 
   #properties(id: number, names: string[]): Properties {
     const all = this.#nodes.get(id)?.properties ?? {};
-    return names.length ? Object.fromEntries(Object.entries(all).filter(([name]) => names.includes(name))) : all;
+    return names.length
+      ? Object.fromEntries(Object.entries(all).filter(([name]) => names.includes(name)))
+      : all;
   }
 
   /** Null is how dbus-native spells a reply with no body. */
@@ -120,7 +147,10 @@ function propertiesOf(entry: Entry): Properties {
     label: entry.label.replaceAll("_", "__"),
     ...((entry.disabled !== undefined || !isEnabled(entry)) && { enabled: isEnabled(entry) }),
     ...(entry.children && { "children-display": "submenu" }),
-    ...(entry.checked !== undefined && { "toggle-type": "checkmark", "toggle-state": Number(entry.checked) }),
+    ...(entry.checked !== undefined && {
+      "toggle-type": "checkmark",
+      "toggle-state": Number(entry.checked),
+    }),
     ...(dot && { "icon-data": dot }),
   };
 }

@@ -23,7 +23,9 @@ const ITEM: InterfaceDescriptor = {
   },
   signals: { NewIcon: [""], NewToolTip: [""] },
   properties: {
-    ...Object.fromEntries(["Id", "Title", "Category", "Status", "IconName"].map((name) => [name, "s"])),
+    ...Object.fromEntries(
+      ["Id", "Title", "Category", "Status", "IconName"].map((name) => [name, "s"]),
+    ),
     IconPixmap: "a(iiay)",
     ToolTip: "(sa(iiay)ss)",
     ItemIsMenu: "b",
@@ -31,7 +33,12 @@ const ITEM: InterfaceDescriptor = {
   },
 };
 
-export function startDbusTray({ face, menu: firstMenu, onCommand, onStatus }: BackendOptions): Backend {
+export function startDbusTray({
+  face,
+  menu: firstMenu,
+  onCommand,
+  onStatus,
+}: BackendOptions): Backend {
   const menu = new DbusMenu(onCommand);
   let bus: MessageBus | null = null;
   let retry: Timer | undefined;
@@ -66,11 +73,20 @@ export function startDbusTray({ face, menu: firstMenu, onCommand, onStatus }: Ba
       menu.serve(on);
       await on.requestName(NAME, 0);
       const target = { destination: WATCHER, path: "/StatusNotifierWatcher", interface: WATCHER };
-      await on.invoke({ ...target, member: "RegisterStatusNotifierItem", signature: "s", body: [NAME] });
+      await on.invoke({
+        ...target,
+        member: "RegisterStatusNotifierItem",
+        signature: "s",
+        body: [NAME],
+      });
       if (bus === on) onStatus({ ok: true, detail: "shown through D-Bus" });
     } catch (error) {
       if (bus !== on) return;
-      onStatus({ ok: false, detail: `The panel did not take the icon: ${messageOf(error)}`, remedy: "Restart the panel." });
+      onStatus({
+        ok: false,
+        detail: `The panel did not take the icon: ${messageOf(error)}`,
+        remedy: "Restart the panel.",
+      });
       // A panel that is starting can own its name before it answers.
       clearTimeout(retry);
       retry = setTimeout(register, RETRY_MS, on).unref();
@@ -90,7 +106,8 @@ export function startDbusTray({ face, menu: firstMenu, onCommand, onStatus }: Ba
       const last = face;
       face = next;
       if (next.icon !== last.icon) bus?.sendSignal(PATH, ITEM.name, "NewIcon");
-      if (next.tooltip !== last.tooltip || next.details !== last.details) bus?.sendSignal(PATH, ITEM.name, "NewToolTip");
+      if (next.tooltip !== last.tooltip || next.details !== last.details)
+        bus?.sendSignal(PATH, ITEM.name, "NewToolTip");
     },
     setMenu: (next) => menu.set(next, bus),
     async stop() {

@@ -12,8 +12,17 @@ export function startDock(): Dock {
   let count = 0;
 
   function send(): void {
-    const body = ["application://beckon.desktop", { count: BigInt(count), "count-visible": count > 0 }];
-    bus?.sendSignal("/com/canonical/unity/launcherentry/1", "com.canonical.Unity.LauncherEntry", "Update", "sa{sv}", body);
+    const body = [
+      "application://beckon.desktop",
+      { count: BigInt(count), "count-visible": count > 0 },
+    ];
+    bus?.sendSignal(
+      "/com/canonical/unity/launcherentry/1",
+      "com.canonical.Unity.LauncherEntry",
+      "Update",
+      "sa{sv}",
+      body,
+    );
   }
 
   // A dock takes this name when it starts, and has then missed every earlier count.

@@ -6,7 +6,8 @@ import type { TrayView } from "./view.ts";
 const COUNTS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;
 const TOOLTIP_ROWS = 5;
 
-export type IconName = (typeof COUNTS)[number] | "9-plus" | "idle" | "idle-done" | "working" | "working-done";
+export type IconName =
+  (typeof COUNTS)[number] | "9-plus" | "idle" | "idle-done" | "working" | "working-done";
 
 /** What can be seen of the tray without opening the menu. */
 export interface Face {
@@ -32,7 +33,11 @@ export function faceOf({ snapshot: { attention, sessions }, switches, dockBadge 
 }
 
 function quietIcon(sessions: Session[]): IconName {
-  const base = sessions.some(({ state }) => state === "working" || state === "background") ? "working" : "idle";
-  const done = sessions.some((session) => session.state === "done" && !session.seen && !isFolded(session));
+  const base = sessions.some(({ state }) => state === "working" || state === "background")
+    ? "working"
+    : "idle";
+  const done = sessions.some(
+    (session) => session.state === "done" && !session.seen && !isFolded(session),
+  );
   return done ? `${base}-done` : base;
 }

@@ -6,14 +6,16 @@ export const WATCHER = "org.kde.StatusNotifierWatcher";
 export const NO_DISPLAY: Status = {
   ok: false,
   detail: "There is no display for the icon",
-  remedy: "Start Beckon inside your desktop session, or use `beckon start --no-tray` and `beckon status`.",
+  remedy:
+    "Start Beckon inside your desktop session, or use `beckon start --no-tray` and `beckon status`.",
 };
 
 /** Why no panel can be reached on Linux. */
 export function hostFault(hasBus: boolean): Status {
   if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return NO_DISPLAY;
   if (!hasBus) {
-    const remedy = "Start Beckon inside your desktop session, where DBUS_SESSION_BUS_ADDRESS is set.";
+    const remedy =
+      "Start Beckon inside your desktop session, where DBUS_SESSION_BUS_ADDRESS is set.";
     return { ok: false, detail: "The session bus cannot be reached, and with it no panel", remedy };
   }
   return {

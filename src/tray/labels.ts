@@ -7,7 +7,12 @@ const CROWDED_PERCENT = 80;
 /** "214 shop (main)", each foreign part cut so that a long one hides no other. */
 export function nameOf(session: Session): string {
   const { name, host, branch } = session;
-  return placeWords({ ...session, name: plain(name, 28), host: host && plain(host, 20), branch: branch && plain(branch, 20) });
+  return placeWords({
+    ...session,
+    name: plain(name, 28),
+    host: host && plain(host, 20),
+    branch: branch && plain(branch, 20),
+  });
 }
 
 /** "214 shop (main) · Claude · needs permission" */
@@ -33,15 +38,26 @@ export function rowOf(session: Session, now: number): string {
 }
 
 /** What does not fit in the row, a line each. */
-export function detailsOf({ title, lastReply, contextPercent, costUsd, changes, queued, collisions }: Session): string[] {
+export function detailsOf({
+  title,
+  lastReply,
+  contextPercent,
+  costUsd,
+  changes,
+  queued,
+  collisions,
+}: Session): string[] {
   const figures = dotted(
     contextPercent !== null && `${Math.round(contextPercent)}% context`,
     costUsd !== null && dollars(costUsd),
     !!changes && `${changes} changed ${changes === 1 ? "file" : "files"}`,
     !!queued && `${queued} queued`,
   );
-  const collision = collisions.length > 0 ? `⚡ Edited the same file as ${collisions.join(", ")}` : "";
-  return [title ?? "", lastReply ?? "", figures, collision].map((line) => plain(line, 64)).filter(Boolean);
+  const collision =
+    collisions.length > 0 ? `⚡ Edited the same file as ${collisions.join(", ")}` : "";
+  return [title ?? "", lastReply ?? "", figures, collision]
+    .map((line) => plain(line, 64))
+    .filter(Boolean);
 }
 
 export function timeLeft(until: string, now: number): string {

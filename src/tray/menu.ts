@@ -35,11 +35,18 @@ export function menuOf(view: TrayView, now: number): Entry[] {
   const { attention, sessions, costUsd, paused, pausedUntil } = view.snapshot;
   const listed = sessions.filter((session) => !isFolded(session));
   const folded = sessions.filter(isFolded);
-  const nowhereToGo = !listed.some((session) => session.needsAttention || (session.state === "done" && !session.seen));
+  const nowhereToGo = !listed.some(
+    (session) => session.needsAttention || (session.state === "done" && !session.seen),
+  );
   // By number, so that the list stands still while states change.
-  const managed = [...listed, ...folded].slice(0, ROWS.managed).sort((one, other) => one.number - other.number);
+  const managed = [...listed, ...folded]
+    .slice(0, ROWS.managed)
+    .sort((one, other) => one.number - other.number);
   return [
-    { key: "heading", label: dotted(attentionWords(attention), costUsd !== null && `${dollars(costUsd)} in total`) },
+    {
+      key: "heading",
+      label: dotted(attentionWords(attention), costUsd !== null && `${dollars(costUsd)} in total`),
+    },
     separator("sessions"),
     ...(sessions.length ? [] : [{ key: "none", label: "No agents are running" }]),
     ...listed.slice(0, ROWS.top).map((session) => row(session, now)),
@@ -54,7 +61,13 @@ export function menuOf(view: TrayView, now: number): Entry[] {
       managed.map((session) => actions(session, view.snoozeMs)),
     ),
     separator("settings"),
-    ...(paused ? [item(`Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`, { kind: "resume" })] : []),
+    ...(paused
+      ? [
+          item(`Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`, {
+            kind: "resume",
+          }),
+        ]
+      : []),
     ...submenu("Pause notifications", paused ? [] : pauses()),
     ...submenu(
       "Settings",
@@ -81,9 +94,14 @@ function dotOf({ needsAttention, state, seen }: Session): Dot {
 
 function fold(what: string, sessions: Session[], now: number): Entry[] {
   const children = sessions.slice(0, ROWS.nested).map((session) => row(session, now));
-  if (sessions.length > ROWS.nested) children.push(item(`${sessions.length - ROWS.nested} more on the board…`, { kind: "open" }));
+  if (sessions.length > ROWS.nested)
+    children.push(item(`${sessions.length - ROWS.nested} more on the board…`, { kind: "open" }));
   const waiting = sessions.filter((session) => session.needsAttention).length;
-  return submenu(dotted(`${sessions.length} ${what}`, waiting > 0 && `${waiting} waiting`), children, what);
+  return submenu(
+    dotted(`${sessions.length} ${what}`, waiting > 0 && `${waiting} waiting`),
+    children,
+    what,
+  );
 }
 
 /** Each label names the session: where items are renamed in place, an open submenu can come to be another's. */
@@ -91,7 +109,9 @@ function actions(session: Session, snoozeMs: number): Entry {
   const { id, number, snoozedUntil, muted, pinned } = session;
   const act = (label: string, action: SessionAction) => item(label, { kind: "act", id, action });
   const lengths = [...new Set([snoozeMs, HOUR, 4 * HOUR])];
-  const snoozes = lengths.map((forMs) => act(`Snooze ${number} for ${spanWords(forMs)}`, { kind: "snooze", forMs }));
+  const snoozes = lengths.map((forMs) =>
+    act(`Snooze ${number} for ${spanWords(forMs)}`, { kind: "snooze", forMs }),
+  );
   const alive = session.state !== "crashed" && session.state !== "exited";
   const children = [
     ...detailsOf(session).map((label, line) => ({ key: `detail ${line}`, label })),
@@ -105,7 +125,9 @@ function actions(session: Session, snoozeMs: number): Entry {
 }
 
 function pauses(): Entry[] {
-  const timed = [HOUR / 2, HOUR, 4 * HOUR].map((forMs) => item(`For ${spanWords(forMs)}`, { kind: "pause", forMs }));
+  const timed = [HOUR / 2, HOUR, 4 * HOUR].map((forMs) =>
+    item(`For ${spanWords(forMs)}`, { kind: "pause", forMs }),
+  );
   return [...timed, item("Until resumed", { kind: "pause" })];
 }
 

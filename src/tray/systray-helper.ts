@@ -46,7 +46,8 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
     /** Called by the library after the spawn. Its own readers throw on the "Quit" that the helper prints at a signal. */
     override onReady(sendMenu: () => void): this {
       const child = this.process;
-      const exited = () => end(complaint || `it ended with ${child.signalCode ?? `code ${child.exitCode}`}`);
+      const exited = () =>
+        end(complaint || `it ended with ${child.signalCode ?? `code ${child.exitCode}`}`);
       this._rl.on("line", (line) => {
         const { type, __id: id, item } = Object(parseJson(line));
         if (type === "ready") sendMenu();
@@ -98,10 +99,19 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
 /** One branch for each platform, so that a build carries only its own program. */
 async function program(): Promise<[name: string, file: { default: string }]> {
   if (process.platform === "darwin") {
-    return ["tray_darwin_release", await import("systray2/traybin/tray_darwin_release", { with: { type: "file" } })];
+    return [
+      "tray_darwin_release",
+      await import("systray2/traybin/tray_darwin_release", { with: { type: "file" } }),
+    ];
   } else if (process.platform === "win32") {
-    return ["tray_windows_release.exe", await import("systray2/traybin/tray_windows_release.exe", { with: { type: "file" } })];
+    return [
+      "tray_windows_release.exe",
+      await import("systray2/traybin/tray_windows_release.exe", { with: { type: "file" } }),
+    ];
   } else {
-    return ["tray_linux_release", await import("systray2/traybin/tray_linux_release", { with: { type: "file" } })];
+    return [
+      "tray_linux_release",
+      await import("systray2/traybin/tray_linux_release", { with: { type: "file" } }),
+    ];
   }
 }

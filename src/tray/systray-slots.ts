@@ -12,7 +12,8 @@ export interface Placed {
   children: Placed[];
 }
 
-const times = (count: number, slot: Slot = "item"): Slot[] => Array.from({ length: count }, () => slot);
+const times = (count: number, slot: Slot = "item"): Slot[] =>
+  Array.from({ length: count }, () => slot);
 
 /** Room for any menu. Windows cannot have it: hiding an item there destroys its submenu and shifts its neighbours. */
 export const POOL: Slot[] = [
@@ -24,7 +25,9 @@ export const POOL: Slot[] = [
 
 /** The slots of exactly this menu. */
 export function shapeOf(menu: Entry[]): Slot[] {
-  return menu.map(({ label, children }) => (children ? shapeOf(children) : label ? "item" : "separator"));
+  return menu.map(({ label, children }) =>
+    children ? shapeOf(children) : label ? "item" : "separator",
+  );
 }
 
 /** Gives each entry the next slot of its kind, or null if they run out. */

@@ -19,7 +19,10 @@ interface Shown {
   meanings: [title: string, command: MenuCommand | undefined][];
 }
 
-export function startSystray(options: BackendOptions, platform: NodeJS.Platform = process.platform): Backend {
+export function startSystray(
+  options: BackendOptions,
+  platform: NodeJS.Platform = process.platform,
+): Backend {
   const { home, onCommand, onStatus } = options;
   let { face, menu } = options;
   let helper: Helper | undefined;
@@ -37,7 +40,10 @@ export function startSystray(options: BackendOptions, platform: NodeJS.Platform 
     const fault = (cause: string) => onStatus(helperFault(cause, platform, process.arch));
     slots = platform !== "win32" && place(menu, POOL) ? POOL : shapeOf(menu);
     const placed = place(menu, slots) ?? [];
-    const tree = (one: Placed): MenuItem => ({ ...itemOf(one, platform), items: one.children.map(tree) });
+    const tree = (one: Placed): MenuItem => ({
+      ...itemOf(one, platform),
+      items: one.children.map(tree),
+    });
     shown = flatten(placed).map((one) => remember(one, itemOf(one, platform)));
     shownIcon = iconOf(face, platform);
     after(SLOW_MS, () => fault("it does not answer"));
@@ -75,7 +81,8 @@ export function startSystray(options: BackendOptions, platform: NodeJS.Platform 
 
   function sendMenu(): void {
     if (!ready) return;
-    const placed = platform !== "win32" || Bun.deepEquals(shapeOf(menu), slots) ? place(menu, slots) : null;
+    const placed =
+      platform !== "win32" || Bun.deepEquals(shapeOf(menu), slots) ? place(menu, slots) : null;
     if (!placed) {
       if (!timer) after(RESHAPE_MS, () => void end().then(start));
       return;
@@ -105,7 +112,8 @@ export function startSystray(options: BackendOptions, platform: NodeJS.Platform 
     await helper?.stop();
   }
 
-  if (platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) onStatus(NO_DISPLAY);
+  if (platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
+    onStatus(NO_DISPLAY);
   else start();
 
   return {

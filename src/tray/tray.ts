@@ -70,13 +70,18 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
         await running?.stop();
       } else if (!running) {
         const start = await load(kind);
-        backends.set(kind, start({ home, face, menu, onCommand, onStatus: kind === main ? report : () => {} }));
+        backends.set(
+          kind,
+          start({ home, face, menu, onCommand, onStatus: kind === main ? report : () => {} }),
+        );
       }
     };
     const remedy = "Reinstall Beckon, or set `tray` in config.json to the other back end.";
     changes = changes
       .then(change)
-      .catch((error) => report({ ok: false, detail: `The tray failed: ${messageOf(error)}`, remedy }));
+      .catch((error) =>
+        report({ ok: false, detail: `The tray failed: ${messageOf(error)}`, remedy }),
+      );
   }
 
   function refreshMenu(): void {
@@ -86,7 +91,8 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
     if (!view) return;
     menu = menuOf(view, Date.now());
     for (const backend of backends.values()) backend.setMenu(menu);
-    if (view.snapshot.sessions.length > 0 || view.snapshot.pausedUntil) timers.clock = setTimeout(refreshMenu, CLOCK_MS).unref();
+    if (view.snapshot.sessions.length > 0 || view.snapshot.pausedUntil)
+      timers.clock = setTimeout(refreshMenu, CLOCK_MS).unref();
   }
 
   /** Older panels, such as i3bar, take only XEmbed icons. The helper makes one, so it stands in while D-Bus finds no host. */
@@ -103,7 +109,9 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
     }
   }
 
-  const leave = linux ? followService(WATCHER, (bus, running) => onHost(bus !== null, running)) : null;
+  const leave = linux
+    ? followService(WATCHER, (bus, running) => onHost(bus !== null, running))
+    : null;
   turn(main, true);
 
   return {
@@ -129,5 +137,7 @@ export function startTray({ backend: wanted, home, log, onCommand }: TrayOptions
 }
 
 async function load(kind: Kind): Promise<(options: BackendOptions) => Backend> {
-  return kind === "dbus" ? (await import("./dbus-tray.ts")).startDbusTray : (await import("./systray.ts")).startSystray;
+  return kind === "dbus"
+    ? (await import("./dbus-tray.ts")).startDbusTray
+    : (await import("./systray.ts")).startSystray;
 }

@@ -39,7 +39,9 @@ export async function gitState(cwd: string): Promise<GitState> {
   const status = await git(cwd, ["status", ...flags], off);
   if (!status.ok) return UNKNOWN;
   const records = status.stdout.split("\0").filter(Boolean);
-  const head = records.find((record) => record.startsWith("# branch.head "))?.slice("# branch.head ".length);
+  const head = records
+    .find((record) => record.startsWith("# branch.head "))
+    ?.slice("# branch.head ".length);
   return {
     branch: head && head !== "(detached)" ? plain(head) : null,
     changes: records.filter((record) => !record.startsWith("# ")).length,
@@ -51,8 +53,17 @@ type Setting = [key: string, value: string];
 function git(cwd: string, args: string[], settings: Setting[]): ReturnType<typeof run> {
   // Given with `-c`, a name with "=" in it would be split. A git before 2.31 refuses this flag, and so runs no filter either.
   const overrides = settings.map(([key], index) => `--config-env=${key}=BECKON_GIT_${index}`);
-  const values = Object.fromEntries(settings.map(([, value], index) => [`BECKON_GIT_${index}`, value]));
-  const fixed = ["--no-optional-locks", "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
+  const values = Object.fromEntries(
+    settings.map(([, value], index) => [`BECKON_GIT_${index}`, value]),
+  );
+  const fixed = [
+    "--no-optional-locks",
+    "--no-pager",
+    "-c",
+    "core.fsmonitor=",
+    "-c",
+    "core.hooksPath=/dev/null",
+  ];
   const env = {
     ...values,
     GIT_DIR: undefined,
@@ -65,5 +76,8 @@ function git(cwd: string, args: string[], settings: Setting[]): ReturnType<typeo
 }
 
 function inRepository(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inRepository(dirname(folder)));
+  return (
+    existsSync(join(folder, ".git")) ||
+    (dirname(folder) !== folder && inRepository(dirname(folder)))
+  );
 }

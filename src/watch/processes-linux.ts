@@ -22,9 +22,16 @@ export function linuxProcesses(): ProcessTable {
     },
     async holderOfPort(port, candidates) {
       const suffix = `:${port.toString(16).toUpperCase().padStart(4, "0")}`;
-      const rows = `${read("/proc/net/tcp")}${read("/proc/net/tcp6")}`.split("\n").map((row) => row.trim().split(/\s+/));
-      const sockets = new Set(rows.filter((row) => row[1]?.endsWith(suffix)).map((row) => `socket:[${row[9]}]`));
-      const holds = (pid: number) => listFolder(`/proc/${pid}/fd`).some((fd) => sockets.has(link(`/proc/${pid}/fd/${fd}`) ?? ""));
+      const rows = `${read("/proc/net/tcp")}${read("/proc/net/tcp6")}`
+        .split("\n")
+        .map((row) => row.trim().split(/\s+/));
+      const sockets = new Set(
+        rows.filter((row) => row[1]?.endsWith(suffix)).map((row) => `socket:[${row[9]}]`),
+      );
+      const holds = (pid: number) =>
+        listFolder(`/proc/${pid}/fd`).some((fd) =>
+          sockets.has(link(`/proc/${pid}/fd/${fd}`) ?? ""),
+        );
       return (sockets.size > 0 && candidates.find(holds)) || null;
     },
   };
@@ -54,7 +61,14 @@ function get(pid: number): ProcessInfo | undefined {
   const start = fields[19];
   if (!start || fields[0] === "Z" || fields[0] === "X") return undefined;
   const name = stat.slice(stat.indexOf("(") + 1, end);
-  return { pid, parent: Number(fields[1]), start, name, tty: ttyPath(Number(fields[4])), session: Number(fields[3]) };
+  return {
+    pid,
+    parent: Number(fields[1]),
+    start,
+    name,
+    tty: ttyPath(Number(fields[4])),
+    session: Number(fields[3]),
+  };
 }
 
 function ttyPath(device: number): string | null {

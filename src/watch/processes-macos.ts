@@ -18,7 +18,10 @@ export function macosProcesses(): ProcessTable {
   let details = new Map<string, Details>();
   const copy = copiedProcesses(async () => {
     // Other users' processes too: Terminal's shells descend from it through root's `login`.
-    const { ok, stdout } = await run(["ps", "-axww", "-o", "pid=,ppid=,uid=,state=,tty=,lstart=,ucomm="], PLAIN);
+    const { ok, stdout } = await run(
+      ["ps", "-axww", "-o", "pid=,ppid=,uid=,state=,tty=,lstart=,ucomm="],
+      PLAIN,
+    );
     if (!ok) return null;
     const rows = [...stdout.matchAll(ROW)].filter((row) => !row[4]?.startsWith("Z"));
     const all = withSessions(rows.map(infoOf));
@@ -40,13 +43,26 @@ export function macosProcesses(): ProcessTable {
     ...copy,
     argv: (pid) => about(pid)?.argv ?? [],
     cwd: (pid) => about(pid)?.cwd ?? null,
-    env: (pid, names) => Object.fromEntries(Object.entries(about(pid)?.env ?? {}).filter(([name]) => names.includes(name))),
+    env: (pid, names) =>
+      Object.fromEntries(
+        Object.entries(about(pid)?.env ?? {}).filter(([name]) => names.includes(name)),
+      ),
     async holderOfPort(port, candidates) {
       if (candidates.length === 0) return null;
-      const { stdout } = await run(["lsof", "-nPw", "-a", "-p", candidates.join(), `-iTCP:${port}`, "-Fpn"]);
+      const { stdout } = await run([
+        "lsof",
+        "-nPw",
+        "-a",
+        "-p",
+        candidates.join(),
+        `-iTCP:${port}`,
+        "-Fpn",
+      ]);
       // lsof matches either end of a connection, and prints "local->remote".
       return (
-        [...lsofNames(stdout)].find(([, names]) => names.some((name) => name.split("->")[0]?.endsWith(`:${port}`)))?.[0] ?? null
+        [...lsofNames(stdout)].find(([, names]) =>
+          names.some((name) => name.split("->")[0]?.endsWith(`:${port}`)),
+        )?.[0] ?? null
       );
     },
   };
@@ -57,8 +73,24 @@ function keyOf({ pid, start, name }: ProcessInfo): string {
   return `${pid} ${start} ${name}`;
 }
 
-function infoOf([, pid, parent, , , tty = "", start = "", name = ""]: RegExpMatchArray): ProcessInfo {
-  return { pid: Number(pid), parent: Number(parent), start, name, tty: tty.startsWith("tty") ? `/dev/${tty}` : null, session: 0 };
+function infoOf([
+  ,
+  pid,
+  parent,
+  ,
+  ,
+  tty = "",
+  start = "",
+  name = "",
+]: RegExpMatchArray): ProcessInfo {
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    start,
+    name,
+    tty: tty.startsWith("tty") ? `/dev/${tty}` : null,
+    session: 0,
+  };
 }
 
 /** macOS's `ps` prints 0 for every session, so the leader is taken to be the outermost ancestor on the same device. */
@@ -79,7 +111,9 @@ async function describe(processes: readonly ProcessInfo[]): Promise<Map<number, 
     commandLines(["-p", pids]),
     onTerminal ? commandLines(["-E", "-p", onTerminal]) : undefined,
     onTerminal
-      ? run(["lsof", "-nPw", "-a", "-p", onTerminal, "-d", "cwd", "-Fpn"], PLAIN).then(({ stdout }) => lsofNames(stdout))
+      ? run(["lsof", "-nPw", "-a", "-p", onTerminal, "-d", "cwd", "-Fpn"], PLAIN).then(
+          ({ stdout }) => lsofNames(stdout),
+        )
       : undefined,
   ]);
   const detailsOf = (pid: number, command: string): Details => ({
@@ -92,7 +126,9 @@ async function describe(processes: readonly ProcessInfo[]): Promise<Map<number, 
 
 async function commandLines(choice: string[]): Promise<Map<number, string>> {
   const { stdout } = await run(["ps", "-ww", "-o", "pid=,args=", ...choice], PLAIN);
-  return new Map([...stdout.matchAll(/^ *(\d+) (.*)$/gm)].map(([, pid, command = ""]) => [Number(pid), command]));
+  return new Map(
+    [...stdout.matchAll(/^ *(\d+) (.*)$/gm)].map(([, pid, command = ""]) => [Number(pid), command]),
+  );
 }
 
 /** `ps` joins the variables with spaces, so a value runs to the next name. Secrets are not kept, not even in memory. */
@@ -101,12 +137,17 @@ function variablesOf(joined: string): Record<string, string> {
     .split(/ (?=[A-Za-z_]\w*=)/)
     .map((pair) => [pair.slice(0, pair.indexOf("=")), pair.slice(pair.indexOf("=") + 1)] as const);
   // The copy lets go of the listing, which a slice of it would keep alive.
-  return JSON.parse(JSON.stringify(Object.fromEntries(pairs.filter(([name]) => name && !SECRET.test(name)))));
+  return JSON.parse(
+    JSON.stringify(Object.fromEntries(pairs.filter(([name]) => name && !SECRET.test(name)))),
+  );
 }
 
 function lsofNames(listing: string): Map<number, string[]> {
   const blocks = listing.split(/^p/m).slice(1);
   return new Map(
-    blocks.map((block) => [Number.parseInt(block, 10), [...block.matchAll(/^n(.*)$/gm)].map((match) => match[1] ?? "")]),
+    blocks.map((block) => [
+      Number.parseInt(block, 10),
+      [...block.matchAll(/^n(.*)$/gm)].map((match) => match[1] ?? ""),
+    ]),
   );
 }

@@ -26,8 +26,14 @@ export function windowsProcesses(): ProcessTable {
     env: () => ({}),
     async holderOfPort(port, candidates) {
       // The state's word is translated, so only the local address and the last column are read.
-      const rows = [...(await run(["netstat", "-ano"])).stdout.matchAll(/^ *TCP +\S+:(\d+) .* (\d+)\s*$/gm)];
-      return candidates.find((pid) => rows.some((row) => Number(row[1]) === port && Number(row[2]) === pid)) ?? null;
+      const rows = [
+        ...(await run(["netstat", "-ano"])).stdout.matchAll(/^ *TCP +\S+:(\d+) .* (\d+)\s*$/gm),
+      ];
+      return (
+        candidates.find((pid) =>
+          rows.some((row) => Number(row[1]) === port && Number(row[2]) === pid),
+        ) ?? null
+      );
     },
   };
 }
@@ -38,15 +44,28 @@ function snapshot(api: Kernel32): ProcessInfo[] | null {
   const entry = Buffer.alloc(ENTRY.size);
   entry.writeUInt32LE(ENTRY.size);
   const all = new Map<number, ProcessInfo>();
-  for (let more = api.Process32FirstW(handle, entry); more; more = api.Process32NextW(handle, entry)) {
+  for (
+    let more = api.Process32FirstW(handle, entry);
+    more;
+    more = api.Process32NextW(handle, entry)
+  ) {
     const pid = entry.readUInt32LE(ENTRY.pid);
     const name = entry.toString("utf16le", ENTRY.name).replace(/(\.exe)?\0.*/is, "");
     const start = startOf(api, pid);
-    if (start) all.set(pid, { pid, parent: entry.readUInt32LE(ENTRY.parent), start, name, tty: null, session: 0 });
+    if (start)
+      all.set(pid, {
+        pid,
+        parent: entry.readUInt32LE(ENTRY.parent),
+        start,
+        name,
+        tty: null,
+        session: 0,
+      });
   }
   api.CloseHandle(handle);
   // Windows keeps the pid of a parent that has gone, and gives it out again: a younger "parent" is a stranger.
-  const younger = (info: ProcessInfo) => BigInt(all.get(info.parent)?.start ?? 0) > BigInt(info.start);
+  const younger = (info: ProcessInfo) =>
+    BigInt(all.get(info.parent)?.start ?? 0) > BigInt(info.start);
   return [...all.values()].map((info) => (younger(info) ? { ...info, parent: 0 } : info));
 }
 
@@ -60,7 +79,12 @@ function startOf(api: Kernel32, pid: number): string | undefined {
 function commandLine(api: Kernel32, pid: number): string | undefined {
   // A UNICODE_STRING of 16 bytes that begins with the length, then the text, which has at most 32,767 letters.
   const reply = Buffer.alloc(16 + 65_536);
-  const told = opened(api, pid, (handle) => api.NtQueryInformationProcess(handle, COMMAND_LINE, reply, reply.length, null) === 0);
+  const told = opened(
+    api,
+    pid,
+    (handle) =>
+      api.NtQueryInformationProcess(handle, COMMAND_LINE, reply, reply.length, null) === 0,
+  );
   return told ? reply.toString("utf16le", 16, 16 + reply.readUInt16LE(0)) : undefined;
 }
 
@@ -76,6 +100,7 @@ function opened<T>(api: Kernel32, pid: number, ask: (handle: bigint) => T): T | 
 /** By the C runtime's rules: quotes group, and backslashes count only before a quote. */
 function splitCommandLine(line: string): string[] {
   const words = line.match(/(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*"?|[^\s"])+/g) ?? [];
-  const unquote = (_: string, slashes: string) => "\\".repeat(slashes.length >> 1) + (slashes.length % 2 ? '"' : "");
+  const unquote = (_: string, slashes: string) =>
+    "\\".repeat(slashes.length >> 1) + (slashes.length % 2 ? '"' : "");
   return words.map((word) => word.replace(/(\\*)"/g, unquote));
 }

@@ -33,7 +33,8 @@ export interface ProcessTable {
 export function lineage(table: Pick<ProcessTable, "get">, pid: number): ProcessInfo[] {
   const line: ProcessInfo[] = [];
   // The bound ends the cycle that a reused parent pid can make on Windows.
-  for (let info = table.get(pid); info && line.length < 64; info = table.get(info.parent)) line.push(info);
+  for (let info = table.get(pid); info && line.length < 64; info = table.get(info.parent))
+    line.push(info);
   return line;
 }
 

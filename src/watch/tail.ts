@@ -42,7 +42,12 @@ export class Tail {
     const version = `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
     if (!stats?.isFile() || version === this.version) return;
     // The flags keep a link or a pipe that takes the file's place just now from being followed or waited for.
-    const fd = attempt(() => fs.openSync(this.path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK));
+    const fd = attempt(() =>
+      fs.openSync(
+        this.path,
+        fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK,
+      ),
+    );
     if (fd === undefined) return;
     this.reading = true;
     try {
@@ -57,12 +62,18 @@ export class Tail {
   private catchUp(fd: number, { ino, size }: fs.Stats): void {
     const known = this.offset > 0;
     const intact =
-      known && this.identity === String(ino) && bytesAt(fd, this.offset - this.seam.length, this.seam.length).equals(this.seam);
+      known &&
+      this.identity === String(ino) &&
+      bytesAt(fd, this.offset - this.seam.length, this.seam.length).equals(this.seam);
     const old = !intact && (known || !this.awaited);
     if (known && !intact) this.reader.replaced();
     if (!intact || size - this.offset > MOST_BACKLOG_BYTES) this.lookBack(fd, String(ino), size);
     while (this.offset < size) {
-      const bytes = bytesAt(fd, this.offset, Math.min(CHUNK_BYTES, size - this.offset) & (this.encoding === "utf-8" ? ~0 : ~1));
+      const bytes = bytesAt(
+        fd,
+        this.offset,
+        Math.min(CHUNK_BYTES, size - this.offset) & (this.encoding === "utf-8" ? ~0 : ~1),
+      );
       if (bytes.length === 0) break;
       this.offset += bytes.length;
       this.seam = Buffer.from(bytes.subarray(-SEAM_BYTES));

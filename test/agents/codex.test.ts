@@ -7,7 +7,11 @@ let world;
 let server;
 
 async function terminal(pid, thread, fields = {}) {
-  world.spawn(pid, ["codex"], { port: 40_000 + pid, tty: `/dev/pts/${pid}`, env: { TMUX_PANE: `%${pid}` } });
+  world.spawn(pid, ["codex"], {
+    port: 40_000 + pid,
+    tty: `/dev/pts/${pid}`,
+    env: { TMUX_PANE: `%${pid}` },
+  });
   server.tell("thread/started", { thread: server.know(thread, { port: 40_000 + pid, ...fields }) });
   world.file(`.codex/thread-writer-locks/${thread}.lock`, "");
   await world.pass(1000);
@@ -18,7 +22,8 @@ async function status(threadId, value) {
   await world.pass(1000);
 }
 
-const rows = () => world.rows.map(({ pid, sessionId, state }) => `${pid} ${sessionId} ${state}`).sort();
+const rows = () =>
+  world.rows.map(({ pid, sessionId, state }) => `${pid} ${sessionId} ${state}`).sort();
 
 beforeEach(async () => {
   world = new TestWorld();
@@ -28,10 +33,17 @@ beforeEach(async () => {
 });
 
 it("binds each thread to its own terminal, although the server's hooks carry the first one's variables", async () => {
-  world.hook("codex", "UserPromptSubmit", { session_id: "two" }, { pid: CodexServer.PID, env: { TMUX_PANE: "%200" } });
+  world.hook(
+    "codex",
+    "UserPromptSubmit",
+    { session_id: "two" },
+    { pid: CodexServer.PID, env: { TMUX_PANE: "%200" } },
+  );
   await status("two", WAITING);
   expect(rows()).toEqual(["200 one ready", "201 two blocked"]);
-  expect([...world.engine.roster.rows].map((row) => row.surroundings.terminal.env.TMUX_PANE)).toEqual(["%200", "%201"]);
+  expect(
+    [...world.engine.roster.rows].map((row) => row.surroundings.terminal.env.TMUX_PANE),
+  ).toEqual(["%200", "%201"]);
 });
 
 it("shows blocks that began before Beckon did, and announces none", async () => {
@@ -80,7 +92,12 @@ it("follows a turn whose terminal has left until the server unloads it", async (
   await status("one", { type: "active", activeFlags: [] });
   world.kill(200);
   const seen = [];
-  for (const next of [{ type: "active", activeFlags: [] }, WAITING, { type: "idle" }, { type: "notLoaded" }]) {
+  for (const next of [
+    { type: "active", activeFlags: [] },
+    WAITING,
+    { type: "idle" },
+    { type: "notLoaded" },
+  ]) {
     await status("one", next);
     seen.push(world.rows.find(({ sessionId }) => sessionId === "one").state);
   }

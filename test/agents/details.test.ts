@@ -5,7 +5,10 @@ import { replay } from "../support/replay.ts";
 import { TestWorld } from "../support/world.ts";
 
 const rowsAt = async (agent, scenario, options) =>
-  (await replay(agent, scenario, options)).checkpoints.map(({ state, rows }) => ({ ...rows[0], state }));
+  (await replay(agent, scenario, options)).checkpoints.map(({ state, rows }) => ({
+    ...rows[0],
+    state,
+  }));
 
 describe("a caption", () => {
   it.each([
@@ -27,12 +30,18 @@ describe("a caption", () => {
 
   it.each([
     ["Edit", { file_path: "/src/filter.rs", new_string: "SECRET" }, "editing filter.rs"],
-    ["apply_patch", { command: "*** Begin Patch\n*** Update File: src/cart.ts\n+SECRET" }, "editing cart.ts"],
+    [
+      "apply_patch",
+      { command: "*** Begin Patch\n*** Update File: src/cart.ts\n+SECRET" },
+      "editing cart.ts",
+    ],
     ["Read", { file_path: "C:\\shop\\notes.txt" }, "reading notes.txt"],
     ["Grep", { pattern: "SECRET" }, "searching"],
     ["WebFetch", { url: "https://SECRET" }, "browsing the web"],
     ["mcp__db__write", { path: "SECRET" }, "using an MCP tool"],
-  ])("of %s names a file at most", (tool, input, caption) => expect(captionOf(tool, input)).toBe(caption));
+  ])("of %s names a file at most", (tool, input, caption) =>
+    expect(captionOf(tool, input)).toBe(caption),
+  );
 });
 
 describe("the fields, from the recordings", () => {
@@ -43,13 +52,25 @@ describe("the fields, from the recordings", () => {
     ["copilot", "running sleep", 2, null],
     ["opencode", "running echo", null, 0.0084],
     ["pi", "running sleep", 1, 0.0084],
-  ])("%s has a caption until its turn ends, and the numbers that it reports", async (agent, caption, contextPercent, costUsd) => {
-    const rows = await rowsAt(agent, "permission-approve");
-    expect(rows.filter(({ state }) => state === "blocked" || state === "working").map((row) => row.caption)).toSatisfy((all) =>
-      all.every((each) => each === caption),
-    );
-    expect(rows.at(-1)).toMatchObject({ state: "done", caption: null, contextPercent, costUsd, title: null, lastReply: null });
-  });
+  ])(
+    "%s has a caption until its turn ends, and the numbers that it reports",
+    async (agent, caption, contextPercent, costUsd) => {
+      const rows = await rowsAt(agent, "permission-approve");
+      expect(
+        rows
+          .filter(({ state }) => state === "blocked" || state === "working")
+          .map((row) => row.caption),
+      ).toSatisfy((all) => all.every((each) => each === caption));
+      expect(rows.at(-1)).toMatchObject({
+        state: "done",
+        caption: null,
+        contextPercent,
+        costUsd,
+        title: null,
+        lastReply: null,
+      });
+    },
+  );
 
   it.each([
     ["claude", "question", "question"],
@@ -63,9 +84,11 @@ describe("the fields, from the recordings", () => {
     ["pi", "question", "question"],
     ["pi", "dialog-while-idle", "dialog"],
   ])("%s/%s is blocked for the reason %s", async (agent, scenario, reasons) => {
-    expect((await rowsAt(agent, scenario)).flatMap(({ state, reason }) => (state === "blocked" ? reason : [])).join(" ")).toBe(
-      reasons,
-    );
+    expect(
+      (await rowsAt(agent, scenario))
+        .flatMap(({ state, reason }) => (state === "blocked" ? reason : []))
+        .join(" "),
+    ).toBe(reasons);
   });
 
   it.each([
@@ -86,14 +109,16 @@ describe("the fields, from the recordings", () => {
   it("marks a session that edits the file which a recorded one wrote", async () => {
     let file;
     const disturb = (hooks) => {
-      file = hooks.find(({ payload }) => payload.tool_name === "Write").payload.tool_input.file_path;
+      file = hooks.find(({ payload }) => payload.tool_name === "Write").payload.tool_input
+        .file_path;
       return hooks;
     };
     const { world } = await replay("claude", "plan-approval", { disturb });
     const { number } = world.row;
-    expect(claudeIn(world).hook("PostToolUse", { tool_name: "Edit", tool_input: { file_path: file } }).row.collisions).toEqual([
-      number,
-    ]);
+    expect(
+      claudeIn(world).hook("PostToolUse", { tool_name: "Edit", tool_input: { file_path: file } })
+        .row.collisions,
+    ).toEqual([number]);
   });
 });
 
@@ -102,16 +127,22 @@ it("takes Claude's live cost from its status line, and adds the sessions' costs 
   for (const id of ["a", "b"])
     claudeIn(world, { id })
       .prompt()
-      .hook("StatusLine", { cost: { total_cost_usd: 0.1 }, context_window: { used_percentage: 41.6 } });
+      .hook("StatusLine", {
+        cost: { total_cost_usd: 0.1 },
+        context_window: { used_percentage: 41.6 },
+      });
   expect(world.rows[0]).toMatchObject({ costUsd: 0.1, contextPercent: 42, state: "working" });
   expect(world.snapshot.costUsd).toBe(0.2);
 });
 
 it("takes opencode's context fill from the model's limit", () => {
   const world = new TestWorld();
-  const event = (type, properties) => world.hook("opencode", null, { type, properties: { sessionID: "s", ...properties } });
+  const event = (type, properties) =>
+    world.hook("opencode", null, { type, properties: { sessionID: "s", ...properties } });
   event("session.created");
   event("chat.params", { contextLimit: 100_000 });
-  event("message.updated", { info: { role: "assistant", finish: "stop", tokens: { total: 25_000 } } });
+  event("message.updated", {
+    info: { role: "assistant", finish: "stop", tokens: { total: 25_000 } },
+  });
   expect(world.row.contextPercent).toBe(25);
 });

@@ -6,30 +6,51 @@ const RUNS = Number(process.env.BECKON_TEST_RUNS ?? 4);
 const SEED = Number(process.env.BECKON_TEST_SEED ?? 20260601);
 
 /** For each hook: when its copies arrive. None is a dropped hook, two a doubled one. */
-const fates = fc.array(fc.array(fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 8000 })), { maxLength: 2 }), {
-  minLength: 40,
-  maxLength: 40,
-});
+const fates = fc.array(
+  fc.array(fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 8000 })), { maxLength: 2 }),
+  {
+    minLength: 40,
+    maxLength: 40,
+  },
+);
 const disturbing = (fate) => (hooks) =>
-  hooks.flatMap((hook, index) => fate[index % fate.length].map((delay) => ({ ...hook, t: hook.t + delay })));
+  hooks.flatMap((hook, index) =>
+    fate[index % fate.length].map((delay) => ({ ...hook, t: hook.t + delay })),
+  );
 
 /** A Codex with no shared server has no status source. */
 const hasStatus = (scenario) => !/no-daemon|headless/.test(scenario);
 
-describe.each(["claude", "codex", "copilot"])("%s, with hooks dropped, doubled or delayed", (agent) => {
-  it.each(scenariosOf(agent).filter(hasStatus))("%s ends in the right state", async (scenario) => {
-    const property = fc.asyncProperty(fates, async (fate) => {
-      const { world, checkpoints } = await replay(agent, scenario, { disturb: disturbing(fate) });
-      await world.pass(6000);
-      expect(rightAnswers(agent, scenario, checkpoints.at(-1).state)).toContain(world.timeline.at(-1).said);
-    });
-    await fc.assert(property, { seed: SEED + scenario.length, numRuns: RUNS, endOnFailure: true });
-  });
-});
+describe.each(["claude", "codex", "copilot"])(
+  "%s, with hooks dropped, doubled or delayed",
+  (agent) => {
+    it.each(scenariosOf(agent).filter(hasStatus))(
+      "%s ends in the right state",
+      async (scenario) => {
+        const property = fc.asyncProperty(fates, async (fate) => {
+          const { world, checkpoints } = await replay(agent, scenario, {
+            disturb: disturbing(fate),
+          });
+          await world.pass(6000);
+          expect(rightAnswers(agent, scenario, checkpoints.at(-1).state)).toContain(
+            world.timeline.at(-1).said,
+          );
+        });
+        await fc.assert(property, {
+          seed: SEED + scenario.length,
+          numRuns: RUNS,
+          endOnFailure: true,
+        });
+      },
+    );
+  },
+);
 
 it("ends Claude's turn although its prompt's hook arrives between the end and the writing of the end's line", async () => {
   const disturb = (hooks) =>
-    hooks.flatMap((hook) => (hook.event === "Stop" ? [] : hook.t === 25_263 ? { ...hook, t: 26_424 } : hook));
+    hooks.flatMap((hook) =>
+      hook.event === "Stop" ? [] : hook.t === 25_263 ? { ...hook, t: 26_424 } : hook,
+    );
   const { world } = await replay("claude", "api-error", { disturb });
   expect(world.row.state).toBe("done");
 });
@@ -42,9 +63,12 @@ describe.each(RECORDED_AGENTS)("%s, killed at any moment with its hooks disturbe
       fc.integer({ min: 1000, max: 25_000 }),
       async (scenario, fate, until) => {
         const { world } = await replay(agent, scenario, { disturb: disturbing(fate), until });
-        for (const { pid, name } of [...world.processes.values()]) if (name !== "bash") world.kill(pid);
+        for (const { pid, name } of [...world.processes.values()])
+          if (name !== "bash") world.kill(pid);
         await world.pass(1500);
-        expect(world.rows.filter(({ state }) => ["blocked", "working", "background"].includes(state))).toEqual([]);
+        expect(
+          world.rows.filter(({ state }) => ["blocked", "working", "background"].includes(state)),
+        ).toEqual([]);
       },
     );
     await fc.assert(property, { seed: SEED, numRuns: RUNS * 8, endOnFailure: true });

@@ -48,7 +48,12 @@ const STORIES = {
     ["done", "Stop"],
     ["done", "Notification", { notification_type: "permission_prompt" }],
   ],
-  kimi: [claudeLike, ["blocked", "PermissionRequest"], ["working", "PermissionResult"], ["interrupted", "Interrupt"]],
+  kimi: [
+    claudeLike,
+    ["blocked", "PermissionRequest"],
+    ["working", "PermissionResult"],
+    ["interrupted", "Interrupt"],
+  ],
   amp: [
     { thread: { id: "s" } },
     ["ready", "session.start"],

@@ -13,7 +13,12 @@ beforeEach(async () => {
 
 const states = () => world.timeline.map((step) => step.said).slice(1);
 const codex = (event, fields = {}) =>
-  world.hook("codex", event, { session_id: "t1", turn_id: "turn-1", cwd: world.project, ...fields });
+  world.hook("codex", event, {
+    session_id: "t1",
+    turn_id: "turn-1",
+    cwd: world.project,
+    ...fields,
+  });
 const running = (type, id = type) => ({ background_tasks: [{ id, type, status: "running" }] });
 
 describe("stuck", () => {
@@ -23,7 +28,11 @@ describe("stuck", () => {
   });
 
   it("takes an approval from the status file", async () => {
-    claude = claudeIn(world, { pid: 200 }).status("busy").prompt().block().status("waiting", { waitingFor: "permission prompt" });
+    claude = claudeIn(world, { pid: 200 })
+      .status("busy")
+      .prompt()
+      .block()
+      .status("waiting", { waitingFor: "permission prompt" });
     await world.pass(3000);
     expect(world.row).toMatchObject({ state: "blocked", caption: "running cargo test" });
     claude.status("busy");
@@ -63,7 +72,9 @@ describe("stuck", () => {
       await world.pass(100);
     }
     await world.pass(10_000);
-    expect(world.rows.map(({ state, reason }) => `${state} ${reason}`)).toEqual(Array(20).fill("errored rate_limit"));
+    expect(world.rows.map(({ state, reason }) => `${state} ${reason}`)).toEqual(
+      Array(20).fill("errored rate_limit"),
+    );
     expect(world.titlesShown).toEqual(["20 agents need attention"]);
   });
 
@@ -87,7 +98,10 @@ describe("stuck", () => {
 
 describe("missed", () => {
   it("counts a question in any permission mode", () => {
-    claude.hook("PreToolUse", { tool_name: "AskUserQuestion", permission_mode: "bypassPermissions" });
+    claude.hook("PreToolUse", {
+      tool_name: "AskUserQuestion",
+      permission_mode: "bypassPermissions",
+    });
     expect(world.row).toMatchObject({ state: "blocked", reason: "question", needsAttention: true });
   });
 
@@ -103,7 +117,10 @@ describe("missed", () => {
     for (let call = 0; call < 5; call++) {
       await world.pass(2000);
       const tool = { ...BASH, agent_id: "scout", tool_use_id: `scout-${call}` };
-      claude.hook("PreToolUse", tool).hook("PostToolUse", tool).hook("PostToolBatch", { agent_id: "scout" });
+      claude
+        .hook("PreToolUse", tool)
+        .hook("PostToolUse", tool)
+        .hook("PostToolBatch", { agent_id: "scout" });
     }
     expect(states()).toEqual(["working", "blocked"]);
   });
@@ -177,7 +194,12 @@ describe("false alarm", () => {
       await world.pass(60_000);
       claude.hook("Notification", { notification_type: type });
       await world.pass(180_000);
-      expect(world.row).toMatchObject({ state: "done", since, needsAttention: false, inferred: false });
+      expect(world.row).toMatchObject({
+        state: "done",
+        since,
+        needsAttention: false,
+        inferred: false,
+      });
       expect(world.titlesShown).toEqual(["Claude finished"]);
     },
   );
@@ -205,7 +227,9 @@ describe("false alarm", () => {
   });
 
   it("takes a prompt that another hook refused for no turn", async () => {
-    claude = claudeIn(world, { pid: 200 }).status("idle").hook("UserPromptSubmit", { prompt_id: "p1" });
+    claude = claudeIn(world, { pid: 200 })
+      .status("idle")
+      .hook("UserPromptSubmit", { prompt_id: "p1" });
     await world.pass(20);
     claude
       .status("busy")
@@ -232,8 +256,20 @@ describe("ghost", () => {
 
   it.each([
     ["cursor", "cursor-agent", { conversation_id: "x" }, {}, "beforeSubmitPrompt"],
-    ["grok", "grok", { sessionId: "x" }, { GROK_HOOK_EVENT: "user_prompt_submit" }, "UserPromptSubmit"],
-    ["copilot", "copilot", { session_id: "x" }, { COPILOT_LOADER_PID: "200" }, "userPromptSubmitted"],
+    [
+      "grok",
+      "grok",
+      { sessionId: "x" },
+      { GROK_HOOK_EVENT: "user_prompt_submit" },
+      "UserPromptSubmit",
+    ],
+    [
+      "copilot",
+      "copilot",
+      { session_id: "x" },
+      { COPILOT_LOADER_PID: "200" },
+      "userPromptSubmitted",
+    ],
   ])("gives %s one row when it runs Claude's hooks too", (agent, program, payload, env, own) => {
     world.hook("claude", "UserPromptSubmit", payload, { env });
     expect(world.row).toMatchObject({ agent, state: "working" });
@@ -250,7 +286,10 @@ describe("ghost", () => {
       {},
       { COPILOT_LOADER_PID: "200" },
     );
-    expect(nested.row).toMatchObject({ agent: "claude", parent: world.rows.find(({ agent }) => agent === "copilot").id });
+    expect(nested.row).toMatchObject({
+      agent: "claude",
+      parent: world.rows.find(({ agent }) => agent === "copilot").id,
+    });
   });
 
   it("neither counts nor announces fifty headless agents", async () => {
@@ -278,7 +317,9 @@ describe("ghost", () => {
 
   it("never probes another host's pid, or reads its paths", async () => {
     world.engine.roster.link("devbox", true);
-    const remote = claudeIn(world, { host: "devbox" }).hook("PermissionRequest", BASH, { CLAUDE_PID: "4242" });
+    const remote = claudeIn(world, { host: "devbox" }).hook("PermissionRequest", BASH, {
+      CLAUDE_PID: "4242",
+    });
     remote.line(said("[Request interrupted by user]"));
     await world.pass(20_000);
     expect(world.row).toMatchObject({ host: "devbox", pid: 4242, state: "blocked" });
@@ -287,7 +328,9 @@ describe("ghost", () => {
 
 describe("lost", () => {
   it("keeps blocks, errors and snoozes over eight hours away, and announces nothing again", async () => {
-    const [blocked, failed, snoozed, dying] = [200, 201, 202, 203].map((pid) => claudeIn(world, { id: `s${pid}`, pid }).prompt());
+    const [blocked, failed, snoozed, dying] = [200, 201, 202, 203].map((pid) =>
+      claudeIn(world, { id: `s${pid}`, pid }).prompt(),
+    );
     for (const each of [blocked, snoozed, dying]) each.block();
     failed.hook("StopFailure");
     world.act({ kind: "snooze", forMs: 24 * 3_600_000 }, snoozed.row);
@@ -304,7 +347,11 @@ describe("lost", () => {
 describe("wrong place", () => {
   it("never merges two rows on a pane's id", () => {
     for (const pid of [200, 201])
-      claudeIn(world, { id: `s${pid}`, pid }).hook("UserPromptSubmit", {}, { TMUX: "/tmp/s,1,0", TMUX_PANE: "%1" });
+      claudeIn(world, { id: `s${pid}`, pid }).hook(
+        "UserPromptSubmit",
+        {},
+        { TMUX: "/tmp/s,1,0", TMUX_PANE: "%1" },
+      );
     expect(world.rows.map(({ pid }) => pid)).toEqual([200, 201]);
   });
 });

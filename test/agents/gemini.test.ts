@@ -7,16 +7,25 @@ const ASKING = "✋  Action Required (shop)";
 const NO_HOOKS = { only: /file|title/ };
 
 describe("with no hooks", () => {
-  it.each(["permission-approve", "permission-deny", "question"])("shows the block of %s, and its end", async (scenario) => {
-    const { checkpoints } = await replay("gemini", scenario, NO_HOOKS);
-    const from = checkpoints.findIndex(({ state }) => state === "blocked");
-    expect(checkpoints.slice(from).map(({ rows }) => rows[0].state)).toEqual(checkpoints.slice(from).map(({ state }) => state));
-    expect(checkpoints[from].rows[0].reason).toBe(scenario === "question" ? "question" : "permission");
-  });
+  it.each(["permission-approve", "permission-deny", "question"])(
+    "shows the block of %s, and its end",
+    async (scenario) => {
+      const { checkpoints } = await replay("gemini", scenario, NO_HOOKS);
+      const from = checkpoints.findIndex(({ state }) => state === "blocked");
+      expect(checkpoints.slice(from).map(({ rows }) => rows[0].state)).toEqual(
+        checkpoints.slice(from).map(({ state }) => state),
+      );
+      expect(checkpoints[from].rows[0].reason).toBe(
+        scenario === "question" ? "question" : "permission",
+      );
+    },
+  );
 
   it.each(scenariosOf("gemini"))("is blocked in %s only when the screen is", async (scenario) => {
     const { checkpoints } = await replay("gemini", scenario, NO_HOOKS);
-    expect(checkpoints.filter(({ state, rows }) => state !== "blocked" && rows[0]?.state === "blocked")).toEqual([]);
+    expect(
+      checkpoints.filter(({ state, rows }) => state !== "blocked" && rows[0]?.state === "blocked"),
+    ).toEqual([]);
   });
 });
 
@@ -26,7 +35,8 @@ describe("a Gemini from before Beckon's start", () => {
     world.restart(0, () => {
       world.spawn(200, ["node", "/usr/bin/gemini"]);
       world.spawn(201, ["node", "--max-old-space-size=1", "/usr/bin/gemini"], { parent: 200 });
-      for (const [index, argv] of children.entries()) world.spawn(202 + index, argv, { parent: 201 });
+      for (const [index, argv] of children.entries())
+        world.spawn(202 + index, argv, { parent: 201 });
       world.titles.set(200, title);
     });
     await world.pass(10_000);

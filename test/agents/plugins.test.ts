@@ -44,14 +44,21 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
     return child;
   }
   const ends = async (child) =>
-    expect([await child.stdin.end(), await child.exited, await child.stderr.text()].slice(1)).toEqual([0, ""]);
+    expect(
+      [await child.stdin.end(), await child.exited, await child.stderr.text()].slice(1),
+    ).toEqual([0, ""]);
 
   it("tells a Beckon that starts later of the block, past any proxy, and says goodbye", async () => {
     const beckon = new Beckon();
-    const child = await hosted(beckon, { HTTP_PROXY: "http://127.0.0.1:9", http_proxy: "http://127.0.0.1:9" });
+    const child = await hosted(beckon, {
+      HTTP_PROXY: "http://127.0.0.1:9",
+      http_proxy: "http://127.0.0.1:9",
+    });
     await beckon.start();
     await eventually(async () =>
-      expect(await beckon.rows()).toMatchObject([{ agent, state: "blocked", caption: "running cargo test", pid: child.pid }]),
+      expect(await beckon.rows()).toMatchObject([
+        { agent, state: "blocked", caption: "running cargo test", pid: child.pid },
+      ]),
     );
     await ends(child);
     await eventually(async () => expect(await beckon.rows()).toMatchObject([{ state: "exited" }]));
@@ -59,7 +66,8 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
 
   it("sends its events in order, and no conversation", async () => {
     const bodies = [];
-    const fetch = async (request) => new Response(null, { status: bodies.push(await request.json()) && 204 });
+    const fetch = async (request) =>
+      new Response(null, { status: bodies.push(await request.json()) && 204 });
     const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
     onTestFinished(() => server.stop(true));
     const beckon = new Beckon();
@@ -80,9 +88,12 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
     await ends(child);
   });
 
-  it.skipIf(process.platform === "win32")("lets its host run and end when Beckon hangs", async () => {
-    const beckon = await new Beckon().start();
-    beckon.process.kill("SIGSTOP");
-    await ends(await hosted(beckon));
-  });
+  it.skipIf(process.platform === "win32")(
+    "lets its host run and end when Beckon hangs",
+    async () => {
+      const beckon = await new Beckon().start();
+      beckon.process.kill("SIGSTOP");
+      await ends(await hosted(beckon));
+    },
+  );
 });

@@ -5,7 +5,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { Beckon, ENTRY, eventually } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
-const report = (beckon, session, state = "blocked") => beckon.post("/hooks/custom", { session, state, name: session });
+const report = (beckon, session, state = "blocked") =>
+  beckon.post("/hooks/custom", { session, state, name: session });
 const database = (beckon) => join(beckon.env.BECKON_HOME, "beckon.db");
 const health = async (beckon, part) =>
   (await (await beckon.request("/v1/health")).json()).health.find((each) => each.part === part);
@@ -48,7 +49,9 @@ describe("kill -9", () => {
       await beckon.process.exited;
     }
     await beckon.start();
-    expect((await beckon.rows()).map(({ sessionId }) => sessionId)).toEqual(expect.arrayContaining([...acknowledged]));
+    expect((await beckon.rows()).map(({ sessionId }) => sessionId)).toEqual(
+      expect.arrayContaining([...acknowledged]),
+    );
     expect(await health(beckon, "database")).toMatchObject({ ok: true });
   });
 });
@@ -82,7 +85,10 @@ describe("the database", () => {
     const bytes = fs.readFileSync(database(beckon));
     await report(await beckon.start(), "a");
     expect((await beckon.snapshot()).attention).toBe(1);
-    expect(await health(beckon, "database")).toMatchObject({ ok: false, detail: expect.stringContaining("newer Beckon") });
+    expect(await health(beckon, "database")).toMatchObject({
+      ok: false,
+      detail: expect.stringContaining("newer Beckon"),
+    });
     await beckon.stop();
     expect(fs.readFileSync(database(beckon))).toEqual(bytes);
   });
@@ -96,7 +102,8 @@ describe("starting", () => {
     await eventually(() => expect(all.filter(({ exitCode }) => exitCode === 0)).toHaveLength(3));
     const { url, pid } = beckon.endpoint;
     expect(all.find(({ exitCode }) => exitCode === null).pid).toBe(pid);
-    for (const child of all.filter(({ exitCode }) => exitCode === 0)) expect(await child.stdout.text()).toContain(url);
+    for (const child of all.filter(({ exitCode }) => exitCode === 0))
+      expect(await child.stdout.text()).toContain(url);
   });
 
   it("over a stale endpoint whose port is taken moves, and keeps the token", async () => {
@@ -110,68 +117,109 @@ describe("starting", () => {
       fetch: (request) => Response.json(heard.push(request.url)),
     });
     onTestFinished(() => squatter.stop(true));
-    expect(await beckon.run("status")).toMatchObject({ code: 1, stderr: expect.stringContaining("not running") });
+    expect(await beckon.run("status")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("not running"),
+    });
     await beckon.start();
     expect(beckon.endpoint.token).toBe(token);
     expect(beckon.endpoint.url).not.toBe(url);
     expect(heard).toEqual([]);
   });
 
-  it.each(["", "{", JSON.stringify({ url: "http://127.0.0.1:99999", token: "x", pid: process.pid })])(
-    "over the endpoint file %j works",
-    async (text) => {
-      const beckon = new Beckon();
-      beckon.write(".beckon/endpoint.json", text);
-      expect(await (await beckon.start()).rows()).toEqual([]);
-    },
-  );
+  it.each([
+    "",
+    "{",
+    JSON.stringify({ url: "http://127.0.0.1:99999", token: "x", pid: process.pid }),
+  ])("over the endpoint file %j works", async (text) => {
+    const beckon = new Beckon();
+    beckon.write(".beckon/endpoint.json", text);
+    expect(await (await beckon.start()).rows()).toEqual([]);
+  });
 });
 
 describeWith({ unshare: "util-linux" }, "with the machine's limits reached", () => {
   const able = Bun.spawnSync(["unshare", "-Urm", "true"]).success;
   /** Beckon in namespaces of its own, where `prepare` has run. It keeps the pid, and its files are seen through /proc. */
   const confined = (prepare, env) =>
-    new Beckon(env, ["unshare", "-Urm", "sh", "-c", `${prepare} && exec "$@"`, "sh", process.execPath, ENTRY]);
+    new Beckon(env, [
+      "unshare",
+      "-Urm",
+      "sh",
+      "-c",
+      `${prepare} && exec "$@"`,
+      "sh",
+      process.execPath,
+      ENTRY,
+    ]);
 
-  it.skipIf(!able)("a full disk stops no counting, and all is written once there is room", async () => {
-    const beckon = confined('mkdir -p "$BECKON_HOME" && mount -t tmpfs -o size=1m none "$BECKON_HOME"');
-    const inside = () => `/proc/${beckon.process.pid}/root${beckon.env.BECKON_HOME}`;
-    Object.defineProperty(beckon, "endpoint", { get: () => JSON.parse(fs.readFileSync(`${inside()}/endpoint.json`, "utf8")) });
-    await beckon.start();
-    expect(() => fs.writeFileSync(`${inside()}/filler`, Buffer.alloc(2 << 20))).toThrow(/ENOSPC/);
-    const before = await withMarks(beckon);
-    expect(before.attention).toBe(1);
-    expect(await health(beckon, "database")).toMatchObject({ ok: false, remedy: expect.stringContaining("disk space") });
-    fs.rmSync(`${inside()}/filler`);
-    await eventually(async () => expect((await health(beckon, "database")).ok).toBe(true));
-    const after = new Beckon();
-    for (const name of ["beckon.db", "beckon.db-wal"]) after.write(`.beckon/${name}`, fs.readFileSync(`${inside()}/${name}`));
-    expect(await (await after.start()).snapshot()).toEqual(before);
-    expect(await waits(after)).toBe(2);
-  });
+  it.skipIf(!able)(
+    "a full disk stops no counting, and all is written once there is room",
+    async () => {
+      const beckon = confined(
+        'mkdir -p "$BECKON_HOME" && mount -t tmpfs -o size=1m none "$BECKON_HOME"',
+      );
+      const inside = () => `/proc/${beckon.process.pid}/root${beckon.env.BECKON_HOME}`;
+      Object.defineProperty(beckon, "endpoint", {
+        get: () => JSON.parse(fs.readFileSync(`${inside()}/endpoint.json`, "utf8")),
+      });
+      await beckon.start();
+      expect(() => fs.writeFileSync(`${inside()}/filler`, Buffer.alloc(2 << 20))).toThrow(/ENOSPC/);
+      const before = await withMarks(beckon);
+      expect(before.attention).toBe(1);
+      expect(await health(beckon, "database")).toMatchObject({
+        ok: false,
+        remedy: expect.stringContaining("disk space"),
+      });
+      fs.rmSync(`${inside()}/filler`);
+      await eventually(async () => expect((await health(beckon, "database")).ok).toBe(true));
+      const after = new Beckon();
+      for (const name of ["beckon.db", "beckon.db-wal"])
+        after.write(`.beckon/${name}`, fs.readFileSync(`${inside()}/${name}`));
+      expect(await (await after.start()).snapshot()).toEqual(before);
+      expect(await waits(after)).toBe(2);
+    },
+  );
 
-  it.skipIf(!able).each(["watches", "instances"])("with no inotify %s left, the live files are polled", async (limit) => {
-    const beckon = await confined(`echo 0 >/proc/sys/user/max_inotify_${limit}`).start();
-    const transcript_path = beckon.write(".claude/projects/shop/s.jsonl", "");
-    await beckon.post("/hooks/claude/UserPromptSubmit", { session_id: "s", transcript_path });
-    await eventually(async () => expect(await health(beckon, "file events")).toMatchObject({ ok: false }));
-    fs.appendFileSync(
-      transcript_path,
-      `${JSON.stringify({ type: "user", message: { content: "[Request interrupted by user]" } })}\n`,
-    );
-    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ state: "interrupted" }]));
-  });
+  it.skipIf(!able).each(["watches", "instances"])(
+    "with no inotify %s left, the live files are polled",
+    async (limit) => {
+      const beckon = await confined(`echo 0 >/proc/sys/user/max_inotify_${limit}`).start();
+      const transcript_path = beckon.write(".claude/projects/shop/s.jsonl", "");
+      await beckon.post("/hooks/claude/UserPromptSubmit", { session_id: "s", transcript_path });
+      await eventually(async () =>
+        expect(await health(beckon, "file events")).toMatchObject({ ok: false }),
+      );
+      fs.appendFileSync(
+        transcript_path,
+        `${JSON.stringify({ type: "user", message: { content: "[Request interrupted by user]" } })}\n`,
+      );
+      await eventually(async () =>
+        expect(await beckon.rows()).toMatchObject([{ state: "interrupted" }]),
+      );
+    },
+  );
 });
 
 describeWith({ prlimit: "util-linux" }, "under a memory cap", () => {
   it("refuses an endless body, skips an endless line, and goes on", async () => {
     const beckon = await new Beckon().start();
-    const used = Number(/VmData:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1]) * 1024;
-    expect(Bun.spawnSync(["prlimit", `--pid=${beckon.process.pid}`, `--data=${used + 2 ** 28}`]).success).toBe(true);
-    const peak = () => Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1]) / 1024;
+    const used =
+      Number(
+        /VmData:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1],
+      ) * 1024;
+    expect(
+      Bun.spawnSync(["prlimit", `--pid=${beckon.process.pid}`, `--data=${used + 2 ** 28}`]).success,
+    ).toBe(true);
+    const peak = () =>
+      Number(
+        /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1],
+      ) / 1024;
     const megabyte = Buffer.alloc(1 << 20, " ");
     let sent = 0;
-    const body = new ReadableStream({ pull: (stream) => (sent++ < 1024 ? stream.enqueue(megabyte) : stream.close()) });
+    const body = new ReadableStream({
+      pull: (stream) => (sent++ < 1024 ? stream.enqueue(megabyte) : stream.close()),
+    });
     expect((await beckon.request("/hooks/claude", { method: "POST", body })).status).toBe(413);
     const transcript_path = beckon.write(".claude/projects/shop/s.jsonl", "");
     await beckon.post("/hooks/claude/UserPromptSubmit", { session_id: "s", transcript_path });
@@ -180,17 +228,21 @@ describeWith({ prlimit: "util-linux" }, "under a memory cap", () => {
       transcript_path,
       `\n${JSON.stringify({ type: "user", message: { content: "[Request interrupted by user]" } })}\n`,
     );
-    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ state: "interrupted" }]));
+    await eventually(async () =>
+      expect(await beckon.rows()).toMatchObject([{ state: "interrupted" }]),
+    );
     expect(peak()).toBeLessThan(250);
   });
 });
 
 it("stores every change of a storm of hooks, although they share commits", async () => {
   const beckon = await new Beckon().start();
-  for (let index = 0; index < 600; index++) await report(beckon, "shop", index % 2 ? "blocked" : "working");
+  for (let index = 0; index < 600; index++)
+    await report(beckon, "shop", index % 2 ? "blocked" : "working");
   const stored = () => {
     using reader = new Database(database(beckon), { readonly: true });
-    return reader.query("SELECT count(*) AS waits FROM transitions WHERE state = 'blocked'").get().waits;
+    return reader.query("SELECT count(*) AS waits FROM transitions WHERE state = 'blocked'").get()
+      .waits;
   };
   await eventually(() => expect(stored()).toBe(300));
   await beckon.stop("SIGKILL");

@@ -17,9 +17,16 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
     });
     onTestFinished(() => phone.stop(true));
     const bin = tempFolder();
-    fs.writeFileSync(join(bin, "notify-send"), `#!/bin/sh\necho "$@" >>"${bin}/notices"\n`, { mode: 0o755 });
+    fs.writeFileSync(join(bin, "notify-send"), `#!/bin/sh\necho "$@" >>"${bin}/notices"\n`, {
+      mode: 0o755,
+    });
     const beckon = new Beckon({ PATH: `${bin}:${process.env.PATH}`, API_KEY: MARK });
-    await beckon.configure({ notifier: "node-notifier", push: { after: "1s", webhook: { url: phone.url.href } } }).start();
+    await beckon
+      .configure({
+        notifier: "node-notifier",
+        push: { after: "1s", webhook: { url: phone.url.href } },
+      })
+      .start();
 
     const hook = (agent, event, payload) =>
       Bun.spawn([join(beckon.env.BECKON_HOME, "hook"), agent, event], {
@@ -27,7 +34,10 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
         stdin: Buffer.from(JSON.stringify(payload)),
       }).exited;
     const lines = (path, ...all) =>
-      beckon.write(path, all.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`).join(""));
+      beckon.write(
+        path,
+        all.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`).join(""),
+      );
     const text = [{ type: "text", text: MARK }];
     const said = {
       prompt: MARK,
@@ -37,7 +47,12 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
       tool_response: MARK,
       error: MARK,
     };
-    const tool = { tool_name: "Bash", tool_input: { command, description: MARK }, toolName: "bash", toolArgs: { command } };
+    const tool = {
+      tool_name: "Bash",
+      tool_input: { command, description: MARK },
+      toolName: "bash",
+      toolArgs: { command },
+    };
     const sessions = {
       claude: [
         lines(
@@ -46,10 +61,20 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
           { type: "assistant", message: { content: text, stop_reason: "end_turn" } },
           `{"cut off ${MARK}`,
         ),
-        ["UserPromptSubmit", "PostToolUse", "Stop", "StopFailure", "PreToolUse", "PermissionRequest"],
+        [
+          "UserPromptSubmit",
+          "PostToolUse",
+          "Stop",
+          "StopFailure",
+          "PreToolUse",
+          "PermissionRequest",
+        ],
       ],
       codex: [
-        lines(".codex/sessions/r.jsonl", { type: "event_msg", payload: { type: "task_complete", last_agent_message: MARK } }),
+        lines(".codex/sessions/r.jsonl", {
+          type: "event_msg",
+          payload: { type: "task_complete", last_agent_message: MARK },
+        }),
         ["Stop", "PreToolUse", "PermissionRequest"],
       ],
       gemini: [
@@ -64,7 +89,13 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
     };
     for (const [agent, [transcript_path, events]] of Object.entries(sessions)) {
       for (const event of events)
-        await hook(agent, event, { session_id: agent, cwd: beckon.home, transcript_path, ...said, ...tool });
+        await hook(agent, event, {
+          session_id: agent,
+          cwd: beckon.home,
+          transcript_path,
+          ...said,
+          ...tool,
+        });
     }
     await hook("opencode", "x", {
       type: "permission.asked",
@@ -77,11 +108,19 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
       text: MARK,
       ctx: { sessionId: "p" },
     });
-    seen.push(await (await beckon.request("/hooks/claude", { method: "POST", body: `{"prompt": ${MARK}` })).text());
+    seen.push(
+      await (
+        await beckon.request("/hooks/claude", { method: "POST", body: `{"prompt": ${MARK}` })
+      ).text(),
+    );
 
-    expect((await beckon.rows()).map(({ caption }) => caption)).toEqual(Array(6).fill("running curl"));
+    expect((await beckon.rows()).map(({ caption }) => caption)).toEqual(
+      Array(6).fill("running curl"),
+    );
     await eventually(() => expect(seen.join()).toContain("push "));
-    await eventually(() => expect(fs.readFileSync(join(bin, "notices"), "utf8")).toContain("need attention"));
+    await eventually(() =>
+      expect(fs.readFileSync(join(bin, "notices"), "utf8")).toContain("need attention"),
+    );
     const explained = (await beckon.rows()).map(({ id }) => `/v1/sessions/${id}/explain`);
     for (const path of ["/v1/sessions", "/v1/stats", "/v1/timeline", "/v1/health", ...explained])
       seen.push(await (await beckon.request(path)).text());

@@ -19,7 +19,10 @@ let outside;
 function start() {
   const clock = new Clock(() => Date.now());
   const world = { ...outside.ports(), now: clock.now };
-  const settings = { config: configSchema.parse({ respectDoNotDisturb: false }), lookAround: async () => {} };
+  const settings = {
+    config: configSchema.parse({ respectDoNotDisturb: false }),
+    lookAround: async () => {},
+  };
   const notifier = { show: async ({ title }) => shown.push(title), withdraw: async () => {} };
   const lookedAt = async (places) => places.map(() => asked++ >= 0 && looking);
   store = new Store(join(outside.home, "beckon.db"), () => {});
@@ -46,7 +49,11 @@ const report = (state, session = "a", pid = undefined) =>
   watcher.engine.report({ payload: { session, state, pid }, env: {}, host: null, pid: null });
 const row = (name = "a") => watcher.snapshot().sessions.find(({ sessionId }) => sessionId === name);
 const snooze = (name) =>
-  watcher.engine.roster.act(watcher.engine.roster.directory.rows.get(row(name).id), { kind: "snooze" }, Date.now());
+  watcher.engine.roster.act(
+    watcher.engine.roster.directory.rows.get(row(name).id),
+    { kind: "snooze" },
+    Date.now(),
+  );
 
 it("follows new events, keeps a snooze's length and repeats nothing when the clock is set back", async () => {
   for (const name of ["a", "b", "c"]) report("blocked", name);

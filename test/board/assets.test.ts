@@ -7,7 +7,9 @@ it("serves every file that the page names or imports, with no token and under a 
   for (const file of files) {
     const response = await fetch(file);
     expect([file, response.status]).toEqual([file, 200]);
-    expect(response.headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
+    expect(response.headers.get("content-security-policy")).toMatch(
+      /^default-src 'none'; script-src 'self';/,
+    );
     for (const [, named] of (await response.text()).matchAll(/(?:href=|src=|\bfrom )"([^"]+)"/g)) {
       expect(named).toMatch(/^\.{0,2}\/[^/]/);
       files.add(new URL(named, file).href);

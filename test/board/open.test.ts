@@ -25,7 +25,9 @@ describe.runIf(process.platform === "linux")("with BROWSER set", () => {
   it("leaves a browser that stays in the foreground running", async () => {
     const env = browser('echo "$$ $1" > opened; exec sleep 30');
     expect(await openInBrowser(url, env)).toBe(true);
-    const [pid, given] = await eventually(() => fs.readFileSync(join(env.HOME, "opened"), "utf8").trim().split(" "));
+    const [pid, given] = await eventually(() =>
+      fs.readFileSync(join(env.HOME, "opened"), "utf8").trim().split(" "),
+    );
     onTestFinished(() => process.kill(Number(pid)));
     expect([given, process.kill(Number(pid), 0)]).toEqual([url, true]);
   });

@@ -45,9 +45,16 @@ describe("a call", () => {
 
   it("goes past a proxy", async () => {
     const heard = [];
-    const proxy = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: (request) => Response.json(heard.push(request.url)) });
+    const proxy = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      fetch: (request) => Response.json(heard.push(request.url)),
+    });
     onTestFinished(() => proxy.stop(true));
-    const beckon = await new Beckon({ HTTP_PROXY: proxy.url.href, http_proxy: proxy.url.href }).start();
+    const beckon = await new Beckon({
+      HTTP_PROXY: proxy.url.href,
+      http_proxy: proxy.url.href,
+    }).start();
     expect([(await beckon.run("status", "--format", "short")).stdout, heard]).toEqual(["0\n", []]);
   });
 });
@@ -57,11 +64,18 @@ it("reports, lists, explains and acts on a session", async () => {
   const out = async (...args) => (await beckon.run(...args)).stdout;
   await out("report", "working", "--name", "backup", "--agent", "restic");
   await out("report", "blocked", "--reason", "question", "--caption", "which disk?");
-  expect(await out("status")).toMatch(/^1 agent needs attention\n● 101 backup +restic +has a question +\d+s +which disk\?\n$/);
+  expect(await out("status")).toMatch(
+    /^1 agent needs attention\n● 101 backup +restic +has a question +\d+s +which disk\?\n$/,
+  );
   expect(JSON.parse(await out("status", "--json"))).toEqual(await beckon.snapshot());
   expect(await out("status", "--format", "tmux")).toContain("1 waiting");
-  expect(JSON.parse(await out("status", "--format", "waybar"))).toMatchObject({ text: "1", class: "attention" });
-  expect(await out("explain", "backup")).toMatch(/Rule: the hook told of a request.*ago +hook +a request is open: question/s);
+  expect(JSON.parse(await out("status", "--format", "waybar"))).toMatchObject({
+    text: "1",
+    class: "attention",
+  });
+  expect(await out("explain", "backup")).toMatch(
+    /Rule: the hook told of a request.*ago +hook +a request is open: question/s,
+  );
   expect(await beckon.run("focus", "101")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Could not reach 101 backup"),
@@ -72,9 +86,15 @@ it("reports, lists, explains and acts on a session", async () => {
   await out("rename", "101", "night job");
   await out("pin", "night job");
   await out("pause");
-  expect(await beckon.snapshot()).toMatchObject({ paused: true, sessions: [{ name: "night job", pinned: true }] });
+  expect(await beckon.snapshot()).toMatchObject({
+    paused: true,
+    sessions: [{ name: "night job", pinned: true }],
+  });
   await out("switch", "finishAlerts", "off");
-  expect(await (await beckon.request("/v1/switches")).json()).toMatchObject({ finishAlerts: false, badge: true });
+  expect(await (await beckon.request("/v1/switches")).json()).toMatchObject({
+    finishAlerts: false,
+    badge: true,
+  });
   expect(await out("stop")).toBe("Beckon has stopped.\n");
   expect(await beckon.process.exited).toBe(0);
 });
@@ -105,16 +125,29 @@ it("gives a tour through the real endpoint, and leaves no made-up agent or wait 
 
 describe.skipIf(process.platform === "win32")("doctor", () => {
   const doctor = async (beckon, agent) =>
-    JSON.parse((await beckon.run("doctor", "--json")).stdout).agents.find((each) => each.agent === agent);
+    JSON.parse((await beckon.run("doctor", "--json")).stdout).agents.find(
+      (each) => each.agent === agent,
+    );
 
-  it.each(["gemini", "pi"])("makes a round trip through what is installed for %s, which leaves no session", async (agent) => {
-    const beckon = new Beckon({ PATH: "/usr/bin:/bin" });
-    await beckon.run("install", agent, "--yes", "--no-login");
-    expect(await beckon.run("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/✗ watcher.*→ Start it/s) });
-    await beckon.start();
-    expect(await doctor(beckon, agent)).toMatchObject({ installed: true, roundTrip: true, lastEventAt: null, faults: [] });
-    expect(await beckon.rows()).toEqual([]);
-  });
+  it.each(["gemini", "pi"])(
+    "makes a round trip through what is installed for %s, which leaves no session",
+    async (agent) => {
+      const beckon = new Beckon({ PATH: "/usr/bin:/bin" });
+      await beckon.run("install", agent, "--yes", "--no-login");
+      expect(await beckon.run("doctor")).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/✗ watcher.*→ Start it/s),
+      });
+      await beckon.start();
+      expect(await doctor(beckon, agent)).toMatchObject({
+        installed: true,
+        roundTrip: true,
+        lastEventAt: null,
+        faults: [],
+      });
+      expect(await beckon.rows()).toEqual([]);
+    },
+  );
 
   it("names a broken hook and a format that is not understood, each with its remedy", async () => {
     const beckon = new Beckon({ PATH: "/usr/bin:/bin" });
@@ -124,8 +157,14 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
     await beckon.post("/hooks/gemini/BeforeAgent", { session_id: "s", transcript_path });
     fs.writeFileSync(join(beckon.env.BECKON_HOME, "hook"), "#!/bin/sh\n");
     expect((await doctor(beckon, "gemini")).faults).toMatchObject([
-      { detail: expect.stringContaining("did not arrive"), remedy: expect.stringContaining("beckon install gemini") },
-      { detail: expect.stringContaining("transcript is not understood"), remedy: expect.stringContaining("carry on") },
+      {
+        detail: expect.stringContaining("did not arrive"),
+        remedy: expect.stringContaining("beckon install gemini"),
+      },
+      {
+        detail: expect.stringContaining("transcript is not understood"),
+        remedy: expect.stringContaining("carry on"),
+      },
     ]);
     expect(await beckon.rows()).toMatchObject([{ state: "working" }]);
   });

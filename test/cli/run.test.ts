@@ -34,7 +34,9 @@ describe.skipIf(process.platform === "win32")("beckon run", () => {
     const script = `trap 'exit 9' TERM; ${beckon.command.join(" ")} report blocked; while :; do sleep 0.1; done`;
     const child = running(beckon, ["--name", "till", "--mute", "--", "sh", "-c", script]);
     await eventually(async () =>
-      expect(await beckon.rows()).toMatchObject([{ name: "till", muted: true, pid: child.pid, state: "blocked" }]),
+      expect(await beckon.rows()).toMatchObject([
+        { name: "till", muted: true, pid: child.pid, state: "blocked" },
+      ]),
     );
     child.kill("SIGTERM");
     expect(await child.exited).toBe(9);
@@ -53,7 +55,9 @@ describe.skipIf(process.platform === "win32")("beckon run", () => {
     const [, session_id] = /^--session-id ([0-9a-f-]{36}) fix it\n$/.exec(said);
     expect(await beckon.rows()).toMatchObject([{ state: "unknown", sessionId: session_id }]);
     await beckon.post("/hooks/claude/SessionStart", { session_id });
-    expect(await beckon.rows()).toMatchObject([{ agent: "claude", name: "till", pid: child.pid, state: "ready" }]);
+    expect(await beckon.rows()).toMatchObject([
+      { agent: "claude", name: "till", pid: child.pid, state: "ready" },
+    ]);
   });
 
   it.each(["--continue", "-c", "--resume abc", "-r", "--session-id=abc", "mcp list"])(
@@ -61,7 +65,14 @@ describe.skipIf(process.platform === "win32")("beckon run", () => {
     async (line) => {
       const beckon = new Beckon();
       expect(
-        (await beckon.run("run", "--", program(beckon, "claude", '#!/bin/sh\necho "$@"\n'), ...line.split(" "))).stdout,
+        (
+          await beckon.run(
+            "run",
+            "--",
+            program(beckon, "claude", '#!/bin/sh\necho "$@"\n'),
+            ...line.split(" "),
+          )
+        ).stdout,
       ).toBe(`${line}\n`);
     },
   );
@@ -75,7 +86,9 @@ describe.skipIf(process.platform === "win32")("beckon run", () => {
     );
     running(beckon, ["--name", "till", "--", "sh", "-c", `${agent}; true`]);
     await eventually(async () =>
-      expect(await beckon.rows()).toMatchObject([{ agent: "droid", name: "till", state: "working", parent: null }]),
+      expect(await beckon.rows()).toMatchObject([
+        { agent: "droid", name: "till", state: "working", parent: null },
+      ]),
     );
   });
 
@@ -91,9 +104,14 @@ describe.skipIf(process.platform === "win32")("beckon run", () => {
       process.on("SIGTERM", () => process.exit(3)).stdin.resume();`,
     );
     const child = running(beckon, ["--", fx]);
-    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ agent: "fx", state: "blocked" }]));
+    await eventually(async () =>
+      expect(await beckon.rows()).toMatchObject([{ agent: "fx", state: "blocked" }]),
+    );
     child.kill("SIGTERM");
-    expect([await child.stdout.text(), await child.exited]).toEqual(['{"id":"r1","result":{}}\n', 3]);
+    expect([await child.stdout.text(), await child.exited]).toEqual([
+      '{"id":"r1","result":{}}\n',
+      3,
+    ]);
   });
 
   it("exits 127 for a program that does not exist", async () => {

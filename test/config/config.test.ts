@@ -20,14 +20,21 @@ it.each([
   ["no final newline", TEXT.trimEnd()],
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
-])("reads settings with %s, and a switch leaves the rest of their bytes alone", async (_, content) => {
-  const path = saved(content);
-  expect((await loadConfig(path)).config).toEqual({ ...DEFAULT_CONFIG, snooze: 5_400_000, sound: true });
-  await setSwitch(path, "sound", false);
-  expect((await loadConfig(path)).config.sound).toBe(false);
-  await setSwitch(path, "sound", true);
-  expect(fs.readFileSync(path)).toEqual(Buffer.from(content));
-});
+])(
+  "reads settings with %s, and a switch leaves the rest of their bytes alone",
+  async (_, content) => {
+    const path = saved(content);
+    expect((await loadConfig(path)).config).toEqual({
+      ...DEFAULT_CONFIG,
+      snooze: 5_400_000,
+      sound: true,
+    });
+    await setSwitch(path, "sound", false);
+    expect((await loadConfig(path)).config.sound).toBe(false);
+    await setSwitch(path, "sound", true);
+    expect(fs.readFileSync(path)).toEqual(Buffer.from(content));
+  },
+);
 
 it("reads settings with a comment in Latin-1, and refuses to rewrite them", async () => {
   const path = saved(Buffer.from(TEXT.replace("Тише", "café"), "latin1"));
@@ -35,12 +42,15 @@ it("reads settings with a comment in Latin-1, and refuses to rewrite them", asyn
   await expect(setSwitch(path, "sound", false)).rejects.toThrow("neither UTF-8 nor UTF-16");
 });
 
-it.each(["", " \n", "// nothing yet", "{}"])("reads %j as the defaults, and can add a switch to it", async (content) => {
-  const path = saved(content);
-  expect((await loadConfig(path)).config).toEqual(DEFAULT_CONFIG);
-  await setSwitch(path, "badge", false);
-  expect((await loadConfig(path)).config.badge).toBe(false);
-});
+it.each(["", " \n", "// nothing yet", "{}"])(
+  "reads %j as the defaults, and can add a switch to it",
+  async (content) => {
+    const path = saved(content);
+    expect((await loadConfig(path)).config).toEqual(DEFAULT_CONFIG);
+    await setSwitch(path, "badge", false);
+    expect((await loadConfig(path)).config.badge).toBe(false);
+  },
+);
 
 it.each([
   ['{\n"sound": true\n"badge": true}', "line 3: comma expected"],
@@ -65,7 +75,9 @@ it("applies a change at once, and keeps the last good settings over a mistake", 
   await eventually(async () => expect((await beckon.snapshot()).attention).toBe(1));
   beckon.configure('{"count": [');
   await eventually(() =>
-    expect(fs.readFileSync(join(beckon.env.BECKON_HOME, "beckon.log"), "utf8")).toContain("last good settings stay"),
+    expect(fs.readFileSync(join(beckon.env.BECKON_HOME, "beckon.log"), "utf8")).toContain(
+      "last good settings stay",
+    ),
   );
   expect((await beckon.snapshot()).attention).toBe(1);
   beckon.configure({});

@@ -21,16 +21,26 @@ describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
     const headers = { authorization: `Bearer ${await page.evaluate(KEY)}` };
     expect((await beckon.request("/v1/sessions", { headers })).status).toBe(200);
     for (const path of ["/hooks/custom", "/v1/board", "/v1/remotes/reload"]) {
-      expect([401, 403]).toContain((await beckon.post(path, { session: "x", state: "blocked" }, headers)).status);
+      expect([401, 403]).toContain(
+        (await beckon.post(path, { session: "x", state: "blocked" }, headers)).status,
+      );
     }
   });
 
   it("is not a page on another local port, which the board cannot load from either", async () => {
     const { page, beckon, context, address } = await openBoard();
     const paths = [];
-    const other = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: ({ url }) => paths.push(url) && new Response("other") });
+    const other = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      fetch: ({ url }) => paths.push(url) && new Response("other"),
+    });
     onTestFinished(() => void other.stop(true));
-    expect(await page.evaluate(`fetch("${other.url}", { mode: "no-cors" }).then(() => "sent", () => "refused")`)).toBe("refused");
+    expect(
+      await page.evaluate(
+        `fetch("${other.url}", { mode: "no-cors" }).then(() => "sent", () => "refused")`,
+      ),
+    ).toBe("refused");
     expect(paths).toEqual([]);
 
     const foreign = await context.newPage();
@@ -61,7 +71,10 @@ describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
     const hide = (hidden) =>
       page.evaluate(`Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"))`);
-    await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith("/v1/events")), hide(true)]);
+    await Promise.all([
+      page.waitForEvent("requestfailed", (request) => request.url().endsWith("/v1/events")),
+      hide(true),
+    ]);
     await report("api", "blocked");
     await hide(false);
     await shows("h1", ["2 agents need attention"]);

@@ -32,7 +32,8 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
 
   it("snoozes, dismisses, mutes and pauses with a click", async () => {
     const { page, card, rowHas, shows, beckon } = await openBoard(THREE);
-    const click = (name, button) => card(name).getByRole("button", { name: button, exact: true }).click();
+    const click = (name, button) =>
+      card(name).getByRole("button", { name: button, exact: true }).click();
     await click("shop", "Snooze");
     await rowHas("shop", { needsAttention: false, snoozedUntil: expect.any(String) });
     await click("shop", "Unsnooze");
@@ -49,7 +50,9 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
   it("says so when it cannot reach a session", async () => {
     const { page, card } = await openBoard(THREE);
     await card("shop").getByRole("button", { name: "Focus" }).click();
-    await eventually(async () => expect(await page.innerText("#toast")).toMatch(/^Could not go there\. \S/));
+    await eventually(async () =>
+      expect(await page.innerText("#toast")).toMatch(/^Could not go there\. \S/),
+    );
   });
 
   it("keeps a half-typed name while the cards change places", async () => {
@@ -119,7 +122,9 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
   });
 
   it("fits twenty long names in a narrow window, light and dark", async () => {
-    const sessions = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`${"W".repeat(70)}${index}`, "errored"]));
+    const sessions = Object.fromEntries(
+      Array.from({ length: 20 }, (_, index) => [`${"W".repeat(70)}${index}`, "errored"]),
+    );
     const { page, shows } = await openBoard(sessions, { viewport: { width: 320, height: 600 } });
     await shows("h1", ["20 agents need attention"]);
     await page.waitForSelector("#today");

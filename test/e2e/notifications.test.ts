@@ -16,8 +16,10 @@ describeWith(PANEL_PROGRAMS, "notifications in dunst", () => {
   });
   afterAll(() => desktop?.stop());
 
-  const onScreen = (count) => eventually(async () => expect(await notificationsOnScreen(desktop)).toBe(count));
-  const click = () => desktop.run("xdotool", "mousemove", "1150", "70", "sleep", "0.1", "click", "1");
+  const onScreen = (count) =>
+    eventually(async () => expect(await notificationsOnScreen(desktop)).toBe(count));
+  const click = () =>
+    desktop.run("xdotool", "mousemove", "1150", "70", "sleep", "0.1", "click", "1");
 
   function started(backend) {
     const [log, onClick] = [vi.fn(), vi.fn()];
@@ -59,7 +61,9 @@ describeWith(PANEL_PROGRAMS, "notifications in dunst", () => {
 
     it("shows a name as it is written", async () => {
       const { notifier } = started(backend);
-      await notifier.show(notice("-u <b>'$(id)'\0\x1b[1m", '--help "a_b" Vec<T> &amp; C:\\new\n#(id) `id`'));
+      await notifier.show(
+        notice("-u <b>'$(id)'\0\x1b[1m", '--help "a_b" Vec<T> &amp; C:\\new\n#(id) `id`'),
+      );
       await onScreen(1);
       await desktop.run("dunstctl", "close");
       const [latest] = JSON.parse(await desktop.run("dunstctl", "history")).data[0];
@@ -72,7 +76,9 @@ describeWith(PANEL_PROGRAMS, "notifications in dunst", () => {
       const { notifier, log } = started(backend);
       await desktop.notifications.stop();
       await notifier.show(notice("secret title", "secret body"));
-      await eventually(() => expect(log).toHaveBeenCalledWith(expect.stringContaining("A notification failed")));
+      await eventually(() =>
+        expect(log).toHaveBeenCalledWith(expect.stringContaining("A notification failed")),
+      );
       expect(log.mock.calls.join()).not.toContain("secret");
       expect(await notifier.health()).toMatchObject({ ok: false, remedy: expect.any(String) });
       await desktop.notifications.start();

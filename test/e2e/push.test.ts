@@ -14,7 +14,11 @@ async function startNtfy() {
     config,
     `listen-http: "${address}"\nauth-file: "${join(folder, "users.db")}"\nauth-default-access: deny-all\nvisitor-request-limit-burst: 100000\n`,
   );
-  const server = Bun.spawn(["ntfy", "serve", "--config", config], { env: process.env, stdout: "ignore", stderr: "ignore" });
+  const server = Bun.spawn(["ntfy", "serve", "--config", config], {
+    env: process.env,
+    stdout: "ignore",
+    stderr: "ignore",
+  });
   onTestFinished(async () => {
     server.kill("SIGKILL");
     await server.exited;
@@ -22,14 +26,23 @@ async function startNtfy() {
   await eventually(() => fetch(`http://${address}/v1/health`));
   const options = { env: { NTFY_PASSWORD: "throwaway" }, timeoutMs: 20_000 };
   await run(["ntfy", "user", "--config", config, "add", "--role=admin", "dev"], options);
-  const { stdout, stderr } = await run(["ntfy", "token", "--config", config, "add", "dev"], options);
+  const { stdout, stderr } = await run(
+    ["ntfy", "token", "--config", config, "add", "dev"],
+    options,
+  );
   const [token] = /tk_\w+/.exec(stdout + stderr);
   const url = `http://${address}/secret-topic`;
   const messages = async () => {
-    const lines = await (await fetch(`${url}/json?poll=1`, { headers: { authorization: `Bearer ${token}` } })).text();
+    const lines = await (
+      await fetch(`${url}/json?poll=1`, { headers: { authorization: `Bearer ${token}` } })
+    ).text();
     return lines.split("\n").flatMap((line) => (line ? JSON.parse(line) : []));
   };
-  return { url, token, holds: (expected) => eventually(async () => expect(await messages()).toMatchObject(expected)) };
+  return {
+    url,
+    token,
+    holds: (expected) => eventually(async () => expect(await messages()).toMatchObject(expected)),
+  };
 }
 
 const report = (beckon, name, state = "blocked", more = {}) =>
@@ -63,16 +76,26 @@ describeWith({ ntfy: "ntfy" }, "pushes to a real ntfy server", () => {
     await beckon.stop("SIGKILL");
     await beckon.start();
     await report(beckon, "later");
-    await holds([first, { title: "Claude needs permission", message: expect.stringContaining("later") }]);
+    await holds([
+      first,
+      { title: "Claude needs permission", message: expect.stringContaining("later") },
+    ]);
   });
 
   it("sends what stood through a pause as one push", async () => {
     const { url, token, holds } = await startNtfy();
-    const beckon = await new Beckon().configure({ push: { after: "0s", ntfy: { url, token } } }).start();
+    const beckon = await new Beckon()
+      .configure({ push: { after: "0s", ntfy: { url, token } } })
+      .start();
     await beckon.post("/v1/pause");
     for (const name of ["shop", "api", "docs"]) await report(beckon, name);
     await beckon.post("/v1/resume");
-    await holds([{ title: "3 agents need attention", message: expect.stringMatching(/shop.*\n.*api.*\n.*docs/) }]);
+    await holds([
+      {
+        title: "3 agents need attention",
+        message: expect.stringMatching(/shop.*\n.*api.*\n.*docs/),
+      },
+    ]);
   });
 
   it("shows a refusal in doctor without the topic, and works once the settings are mended", async () => {
@@ -83,7 +106,9 @@ describeWith({ ntfy: "ntfy" }, "pushes to a real ntfy server", () => {
     await eventually(async () => expect(await health()).toContain("answered 403"));
     const { stdout } = await beckon.run("doctor");
     expect(stdout).toMatch(/push \(ntfy\).*answered 403/);
-    expect(stdout + fs.readFileSync(join(beckon.env.BECKON_HOME, "beckon.log"))).not.toContain("secret-topic");
+    expect(stdout + fs.readFileSync(join(beckon.env.BECKON_HOME, "beckon.log"))).not.toContain(
+      "secret-topic",
+    );
     expect((await beckon.snapshot()).attention).toBe(1);
 
     beckon.configure({ push: { after: "0s", ntfy: { url, token } } });

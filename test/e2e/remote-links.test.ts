@@ -11,12 +11,21 @@ import { freePort, SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
 
 async function linkTo(box, host = "devbox") {
   const home = join(tempFolder(), "100% mine ".repeat(12).trim());
-  const remote = { host, token: newToken(), ssh: { folder: join(box.home, ".beckon-remote"), profiles: [], config: box.config } };
+  const remote = {
+    host,
+    token: newToken(),
+    ssh: { folder: join(box.home, ".beckon-remote"), profiles: [], config: box.config },
+  };
   await shellOn(host, box.config)(ownFilesScript(remote));
   saveRemote(home, host, remote);
   const watcher = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("here") });
   const changes = [];
-  const links = startLinks({ home, port: watcher.port, log() {}, onLink: (_, up) => changes.push(up) });
+  const links = startLinks({
+    home,
+    port: watcher.port,
+    log() {},
+    onLink: (_, up) => changes.push(up),
+  });
   onTestFinished(async () => {
     await links.stop();
     watcher.stop(true);
@@ -27,7 +36,8 @@ async function linkTo(box, host = "devbox") {
     links,
     changes,
     reports: (detail) => eventually(() => expect(links.health().at(-1).detail).toMatch(detail)),
-    through: async () => (await fetch("http://localhost/", { unix: socketOf(remote), keepalive: false })).text(),
+    through: async () =>
+      (await fetch("http://localhost/", { unix: socketOf(remote), keepalive: false })).text(),
     sockets: () => fs.readdirSync(remote.ssh.folder).filter((name) => /^\w{8}\.\w{6}$/.test(name)),
   };
 }
@@ -42,9 +52,15 @@ describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
     await reports("down: ");
     box.wire.restore();
     await reports("linked");
-    expect([await through(), changes, sockets().length]).toEqual(["here", [false, true, false, true], 1]);
+    expect([await through(), changes, sockets().length]).toEqual([
+      "here",
+      [false, true, false, true],
+      1,
+    ]);
     await links.stop();
-    await eventually(() => expect([sockets(), fs.readdirSync(home)]).toEqual([[], ["remotes.json"]]));
+    await eventually(() =>
+      expect([sockets(), fs.readdirSync(home)]).toEqual([[], ["remotes.json"]]),
+    );
   });
 
   it("leaves alone what the user's config adds for a login", async () => {
@@ -58,7 +74,9 @@ describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
     const box = await startSshd({ client });
     box.write(".bashrc", "echo Welcome; echo careful >&2");
     await (await linkTo(box)).reports("linked");
-    expect(() => Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } }).stop(true)).not.toThrow();
+    expect(() =>
+      Bun.listen({ hostname: "127.0.0.1", port, socket: { data() {} } }).stop(true),
+    ).not.toThrow();
   });
 
   it.each([
@@ -71,7 +89,9 @@ describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
   });
 
   it("says so when the host forbids the forward", async () => {
-    const { reports, changes } = await linkTo(await startSshd({ server: ["AllowStreamLocalForwarding no"] }));
+    const { reports, changes } = await linkTo(
+      await startSshd({ server: ["AllowStreamLocalForwarding no"] }),
+    );
     await reports("refused to forward");
     expect(changes).toEqual([false]);
   });
@@ -94,10 +114,17 @@ describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
     fs.writeFileSync(join(home, "remotes.json"), '{"remotes": [');
     links.reload();
     expect(links.health().map(({ ok }) => ok)).toEqual([false, true]);
-    expect([links.hostOfToken(remote.token), links.hostOfToken(newToken())]).toEqual(["devbox", null]);
+    expect([links.hostOfToken(remote.token), links.hostOfToken(newToken())]).toEqual([
+      "devbox",
+      null,
+    ]);
     fs.writeFileSync(join(home, "remotes.json"), '{"remotes": []}');
     links.reload();
-    expect([links.hostOfToken(remote.token), links.health(), changes.at(-1)]).toEqual([null, [], false]);
+    expect([links.hostOfToken(remote.token), links.health(), changes.at(-1)]).toEqual([
+      null,
+      [],
+      false,
+    ]);
   });
 
   it("carries every byte to the host unchanged", async () => {

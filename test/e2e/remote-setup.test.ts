@@ -27,7 +27,11 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
       stdout: expect.stringMatching(/^\+.*\.beckon-remote\/hook' claude Stop/m),
     });
     expect(await remote()).toMatchObject({ code: 1, stderr: expect.stringContaining("--yes") });
-    expect([files(), read(SETTINGS), fs.existsSync(beckon.env.BECKON_HOME)]).toEqual([before, THEIRS, false]);
+    expect([files(), read(SETTINGS), fs.existsSync(beckon.env.BECKON_HOME)]).toEqual([
+      before,
+      THEIRS,
+      false,
+    ]);
   });
 
   it("installs what the agent's version knows, once, and --remove gives back the same bytes", async () => {
@@ -40,17 +44,20 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
       stdout: expect.stringContaining("when Beckon starts"),
     });
     const [installed, endpoint] = [read(SETTINGS), read(".beckon-remote/endpoint.json")];
-    expect([installed.includes("StopFailure"), installed.includes("Interrupt")]).toEqual([true, false]);
+    expect([installed.includes("StopFailure"), installed.includes("Interrupt")]).toEqual([
+      true,
+      false,
+    ]);
     expect(read(".config/opencode/plugins/beckon.js")).toContain(".beckon-remote/endpoint.json");
     await remote("claude", "--yes");
     expect([read(SETTINGS), read(".beckon-remote/endpoint.json")]).toEqual([installed, endpoint]);
 
     expect(await remote("--remove", "--yes")).toMatchObject({ code: 0 });
-    expect([read(SETTINGS), fs.lstatSync(join(home, SETTINGS)).isSymbolicLink(), fs.statSync(real).mode & 0o777]).toEqual([
-      THEIRS,
-      true,
-      0o640,
-    ]);
+    expect([
+      read(SETTINGS),
+      fs.lstatSync(join(home, SETTINGS)).isSymbolicLink(),
+      fs.statSync(real).mode & 0o777,
+    ]).toEqual([THEIRS, true, 0o640]);
     expect(fs.readdirSync(join(home, "dotfiles"))).toEqual(["claude.json"]);
     for (const gone of [".beckon-remote", ".config/opencode/plugins/beckon.js"])
       expect(fs.existsSync(join(home, gone))).toBe(false);
@@ -60,7 +67,10 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
     const { write, read, remote, home } = await aHost({ env: ["CLAUDE_CONFIG_DIR=~/work"] });
     write("work/settings.json", "{}");
     await remote("claude", "--yes");
-    expect([read("work/settings.json").includes("beckon-remote"), fs.existsSync(join(home, ".claude"))]).toEqual([true, false]);
+    expect([
+      read("work/settings.json").includes("beckon-remote"),
+      fs.existsSync(join(home, ".claude")),
+    ]).toEqual([true, false]);
     write(".bashrc", "unset CLAUDE_CONFIG_DIR");
     await remote("--remove", "--yes");
     expect(read("work/settings.json")).toBe("{}");
@@ -74,15 +84,23 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
     const { write, read, remote, files } = await aHost();
     write(SETTINGS, text, mode);
     const before = files();
-    expect(await remote("claude", "--yes")).toMatchObject({ code: 1, stderr: expect.stringContaining("was left as it is") });
+    expect(await remote("claude", "--yes")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("was left as it is"),
+    });
     expect([read(SETTINGS), files()]).toEqual([text, before]);
   });
 
   it("does not write over what the agent saved while the user was deciding", async () => {
     const { write, read, beckon, args } = await aHost();
     write(SETTINGS, "{}");
-    const child = beckon.spawn(args(["claude"]), { stdin: "pipe", stdout: Bun.file(beckon.write("shown", "")) });
-    await eventually(() => expect(fs.readFileSync(join(beckon.home, "shown"), "utf8")).toContain("Go ahead?"));
+    const child = beckon.spawn(args(["claude"]), {
+      stdin: "pipe",
+      stdout: Bun.file(beckon.write("shown", "")),
+    });
+    await eventually(() =>
+      expect(fs.readFileSync(join(beckon.home, "shown"), "utf8")).toContain("Go ahead?"),
+    );
     write(SETTINGS, THEIRS);
     child.stdin.write("y\n");
     child.stdin.end();

@@ -3,7 +3,14 @@ import { describe, expect, it } from "vitest";
 import { eventually } from "../support/beckon.ts";
 import { PANEL_PROGRAMS } from "../support/desktop.ts";
 import { beckonOnDesktop } from "../support/desktop-beckon.ts";
-import { clickItem, itemProperty, notificationsOnScreen, openMenu, overhear, readMenu } from "../support/desktop-eyes.ts";
+import {
+  clickItem,
+  itemProperty,
+  notificationsOnScreen,
+  openMenu,
+  overhear,
+  readMenu,
+} from "../support/desktop-eyes.ts";
 import { describeWith } from "../support/needs.ts";
 
 /** A terminal that shows the last of several tmux windows, each with a process that stands for an agent. */
@@ -15,10 +22,16 @@ async function agentsInTmux(desktop, names) {
   await eventually(() => tmux("-N", "new-session", "-d", "sleep 600"));
   const pids = {};
   for (const name of names)
-    pids[name] = Number(await tmux("new-window", "-c", "/", "-n", name, "-P", "-F", "#{pane_pid}", "exec sleep 600"));
+    pids[name] = Number(
+      await tmux("new-window", "-c", "/", "-n", name, "-P", "-F", "#{pane_pid}", "exec sleep 600"),
+    );
   desktop.launch(["xterm", "-e", ...command, "attach"]);
   await eventually(async () => expect(await tmux("list-clients")).not.toBe(""));
-  return { pids, seePane: (name) => eventually(async () => expect(await tmux("display", "-p", "#{window_name}")).toBe(name)) };
+  return {
+    pids,
+    seePane: (name) =>
+      eventually(async () => expect(await tmux("display", "-p", "#{window_name}")).toBe(name)),
+  };
 }
 
 describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a desktop", () => {
@@ -27,7 +40,10 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
     ["systray2", "node-notifier"],
   ])("with the %s tray and %s notifications", (tray, notifier) => {
     it("turns five blocks into badge 5 and one notification, keeps quiet at a repeat, and goes to the pane at a click", async () => {
-      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({ tray, notifier });
+      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({
+        tray,
+        notifier,
+      });
       const names = ["shop", "api", "docs", "site", "infra"];
       const { pids, seePane } = await agentsInTmux(desktop, names);
       const set = (name, state) => report(name, state, { pid: pids[name] });
@@ -66,7 +82,10 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
     });
 
     it("takes a click to the session whose label is shown when the list changes under the open menu", async () => {
-      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({ tray, notifications: false });
+      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({
+        tray,
+        notifications: false,
+      });
       const { pids, seePane } = await agentsInTmux(desktop, ["shop", "api", "docs"]);
       await beckon.start([]);
       await report("shop", "blocked", { pid: pids.shop });
@@ -82,7 +101,10 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
     });
 
     it("snoozes, switches and quits from the menu, and shows an odd name as text", async () => {
-      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({ tray, notifications: false });
+      const { desktop, beckon, report, seeIcon, seeInMenu } = await beckonOnDesktop({
+        tray,
+        notifications: false,
+      });
       await beckon.start([]);
       await report("-a_b <b>&'$(id)' #(id)", "blocked");
       await seeIcon("1");
@@ -114,7 +136,9 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
       "1 agent needs attention",
       expect.stringContaining("&lt;shop&gt;"),
     ]);
-    expect(badges).toEqual([["application://beckon.desktop", { count: 1n, "count-visible": true }]]);
+    expect(badges).toEqual([
+      ["application://beckon.desktop", { count: 1n, "count-visible": true }],
+    ]);
 
     await desktop.run("xdotool", "mousemove", "16", "16", "click", "2");
     await seePane("shop");
@@ -124,7 +148,8 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
 
   it("moves to another back end when the setting changes", async () => {
     const { beckon, report, seeIcon } = await beckonOnDesktop({ notifications: false });
-    const details = async () => (await (await beckon.request("/v1/health")).json()).health.map(({ detail }) => detail).join();
+    const details = async () =>
+      (await (await beckon.request("/v1/health")).json()).health.map(({ detail }) => detail).join();
     await beckon.start([]);
     await report("shop", "blocked");
     await seeIcon("1");

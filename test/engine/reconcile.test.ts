@@ -22,13 +22,20 @@ describe("discovery", () => {
     [undefined, "sh -c claude"],
     [undefined, "agent"],
     [undefined, "fx data.json"],
-  ])("finds %s in `%s`", (agent, line) => expect(recognize(line.split(" "))?.agent.name).toBe(agent));
+  ])("finds %s in `%s`", (agent, line) =>
+    expect(recognize(line.split(" "))?.agent.name).toBe(agent),
+  );
 
   it("shows an agent that has reported nothing as unknown, until it does", async () => {
     world.spawn(200, ["agy"]);
     await world.pass(5000);
     const { id } = world.row;
-    expect(world.row).toMatchObject({ agent: "antigravity", state: "unknown", name: "shop", sessionId: null });
+    expect(world.row).toMatchObject({
+      agent: "antigravity",
+      state: "unknown",
+      name: "shop",
+      sessionId: null,
+    });
     world.hook("antigravity", "PreInvocation", { conversationId: "c" }, { pid: 200 });
     expect(world.row).toMatchObject({ id, state: "working" });
   });
@@ -44,13 +51,17 @@ describe("discovery", () => {
   });
 
   it("does not take a flag inside a prompt for a flag", () => {
-    expect(claudeIn(world, { pid: 200, args: ["explain grep -p please"] }).prompt().row.headless).toBe(false);
+    expect(
+      claudeIn(world, { pid: 200, args: ["explain grep -p please"] }).prompt().row.headless,
+    ).toBe(false);
   });
 
   it("shows a Claude that was blocked before Beckon started, and announces nothing", async () => {
     const claude = claudeIn(world, { pid: 200 });
     world.engine.stop();
-    claude.line(said("go", { origin: { kind: "human" } })).status("waiting", { waitingFor: "input needed" });
+    claude
+      .line(said("go", { origin: { kind: "human" } }))
+      .status("waiting", { waitingFor: "input needed" });
     world.restart(10_000);
     await world.pass(10_000);
     expect(world.row).toMatchObject({ state: "blocked", reason: "question", needsAttention: true });
@@ -87,14 +98,20 @@ describe("a death", () => {
   };
 
   it("in mid-turn is a crash", async () => expect(await killed(() => {})).toBe("crashed"));
-  it("between turns is an exit", async () => expect(await killed((claude) => claude.hook("Stop"))).toBe("exited"));
-  it("after a goodbye is an exit", async () => expect(await killed((claude) => claude.hook("SessionEnd"))).toBe("exited"));
-  it("with its terminal is an exit", async () => expect(await killed(() => world.kill(SHELL))).toBe("exited"));
+  it("between turns is an exit", async () =>
+    expect(await killed((claude) => claude.hook("Stop"))).toBe("exited"));
+  it("after a goodbye is an exit", async () =>
+    expect(await killed((claude) => claude.hook("SessionEnd"))).toBe("exited"));
+  it("with its terminal is an exit", async () =>
+    expect(await killed(() => world.kill(SHELL))).toBe("exited"));
 
   it.each([
     ["once it is seen", () => world.act("dismiss")],
     ["after thirty minutes", () => world.pass(30 * 60_000)],
-    ["when its terminal gets a new agent", () => claudeIn(world, { id: "next", pid: 201 }).prompt()],
+    [
+      "when its terminal gets a new agent",
+      () => claudeIn(world, { id: "next", pid: 201 }).prompt(),
+    ],
   ])("leaves the list %s", async (_, happen) => {
     await killed(() => {});
     await happen();
@@ -125,7 +142,10 @@ describe("silence", () => {
   });
 
   it.each([
-    ["the terminal shows output", () => Object.defineProperty(world.ttyTimes, "outputAt", { get: () => world.now - 7000 })],
+    [
+      "the terminal shows output",
+      () => Object.defineProperty(world.ttyTimes, "outputAt", { get: () => world.now - 7000 }),
+    ],
     ["the terminal's times cannot be read", () => Object.assign(world, { ttyTimes: null })],
     ["a status says busy", () => claude.status("busy")],
   ])("ends no turn while %s", async (_, prepare) => {
@@ -201,7 +221,10 @@ describe("a source that fails", () => {
   it("is named for doctor while the others carry on", async () => {
     const claude = claudeIn(world, { pid: 200 }).status("pondering").prompt();
     for (let index = 0; index < 20; index++) claude.line({ kind: "of-a-new-format" });
-    expect(Object.keys(world.engine.runners.get("claude").health.faults).sort()).toEqual(["status", "transcript"]);
+    expect(Object.keys(world.engine.runners.get("claude").health.faults).sort()).toEqual([
+      "status",
+      "transcript",
+    ]);
     expect(claude.block().row.state).toBe("blocked");
   });
 
@@ -210,7 +233,9 @@ describe("a source that fails", () => {
       throw new Error("broken");
     };
     const agents = AGENTS.map((agent) =>
-      agent.name === "codex" ? { ...agent, adapt: () => ({ hook: fail, tick: fail, reconcile: fail }) } : agent,
+      agent.name === "codex"
+        ? { ...agent, adapt: () => ({ hook: fail, tick: fail, reconcile: fail }) }
+        : agent,
     );
     world = new TestWorld({ agents });
     world.hook("codex", "Stop", { session_id: "t" });

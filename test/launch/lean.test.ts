@@ -47,7 +47,9 @@ describe.runIf(process.platform === "linux")("the watcher's bundle", () => {
   it("passes none of the engine's settings on to the programs that it runs", async () => {
     const beckon = new Beckon();
     const file = join(beckon.home, "variables");
-    await beckon.configure({ push: { after: "0s", command: ["sh", "-c", 'env >"$0"', file] } }).start();
+    await beckon
+      .configure({ push: { after: "0s", command: ["sh", "-c", 'env >"$0"', file] } })
+      .start();
     await beckon.post("/hooks/custom", { session: "shop", state: "blocked" });
     await eventually(() => expect(fs.readFileSync(file, "utf8")).toContain("BECKON_TITLE="));
     expect(fs.readFileSync(file, "utf8")).not.toMatch(/BUN_JSC|MIMALLOC|BECKON_LEAN/);

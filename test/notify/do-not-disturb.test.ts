@@ -10,7 +10,12 @@ vi.mock("../../src/system/bus.ts", () => ({ withBus: (task) => task(bus) }));
 const printing = (stdout) => vi.fn(async () => ({ stdout }));
 
 it.each([
-  ["gnome-shell", "gsettings get org.gnome.desktop.notifications show-banners", "false\n", "true\n"],
+  [
+    "gnome-shell",
+    "gsettings get org.gnome.desktop.notifications show-banners",
+    "false\n",
+    "true\n",
+  ],
   ["Xfce Notify Daemon", "xfconf-query -c xfce4-notifyd -p /do-not-disturb", "true\n", "false\n"],
   ["mako", "makoctl mode", "default\ndo-not-disturb\n", "default\n"],
   ["SwayNotificationCenter", "swaync-client --get-dnd --skip-wait", "true", "false"],

@@ -18,11 +18,15 @@ async function opened(platform, type, release) {
   const runs = [];
   vi.spyOn(childProcess, "execFile").mockImplementation((program, args, finish) => {
     runs.push({ program, args, finish });
-    if (args[0] === "-remove" || args[0] === "-close" || args.at(-2) === "-close") finish(null, "", "");
+    if (args[0] === "-remove" || args[0] === "-close" || args.at(-2) === "-close")
+      finish(null, "", "");
     return { kill() {} };
   });
   const [onClick, onError] = [vi.fn(), vi.fn()];
-  const channel = await openNodeNotifier({ home: "", icon: "beckon.png", onClick, onError }, platform);
+  const channel = await openNodeNotifier(
+    { home: "", icon: "beckon.png", onClick, onError },
+    platform,
+  );
   onTestFinished(channel.stop);
   return { channel, runs, onClick, onError };
 }
@@ -33,7 +37,12 @@ it("on macOS shows in one group, reports a click on the newest only, and removes
   await channel.show({ ...NOTICE });
   expect(runs[0].program).toMatch(/terminal-notifier$/);
   expect(runs[0].args).toEqual([
-    ...["-title", '"-remove \\"ALL\\""', "-message", expect.stringMatching(/^"214 \\\$\(id\) <b>.*\\nC:\\\\new"$/)],
+    ...[
+      "-title",
+      '"-remove \\"ALL\\""',
+      "-message",
+      expect.stringMatching(/^"214 \\\$\(id\) <b>.*\\nC:\\\\new"$/),
+    ],
     ...["-group", '"beckon"', "-action", "Go there"],
   ]);
   for (const { finish } of runs) finish(null, "@ACTIONCLICKED\n", "");
@@ -52,9 +61,16 @@ it("on Windows shows a silent toast with one id, hears its click, and closes it"
   await channel.show(NOTICE);
   const value = (flag, { args } = runs[0]) => args[args.indexOf(flag) + 1];
   expect(runs[0].program).toMatch(/snoretoast-x\d\d\.exe$/);
-  expect(["-t", "-m", "-id", "-p"].map((flag) => value(flag))).toEqual([NOTICE.title, NOTICE.body, "1", "beckon.png"]);
+  expect(["-t", "-m", "-id", "-p"].map((flag) => value(flag))).toEqual([
+    NOTICE.title,
+    NOTICE.body,
+    "1",
+    "beckon.png",
+  ]);
   expect(runs[0].args).toContain("-silent");
-  connect({ on: (event, take) => event === "data" && take(Buffer.from("action=clicked;", "utf16le")) });
+  connect({
+    on: (event, take) => event === "data" && take(Buffer.from("action=clicked;", "utf16le")),
+  });
   runs[0].finish(null, "", "");
   expect(onClick).toHaveBeenCalledOnce();
   await channel.withdraw();

@@ -12,7 +12,14 @@ beforeEach(() => begin());
 
 async function report(session, state, thenMs = 0) {
   const reason = state === "blocked" ? "permission" : undefined;
-  world.hook("custom", null, { session, state, reason, agent: "claude", name: session, caption: "running cargo test" });
+  world.hook("custom", null, {
+    session,
+    state,
+    reason,
+    agent: "claude",
+    name: session,
+    caption: "running cargo test",
+  });
   await world.pass(thenMs);
 }
 
@@ -21,7 +28,11 @@ describe("announcing", () => {
     const at = world.now + 2000;
     await report("shop", "blocked", 10_000);
     expect(world.notices).toEqual([
-      expect.objectContaining({ title: "Claude needs permission", body: "101 shop · running cargo test", at }),
+      expect.objectContaining({
+        title: "Claude needs permission",
+        body: "101 shop · running cargo test",
+        at,
+      }),
     ]);
   });
 
@@ -66,7 +77,11 @@ describe("announcing", () => {
     await report("shop", "blocked", 3000);
     await report("shop", "errored", 3000);
     await report("api", "blocked", 3000);
-    expect(world.titlesShown).toEqual(["Claude needs permission", "Claude failed", "Claude needs permission"]);
+    expect(world.titlesShown).toEqual([
+      "Claude needs permission",
+      "Claude failed",
+      "Claude needs permission",
+    ]);
   });
 
   it("keeps the minute over a restart", async () => {
@@ -140,8 +155,11 @@ describe("announcing", () => {
 
   it("speaks number, name and need", async () => {
     await report("shop", "blocked");
-    expect(speechOf([{ view: world.engine.roster.views()[0], state: "blocked", occasion: "new" }], world.now)).toBe(
-      "101, shop, needs permission",
-    );
+    expect(
+      speechOf(
+        [{ view: world.engine.roster.views()[0], state: "blocked", occasion: "new" }],
+        world.now,
+      ),
+    ).toBe("101, shop, needs permission");
   });
 });

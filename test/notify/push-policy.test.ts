@@ -3,7 +3,8 @@ import { composePush, duePush, markPushed } from "../../src/notify/push-policy.t
 import { aSession, aSnapshot } from "../support/sessions.ts";
 
 const AFTER = 120_000;
-const blockedAt = (ms, number = 214, fields = {}) => aSession({ number, since: new Date(ms).toISOString(), ...fields });
+const blockedAt = (ms, number = 214, fields = {}) =>
+  aSession({ number, since: new Date(ms).toISOString(), ...fields });
 
 /** Follows the policy's own deadlines to the end. */
 function pushesOf(snapshot, pushed = {}) {
@@ -23,7 +24,12 @@ describe("what is pushed", () => {
   });
 
   it("is one push for a burst, and another for a later block", () => {
-    const sessions = [blockedAt(0, 101), blockedAt(2000, 102), blockedAt(4500, 103), blockedAt(30_000, 104)];
+    const sessions = [
+      blockedAt(0, 101),
+      blockedAt(2000, 102),
+      blockedAt(4500, 103),
+      blockedAt(30_000, 104),
+    ];
     expect(pushesOf(aSnapshot(sessions))).toEqual([
       [5000, [101, 102, 103]],
       [31_500, [104]],
@@ -54,9 +60,18 @@ describe("what is pushed", () => {
 
 describe("what a push says", () => {
   it("is the status, without the path or the text that the user may have turned on", () => {
-    const fields = { branch: "main", caption: "running cargo test", cwd: "/SECRET", title: "SECRET", lastReply: "SECRET" };
+    const fields = {
+      branch: "main",
+      caption: "running cargo test",
+      cwd: "/SECRET",
+      title: "SECRET",
+      lastReply: "SECRET",
+    };
     const push = composePush([blockedAt(0, 214, fields)], AFTER);
-    expect(push).toMatchObject({ title: "Claude needs permission", message: "214 shop (main) · running cargo test · 2m" });
+    expect(push).toMatchObject({
+      title: "Claude needs permission",
+      message: "214 shop (main) · running cargo test · 2m",
+    });
     expect(JSON.stringify(push)).not.toContain("SECRET");
   });
 

@@ -36,11 +36,18 @@ function pushing(channels, options = {}) {
 describe("a webhook", () => {
   it("gets JSON with the user's headers, once for one block", async () => {
     const { url, requests } = listener();
-    const { update, reports, remembered } = pushing({ webhook: { url, headers: { "X-Key": "k" } } });
+    const { update, reports, remembered } = pushing({
+      webhook: { url, headers: { "X-Key": "k" } },
+    });
     update(blocked);
     await reports("delivered");
-    expect(requests).toMatchObject([{ headers: { "x-key": "k", "content-type": "application/json" } }]);
-    expect(JSON.parse(requests[0].body)).toMatchObject({ title: "Claude needs permission", sessions: [{ number: 214 }] });
+    expect(requests).toMatchObject([
+      { headers: { "x-key": "k", "content-type": "application/json" } },
+    ]);
+    expect(JSON.parse(requests[0].body)).toMatchObject({
+      title: "Claude needs permission",
+      sessions: [{ number: 214 }],
+    });
     expect(remembered).toEqual([{ "row-214": blocked.sessions[0].since }]);
   });
 
@@ -51,7 +58,9 @@ describe("a webhook", () => {
   });
 
   it("is tried again until it works", async () => {
-    const { url, requests } = listener((count) => new Response(null, { status: [503, 429, 200][count - 1] }));
+    const { url, requests } = listener(
+      (count) => new Response(null, { status: [503, 429, 200][count - 1] }),
+    );
     await pushing({ webhook: { url } }).reports("delivered");
     expect(requests).toHaveLength(3);
   });
@@ -60,17 +69,24 @@ describe("a webhook", () => {
     [500, 3],
     [403, 1],
     [307, 1],
-  ])("that answers %i is tried %i times, and its address is kept out of the report", async (status, tries) => {
-    const elsewhere = listener();
-    const { url, requests } = listener(() => new Response(null, { status, headers: { location: elsewhere.url } }));
-    const { logged, health, update } = pushing({ webhook: { url } });
-    await eventually(() => expect(logged).toHaveLength(tries));
-    update(blocked);
-    await Bun.sleep(100);
-    expect([requests.length, elsewhere.requests.length]).toEqual([tries, 0]);
-    expect(health()).toMatchObject([{ ok: false, detail: expect.stringContaining(`answered ${status}`) }]);
-    expect(JSON.stringify([logged, health()])).not.toContain("secret-topic");
-  });
+  ])(
+    "that answers %i is tried %i times, and its address is kept out of the report",
+    async (status, tries) => {
+      const elsewhere = listener();
+      const { url, requests } = listener(
+        () => new Response(null, { status, headers: { location: elsewhere.url } }),
+      );
+      const { logged, health, update } = pushing({ webhook: { url } });
+      await eventually(() => expect(logged).toHaveLength(tries));
+      update(blocked);
+      await Bun.sleep(100);
+      expect([requests.length, elsewhere.requests.length]).toEqual([tries, 0]);
+      expect(health()).toMatchObject([
+        { ok: false, detail: expect.stringContaining(`answered ${status}`) },
+      ]);
+      expect(JSON.stringify([logged, health()])).not.toContain("secret-topic");
+    },
+  );
 
   it("is not tried again once the block is answered", async () => {
     const { url, requests } = listener(() => new Response(null, { status: 500 }));
@@ -83,7 +99,9 @@ describe("a webhook", () => {
 
   it("names a header that HTTP does not allow without quoting it, and starts afresh with new settings", async () => {
     const { url } = listener();
-    const { reports, logged, update, health } = pushing({ webhook: { url, headers: { key: "SECRET\nmore" } } });
+    const { reports, logged, update, health } = pushing({
+      webhook: { url, headers: { key: "SECRET\nmore" } },
+    });
     await reports("HTTP does not allow");
     expect(logged.join()).not.toContain("SECRET");
     update(blocked, { webhook: { url } });
@@ -98,20 +116,42 @@ it("lets no channel that hangs hold up another", async () => {
 });
 
 it("gives up on a channel at the time limit", async () => {
-  await pushing({ ntfy: { url: listener(() => new Promise(() => {})).url } }, { limitMs: 50 }).reports("did not answer in time");
+  await pushing(
+    { ntfy: { url: listener(() => new Promise(() => {})).url } },
+    { limitMs: 50 },
+  ).reports("did not answer in time");
 });
 
 it("knows loopback from names that only look like it", () => {
-  const hosts = ["127.0.0.1", "127.1", "[::1]", "LOCALHOST", "ntfy.localhost", "127.0.0.1.example", "notlocalhost"];
-  expect(hosts.map((host) => isLoopback(new URL(`http://${host}/`)))).toEqual([true, true, true, true, true, false, false]);
+  const hosts = [
+    "127.0.0.1",
+    "127.1",
+    "[::1]",
+    "LOCALHOST",
+    "ntfy.localhost",
+    "127.0.0.1.example",
+    "notlocalhost",
+  ];
+  expect(hosts.map((host) => isLoopback(new URL(`http://${host}/`)))).toEqual([
+    true,
+    true,
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
 });
 
 describe("a command", () => {
   it("gets the push in its environment and on stdin, as text", async () => {
     const file = join(tempFolder(), "out");
-    const script = "await Bun.write(process.argv[1], JSON.stringify([process.env.BECKON_MESSAGE, await Bun.stdin.json()]))";
+    const script =
+      "await Bun.write(process.argv[1], JSON.stringify([process.env.BECKON_MESSAGE, await Bun.stdin.json()]))";
     const { update, reports } = pushing({});
-    update(aSnapshot([aSession({ name: "$(id) `id` '" })]), { command: [process.execPath, "-e", script, file] });
+    update(aSnapshot([aSession({ name: "$(id) `id` '" })]), {
+      command: [process.execPath, "-e", script, file],
+    });
     await reports("delivered");
     const [message, push] = JSON.parse(fs.readFileSync(file, "utf8"));
     expect(message).toContain("214 $(id) `id` '");

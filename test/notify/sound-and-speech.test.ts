@@ -46,7 +46,11 @@ describe("speech", () => {
   it.each([
     ["linux", ["spd-say", "--wait", "--", SAID], {}],
     ["darwin", ["say", "-f", "-"], { input: SAID }],
-    ["win32", expect.arrayContaining([expect.stringMatching(/Speak\(\$env:BECKON_SPEECH\)$/)]), { env: { BECKON_SPEECH: SAID } }],
+    [
+      "win32",
+      expect.arrayContaining([expect.stringMatching(/Speak\(\$env:BECKON_SPEECH\)$/)]),
+      { env: { BECKON_SPEECH: SAID } },
+    ],
   ])("passes a name as text on %s", async (platform, command, options) => {
     const say = answering();
     await speak(NASTY, platform, say);

@@ -33,13 +33,20 @@ describe("the local place of a remote session", () => {
 
   it("is the only login to that host where the port tells nothing", async () => {
     const tunnel = sshCommand("devbox", undefined, []).join(" ");
-    const table = tableOf([tunnel, { port: 50022 }], ["ssh devbox", { tty: null }], ["ssh other"], ["ssh -p 22 me@devbox"]);
+    const table = tableOf(
+      [tunnel, { port: 50022 }],
+      ["ssh devbox", { tty: null }],
+      ["ssh other"],
+      ["ssh -p 22 me@devbox"],
+    );
     expect((await remotePlace("dev@devbox", env, table)).pid).toBe(4);
     expect((await remotePlace("devbox", { SSH_CONNECTION: "nonsense" }, table)).pid).toBe(4);
   });
 
   it("is not guessed between two logins", async () => {
-    expect(await remotePlace("devbox", env, tableOf(["ssh devbox"], ["ssh ssh://devbox:22"]))).toBeNull();
+    expect(
+      await remotePlace("devbox", env, tableOf(["ssh devbox"], ["ssh ssh://devbox:22"])),
+    ).toBeNull();
   });
 });
 

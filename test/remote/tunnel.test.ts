@@ -3,7 +3,11 @@ import { socketOf } from "../../src/remote/hosts.ts";
 import { retryPause } from "../../src/remote/links.ts";
 import { planTunnel } from "../../src/remote/tunnel.ts";
 
-const remote = { host: "devbox", token: "t".repeat(43), ssh: { folder: "/home/dev/.beckon-remote", profiles: [] } };
+const remote = {
+  host: "devbox",
+  token: "t".repeat(43),
+  ssh: { folder: "/home/dev/.beckon-remote", profiles: [] },
+};
 
 it("forwards on ssh's own command line on Windows, which has no control sockets", () => {
   const { connect, forward } = planTunnel(remote, 4000, "abc123", "win32");
@@ -18,6 +22,12 @@ it.each(["linux", "darwin", "win32"])("keeps the token out of every command on %
 });
 
 it("tries again soon, then each minute, and seldom where the key is refused", () => {
-  expect([0, 1, 5, 6, 5000].map((failures) => retryPause(failures, "Connection refused") / 1000)).toEqual([1, 2, 32, 60, 60]);
-  expect([0, 3].map((failures) => retryPause(failures, "dev@devbox: Permission denied (publickey).") / 1000)).toEqual([1, 300]);
+  expect(
+    [0, 1, 5, 6, 5000].map((failures) => retryPause(failures, "Connection refused") / 1000),
+  ).toEqual([1, 2, 32, 60, 60]);
+  expect(
+    [0, 3].map(
+      (failures) => retryPause(failures, "dev@devbox: Permission denied (publickey).") / 1000,
+    ),
+  ).toEqual([1, 300]);
 });

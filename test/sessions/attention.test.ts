@@ -21,7 +21,9 @@ describe("what counts", () => {
     expect(world.rows.map(({ state }) => state)).toEqual(STATES);
     expect(world.snapshot.attention).toBe(3);
     await world.pass(30_000);
-    expect(world.rows.filter((row) => row.needsAttention).map(({ state }) => state)).toEqual(STATES.slice(0, 4));
+    expect(world.rows.filter((row) => row.needsAttention).map(({ state }) => state)).toEqual(
+      STATES.slice(0, 4),
+    );
   });
 
   it("goes from any reported state to any other", async () => {
@@ -73,26 +75,36 @@ describe("what counts", () => {
   it("counts a headless agent's block once a second source confirms it", () => {
     const claude = claudeIn(world, { pid: 200, args: ["-p"] }).block();
     expect(world.snapshot.attention).toBe(0);
-    expect(claude.status("waiting", { entrypoint: "sdk-cli" }).row).toMatchObject({ headless: true, needsAttention: true });
+    expect(claude.status("waiting", { entrypoint: "sdk-cli" }).row).toMatchObject({
+      headless: true,
+      needsAttention: true,
+    });
   });
 
   it("counts the states that the settings name", () => {
     world = new TestWorld({ settings: { count: ["done"] } });
-    expect([report("a", "blocked"), report("b", "done")].map((row) => row.needsAttention)).toEqual([false, true]);
+    expect([report("a", "blocked"), report("b", "done")].map((row) => row.needsAttention)).toEqual([
+      false,
+      true,
+    ]);
   });
 });
 
 describe("a snooze", () => {
   it("lasts twenty minutes, and then the block counts again", async () => {
     world.act("snooze", report("a", "blocked"));
-    expect(world.row).toMatchObject({ needsAttention: false, snoozedUntil: new Date(world.now + 1_200_000).toISOString() });
+    expect(world.row).toMatchObject({
+      needsAttention: false,
+      snoozedUntil: new Date(world.now + 1_200_000).toISOString(),
+    });
     await world.pass(1_200_000);
     expect(world.row).toMatchObject({ needsAttention: true, snoozedUntil: null });
   });
 
   it("outlasts the requests of its turn, and ends with a new turn", () => {
     world.act("snooze", report("a", "blocked"));
-    for (const state of ["working", "blocked", "done"]) expect(report("a", state).snoozedUntil).not.toBeNull();
+    for (const state of ["working", "blocked", "done"])
+      expect(report("a", state).snoozedUntil).not.toBeNull();
     expect(report("a", "working").snoozedUntil).toBeNull();
   });
 
@@ -116,7 +128,8 @@ describe("the order", () => {
       second: "blocked",
     })) {
       const row = report(name, state);
-      if (name === "snoozed" || name === "muted") world.act(name === "muted" ? "mute" : "snooze", row);
+      if (name === "snoozed" || name === "muted")
+        world.act(name === "muted" ? "mute" : "snooze", row);
       await world.pass(1000);
     }
     expect(names()).toEqual(["first", "second", "busy", "snoozed", "muted", "old"]);
@@ -133,17 +146,33 @@ describe("the order", () => {
   });
 
   it("walks those that wait and then the unseen finished, although each visit takes one out of the count", async () => {
-    for (const [name, state] of Object.entries({ finished: "done", busy: "working", a: "blocked", b: "blocked", c: "blocked" })) {
+    for (const [name, state] of Object.entries({
+      finished: "done",
+      busy: "working",
+      a: "blocked",
+      b: "blocked",
+      c: "blocked",
+    })) {
       report(name, state);
       await world.pass(1000);
     }
     let cursor = null;
     const step = (direction) => {
-      const others = world.engine.roster.views().filter(({ session }) => session.id !== cursor?.view.session.id);
+      const others = world.engine.roster
+        .views()
+        .filter(({ session }) => session.id !== cursor?.view.session.id);
       cursor = { view: stepFrom(cursor, others, direction, world.now), at: world.now };
       return cursor.view.session.name;
     };
-    expect([1, 1, 1, 1, 1, -1, -1].map(step)).toEqual(["a", "b", "c", "finished", "a", "finished", "c"]);
+    expect([1, 1, 1, 1, 1, -1, -1].map(step)).toEqual([
+      "a",
+      "b",
+      "c",
+      "finished",
+      "a",
+      "finished",
+      "c",
+    ]);
     await world.pass(60_000);
     expect(step(1)).toBe("a");
   });
@@ -152,7 +181,12 @@ describe("the order", () => {
 describe("rows", () => {
   it("numbers a thousand sessions with three digits at most, and refuses one more", () => {
     for (let index = 0; index < 1000; index++)
-      world.engine.report({ payload: { session: `s${index}`, state: "ready" }, env: {}, host: null, pid: null });
+      world.engine.report({
+        payload: { session: `s${index}`, state: "ready" },
+        env: {},
+        host: null,
+        pid: null,
+      });
     world.observe();
     const numbers = world.rows.map(({ number }) => number);
     expect([new Set(numbers).size, Math.max(...numbers)]).toEqual([1000, 999]);
@@ -175,7 +209,11 @@ describe("rows", () => {
     a.hook("PostToolUse", edit(`${world.project}/src/cart.ts`));
     c.hook("PostToolUse", edit("src/other.ts")).hook("PostToolUseFailure", edit("src/cart.ts"));
     b.hook("PostToolUse", edit("src/../src/cart.ts"));
-    expect([a, b, c].map(({ row }) => row.collisions)).toEqual([[b.row.number], [a.row.number], []]);
+    expect([a, b, c].map(({ row }) => row.collisions)).toEqual([
+      [b.row.number],
+      [a.row.number],
+      [],
+    ]);
     b.hook("SessionEnd");
     expect(a.row.collisions).toEqual([]);
   });

@@ -30,10 +30,17 @@ const OFFERS = {
 for (const [shell, command] of Object.entries(OFFERS)) {
   describeOnPosix({ [command[0]]: shell }, `completions for ${shell}`, () => {
     it("offers commands, agents, flags, their choices and live sessions", async () => {
-      const beckon = await new Beckon({ POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" }).start();
+      const beckon = await new Beckon({
+        POWERSHELL_TELEMETRY_OPTOUT: "1",
+        POWERSHELL_UPDATECHECK: "Off",
+      }).start();
       await beckon.post("/hooks/custom", { session: "one", state: "working" });
       const number = String((await beckon.rows())[0].number);
-      fs.writeFileSync(join(beckon.home, "beckon"), `#!/bin/sh\nexec '${process.execPath}' '${ENTRY}' "$@"\n`, { mode: 0o755 });
+      fs.writeFileSync(
+        join(beckon.home, "beckon"),
+        `#!/bin/sh\nexec '${process.execPath}' '${ENTRY}' "$@"\n`,
+        { mode: 0o755 },
+      );
       const expected = {
         unins: "uninstall",
         "install claude cod": "codex",
@@ -42,7 +49,11 @@ for (const [shell, command] of Object.entries(OFFERS)) {
         [`focus ${number[0]}`]: number,
       };
       for (const [typed, offer] of Object.entries(expected)) {
-        const env = { ...beckon.env, PATH: `${beckon.home}:${process.env.PATH}`, LINE: `beckon ${typed}` };
+        const env = {
+          ...beckon.env,
+          PATH: `${beckon.home}:${process.env.PATH}`,
+          LINE: `beckon ${typed}`,
+        };
         const { stdout, stderr } = await execute(command, { env });
         expect([stdout.trim(), stderr]).toEqual([offer, ""]);
       }

@@ -7,17 +7,26 @@ import { decodeText } from "../../src/system/encoding.ts";
 import { Failure } from "../../src/system/errors.ts";
 import { setupOf, TARGET } from "./support.ts";
 
-const RUNS = { seed: Number(process.env.BECKON_TEST_SEED ?? 20261225), numRuns: Number(process.env.BECKON_TEST_RUNS ?? 200) };
+const RUNS = {
+  seed: Number(process.env.BECKON_TEST_SEED ?? 20261225),
+  numRuns: Number(process.env.BECKON_TEST_RUNS ?? 200),
+};
 const word = fc.string({ unit: "grapheme", maxLength: 6 });
 const gap = fc
-  .array(fc.constantFrom("", " ", "\t", "\n", "\r\n", "\n  ", "// a, ] }\n", "/* , */"), { maxLength: 3 })
+  .array(fc.constantFrom("", " ", "\t", "\n", "\r\n", "\n  ", "// a, ] }\n", "/* , */"), {
+    maxLength: 3,
+  })
   .map((parts) => parts.join(""));
 const spaced = (item) => fc.tuple(gap, item, gap).map((parts) => parts.join(""));
 const listed = ([open, close], items) =>
   fc
     .tuple(items, fc.boolean(), gap)
-    .map(([all, comma, end]) => `${open}${all.join(",")}${comma && all.length > 0 ? "," : ""}${end}${close}`);
-const pair = (key, value) => spaced(fc.tuple(gap, value).map(([space, text]) => `${JSON.stringify(key)}:${space}${text}`));
+    .map(
+      ([all, comma, end]) =>
+        `${open}${all.join(",")}${comma && all.length > 0 ? "," : ""}${end}${close}`,
+    );
+const pair = (key, value) =>
+  spaced(fc.tuple(gap, value).map(([space, text]) => `${JSON.stringify(key)}:${space}${text}`));
 const object = (members, minLength) =>
   listed(
     "{}",
@@ -31,9 +40,21 @@ const handler = json(word.map((command) => ({ hooks: [{ type: "command", command
 // Whether an empty list was the user's is known only from install's receipt, so here none is empty.
 const list = listed("[]", fc.array(spaced(handler), { minLength: 1, maxLength: 2 }));
 const table = object({ Stop: list, stop: list, SessionStart: list, Other: list }, 1);
-const statusLine = object({ type: fc.constant('"command"'), command: json(word.map((text) => `echo ${text}`)) }, 2);
+const statusLine = object(
+  { type: fc.constant('"command"'), command: json(word.map((text) => `echo ${text}`)) },
+  2,
+);
 const jsonText = spaced(
-  object({ hooks: table, beckon: table, statusLine, env: json(fc.jsonValue({ maxDepth: 2 })), model: json(word) }, 1),
+  object(
+    {
+      hooks: table,
+      beckon: table,
+      statusLine,
+      env: json(fc.jsonValue({ maxDepth: 2 })),
+      model: json(word),
+    },
+    1,
+  ),
 );
 
 const tomlText = fc
@@ -83,8 +104,12 @@ it("gives back the bytes of any JSON settings", async () => {
 it("gives back the bytes of any TOML settings", async () => {
   await fc.assert(
     fc.property(saved(tomlText), target, (bytes, where) => {
-      expect(roundTrip(setupOf("kimi"), bytes, where).toString("latin1")).toBe(bytes.toString("latin1"));
-      expect(parseToml(decodeText(planInstall(setupOf("kimi"), bytes, where))).hooks.length).toBeGreaterThanOrEqual(9);
+      expect(roundTrip(setupOf("kimi"), bytes, where).toString("latin1")).toBe(
+        bytes.toString("latin1"),
+      );
+      expect(
+        parseToml(decodeText(planInstall(setupOf("kimi"), bytes, where))).hooks.length,
+      ).toBeGreaterThanOrEqual(9);
     }),
     RUNS,
   );
@@ -94,7 +119,9 @@ it("leaves strict JSON strict, and the user's values as they were after a reform
   await fc.assert(
     fc.property(jsonAgent, jsonText, target, fc.nat(4), (setup, text, where, indent) => {
       const settings = JSON.parse(JSON.stringify(parseJsonc(text)));
-      const installed = JSON.parse(planInstall(setup, Buffer.from(JSON.stringify(settings, null, indent)), where).toString());
+      const installed = JSON.parse(
+        planInstall(setup, Buffer.from(JSON.stringify(settings, null, indent)), where).toString(),
+      );
       const reformatted = Buffer.from(JSON.stringify(installed, null, 4 - indent));
       expect(JSON.parse(planUninstall(setup, reformatted, "linux").toString())).toEqual(settings);
     }),
@@ -104,21 +131,30 @@ it("leaves strict JSON strict, and the user's values as they were after a reform
 
 it("either refuses damaged settings or installs into them whole", async () => {
   const damaged = fc
-    .tuple(saved(fc.oneof(jsonText, tomlText)), fc.nat(), fc.nat(3), fc.uint8Array({ maxLength: 2 }))
+    .tuple(
+      saved(fc.oneof(jsonText, tomlText)),
+      fc.nat(),
+      fc.nat(3),
+      fc.uint8Array({ maxLength: 2 }),
+    )
     .map(([bytes, at, cut, noise]) => {
       const place = at % (bytes.length + 1);
       return Buffer.concat([bytes.subarray(0, place), noise, bytes.subarray(place + cut)]);
     });
   await fc.assert(
-    fc.property(fc.constantFrom("claude", "cursor", "kimi").map(setupOf), damaged, (setup, bytes) => {
-      try {
-        planInstall(setup, bytes, TARGET);
-      } catch (error) {
-        expect(error).toBeInstanceOf(Failure);
-        return;
-      }
-      expect(entriesIn(setup, roundTrip(setup, bytes, TARGET), "linux")).toEqual([]);
-    }),
+    fc.property(
+      fc.constantFrom("claude", "cursor", "kimi").map(setupOf),
+      damaged,
+      (setup, bytes) => {
+        try {
+          planInstall(setup, bytes, TARGET);
+        } catch (error) {
+          expect(error).toBeInstanceOf(Failure);
+          return;
+        }
+        expect(entriesIn(setup, roundTrip(setup, bytes, TARGET), "linux")).toEqual([]);
+      },
+    ),
     RUNS,
   );
 });

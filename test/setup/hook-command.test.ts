@@ -3,49 +3,77 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { hookCommand, isHookCommand, mentionsHook } from "../../src/setup/hook-command.ts";
 import { planInstall, planUninstall } from "../../src/setup/plan.ts";
-import { describeOnPosix, execute, hookAndServer, SILENT, setupOf, TARGET, WITH_COMMANDS } from "./support.ts";
+import {
+  describeOnPosix,
+  execute,
+  hookAndServer,
+  SILENT,
+  setupOf,
+  TARGET,
+  WITH_COMMANDS,
+} from "./support.ts";
 
 const HOSTILE = "a b'c\"$HOME`id`\\ é;#";
-const commandOf = (agent, hook, platform = "linux") => hookCommand(agent, "Stop", setupOf(agent).hooks, { hook, platform });
+const commandOf = (agent, hook, platform = "linux") =>
+  hookCommand(agent, "Stop", setupOf(agent).hooks, { hook, platform });
 
 describeOnPosix({ curl: "curl" }, "the command in an agent's settings", () => {
-  it.each(WITH_COMMANDS)("prints only $agent's neutral reply and succeeds with the hook deleted", async ({ agent }) => {
-    const stdout = ["antigravity", "qwen"].includes(agent) ? "{}\n" : "";
-    expect(await execute(["sh", "-c", commandOf(agent, "/nonexistent/hook")])).toEqual({ ...SILENT, stdout });
-  });
+  it.each(WITH_COMMANDS)(
+    "prints only $agent's neutral reply and succeeds with the hook deleted",
+    async ({ agent }) => {
+      const stdout = ["antigravity", "qwen"].includes(agent) ? "{}\n" : "";
+      expect(await execute(["sh", "-c", commandOf(agent, "/nonexistent/hook")])).toEqual({
+        ...SILENT,
+        stdout,
+      });
+    },
+  );
 
   it("holds no $NAME for Gemini to expand", () => {
     expect(commandOf("gemini", "/a/$HOME/hook")).not.toMatch(/\$[\w{]/);
   });
 });
 
-describeOnPosix({ curl: "curl", bash: "bash", zsh: "zsh", fish: "fish" }, "the command under the user's own shell", () => {
-  it.each(["sh", "bash", "zsh", "fish"])(
-    "reaches a hook in a hostile folder under %s, and is silent without it",
-    async (shell) => {
-      const { home, requests } = hookAndServer({ folder: HOSTILE });
-      const command = [shell, "-c", commandOf("codex", join(home, "hook"))];
-      expect(await execute(command)).toEqual(SILENT);
-      fs.rmSync(join(home, "hook"));
-      expect(await execute(command)).toEqual(SILENT);
-      expect(requests).toMatchObject([{ path: "/hooks/codex/Stop", body: "{}" }]);
-    },
-  );
-});
+describeOnPosix(
+  { curl: "curl", bash: "bash", zsh: "zsh", fish: "fish" },
+  "the command under the user's own shell",
+  () => {
+    it.each(["sh", "bash", "zsh", "fish"])(
+      "reaches a hook in a hostile folder under %s, and is silent without it",
+      async (shell) => {
+        const { home, requests } = hookAndServer({ folder: HOSTILE });
+        const command = [shell, "-c", commandOf("codex", join(home, "hook"))];
+        expect(await execute(command)).toEqual(SILENT);
+        fs.rmSync(join(home, "hook"));
+        expect(await execute(command)).toEqual(SILENT);
+        expect(requests).toMatchObject([{ path: "/hooks/codex/Stop", body: "{}" }]);
+      },
+    );
+  },
+);
 
 describeOnPosix({ curl: "curl" }, "Claude's status line", () => {
   const claude = setupOf("claude");
   const installed = (home, settings) =>
-    planInstall(claude, Buffer.from(settings), { ...TARGET, hook: join(home, "hook"), statusLine: true });
-  const show = (bytes) => execute(["sh", "-c", JSON.parse(bytes).statusLine.command], { input: '{"cost":"a\\n%s"}' });
-  const mine = JSON.stringify({ statusLine: { type: "command", command: "printf 'mine '; cat; exit 3 # note", padding: 1 } });
+    planInstall(claude, Buffer.from(settings), {
+      ...TARGET,
+      hook: join(home, "hook"),
+      statusLine: true,
+    });
+  const show = (bytes) =>
+    execute(["sh", "-c", JSON.parse(bytes).statusLine.command], { input: '{"cost":"a\\n%s"}' });
+  const mine = JSON.stringify({
+    statusLine: { type: "command", command: "printf 'mine '; cat; exit 3 # note", padding: 1 },
+  });
 
   it("feeds both Beckon and the user's command, whose output and exit code stay", async () => {
     const { home, requests } = hookAndServer();
     const bytes = installed(home, mine);
     const shown = { code: 3, stdout: 'mine {"cost":"a\\n%s"}\n', stderr: "" };
     expect(await show(bytes)).toEqual(shown);
-    expect(requests).toMatchObject([{ path: "/hooks/claude/StatusLine", body: '{"cost":"a\\n%s"}\n' }]);
+    expect(requests).toMatchObject([
+      { path: "/hooks/claude/StatusLine", body: '{"cost":"a\\n%s"}\n' },
+    ]);
     fs.rmSync(home, { recursive: true });
     expect(await show(bytes)).toEqual(shown);
     expect(planUninstall(claude, bytes, "linux").toString()).toBe(mine);
@@ -58,7 +86,9 @@ describeOnPosix({ curl: "curl" }, "Claude's status line", () => {
   });
 
   it("is left alone unless asked for, and follows a move once it is there", () => {
-    expect(JSON.parse(planInstall(claude, Buffer.from(mine), TARGET)).statusLine).toEqual(JSON.parse(mine).statusLine);
+    expect(JSON.parse(planInstall(claude, Buffer.from(mine), TARGET)).statusLine).toEqual(
+      JSON.parse(mine).statusLine,
+    );
     const moved = planInstall(claude, installed("/old", mine), TARGET);
     expect(JSON.parse(moved).statusLine.command).toContain(`${TARGET.hook} claude StatusLine`);
     expect(moved.toString()).not.toContain("/old");
@@ -69,7 +99,8 @@ describe("the command on Windows", () => {
   const hook = "C:\\Users\\Ann O'Neil\\Beckon\\hook.cmd";
 
   it("is written for each agent's shell", () => {
-    const script = (agent) => `try { & 'C:/Users/Ann O''Neil/Beckon/hook.cmd' ${agent} Stop | Out-Null } catch {}; exit 0`;
+    const script = (agent) =>
+      `try { & 'C:/Users/Ann O''Neil/Beckon/hook.cmd' ${agent} Stop | Out-Null } catch {}; exit 0`;
     expect(commandOf("claude", hook, "win32")).toBe(
       "'C:/Users/Ann O'\\''Neil/Beckon/hook.cmd' claude Stop >/dev/null 2>&1 || true",
     );
@@ -77,14 +108,17 @@ describe("the command on Windows", () => {
     expect(commandOf("qwen", hook, "win32")).toBe(
       `powershell.exe -NoProfile -NonInteractive -Command "echo '{}'; ${script("qwen")}"`,
     );
-    expect(planInstall(setupOf("copilot"), null, { ...TARGET, hook, platform: "win32" }).toString()).toContain(
-      '"powershell": "try',
-    );
+    expect(
+      planInstall(setupOf("copilot"), null, { ...TARGET, hook, platform: "win32" }).toString(),
+    ).toContain('"powershell": "try');
   });
 
   it.each(WITH_COMMANDS)("is recognised again for $agent", ({ agent }) => {
     const command = commandOf(agent, hook, "win32");
-    expect([isHookCommand(command, agent), mentionsHook(JSON.stringify(command), agent)]).toEqual([true, true]);
+    expect([isHookCommand(command, agent), mentionsHook(JSON.stringify(command), agent)]).toEqual([
+      true,
+      true,
+    ]);
   });
 
   it("refuses a folder that the shells would read differently", () => {
@@ -93,23 +127,36 @@ describe("the command on Windows", () => {
 });
 
 // The POSIX hook stands in for hook.cmd, and PowerShell 7 for powershell.exe.
-describeOnPosix({ curl: "curl", bash: "bash", pwsh: "powershell" }, "the Windows commands in real shells", () => {
-  const powershell = ["pwsh", "-NoProfile", "-NonInteractive", "-Command"];
+describeOnPosix(
+  { curl: "curl", bash: "bash", pwsh: "powershell" },
+  "the Windows commands in real shells",
+  () => {
+    const powershell = ["pwsh", "-NoProfile", "-NonInteractive", "-Command"];
 
-  it.each([
-    ["claude", ["bash", "-c"], ""],
-    ["gemini", powershell, ""],
-    ["qwen", ["bash", "-c"], "{}\n"],
-    ["qwen", powershell, "{}\n"],
-  ])("runs %s's under %j from a path with a space, and with the hook deleted", async (agent, shell, stdout) => {
-    const { home, requests } = hookAndServer({ folder: "Ann O'Neil (work)" });
-    fs.renameSync(join(home, "hook"), join(home, "hook.cmd"));
-    fs.writeFileSync(join(home, "powershell.exe"), '#!/bin/sh\nexec pwsh "$@"\n', { mode: 0o755 });
-    const env = { PATH: `${home}:${process.env.PATH}`, POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
-    const command = [...shell, commandOf(agent, join(home, "hook.cmd"), "win32")];
-    expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
-    fs.rmSync(join(home, "hook.cmd"));
-    expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
-    expect(requests).toMatchObject([{ path: `/hooks/${agent}/Stop`, body: "{}" }]);
-  });
-});
+    it.each([
+      ["claude", ["bash", "-c"], ""],
+      ["gemini", powershell, ""],
+      ["qwen", ["bash", "-c"], "{}\n"],
+      ["qwen", powershell, "{}\n"],
+    ])(
+      "runs %s's under %j from a path with a space, and with the hook deleted",
+      async (agent, shell, stdout) => {
+        const { home, requests } = hookAndServer({ folder: "Ann O'Neil (work)" });
+        fs.renameSync(join(home, "hook"), join(home, "hook.cmd"));
+        fs.writeFileSync(join(home, "powershell.exe"), '#!/bin/sh\nexec pwsh "$@"\n', {
+          mode: 0o755,
+        });
+        const env = {
+          PATH: `${home}:${process.env.PATH}`,
+          POWERSHELL_TELEMETRY_OPTOUT: "1",
+          POWERSHELL_UPDATECHECK: "Off",
+        };
+        const command = [...shell, commandOf(agent, join(home, "hook.cmd"), "win32")];
+        expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
+        fs.rmSync(join(home, "hook.cmd"));
+        expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
+        expect(requests).toMatchObject([{ path: `/hooks/${agent}/Stop`, body: "{}" }]);
+      },
+    );
+  },
+);

@@ -25,7 +25,9 @@ function promisesOfAHook(platform, command) {
     const [{ headers, ...request }] = requests;
     expect(request).toEqual({ method: "POST", path: "/hooks/claude/Stop", body: '{"a":"é"}' });
     expect(headers.authorization).toBe("Bearer made-up-token");
-    expect(Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith("x-")))).toEqual({
+    expect(
+      Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith("x-"))),
+    ).toEqual({
       "x-beckon-pid": String(process.pid),
       "x-beckon-env-tmux": env.TMUX,
       "x-beckon-env-tmux_pane": "%3",
@@ -43,7 +45,9 @@ function promisesOfAHook(platform, command) {
     const proxy = recordingServer();
     const url = `http://127.0.0.1:${proxy.server.port}`;
     fs.writeFileSync(join(home, ".curlrc"), `url = "${url}"\n`);
-    await execute(command(home), { env: { HTTP_PROXY: url, http_proxy: url, ALL_PROXY: url, HOME: home } });
+    await execute(command(home), {
+      env: { HTTP_PROXY: url, http_proxy: url, ALL_PROXY: url, HOME: home },
+    });
     expect([requests.length, proxy.requests.length]).toEqual([1, 0]);
   });
 
@@ -59,7 +63,13 @@ function promisesOfAHook(platform, command) {
     const { home, endpoint, point, requests, server } = hookAndServer({ platform });
     const dead = Bun.spawn([process.execPath, "--version"]);
     await dead.exited;
-    const faults = [{ pid: 0 }, { pid: -1 }, { pid: dead.pid }, { pid: undefined }, { url: `http://x@127.0.0.1:${server.port}` }];
+    const faults = [
+      { pid: 0 },
+      { pid: -1 },
+      { pid: dead.pid },
+      { pid: undefined },
+      { url: `http://x@127.0.0.1:${server.port}` },
+    ];
     for (const fault of faults) {
       point({ ...endpoint, ...fault });
       expect(await execute(command(home))).toEqual(SILENT);
@@ -86,7 +96,8 @@ function promisesOfAHook(platform, command) {
 
   it("gives up on a hung watcher, and loses no event once it answers again", async () => {
     const { home, requests, state } = hookAndServer({ platform });
-    const mark = () => (fs.existsSync(join(home, "hung")) ? fs.readFileSync(join(home, "hung"), "utf8") : "");
+    const mark = () =>
+      fs.existsSync(join(home, "hung")) ? fs.readFileSync(join(home, "hung"), "utf8") : "";
     state.hung = true;
     expect(await execute(command(home))).toEqual(SILENT);
     expect(mark()).toContain(String(process.pid));
@@ -121,7 +132,9 @@ describeOnPosix({ curl: "curl" }, "the POSIX hook", () => {
     const { home } = hookAndServer();
     fs.writeFileSync(join(home, "hung"), `pid ${process.pid}\n`);
     // This curl goes on until the test lets it go, so a hook that waited would never end.
-    const PATH = onlyCurl(`: >'${home}/held'; while [ -e '${home}/held' ]; do /bin/sleep 0.05; done; exit 28`);
+    const PATH = onlyCurl(
+      `: >'${home}/held'; while [ -e '${home}/held' ]; do /bin/sleep 0.05; done; exit 28`,
+    );
     expect(await execute(posix(home), { env: { PATH } })).toEqual(SILENT);
     await eventually(() => fs.rmSync(join(home, "held")));
   });
@@ -155,12 +168,19 @@ describeOnPosix(
   { curl: "curl", bash: "bash", busybox: "busybox", zsh: "zsh" },
   "the POSIX hook where sh is another shell",
   () => {
-    it.each([[["bash", "--posix"]], [["busybox", "sh"]], [["zsh", "--emulate", "sh"]]])("posts under %j", async (shell) => {
-      const { home, requests } = hookAndServer();
-      expect(await execute(posix(home, shell), { env: { TMUX_PANE: "%3", STY: "a\nb" } })).toEqual(SILENT);
-      expect(requests).toMatchObject([{ body: "{}", headers: { "x-beckon-env-tmux_pane": "%3" } }]);
-      expect(requests[0].headers).not.toHaveProperty("x-beckon-env-sty");
-    });
+    it.each([[["bash", "--posix"]], [["busybox", "sh"]], [["zsh", "--emulate", "sh"]]])(
+      "posts under %j",
+      async (shell) => {
+        const { home, requests } = hookAndServer();
+        expect(
+          await execute(posix(home, shell), { env: { TMUX_PANE: "%3", STY: "a\nb" } }),
+        ).toEqual(SILENT);
+        expect(requests).toMatchObject([
+          { body: "{}", headers: { "x-beckon-env-tmux_pane": "%3" } },
+        ]);
+        expect(requests[0].headers).not.toHaveProperty("x-beckon-env-sty");
+      },
+    );
   },
 );
 
@@ -168,7 +188,11 @@ describe("the Windows hook", () => {
   promisesOfAHook("win32", windows);
 
   it("is started by a batch file that is silent, succeeds, and reads nothing of the agent's folder", () => {
-    expect(windowsHookCommand("C:\\Users\\Zoë B\\100%\\bun.exe", "C:\\Users\\Zoë B").split("\r\n").slice(3)).toEqual([
+    expect(
+      windowsHookCommand("C:\\Users\\Zoë B\\100%\\bun.exe", "C:\\Users\\Zoë B")
+        .split("\r\n")
+        .slice(3),
+    ).toEqual([
       '"%USERPROFILE%\\100%%\\bun.exe" --no-env-file "--config=%~dp0hook.toml" "%~dp0hook.js" %1 %2 >NUL 2>&1',
       "exit /b 0",
       "",

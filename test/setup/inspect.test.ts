@@ -38,16 +38,26 @@ describeOnPosix({ curl: "curl" }, "inspecting the agents", () => {
 
     const file = join(beckon.home, ".claude/settings.json");
     beckon.write(file, fs.readFileSync(file, "utf8").replace(/.*"Stop".*/, ""));
-    expect(await reportOn("claude")).toMatchObject({ problem: expect.stringContaining("out of date"), remedy });
+    expect(await reportOn("claude")).toMatchObject({
+      problem: expect.stringContaining("out of date"),
+      remedy,
+    });
     beckon.write(file, "{");
-    expect(await reportOn("claude")).toMatchObject({ problem: expect.stringContaining("not valid JSON"), remedy });
+    expect(await reportOn("claude")).toMatchObject({
+      problem: expect.stringContaining("not valid JSON"),
+      remedy,
+    });
   });
 
   it("gives a command that reaches the watcher, and none for a plugin", async () => {
     const beckon = inhabited();
     await beckon.run("install", "droid", "pi", "--yes", "--no-login");
     await beckon.start();
-    const input = JSON.stringify({ session_id: "one", cwd: beckon.home, hook_event_name: "SessionStart" });
+    const input = JSON.stringify({
+      session_id: "one",
+      cwd: beckon.home,
+      hook_event_name: "SessionStart",
+    });
     await execute((await reportOn("droid")).command, { input });
     expect(await beckon.rows()).toMatchObject([{ agent: "droid", sessionId: "one" }]);
     expect(await reportOn("pi")).toMatchObject({ command: null, profiles: [{ installed: true }] });
@@ -55,7 +65,10 @@ describeOnPosix({ curl: "curl" }, "inspecting the agents", () => {
 
   it("says that Codex's hooks are not trusted yet", async () => {
     await inhabited().run("install", "codex", "--yes", "--no-login");
-    expect(await reportOn("codex")).toMatchObject({ trusted: false, remedy: expect.stringContaining("/hooks") });
+    expect(await reportOn("codex")).toMatchObject({
+      trusted: false,
+      remedy: expect.stringContaining("/hooks"),
+    });
   });
 });
 
@@ -63,13 +76,15 @@ it("trusts a Codex hook only with the recorded hash at the recorded position", (
   const beckon = newcomer();
   const bytes = planInstall(setupOf("codex"), null, TARGET);
   const file = beckon.write(".codex/hooks.json", bytes);
-  const entry = entriesIn(setupOf("codex"), bytes, "linux").find(({ event }) => event === "PreToolUse");
+  const entry = entriesIn(setupOf("codex"), bytes, "linux").find(
+    ({ event }) => event === "PreToolUse",
+  );
   const hashed = `{"event_name":"pre_tool_use","hooks":[{"async":false,"command":"${entry.command}","timeout":3,"type":"command"}]}`;
   const record = `[hooks.state.'${file}:pre_tool_use:0:0']\ntrusted_hash = "sha256:${Bun.SHA256.hash(hashed, "hex")}"\n`;
   beckon.write(".codex/config.toml", record);
-  expect([entry, { ...entry, group: 1 }, { ...entry, command: "other" }].map((one) => isTrusted(file, [one]))).toEqual([
-    true,
-    false,
-    false,
-  ]);
+  expect(
+    [entry, { ...entry, group: 1 }, { ...entry, command: "other" }].map((one) =>
+      isTrusted(file, [one]),
+    ),
+  ).toEqual([true, false, false]);
 });

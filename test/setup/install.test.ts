@@ -30,7 +30,9 @@ describeOnPosix({}, "install", () => {
   it("shows the change and its notes, and makes it only after a yes", async () => {
     const beckon = newcomer();
     const { shown, code } = await (await asked(beckon, "codex", "opencode"))("n");
-    expect(shown).toMatch(/Trust all[\s\S]*\+ +"Stop"[\s\S]*downloads the package[\s\S]*at login[\s\S]*\[y\/N\]/);
+    expect(shown).toMatch(
+      /Trust all[\s\S]*\+ +"Stop"[\s\S]*downloads the package[\s\S]*at login[\s\S]*\[y\/N\]/,
+    );
     expect([code, tree(beckon.home)]).toEqual([0, {}]);
     await (await asked(beckon, "codex"))("y");
     expect(read(beckon, ".codex/hooks.json")).toContain("codex Stop");
@@ -42,7 +44,10 @@ describeOnPosix({}, "install", () => {
       code: 0,
       stdout: expect.stringContaining("+export default"),
     });
-    expect(await beckon.run("install", "pi")).toMatchObject({ code: 1, stderr: expect.stringContaining("--yes") });
+    expect(await beckon.run("install", "pi")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("--yes"),
+    });
     expect([tree(beckon.home), fs.existsSync(beckon.env.BECKON_HOME)]).toEqual([{}, false]);
   });
 
@@ -76,14 +81,19 @@ describeOnPosix({}, "install", () => {
     expect([stamp(), read(beckon, ".codex/config.toml")]).toEqual([first, "# mine\n"]);
   });
 
-  it.each(['{"model": "op', "[]"])("exits 1 with the cause for %s, and changes nothing", async (text) => {
-    const beckon = newcomer();
-    beckon.write(SETTINGS, text);
-    const before = tree(beckon.home);
-    const stderr = expect.stringMatching(/settings.json was left as it is: (it is not valid JSON|expected an object)/);
-    expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 1, stderr });
-    expect(tree(beckon.home)).toEqual(before);
-  });
+  it.each(['{"model": "op', "[]"])(
+    "exits 1 with the cause for %s, and changes nothing",
+    async (text) => {
+      const beckon = newcomer();
+      beckon.write(SETTINGS, text);
+      const before = tree(beckon.home);
+      const stderr = expect.stringMatching(
+        /settings.json was left as it is: (it is not valid JSON|expected an object)/,
+      );
+      expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 1, stderr });
+      expect(tree(beckon.home)).toEqual(before);
+    },
+  );
 
   it("goes on with the other agents when one file is refused", async () => {
     const beckon = newcomer();
@@ -99,7 +109,10 @@ describeOnPosix({}, "install", () => {
     const beckon = newcomer();
     const answer = await asked(beckon, "claude", "--no-login");
     beckon.write(SETTINGS, '{"model":"new"}');
-    expect(await answer("y")).toMatchObject({ code: 1, stderr: expect.stringContaining("changed it meanwhile") });
+    expect(await answer("y")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("changed it meanwhile"),
+    });
     expect(read(beckon, SETTINGS)).toBe('{"model":"new"}');
   });
 
@@ -109,11 +122,19 @@ describeOnPosix({}, "install", () => {
     fs.chmodSync(target, 0o664);
     fs.mkdirSync(join(beckon.home, ".claude"));
     fs.symlinkSync(target, join(beckon.home, SETTINGS));
-    const backup = /backup: (.*)\)/.exec((await beckon.run("install", "claude", ...QUIETLY)).stdout)[1];
+    const backup = /backup: (.*)\)/.exec(
+      (await beckon.run("install", "claude", ...QUIETLY)).stdout,
+    )[1];
     expect(fs.readlinkSync(join(beckon.home, SETTINGS))).toBe(target);
-    expect([fs.statSync(target).mode & 0o777, fs.readdirSync(join(beckon.home, "dotfiles"))]).toEqual([0o664, ["claude.json"]]);
+    expect([
+      fs.statSync(target).mode & 0o777,
+      fs.readdirSync(join(beckon.home, "dotfiles")),
+    ]).toEqual([0o664, ["claude.json"]]);
     expect(read(beckon, "dotfiles/claude.json")).toContain("claude Stop");
-    expect([backup.startsWith(beckon.env.BECKON_HOME), fs.readFileSync(backup, "utf8")]).toEqual([true, '{"a":1}']);
+    expect([backup.startsWith(beckon.env.BECKON_HOME), fs.readFileSync(backup, "utf8")]).toEqual([
+      true,
+      '{"a":1}',
+    ]);
   });
 
   it("prints the change for a read-only file, and leaves the file", async () => {
@@ -128,13 +149,21 @@ describeOnPosix({}, "install", () => {
     const beckon = newcomer();
     const [work, play, gemini] = [tempFolder(), tempFolder(), tempFolder()];
     const { env } = beckon;
-    for (const moved of [{ CLAUDE_CONFIG_DIR: work }, { CLAUDE_CONFIG_DIR: play, GEMINI_CLI_HOME: gemini }]) {
-      await beckon.spawn(["install", "claude", ...(moved.GEMINI_CLI_HOME ? ["gemini"] : []), ...QUIETLY], {
-        env: { ...env, ...moved },
-      }).exited;
+    for (const moved of [
+      { CLAUDE_CONFIG_DIR: work },
+      { CLAUDE_CONFIG_DIR: play, GEMINI_CLI_HOME: gemini },
+    ]) {
+      await beckon.spawn(
+        ["install", "claude", ...(moved.GEMINI_CLI_HOME ? ["gemini"] : []), ...QUIETLY],
+        {
+          env: { ...env, ...moved },
+        },
+      ).exited;
     }
     expect(profileFolders("claude", env)).toEqual([join(beckon.home, ".claude"), work, play]);
-    expect([work, play, gemini, beckon.home].map((folder) => Object.keys(tree(folder)).length)).toEqual([1, 1, 2, 0]);
+    expect(
+      [work, play, gemini, beckon.home].map((folder) => Object.keys(tree(folder)).length),
+    ).toEqual([1, 1, 2, 0]);
     await beckon.run("uninstall", "--yes");
     expect([work, play, gemini].map(tree)).toEqual([{}, {}, {}]);
     expect(profileFolders("claude", env)).toHaveLength(1);
@@ -149,8 +178,12 @@ describeOnPosix({}, "uninstall", () => {
     beckon.write(".cursor/hooks.json", "{\n}");
     beckon.write(".config/amp/plugins/beckon.ts", "// the user's own, by chance");
     const before = tree(beckon.home);
-    expect((await beckon.run("install", ...SETUPS.map(({ agent }) => agent), "--yes")).code).toBe(0);
-    expect((await beckon.run("install", "claude", "--status-line", "--yes")).stdout).toContain("StatusLine");
+    expect((await beckon.run("install", ...SETUPS.map(({ agent }) => agent), "--yes")).code).toBe(
+      0,
+    );
+    expect((await beckon.run("install", "claude", "--status-line", "--yes")).stdout).toContain(
+      "StatusLine",
+    );
     expect((await beckon.run("uninstall", "--yes")).code).toBe(0);
     expect(tree(beckon.home)).toEqual(before);
     expect((await beckon.run("uninstall")).stdout).toContain("nothing to remove");
@@ -163,7 +196,9 @@ describeOnPosix({}, "uninstall", () => {
     beckon.write(SETTINGS, read(beckon, SETTINGS).replace("old", "new"));
     await beckon.run("uninstall", "claude", "--yes");
     expect(read(beckon, SETTINGS)).toBe('{\n  "model": "new"\n}\n');
-    expect((await beckon.run("uninstall", "--dry-run")).stdout).toMatch(/Codex: remove[\s\S]*login item/);
+    expect((await beckon.run("uninstall", "--dry-run")).stdout).toMatch(
+      /Codex: remove[\s\S]*login item/,
+    );
   });
 });
 

@@ -16,44 +16,68 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-describeOnPosix({ "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-bin" }, "the XDG autostart entry", () => {
-  const entry = () => join(home, ".config/autostart/beckon.desktop");
+describeOnPosix(
+  { "desktop-file-validate": "desktop-file-utils", gio: "libglib2.0-bin" },
+  "the XDG autostart entry",
+  () => {
+    const entry = () => join(home, ".config/autostart/beckon.desktop");
 
-  it.runIf(process.platform === "linux")("is valid, and a desktop's launcher runs it from a hostile folder", async () => {
-    await setLogin(true);
-    expect(await execute(["desktop-file-validate", entry()])).toMatchObject({ code: 0, stdout: "" });
-    fs.writeFileSync(launcherPath(), `echo "$1" >'${home}/ran'`);
-    await execute(["gio", "launch", entry()]);
-    await eventually(() => expect(fs.readFileSync(join(home, "ran"), "utf8")).toBe("start\n"));
-  });
+    it.runIf(process.platform === "linux")(
+      "is valid, and a desktop's launcher runs it from a hostile folder",
+      async () => {
+        await setLogin(true);
+        expect(await execute(["desktop-file-validate", entry()])).toMatchObject({
+          code: 0,
+          stdout: "",
+        });
+        fs.writeFileSync(launcherPath(), `echo "$1" >'${home}/ran'`);
+        await execute(["gio", "launch", entry()]);
+        await eventually(() => expect(fs.readFileSync(join(home, "ran"), "utf8")).toBe("start\n"));
+      },
+    );
 
-  it.runIf(process.platform === "linux")(
-    "is off until it is asked for, and after the desktop's settings have switched it off",
-    async () => {
-      await repairLogin();
-      expect([await loginEnabled(), fs.readdirSync(home)]).toEqual([false, []]);
-      await setLogin(true);
-      expect(await loginEnabled()).toBe(true);
-      fs.appendFileSync(entry(), "Hidden=true\n");
-      await repairLogin();
-      expect([await loginEnabled(), await loginExists()]).toEqual([false, true]);
-    },
-  );
-});
+    it.runIf(process.platform === "linux")(
+      "is off until it is asked for, and after the desktop's settings have switched it off",
+      async () => {
+        await repairLogin();
+        expect([await loginEnabled(), fs.readdirSync(home)]).toEqual([false, []]);
+        await setLogin(true);
+        expect(await loginEnabled()).toBe(true);
+        fs.appendFileSync(entry(), "Hidden=true\n");
+        await repairLogin();
+        expect([await loginEnabled(), await loginExists()]).toEqual([false, true]);
+      },
+    );
+  },
+);
 
 describeOnPosix({}, "the launcher", () => {
   it("runs this Beckon with no variables at all, once a start has pointed it away from a moved install", async () => {
     await setLogin(true);
     fs.writeFileSync(launcherPath(), launcherText(["/gone/beckon"], {}, "linux"));
     await repairLogin();
-    const { stdout } = await execute(["env", "-i", `HOME=${home}`, launcherPath(), "install", "codex", "--dry-run"]);
+    const { stdout } = await execute([
+      "env",
+      "-i",
+      `HOME=${home}`,
+      launcherPath(),
+      "install",
+      "codex",
+      "--dry-run",
+    ]);
     expect(stdout).toContain("d%f`/hook' codex Stop");
   });
 
   it("falls back on the beckon of the user's PATH when an upgrade has taken its program away", async () => {
     fs.writeFileSync(join(home, "beckon"), '#!/bin/sh\necho "new $1"\n', { mode: 0o755 });
-    const text = launcherText([process.execPath, "/gone/beckon.js"], { PATH: `.:${home}` }, "linux");
-    expect((await execute(["env", "-i", "/bin/sh", "-c", text, "launcher", "start"])).stdout).toBe("new start\n");
+    const text = launcherText(
+      [process.execPath, "/gone/beckon.js"],
+      { PATH: `.:${home}` },
+      "linux",
+    );
+    expect((await execute(["env", "-i", "/bin/sh", "-c", text, "launcher", "start"])).stdout).toBe(
+      "new start\n",
+    );
   });
 });
 
@@ -62,7 +86,9 @@ describe("macOS and Windows", () => {
     const item = loginItem("darwin", "/Users/a&b/<x>/beckon-launcher");
     await item.add();
     const plist = fs.readFileSync(join(home, "Library/LaunchAgents/beckon-tray.plist"), "utf8");
-    expect(plist).toContain("<array><string>/Users/a&amp;b/&lt;x&gt;/beckon-launcher</string><string>start</string></array>");
+    expect(plist).toContain(
+      "<array><string>/Users/a&amp;b/&lt;x&gt;/beckon-launcher</string><string>start</string></array>",
+    );
     expect(await item.enabled()).toBe(true);
     await item.remove();
     expect(await item.enabled()).toBe(false);
@@ -70,7 +96,10 @@ describe("macOS and Windows", () => {
 
   it("sets a Run key that opens no console window, and reports a refusal", async () => {
     const calls = [];
-    const runner = async (command) => ({ ok: calls.push(command.join("|")) < 3, stderr: "Access is denied.\r\n" });
+    const runner = async (command) => ({
+      ok: calls.push(command.join("|")) < 3,
+      stderr: "Access is denied.\r\n",
+    });
     const item = loginItem("win32", "C:\\A B\\launcher.cmd", runner);
     await item.add();
     await expect(item.remove()).rejects.toThrow("Access is denied.");
@@ -83,9 +112,15 @@ describe("macOS and Windows", () => {
   });
 
   it("gives Windows a batch launcher", () => {
-    const text = launcherText(["C:\\Users\\Zoë\\beckon.exe"], { USERPROFILE: "C:\\Users\\Zoë", BECKON_HOME: "D:\\5%" }, "win32");
+    const text = launcherText(
+      ["C:\\Users\\Zoë\\beckon.exe"],
+      { USERPROFILE: "C:\\Users\\Zoë", BECKON_HOME: "D:\\5%" },
+      "win32",
+    );
     expect(text).toContain('set "BECKON_HOME=D:\\5%%"\r\n');
-    expect(text).toContain('goto moved\r\n"%USERPROFILE%\\beckon.exe" %* & exit /b\r\n:moved\r\nbeckon %*');
+    expect(text).toContain(
+      'goto moved\r\n"%USERPROFILE%\\beckon.exe" %* & exit /b\r\n:moved\r\nbeckon %*',
+    );
   });
 
   it("hands Terminal.app the launcher as an argument, never as script", () => {
@@ -95,16 +130,22 @@ describe("macOS and Windows", () => {
 });
 
 describeOnPosix({}, "setting up from the menu", () => {
-  it.skipIf(process.platform !== "linux")("runs install, which shows and asks, in the first terminal that opens", async () => {
-    const terminal = (name, script) => fs.writeFileSync(join(home, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    terminal("xdg-terminal-exec", "exit 1");
-    terminal("x-terminal-emulator", `shift; echo n | HOME='${home}' "$@" >'${home}/screen'`);
-    fs.mkdirSync(join(home, ".factory"));
-    vi.stubEnv("PATH", `${home}:/usr/bin:/bin`);
-    await openSetup();
-    await eventually(() =>
-      expect(fs.readFileSync(join(home, "screen"), "utf8")).toMatch(/droid Stop[\s\S]*\[y\/N\][\s\S]*Press Enter/),
-    );
-    expect(fs.readdirSync(join(home, ".factory"))).toEqual([]);
-  });
+  it.skipIf(process.platform !== "linux")(
+    "runs install, which shows and asks, in the first terminal that opens",
+    async () => {
+      const terminal = (name, script) =>
+        fs.writeFileSync(join(home, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+      terminal("xdg-terminal-exec", "exit 1");
+      terminal("x-terminal-emulator", `shift; echo n | HOME='${home}' "$@" >'${home}/screen'`);
+      fs.mkdirSync(join(home, ".factory"));
+      vi.stubEnv("PATH", `${home}:/usr/bin:/bin`);
+      await openSetup();
+      await eventually(() =>
+        expect(fs.readFileSync(join(home, "screen"), "utf8")).toMatch(
+          /droid Stop[\s\S]*\[y\/N\][\s\S]*Press Enter/,
+        ),
+      );
+      expect(fs.readdirSync(join(home, ".factory"))).toEqual([]);
+    },
+  );
 });

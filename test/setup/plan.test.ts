@@ -7,9 +7,14 @@ import { setupOf, TARGET, WITH_COMMANDS } from "./support.ts";
 
 const claude = setupOf("claude");
 const install = (agent, text, target = {}) =>
-  planInstall(setupOf(agent), text === null ? null : Buffer.from(text), { ...TARGET, ...target }).toString();
-const uninstall = (agent, text) => planUninstall(setupOf(agent), Buffer.from(text), "linux").toString();
-const command = (agent, event) => `/bin/sh /home/dev/.beckon/hook ${agent} ${event} >/dev/null 2>&1 || true`;
+  planInstall(setupOf(agent), text === null ? null : Buffer.from(text), {
+    ...TARGET,
+    ...target,
+  }).toString();
+const uninstall = (agent, text) =>
+  planUninstall(setupOf(agent), Buffer.from(text), "linux").toString();
+const command = (agent, event) =>
+  `/bin/sh /home/dev/.beckon/hook ${agent} ${event} >/dev/null 2>&1 || true`;
 const own = { hooks: [{ type: "command", command: "say done" }] };
 const pretty = JSON.stringify({ model: "Łódź 東京 🙂", hooks: { Stop: [own] } }, null, 2);
 
@@ -23,22 +28,32 @@ describe("settings as people save them", () => {
     "a BOM": Buffer.from(`\ufeff${pretty}`),
     "UTF-16": Buffer.from(`\ufeff${pretty}`, "utf16le"),
     "big-endian UTF-16": Buffer.from(`\ufeff${pretty}`, "utf16le").swap16(),
-    comments: Buffer.from(`// mine\n${pretty.replace(/\n {2}\}\n\}$/, " // last\n  } /* hooks */\n  // end\n}")}`),
+    comments: Buffer.from(
+      `// mine\n${pretty.replace(/\n {2}\}\n\}$/, " // last\n  } /* hooks */\n  // end\n}")}`,
+    ),
     "trailing commas": Buffer.from(pretty.replace(/([\]}"])\n/g, "$1,\n")),
   };
 
-  it.each(Object.entries(files))("adds only Beckon's entries to a file with %s, and takes them out again", (_, bytes) => {
-    const installed = planInstall(claude, bytes, TARGET);
-    const { model, hooks } = parseJsonc(decodeText(installed));
-    expect(model).toBe("Łódź 東京 🙂");
-    expect(hooks.Stop).toEqual([own, { hooks: [{ type: "command", command: command("claude", "Stop"), timeout: 5 }] }]);
-    expect(installed.subarray(0, 8)).toEqual(bytes.subarray(0, 8));
-    expect(planUninstall(claude, installed, "linux")).toEqual(bytes);
-  });
+  it.each(Object.entries(files))(
+    "adds only Beckon's entries to a file with %s, and takes them out again",
+    (_, bytes) => {
+      const installed = planInstall(claude, bytes, TARGET);
+      const { model, hooks } = parseJsonc(decodeText(installed));
+      expect(model).toBe("Łódź 東京 🙂");
+      expect(hooks.Stop).toEqual([
+        own,
+        { hooks: [{ type: "command", command: command("claude", "Stop"), timeout: 5 }] },
+      ]);
+      expect(installed.subarray(0, 8)).toEqual(bytes.subarray(0, 8));
+      expect(planUninstall(claude, installed, "linux")).toEqual(bytes);
+    },
+  );
 
   it("writes in the file's own indentation and line ending, and leaves a comment on its line", () => {
     const text = install("gemini", '{\r\n\t"theme": "dark" // mine\r\n}\r\n');
-    expect(text).toMatch(/^\{\r\n\t"theme": "dark", \/\/ mine\r\n\t"hooks": \{\r\n\t\t"SessionStart"/);
+    expect(text).toMatch(
+      /^\{\r\n\t"theme": "dark", \/\/ mine\r\n\t"hooks": \{\r\n\t\t"SessionStart"/,
+    );
     expect(text).not.toMatch(/[^\r]\n/);
   });
 
@@ -61,15 +76,23 @@ describe("settings as people save them", () => {
 });
 
 describe("Claude's events", () => {
-  const events = (version, text = null) => Object.keys(JSON.parse(install("claude", text, { version })).hooks);
+  const events = (version, text = null) =>
+    Object.keys(JSON.parse(install("claude", text, { version })).hooks);
 
   it("writes Interrupt and PostToolBatch only from 2.1.358", () => {
-    expect(events("2.1.358").filter((event) => !events("2.1.357").includes(event))).toEqual(["PostToolBatch", "Interrupt"]);
+    expect(events("2.1.358").filter((event) => !events("2.1.357").includes(event))).toEqual([
+      "PostToolBatch",
+      "Interrupt",
+    ]);
     expect(events("10.0.0")).toHaveLength(17);
   });
 
   it("writes only long-standing events for an unknown version", () => {
-    expect(events(null)).toEqual([...events("2.0.42").slice(0, 4), "PermissionRequest", ...events("2.0.42").slice(4)]);
+    expect(events(null)).toEqual([
+      ...events("2.0.42").slice(0, 4),
+      "PermissionRequest",
+      ...events("2.0.42").slice(4),
+    ]);
     expect(events(null)).not.toContain("StopFailure");
   });
 
@@ -79,20 +102,21 @@ describe("Claude's events", () => {
   });
 
   it("reads the version from what a program prints", () => {
-    expect(["2.1.358 (Claude Code)\n", "codex-cli 0.177.3", "no such flag"].map(parseVersion)).toEqual([
-      "2.1.358",
-      "0.177.3",
-      null,
-    ]);
+    expect(
+      ["2.1.358 (Claude Code)\n", "codex-cli 0.177.3", "no such flag"].map(parseVersion),
+    ).toEqual(["2.1.358", "0.177.3", null]);
   });
 });
 
 describe("each agent's file", () => {
-  it.each(WITH_COMMANDS)("gets every event of $agent once, however often it is installed", (setup) => {
-    const once = planInstall(setup, null, TARGET);
-    expect(entriesIn(setup, once, "linux").map(({ event }) => event)).toEqual(setup.hooks.events);
-    expect(planInstall(setup, once, TARGET)).toEqual(once);
-  });
+  it.each(WITH_COMMANDS)(
+    "gets every event of $agent once, however often it is installed",
+    (setup) => {
+      const once = planInstall(setup, null, TARGET);
+      expect(entriesIn(setup, once, "linux").map(({ event }) => event)).toEqual(setup.hooks.events);
+      expect(planInstall(setup, once, TARGET)).toEqual(once);
+    },
+  );
 
   it("keeps the place of every Codex hook when Beckon's folder moves, since trust goes by position", () => {
     const settings = JSON.parse(install("codex", JSON.stringify({ hooks: { Stop: [own] } })));
@@ -103,23 +127,34 @@ describe("each agent's file", () => {
       expect.stringContaining("/new/hook"),
       "say done",
     ]);
-    expect([hooks.Interrupt[0].hooks[0].timeout, hooks.SessionEnd[0].hooks[0].timeout]).toEqual([3, 3]);
+    expect([hooks.Interrupt[0].hooks[0].timeout, hooks.SessionEnd[0].hooks[0].timeout]).toEqual([
+      3, 3,
+    ]);
   });
 
   it("gives Copilot, Cursor, Gemini and Antigravity their own shapes and units", () => {
-    const [copilot, cursor, gemini, antigravity] = ["copilot", "cursor", "gemini", "antigravity"].map((agent) =>
-      JSON.parse(install(agent, null)),
-    );
+    const [copilot, cursor, gemini, antigravity] = [
+      "copilot",
+      "cursor",
+      "gemini",
+      "antigravity",
+    ].map((agent) => JSON.parse(install(agent, null)));
     expect(copilot).toMatchObject({
       version: 1,
       hooks: { agentStop: [{ bash: command("copilot", "agentStop"), timeoutSec: 5 }] },
     });
-    expect(cursor).toMatchObject({ version: 1, hooks: { stop: [{ command: command("cursor", "stop"), timeout: 5 }] } });
+    expect(cursor).toMatchObject({
+      version: 1,
+      hooks: { stop: [{ command: command("cursor", "stop"), timeout: 5 }] },
+    });
     expect(gemini.hooks.AfterAgent[0].hooks[0].timeout).toBe(5000);
     expect(antigravity.beckon.Stop).toEqual([
       { type: "command", command: `echo '{}'; ${command("antigravity", "Stop")}`, timeout: 5 },
     ]);
-    expect(antigravity.beckon.PostToolUse[0]).toMatchObject({ matcher: "*", hooks: [{ type: "command" }] });
+    expect(antigravity.beckon.PostToolUse[0]).toMatchObject({
+      matcher: "*",
+      hooks: [{ type: "command" }],
+    });
   });
 
   it("never registers an event that decides", () => {
@@ -151,11 +186,16 @@ describe("removing hooks from a file that the user has changed since", () => {
     const settings = JSON.parse(install("claude", null));
     const other = { type: "command", command: "/opt/other/hook claude Stop" };
     settings.hooks.Stop[0].hooks.push(other);
-    expect(JSON.parse(uninstall("claude", JSON.stringify(settings, null, 4)))).toEqual({ hooks: { Stop: [{ hooks: [other] }] } });
+    expect(JSON.parse(uninstall("claude", JSON.stringify(settings, null, 4)))).toEqual({
+      hooks: { Stop: [{ hooks: [other] }] },
+    });
   });
 
   it("keeps a comment that was written among Beckon's entries", () => {
-    const text = uninstall("gemini", install("gemini", null).replace('"AfterAgent"', '// remember\n"AfterAgent"'));
+    const text = uninstall(
+      "gemini",
+      install("gemini", null).replace('"AfterAgent"', '// remember\n"AfterAgent"'),
+    );
     expect(text).toContain("// remember");
     expect(JSON.parse(text.replace("// remember", ""))).toEqual({ hooks: {} });
   });

@@ -13,7 +13,9 @@ export const setupOf = (name) => SETUPS.find(({ agent }) => agent === name);
 
 /** For tests that use sh scripts or file modes, or whose login item would be the real registry's on Windows. */
 export function describeOnPosix(programs, title, body) {
-  return process.platform === "win32" ? describe.skip(title, body) : describeWith(programs, title, body);
+  return process.platform === "win32"
+    ? describe.skip(title, body)
+    : describeWith(programs, title, body);
 }
 
 /** A Beckon that finds no real agent. `programs` are stand-ins that print the given text. */
@@ -26,7 +28,9 @@ export function newcomer(programs = {}, env = {}) {
 
 /** Every file and folder of a home, but Beckon's own and Bun's cache. */
 export function tree(home) {
-  const names = fs.readdirSync(home, { recursive: true }).filter((name) => !/^(\.beckon|\.bun|\.cache|Library)\b/.test(name));
+  const names = fs
+    .readdirSync(home, { recursive: true })
+    .filter((name) => !/^(\.beckon|\.bun|\.cache|Library)\b/.test(name));
   const read = (path) => (fs.statSync(path).isFile() ? fs.readFileSync(path, "hex") : "folder");
   return Object.fromEntries(names.map((name) => [name, read(join(home, name))]));
 }
@@ -54,7 +58,12 @@ export function recordingServer(unix) {
     async fetch(request) {
       const { hung } = state;
       const body = await request.text().catch(() => null);
-      requests.push({ method: request.method, path: new URL(request.url).pathname, headers: request.headers.toJSON(), body });
+      requests.push({
+        method: request.method,
+        path: new URL(request.url).pathname,
+        headers: request.headers.toJSON(),
+        body,
+      });
       return hung ? new Promise(() => {}) : new Response(null, { status: 204 });
     },
   });
@@ -70,7 +79,11 @@ export async function execute(command, { input = "{}", env = {}, ...options } = 
     env: { ...process.env, ...env },
     ...options,
   });
-  const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+  const [stdout, stderr, code] = await Promise.all([
+    child.stdout.text(),
+    child.stderr.text(),
+    child.exited,
+  ]);
   return { code, stdout, stderr };
 }
 

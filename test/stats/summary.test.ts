@@ -38,11 +38,18 @@ describe("the summary", () => {
   });
 
   it("cuts a wait at both ends of the period", () => {
-    expect(hour([-30, "shop", "blocked"], [5, "shop", "working"], [50, "shop", "blocked"]).waitedMs).toBe(15 * MINUTE);
+    expect(
+      hour([-30, "shop", "blocked"], [5, "shop", "working"], [50, "shop", "blocked"]).waitedMs,
+    ).toBe(15 * MINUTE);
   });
 
   it("counts no time that Beckon could not see, and the request around it once", () => {
-    const stats = hour([0, "shop", "blocked"], [2, "shop", "unknown"], [40, "shop", "blocked"], [41, "shop", "done"]);
+    const stats = hour(
+      [0, "shop", "blocked"],
+      [2, "shop", "unknown"],
+      [40, "shop", "blocked"],
+      [41, "shop", "done"],
+    );
     expect(stats).toMatchObject({ waits: 1, waitedMs: 3 * MINUTE });
   });
 
@@ -52,16 +59,25 @@ describe("the summary", () => {
   });
 
   it("ignores what lies in the future after the clock was set back", () => {
-    expect(hour([90, "shop", "blocked"], [95, "shop", "done"])).toMatchObject({ waits: 0, waitedMs: 0, medianWaitMs: null });
+    expect(hour([90, "shop", "blocked"], [95, "shop", "done"])).toMatchObject({
+      waits: 0,
+      waitedMs: 0,
+      medianWaitMs: null,
+    });
   });
 
   it("agrees with its own tables and with the timeline on any history", () => {
-    const row = fc.tuple(fc.integer({ min: -20, max: 80 }), fc.constantFrom("a", "b", "__proto__"), fc.constantFrom(...STATES));
+    const row = fc.tuple(
+      fc.integer({ min: -20, max: 80 }),
+      fc.constantFrom("a", "b", "__proto__"),
+      fc.constantFrom(...STATES),
+    );
     const waited = (rows) => rows.reduce((sum, { waitedMs }) => sum + waitedMs, 0);
     const property = fc.property(fc.array(row, { size: "medium" }), (rows) => {
       const stats = hour(...rows.sort((a, b) => a[0] - b[0]));
       const { lanes } = timeline(history(...rows), 0, 60 * MINUTE);
-      for (const parts of [stats.byProject, stats.byAgent, stats.byRequest, lanes]) expect(waited(parts)).toBe(stats.waitedMs);
+      for (const parts of [stats.byProject, stats.byAgent, stats.byRequest, lanes])
+        expect(waited(parts)).toBe(stats.waitedMs);
       expect(stats.anyWaitedMs).toBeLessThanOrEqual(Math.min(stats.waitedMs, 60 * MINUTE));
     });
     fc.assert(property, { seed: 5 });
@@ -108,7 +124,9 @@ describe("the report", () => {
 
   it("gives a total of more than a day in hours", () => {
     const stats = summarize(history([0, "shop", "blocked"]), 0, 47 * 60 * MINUTE);
-    expect(statsReport(stats, Bun.stringWidth)).toContain("Agents waited 47h for you, over 1 request.");
+    expect(statsReport(stats, Bun.stringWidth)).toContain(
+      "Agents waited 47h for you, over 1 request.",
+    );
   });
 
   it("has no tables when nobody waited", () => {

@@ -20,7 +20,13 @@ export class Beckon {
   constructor(env = {}, command = [process.execPath, ENTRY]) {
     this.command = command;
     this.home = env.HOME ?? tempFolder();
-    this.env = { ...process.env, HOME: this.home, USERPROFILE: this.home, BECKON_HOME: join(this.home, ".beckon"), ...env };
+    this.env = {
+      ...process.env,
+      HOME: this.home,
+      USERPROFILE: this.home,
+      BECKON_HOME: join(this.home, ".beckon"),
+      ...env,
+    };
     onTestFinished(() => this.stop("SIGKILL"));
   }
 
@@ -32,7 +38,12 @@ export class Beckon {
   write(path, content) {
     const full = resolve(this.home, path);
     fs.mkdirSync(dirname(full), { recursive: true });
-    fs.writeFileSync(full, typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
+    fs.writeFileSync(
+      full,
+      typeof content === "string" || content instanceof Uint8Array
+        ? content
+        : JSON.stringify(content),
+    );
     return full;
   }
 
@@ -42,18 +53,30 @@ export class Beckon {
   }
 
   spawn(args, options = {}) {
-    return Bun.spawn([...this.command, ...args], { env: this.env, cwd: this.home, stdout: "pipe", stderr: "pipe", ...options });
+    return Bun.spawn([...this.command, ...args], {
+      env: this.env,
+      cwd: this.home,
+      stdout: "pipe",
+      stderr: "pipe",
+      ...options,
+    });
   }
 
   async run(...args) {
     const child = this.spawn(args);
-    const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    const [stdout, stderr, code] = await Promise.all([
+      child.stdout.text(),
+      child.stderr.text(),
+      child.exited,
+    ]);
     return { code, stdout, stderr };
   }
 
   async start(flags = ["--no-tray"]) {
     this.process = this.spawn(["start", ...flags]);
-    this.output = Promise.all([this.process.stdout.text(), this.process.stderr.text()]).then((texts) => texts.join(""));
+    this.output = Promise.all([this.process.stdout.text(), this.process.stderr.text()]).then(
+      (texts) => texts.join(""),
+    );
     await eventually(async () => {
       if (this.process.exitCode !== null) throw new Error(`Beckon exited: ${await this.output}`);
       if (this.endpoint.pid !== this.process.pid) throw new Error("Beckon is not up yet");
@@ -68,7 +91,10 @@ export class Beckon {
 
   request(path, init = {}) {
     const { url, token } = this.endpoint;
-    return fetch(url + path, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } });
+    return fetch(url + path, {
+      ...init,
+      headers: { authorization: `Bearer ${token}`, ...init.headers },
+    });
   }
 
   post(path, body = {}, headers = {}) {

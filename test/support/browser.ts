@@ -9,18 +9,32 @@ export const BROWSER_PROGRAMS = { chromium: "chromium" };
 export function withBrowser() {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: Bun.which("chromium", { PATH: process.env.PATH }) });
+    browser = await chromium.launch({
+      executablePath: Bun.which("chromium", { PATH: process.env.PATH }),
+    });
   });
   afterAll(() => browser?.close());
 
-  return async (sessions = {}, { beckon = new Beckon(), fragment = async () => "", ...options } = {}) => {
+  return async (
+    sessions = {},
+    { beckon = new Beckon(), fragment = async () => "", ...options } = {},
+  ) => {
     await beckon.start();
     const report = async (name, state, more) => {
-      const body = { session: name, name, state, ...(state === "blocked" && { reason: "permission" }), ...more };
+      const body = {
+        session: name,
+        name,
+        state,
+        ...(state === "blocked" && { reason: "permission" }),
+        ...more,
+      };
       expect((await beckon.post("/hooks/custom", body)).status).toBe(204);
     };
     for (const [name, state] of Object.entries(sessions)) await report(name, state);
-    const context = await browser.newContext({ viewport: { width: 1100, height: 800 }, ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 800 },
+      ...options,
+    });
     onTestFinished(() => context.close());
     context.setDefaultTimeout(15_000);
     const page = await context.newPage();
@@ -33,10 +47,14 @@ export function withBrowser() {
     await page.waitForSelector("body[data-link=live]");
     return {
       ...{ beckon, page, context, complaints, report, url, address },
-      card: (name) => page.locator(".card", { has: page.locator(".name").getByText(name, { exact: true }) }),
-      shows: (selector, texts) => eventually(async () => expect(await page.locator(selector).allInnerTexts()).toEqual(texts)),
+      card: (name) =>
+        page.locator(".card", { has: page.locator(".name").getByText(name, { exact: true }) }),
+      shows: (selector, texts) =>
+        eventually(async () => expect(await page.locator(selector).allInnerTexts()).toEqual(texts)),
       rowHas: (name, fields) =>
-        eventually(async () => expect((await beckon.rows()).find((row) => row.name === name)).toMatchObject(fields)),
+        eventually(async () =>
+          expect((await beckon.rows()).find((row) => row.name === name)).toMatchObject(fields),
+        ),
     };
   };
 }

@@ -1,7 +1,11 @@
 /** A made-up Claude Code in a TestWorld. With no `pid`, it is known from its hooks alone. */
-export function claudeIn(world, { id = "s1", pid = null, args = [], process = {}, host = null } = {}) {
+export function claudeIn(
+  world,
+  { id = "s1", pid = null, args = [], process = {}, host = null } = {},
+) {
   if (pid && !host) world.spawn(pid, ["claude", ...args], process);
-  const transcript = () => `.claude/projects/${world.project.replaceAll(/[^A-Za-z0-9]/g, "-")}/${claude.id}.jsonl`;
+  const transcript = () =>
+    `.claude/projects/${world.project.replaceAll(/[^A-Za-z0-9]/g, "-")}/${claude.id}.jsonl`;
   const startedAt = world.now;
   const claude = {
     id,
@@ -33,7 +37,10 @@ export function claudeIn(world, { id = "s1", pid = null, args = [], process = {}
       return claude;
     },
     prompt: () => claude.hook("UserPromptSubmit", { prompt: "build it" }),
-    block: () => claude.hook("PreToolUse", BASH).hook("PermissionRequest", { ...BASH, tool_use_id: undefined }),
+    block: () =>
+      claude
+        .hook("PreToolUse", BASH)
+        .hook("PermissionRequest", { ...BASH, tool_use_id: undefined }),
     approve: () => claude.hook("PostToolUse", BASH),
     get row() {
       return world.rows.find((row) => row.sessionId === claude.id);
@@ -42,7 +49,11 @@ export function claudeIn(world, { id = "s1", pid = null, args = [], process = {}
   return claude;
 }
 
-export const BASH = { tool_name: "Bash", tool_input: { command: "cargo test" }, tool_use_id: "call-1" };
+export const BASH = {
+  tool_name: "Bash",
+  tool_input: { command: "cargo test" },
+  tool_use_id: "call-1",
+};
 export const said = (text, fields = {}) => ({
   type: "user",
   message: { role: "user", content: [{ type: "text", text }] },

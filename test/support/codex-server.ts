@@ -7,7 +7,11 @@ export class CodexServer {
 
   constructor(world) {
     this.world = world;
-    world.spawn(CodexServer.PID, ["codex", "app-server", "--managed-daemon"], { parent: 1, tty: null, session: CodexServer.PID });
+    world.spawn(CodexServer.PID, ["codex", "app-server", "--managed-daemon"], {
+      parent: 1,
+      tty: null,
+      session: CodexServer.PID,
+    });
     world.connect = (_path, events) => this.accept(events);
     world.file(".codex/app-server-daemon/daemon.pid", { pid: CodexServer.PID });
     world.file(".codex/app-server-control/app-server-control.sock", "");
@@ -19,7 +23,10 @@ export class CodexServer {
     queueMicrotask(alive ? events.opened : events.closed);
     const send = (message) => {
       this.received.push(message);
-      if (message.id) queueMicrotask(() => events.message(JSON.stringify({ id: message.id, result: this.answer(message) })));
+      if (message.id)
+        queueMicrotask(() =>
+          events.message(JSON.stringify({ id: message.id, result: this.answer(message) })),
+        );
     };
     return { send, close: () => void (this.client === events && delete this.client) };
   }
@@ -28,14 +35,24 @@ export class CodexServer {
     const thread = this.threads.get(params.threadId);
     if (method === "thread/read") return { thread };
     if (method === "thread/loaded/list")
-      return { data: [...this.threads.values()].flatMap(({ id, status }) => (status.type === "notLoaded" ? [] : id)) };
+      return {
+        data: [...this.threads.values()].flatMap(({ id, status }) =>
+          status.type === "notLoaded" ? [] : id,
+        ),
+      };
     return method === "mcpServerStatus/list"
       ? { data: [{ name: "codex_tui", httpOrigin: `http://127.0.0.1:${thread?.port}` }] }
       : {};
   }
 
   know(id, fields = {}) {
-    this.threads.set(id, { id, cwd: this.world.project, status: { type: "idle" }, ...this.threads.get(id), ...fields });
+    this.threads.set(id, {
+      id,
+      cwd: this.world.project,
+      status: { type: "idle" },
+      ...this.threads.get(id),
+      ...fields,
+    });
     return this.threads.get(id);
   }
 

@@ -13,10 +13,15 @@ export async function beckonOnDesktop(settings = {}, { panel = true, command = u
     desktop,
     beckon,
     async report(name, state, more = {}) {
-      expect((await beckon.post("/hooks/custom", { session: name, name, state, ...more })).status).toBe(204);
+      expect(
+        (await beckon.post("/hooks/custom", { session: name, name, state, ...more })).status,
+      ).toBe(204);
     },
-    seeIcon: (name) => eventually(async () => expect(await iconOnPanel(desktop)).toBe(name), 40_000),
+    seeIcon: (name) =>
+      eventually(async () => expect(await iconOnPanel(desktop)).toBe(name), 40_000),
     seeInMenu: (text) =>
-      eventually(async () => expect((await readMenu(desktop)).map((item) => item.label).join("\n")).toContain(text)),
+      eventually(async () =>
+        expect((await readMenu(desktop)).map((item) => item.label).join("\n")).toContain(text),
+      ),
   };
 }

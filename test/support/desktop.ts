@@ -32,7 +32,12 @@ export interface DesktopOptions {
 
 export type Desktop = Awaited<ReturnType<typeof startDesktop>>;
 
-export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc = "" }: DesktopOptions = {}) {
+export async function startDesktop({
+  panel,
+  dark,
+  screen = "1280x800",
+  dunstrc = "",
+}: DesktopOptions = {}) {
   const folder = fs.mkdtempSync(join(tmpdir(), "beckon-desktop-"));
   const home = join(folder, "home");
   const children = new Set<ChildProcess>();
@@ -51,16 +56,33 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
   const inside = (more = {}) => ({ PATH: process.env.PATH, HOME: home, ...env, ...more });
 
   /** Starts a program in a process group of its own, which ends with the desktop. */
-  function launch([program = "", ...args]: string[], more: Record<string, string> = {}): ChildProcess {
-    const child = spawn(program, args, { env: inside(more), cwd: home, stdio: "ignore", detached: true });
+  function launch(
+    [program = "", ...args]: string[],
+    more: Record<string, string> = {},
+  ): ChildProcess {
+    const child = spawn(program, args, {
+      env: inside(more),
+      cwd: home,
+      stdio: "ignore",
+      detached: true,
+    });
     children.add(child);
     return child;
   }
 
   /** Runs a program to its end and gives its output, or throws. */
   async function run(...command: string[]): Promise<string> {
-    const child = Bun.spawn(command, { env: inside(), stdout: "pipe", stderr: "pipe", timeout: 20_000 });
-    const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+    const child = Bun.spawn(command, {
+      env: inside(),
+      stdout: "pipe",
+      stderr: "pipe",
+      timeout: 20_000,
+    });
+    const [stdout, stderr, code] = await Promise.all([
+      child.stdout.text(),
+      child.stderr.text(),
+      child.exited,
+    ]);
     if (code !== 0) throw new Error(`${command.join(" ")} exited ${code}: ${stderr}`);
     return stdout.trim();
   }
@@ -85,7 +107,12 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
   }
 
   const owns = (name: string) => async () => {
-    const call = ["--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner", `string:${name}`];
+    const call = [
+      "--dest=org.freedesktop.DBus",
+      "/",
+      "org.freedesktop.DBus.NameHasOwner",
+      `string:${name}`,
+    ];
     return (await run("dbus-send", "--print-reply", ...call)).endsWith("true");
   };
   const parts = {
@@ -96,7 +123,10 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
     windowManager: part(["xfwm4", "--compositor=off", "--sm-client-disable"], async () =>
       (await run("wmctrl", "-m")).includes("Xfwm4"),
     ),
-    panel: part(["xfce4-panel", "--disable-wm-check", "--sm-client-disable"], owns("org.kde.StatusNotifierWatcher")),
+    panel: part(
+      ["xfce4-panel", "--disable-wm-check", "--sm-client-disable"],
+      owns("org.kde.StatusNotifierWatcher"),
+    ),
     notifications: part(["dunst"], owns("org.freedesktop.Notifications")),
   };
 
@@ -106,9 +136,21 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
       const number = 200 + Math.floor(Math.random() * 5000);
       const socket = `/tmp/.X11-unix/X${number}`;
       if (fs.existsSync(socket) || fs.existsSync(`/tmp/.X${number}-lock`)) continue;
-      const server = launch(["Xvfb", `:${number}`, "-screen", "0", `${screen}x24`, "-nolisten", "tcp", "-noreset"]);
+      const server = launch([
+        "Xvfb",
+        `:${number}`,
+        "-screen",
+        "0",
+        `${screen}x24`,
+        "-nolisten",
+        "tcp",
+        "-noreset",
+      ]);
       env.DISPLAY = `:${number}`;
-      await until(async () => server.exitCode !== null || Boolean(await run("xdotool", "getdisplaygeometry")), "Xvfb");
+      await until(
+        async () => server.exitCode !== null || Boolean(await run("xdotool", "getdisplaygeometry")),
+        "Xvfb",
+      );
       if (server.exitCode === null) return;
     }
     throw new Error("Xvfb found no free display");
@@ -125,7 +167,10 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
   };
   process.on("exit", abandon);
   write(join(home, ".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml"), panelSettings());
-  write(join(home, ".config/dunst/dunstrc"), `[global]\nmarkup = full\nmouse_left_click = do_action\n${dunstrc}`);
+  write(
+    join(home, ".config/dunst/dunstrc"),
+    `[global]\nmarkup = full\nmouse_left_click = do_action\n${dunstrc}`,
+  );
   // The bus would otherwise start an installed notification server whenever a test has stopped dunst.
   write(
     join(folder, "dbus-1/services/org.freedesktop.Notifications.service"),
@@ -144,7 +189,11 @@ export async function startDesktop({ panel, dark, screen = "1280x800", dunstrc =
 }
 
 /** Waits until `check` gives true; one that throws counts as false. */
-export async function until(check: () => boolean | Promise<boolean>, what: string, limitMs = 30_000): Promise<void> {
+export async function until(
+  check: () => boolean | Promise<boolean>,
+  what: string,
+  limitMs = 30_000,
+): Promise<void> {
   const deadline = performance.now() + limitMs;
   const holds = async () => check();
   while (!(await holds().catch(() => false))) {
@@ -169,10 +218,15 @@ function write(path: string, content: string): void {
 function panelSettings(): string {
   const set = (name: string, type: string, value: unknown, inner = "") =>
     `<property name="${name}" type="${type}" value="${value}">${inner}</property>`;
-  const group = (name: string, ...inner: string[]) => `<property name="${name}" type="empty">${inner.join("")}</property>`;
+  const group = (name: string, ...inner: string[]) =>
+    `<property name="${name}" type="empty">${inner.join("")}</property>`;
   const one = (name: string, inner = "") =>
     `<property name="${name}" type="array"><value type="int" value="1"/>${inner}</property>`;
-  const bar = [set("position", "string", "p=6;x=0;y=0"), set("position-locked", "bool", true), set("length", "uint", 100)];
+  const bar = [
+    set("position", "string", "p=6;x=0;y=0"),
+    set("position-locked", "bool", true),
+    set("length", "uint", 100),
+  ];
   const tray = set("square-icons", "bool", true) + set("icon-size", "int", 0);
   return `<channel name="xfce4-panel" version="1.0">${[
     set("configver", "int", 2),

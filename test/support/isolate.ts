@@ -4,10 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 
-const KEPT = /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|windir|NODE_ENV|VITEST.*|BECKON_TEST_.*)$/;
+const KEPT =
+  /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|windir|NODE_ENV|VITEST.*|BECKON_TEST_.*)$/;
 const home = mkdtempSync(join(tmpdir(), "beckon-home-"));
 
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
-Object.assign(process.env, { HOME: home, USERPROFILE: home, BECKON_PROCESS_ROOT: String(process.pid) });
+Object.assign(process.env, {
+  HOME: home,
+  USERPROFILE: home,
+  BECKON_PROCESS_ROOT: String(process.pid),
+});
 
 afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));

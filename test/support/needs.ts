@@ -7,11 +7,14 @@ import { describe } from "vitest";
 export function describeWith(programs, title, body) {
   const missing = [
     ...new Set(
-      Object.keys(programs).flatMap((program) => (Bun.which(program, { PATH: process.env.PATH }) ? [] : programs[program])),
+      Object.keys(programs).flatMap((program) =>
+        Bun.which(program, { PATH: process.env.PATH }) ? [] : programs[program],
+      ),
     ),
   ];
   if (missing.length === 0) return describe(title, body);
-  if (process.env.CI === "true" && process.platform === "linux") throw new Error(`${title}: install ${missing.join(" ")}`);
+  if (process.env.CI === "true" && process.platform === "linux")
+    throw new Error(`${title}: install ${missing.join(" ")}`);
   console.warn(`Skipped "${title}": install ${missing.join(" ")}`);
   return describe.skip(`${title} (install ${missing.join(" ")})`, body);
 }

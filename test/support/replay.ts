@@ -22,16 +22,28 @@ export function scenariosOf(agent) {
  * `edit` changes each line of the files.
  * Returns the world, and each checkpoint with its time and what Beckon showed at the end of its hold.
  */
-export async function replay(agent, scenario, { disturb = (hooks) => hooks, only = /./, until = Infinity, edit, settings } = {}) {
+export async function replay(
+  agent,
+  scenario,
+  { disturb = (hooks) => hooks, only = /./, until = Infinity, edit, settings } = {},
+) {
   const text = fs.readFileSync(join(FOLDER, agent, `${scenario}.jsonl`), "utf8");
   const origin = originOf(parse(text));
   const world = new TestWorld({ now: origin, settings });
   const slug = (path) => path.replaceAll(/[^A-Za-z0-9]/g, "-");
-  const entries = parse(text.replaceAll("/home/dev", world.home).replaceAll("-home-dev", slug(world.home)));
+  const entries = parse(
+    text.replaceAll("/home/dev", world.home).replaceAll("-home-dev", slug(world.home)),
+  );
   const player = new Player(world, agent, scenario, entries);
-  const played = entries.filter(({ kind }) => kind === "process" || (kind !== "hook" && only.test(kind)));
+  const played = entries.filter(
+    ({ kind }) => kind === "process" || (kind !== "hook" && only.test(kind)),
+  );
   const hooks = only.test("hook")
-    ? disturb(entries.filter(({ kind }) => kind === "hook").map((hook) => ({ ...hook, job: player.jobAt(hook.t) })))
+    ? disturb(
+        entries
+          .filter(({ kind }) => kind === "hook")
+          .map((hook) => ({ ...hook, job: player.jobAt(hook.t) })),
+      )
     : [];
   const checks = entries
     .filter(({ kind }) => kind === "truth")
@@ -68,7 +80,9 @@ const parse = (text) =>
 function originOf(entries) {
   const stamps = /"(?:timestamp|statusUpdatedAt|refreshedAt)":"?(\d{13}|20[\d:T.-]{21}Z)/g;
   const offsets = entries.flatMap(({ t, data, payload }) =>
-    [...(data ?? JSON.stringify(payload ?? "")).matchAll(stamps)].map(([, time]) => (Number(time) || Date.parse(time)) - t),
+    [...(data ?? JSON.stringify(payload ?? "")).matchAll(stamps)].map(
+      ([, time]) => (Number(time) || Date.parse(time)) - t,
+    ),
   );
   return Math.max(Date.parse("2026-12-25T00:00:00Z"), ...offsets);
 }
@@ -82,7 +96,9 @@ class Player {
     this.installed = SETUPS.find((setup) => setup.agent === agent).hooks.events;
     if (entries.some(({ kind }) => kind === "server")) this.codex = new CodexServer(world);
     // The server is asked about a thread, and its answers were not recorded. Its rollout says the same.
-    for (const { path, data } of this.codex ? entries.filter((entry) => entry.data?.includes('"type":"session_meta"')) : []) {
+    for (const { path, data } of this.codex
+      ? entries.filter((entry) => entry.data?.includes('"type":"session_meta"'))
+      : []) {
       const { id, parent_thread_id, thread_source } = JSON.parse(data.split("\n")[0]).payload;
       this.codex.know(id, {
         path: join(world.home, path),
@@ -106,13 +122,20 @@ class Player {
     const alone = this.agent === "codex" && !this.codex ? ["--no-daemon"] : [];
     const args = headless ? (HEADLESS_ARGUMENTS[this.agent] ?? ["-p"]) : alone;
     const status = this.entries.find(({ path, data }) => path?.endsWith(`/${pid}.json`) && data);
-    const program = ["gemini", "copilot"].includes(this.agent) ? ["node", `/usr/bin/${this.agent}`] : [this.agent];
-    this.world.spawn(pid, [...program, ...args], status ? { start: JSON.parse(status.data).procStart } : {});
+    const program = ["gemini", "copilot"].includes(this.agent)
+      ? ["node", `/usr/bin/${this.agent}`]
+      : [this.agent];
+    this.world.spawn(
+      pid,
+      [...program, ...args],
+      status ? { start: JSON.parse(status.data).procStart } : {},
+    );
   }
 
   process({ op, pid }) {
     if (op === "start") return this.start(pid);
-    for (const each of this.world.processes.values()) if (each.pid === pid || each.parent === pid) this.world.kill(each.pid);
+    for (const each of this.world.processes.values())
+      if (each.pid === pid || each.parent === pid) this.world.kill(each.pid);
   }
 
   file({ t, op, path, data }) {
@@ -140,33 +163,51 @@ class Player {
     if (!this.world.processes.has(this.codex ? CodexServer.PID : job)) return;
     if (this.agent === "opencode") return this.opencode(event, payload, job);
     if (this.agent === "pi") return this.pi(event, payload, job);
-    if (this.installed.includes(event)) this.world.hook(this.agent, event, payload, { pid: this.codex ? CodexServer.PID : job });
+    if (this.installed.includes(event))
+      this.world.hook(this.agent, event, payload, { pid: this.codex ? CodexServer.PID : job });
   }
 
   outbox(pid) {
     const send = (event) =>
-      this.world.hook(this.agent, null, JSON.parse(JSON.stringify({ ...event, at: this.world.now })), { pid });
+      this.world.hook(
+        this.agent,
+        null,
+        JSON.parse(JSON.stringify({ ...event, at: this.world.now })),
+        { pid },
+      );
     return { send, drain: async () => {} };
   }
 
   async opencode(event, payload, pid) {
     if (event === "plugin.init")
-      return void this.plugins.set(pid, await opencodePlugin(this.outbox(pid), safeArguments)(payload));
-    if (!this.plugins.has(pid)) await this.opencode("plugin.init", { directory: this.world.project }, pid);
+      return void this.plugins.set(
+        pid,
+        await opencodePlugin(this.outbox(pid), safeArguments)(payload),
+      );
+    if (!this.plugins.has(pid))
+      await this.opencode("plugin.init", { directory: this.world.project }, pid);
     const hooks = this.plugins.get(pid);
-    await (event.startsWith("hook.") ? hooks[event.slice(5)]?.(payload.input) : hooks.event({ event: payload }));
+    await (event.startsWith("hook.")
+      ? hooks[event.slice(5)]?.(payload.input)
+      : hooks.event({ event: payload }));
   }
 
   async pi(event, { ctx, ...payload }, job) {
     if (!this.plugins.has(ctx.pid)) {
       const handlers = {};
       if (ctx.pid !== job) this.world.spawn(ctx.pid, ["pi"], { parent: job });
-      piPlugin(this.outbox(ctx.pid), safeArguments)({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
+      piPlugin(
+        this.outbox(ctx.pid),
+        safeArguments,
+      )({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
       this.plugins.set(ctx.pid, handlers);
     }
     await this.plugins.get(ctx.pid)[event]?.(payload, {
       ...ctx,
-      sessionManager: ctx.sessionId && { getSessionId: () => ctx.sessionId, getSessionFile: () => ctx.sessionFile },
+      sessionManager: ctx.sessionId && {
+        getSessionId: () => ctx.sessionId,
+        getSessionFile: () => ctx.sessionFile,
+      },
       hasPendingMessages: () => ctx.hasPendingMessages,
       getContextUsage: () => ctx.contextUsage,
     });

@@ -14,7 +14,9 @@ export function aSession(fields = {}) {
     reason: state === "blocked" ? "permission" : null,
     since: new Date(0).toISOString(),
     needsAttention: ["blocked", "errored", "crashed"].includes(state),
-    ...Object.fromEntries(["seen", "inferred", "headless", "muted", "pinned"].map((flag) => [flag, false])),
+    ...Object.fromEntries(
+      ["seen", "inferred", "headless", "muted", "pinned"].map((flag) => [flag, false]),
+    ),
     ...Object.fromEntries(
       "parent snoozedUntil host pid branch caption contextPercent costUsd changes queued title lastReply"
         .split(" ")

@@ -8,7 +8,12 @@ import { eventually, tempFolder } from "./beckon.ts";
 
 // A user's PATH often lacks sbin.
 process.env.PATH += ":/usr/sbin";
-export const SSH_PROGRAMS = { sshd: "openssh-server", ssh: "openssh-client", "ssh-keygen": "openssh-client", curl: "curl" };
+export const SSH_PROGRAMS = {
+  sshd: "openssh-server",
+  ssh: "openssh-client",
+  "ssh-keygen": "openssh-client",
+  curl: "curl",
+};
 
 export function freePort() {
   const server = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
@@ -24,7 +29,9 @@ export async function startSshd({ server = [], client = [], env = [] } = {}) {
   const home = at("the home");
   fs.mkdirSync(home);
   for (const key of ["host", "user"])
-    await run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", at(key)], { timeoutMs: 20_000 });
+    await run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", at(key)], {
+      timeoutMs: 20_000,
+    });
   const port = freePort();
   const settings = [
     ...server,
@@ -32,13 +39,23 @@ export async function startSshd({ server = [], client = [], env = [] } = {}) {
     `HostKey ${at("host")}`,
     `AuthorizedKeysFile ${at("user.pub")}`,
     `SetEnv "HOME=${home}" ${env.join(" ")}`,
-    ...["PidFile none", "StrictModes no", "UsePAM no", "PermitUserRC no", "PrintLastLog no", "AuthenticationMethods publickey"],
+    ...[
+      "PidFile none",
+      "StrictModes no",
+      "UsePAM no",
+      "PermitUserRC no",
+      "PrintLastLog no",
+      "AuthenticationMethods publickey",
+    ],
   ];
   fs.writeFileSync(at("sshd_config"), `${settings.join("\n")}\n`);
   // As root, sshd wants /run/sshd. It gets one in a mount namespace, so the machine stays as it is.
   const sshd = `${Bun.which("sshd", { PATH: process.env.PATH })} -f ${at("sshd_config")}`;
-  const needsRun = process.platform === "linux" && process.getuid() === 0 && !fs.existsSync("/run/sshd");
-  const start = needsRun ? `unshare -m sh -c 'mount -t tmpfs none /run && mkdir -m 755 /run/sshd && exec ${sshd} "$@"' sh` : sshd;
+  const needsRun =
+    process.platform === "linux" && process.getuid() === 0 && !fs.existsSync("/run/sshd");
+  const start = needsRun
+    ? `unshare -m sh -c 'mount -t tmpfs none /run && mkdir -m 755 /run/sshd && exec ${sshd} "$@"' sh`
+    : sshd;
   fs.writeFileSync(at("sshd"), `exec ${start} "$@"\n`);
   const daemon = Bun.spawn(["sh", at("sshd"), "-D", "-E", at("log")], { env: process.env });
   onTestFinished(async () => {
@@ -56,7 +73,13 @@ export async function startSshd({ server = [], client = [], env = [] } = {}) {
     ...["Host devbox", ...client, `Port ${wire.port}`],
     ...["Host direct", `Port ${port}`],
     ...["Host piped", `ProxyCommand sh ${at("sshd")} -i`],
-    ...["Host *", "HostName 127.0.0.1", "HostKeyAlias box", `UserKnownHostsFile ${at("known_hosts")}`, "UpdateHostKeys no"],
+    ...[
+      "Host *",
+      "HostName 127.0.0.1",
+      "HostKeyAlias box",
+      `UserKnownHostsFile ${at("known_hosts")}`,
+      "UpdateHostKeys no",
+    ],
     ...[`IdentityFile ${at("user")}`, "IdentitiesOnly yes", "IdentityAgent none"],
   ];
   fs.writeFileSync(at("config"), `${hosts.join("\n")}\n`);
@@ -66,7 +89,13 @@ export async function startSshd({ server = [], client = [], env = [] } = {}) {
     fs.writeFileSync(join(home, path), content, { mode });
     return join(home, path);
   };
-  return { home, config: at("config"), wire, write, read: (path) => fs.readFileSync(join(home, path), "utf8") };
+  return {
+    home,
+    config: at("config"),
+    wire,
+    write,
+    read: (path) => fs.readFileSync(join(home, path), "utf8"),
+  };
 }
 
 async function startWire(port) {

@@ -62,7 +62,8 @@ export class TestWorld {
       argv: (pid) => this.processes.get(pid)?.argv ?? [],
       cwd: (pid) => this.processes.get(pid)?.cwd ?? null,
       env: (pid) => this.processes.get(pid)?.env ?? {},
-      holderOfPort: async (port, among) => among.find((pid) => this.processes.get(pid)?.port === port) ?? null,
+      holderOfPort: async (port, among) =>
+        among.find((pid) => this.processes.get(pid)?.port === port) ?? null,
     };
     const watch = (path, onChange) => {
       const entry = { path, onChange };
@@ -118,8 +119,10 @@ export class TestWorld {
       fs.renameSync(`${full}.new`, full);
     }
     // Two writes can share a time, which the fake clock would otherwise make common.
-    if (content !== null) fs.utimesSync(full, this.now / 1000, (this.now + ++this.writes / 1000) / 1000);
-    for (const entry of [...this.watches]) if (entry.path === full || entry.path === dirname(full)) entry.onChange();
+    if (content !== null)
+      fs.utimesSync(full, this.now / 1000, (this.now + ++this.writes / 1000) / 1000);
+    for (const entry of [...this.watches])
+      if (entry.path === full || entry.path === dirname(full)) entry.onChange();
     this.observe();
     return full;
   }
@@ -137,7 +140,10 @@ export class TestWorld {
     for (;;) {
       for (let turn = 0; turn < 40; turn++) await null;
       this.observe();
-      const next = Math.max(this.now, Math.min(this.tickAt, this.engine.roster.dueAt, this.askAgainAt));
+      const next = Math.max(
+        this.now,
+        Math.min(this.tickAt, this.engine.roster.dueAt, this.askAgainAt),
+      );
       if (next > end) break;
       this.now = next;
       if (this.now < this.tickAt) continue;
@@ -151,17 +157,26 @@ export class TestWorld {
   observe() {
     this.engine.settle();
     const views = this.engine.roster.views();
-    const { memory, show, askAgainAt } = decide(this.memory, views, this.config, this.paused, this.now);
+    const { memory, show, askAgainAt } = decide(
+      this.memory,
+      views,
+      this.config,
+      this.paused,
+      this.now,
+    );
     Object.assign(this, { memory, askAgainAt, snapshot: snapshotOf(views, null) });
     if (show)
       this.notices.push(
-        show.length > 0 ? { ...noticeOf(show, this.now), at: this.now, states: show.map(({ state }) => state) } : null,
+        show.length > 0
+          ? { ...noticeOf(show, this.now), at: this.now, states: show.map(({ state }) => state) }
+          : null,
       );
     const live = this.rows.filter(({ state, parent }) => state !== "exited" && !parent);
     const said = live.map(({ state }) => state).join(" + ") || "gone";
     const last = this.timeline.at(-1);
     const { attention } = this.snapshot;
-    if (said !== last?.said || attention !== last.attention) this.timeline.push({ at: this.now, said, attention });
+    if (said !== last?.said || attention !== last.attention)
+      this.timeline.push({ at: this.now, said, attention });
   }
 
   get rows() {
@@ -170,7 +185,9 @@ export class TestWorld {
 
   get row() {
     if (this.rows.length !== 1)
-      throw new Error(`expected one row, and found ${JSON.stringify(this.rows.map(({ state }) => state))}`);
+      throw new Error(
+        `expected one row, and found ${JSON.stringify(this.rows.map(({ state }) => state))}`,
+      );
     return this.rows[0];
   }
 

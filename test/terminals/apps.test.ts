@@ -9,7 +9,10 @@ import { tempFolder } from "../support/beckon.ts";
 import { aTable, HOSTILE, niri, raised } from "./staged.ts";
 
 vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
-vi.mock("../../src/terminals/ttys.ts", async (real) => ({ ...(await real()), sinceKeyMs: () => 0 }));
+vi.mock("../../src/terminals/ttys.ts", async (real) => ({
+  ...(await real()),
+  sinceKeyMs: () => 0,
+}));
 
 describe("terminals and editors", () => {
   it("reaches a WezTerm pane by its device, through that WezTerm's socket", async () => {
@@ -20,7 +23,12 @@ describe("terminals and editors", () => {
       [12, 10, "sh", "/dev/pts/2", env],
     ]);
     let focused = 0;
-    const pane = (id) => ({ pane_id: id, tty_name: `/dev/pts/${id + 1}`, title: HOSTILE, window_title: `w${id}` });
+    const pane = (id) => ({
+      pane_id: id,
+      tty_name: `/dev/pts/${id + 1}`,
+      title: HOSTILE,
+      window_title: `w${id}`,
+    });
     const calls = niri(
       [
         [8, 10, "w1"],
@@ -29,8 +37,11 @@ describe("terminals and editors", () => {
       (command, options) => {
         if (options.env.WEZTERM_UNIX_SOCKET !== "/run/wez") return undefined;
         if (command === "wezterm cli --no-auto-start activate-pane --pane-id 1") focused = 1;
-        if (command === "wezterm cli --no-auto-start list --format json") return JSON.stringify([pane(0), pane(1)]);
-        return command.endsWith("list-clients --format json") ? JSON.stringify([{ focused_pane_id: focused }]) : "";
+        if (command === "wezterm cli --no-auto-start list --format json")
+          return JSON.stringify([pane(0), pane(1)]);
+        return command.endsWith("list-clients --format json")
+          ? JSON.stringify([{ focused_pane_id: focused }])
+          : "";
       },
     );
     expect([(await focus(table.place(12), table)).reached, raised(calls)]).toEqual(["pane", ["8"]]);
@@ -50,7 +61,9 @@ describe("terminals and editors", () => {
     ]);
     const calls = niri([[7, 10, ""]], () => "");
     expect((await focus(table.place(11), table)).reached).toBe(reached);
-    expect(calls.filter(([program]) => program !== "niri")).toEqual(reached === "pane" ? [["xdg-open", WARP_FOCUS_URL]] : []);
+    expect(calls.filter(([program]) => program !== "niri")).toEqual(
+      reached === "pane" ? [["xdg-open", WARP_FOCUS_URL]] : [],
+    );
   });
 
   it("asks a newer zellij for the pane by its id, with the session's name as one word", async () => {
@@ -69,8 +82,18 @@ describe("terminals and editors", () => {
       return `CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND\n1  ${focused}  vim\n`;
     });
     const { reached, where } = await focus(table.place(31), table);
-    expect([reached, where.includes("\x1b"), await readTitle(table.place(31), table)]).toEqual(["pane", false, "own"]);
-    expect(calls).toContainEqual(["zellij", `--session=${HOSTILE}`, "action", "focus-pane-id", "terminal_4"]);
+    expect([reached, where.includes("\x1b"), await readTitle(table.place(31), table)]).toEqual([
+      "pane",
+      false,
+      "own",
+    ]);
+    expect(calls).toContainEqual([
+      "zellij",
+      `--session=${HOSTILE}`,
+      "action",
+      "focus-pane-id",
+      "terminal_4",
+    ]);
     expect(calls.flat()).not.toContain("focus-next-pane");
   });
 
@@ -78,33 +101,41 @@ describe("terminals and editors", () => {
     ["code", "VS Code", "Code"],
     ["cursor", "Cursor", "Cursor"],
     ["java", "a JetBrains IDE", "none"],
-  ])("raises the project's window of %s, not the tmux pane that it was started from", async (program, name, settings) => {
-    const project = join(tempFolder(), "shop $(id)");
-    const storage = join(process.env.HOME, ".config", settings, "User", "globalStorage");
-    for (const folder of [storage, join(project, ".idea")]) fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(
-      join(storage, "storage.json"),
-      JSON.stringify({ backupWorkspaces: { folders: [{ folderUri: pathToFileURL(project) }] } }),
-    );
-    const env = { TMUX: "/tmp/t,5,0", TMUX_PANE: "%1", TERMINAL_EMULATOR: "JetBrains-JediTerm" };
-    const table = aTable([
-      [5, 1, "tmux: server"],
-      [6, 5, "sh", "/dev/pts/0"],
-      [10, 6, program, "/dev/pts/0"],
-      [11, 10, "claude", "/dev/pts/1", env],
-    ]);
-    const calls = niri([
-      [7, 10, "a.ts - shop $(id) - Editor"],
-      [8, 10, "src - blog - Editor"],
-    ]);
-    const place = table.place(11, join(project, "src"));
-    expect(await focus(place, table)).toEqual({
-      reached: "window",
-      where: `${name} on /dev/pts/1`,
-      remedy: expect.stringContaining("Pick it"),
-    });
-    expect([raised(calls), calls.flat().includes("tmux"), await lookedAt([place], table)]).toEqual([["7"], false, [false]]);
-  });
+  ])(
+    "raises the project's window of %s, not the tmux pane that it was started from",
+    async (program, name, settings) => {
+      const project = join(tempFolder(), "shop $(id)");
+      const storage = join(process.env.HOME, ".config", settings, "User", "globalStorage");
+      for (const folder of [storage, join(project, ".idea")])
+        fs.mkdirSync(folder, { recursive: true });
+      fs.writeFileSync(
+        join(storage, "storage.json"),
+        JSON.stringify({ backupWorkspaces: { folders: [{ folderUri: pathToFileURL(project) }] } }),
+      );
+      const env = { TMUX: "/tmp/t,5,0", TMUX_PANE: "%1", TERMINAL_EMULATOR: "JetBrains-JediTerm" };
+      const table = aTable([
+        [5, 1, "tmux: server"],
+        [6, 5, "sh", "/dev/pts/0"],
+        [10, 6, program, "/dev/pts/0"],
+        [11, 10, "claude", "/dev/pts/1", env],
+      ]);
+      const calls = niri([
+        [7, 10, "a.ts - shop $(id) - Editor"],
+        [8, 10, "src - blog - Editor"],
+      ]);
+      const place = table.place(11, join(project, "src"));
+      expect(await focus(place, table)).toEqual({
+        reached: "window",
+        where: `${name} on /dev/pts/1`,
+        remedy: expect.stringContaining("Pick it"),
+      });
+      expect([
+        raised(calls),
+        calls.flat().includes("tmux"),
+        await lookedAt([place], table),
+      ]).toEqual([["7"], false, [false]]);
+    },
+  );
 
   it("is in doubt about an agent in the terminal of an editor that runs in the front window", async () => {
     const table = aTable([

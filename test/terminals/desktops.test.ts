@@ -7,8 +7,14 @@ import { aTable, HOSTILE, niri, raised, stage } from "./staged.ts";
 
 const machine = vi.hoisted(() => ({ sinceKeyMs: 0, bus: undefined }));
 vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
-vi.mock("../../src/terminals/ttys.ts", async (real) => ({ ...(await real()), sinceKeyMs: () => machine.sinceKeyMs }));
-vi.mock("../../src/terminals/bus.ts", async (real) => ({ ...(await real()), call: async (...words) => machine.bus(...words) }));
+vi.mock("../../src/terminals/ttys.ts", async (real) => ({
+  ...(await real()),
+  sinceKeyMs: () => machine.sinceKeyMs,
+}));
+vi.mock("../../src/terminals/bus.ts", async (real) => ({
+  ...(await real()),
+  call: async (...words) => machine.bus(...words),
+}));
 
 const twoWindows = aTable([
   [10, 1, "ghostty"],
@@ -25,9 +31,16 @@ describe("niri", () => {
       [8, 20, ""],
     ]);
     expect(await lookedAt(places, twoWindows)).toEqual([false, true]);
-    expect(await focus(places[0], twoWindows)).toEqual({ reached: "pane", where: "Ghostty on /dev/pts/1", remedy: null });
+    expect(await focus(places[0], twoWindows)).toEqual({
+      reached: "pane",
+      where: "Ghostty on /dev/pts/1",
+      remedy: null,
+    });
     expect(raised(calls)).toEqual(["7"]);
-    expect([await lookedAt(places, twoWindows), await readTitle(places[0], twoWindows)]).toEqual([[true, false], HOSTILE]);
+    expect([await lookedAt(places, twoWindows), await readTitle(places[0], twoWindows)]).toEqual([
+      [true, false],
+      HOSTILE,
+    ]);
   });
 });
 
@@ -44,7 +57,9 @@ describe("the cost of presence", () => {
 
   it("asks each program once for twenty places", async () => {
     const calls = niri([[8, 20, ""]], () => listing);
-    expect((await lookedAt(inTmux, table)).flatMap((looked, index) => (looked ? index : []))).toEqual([5]);
+    expect(
+      (await lookedAt(inTmux, table)).flatMap((looked, index) => (looked ? index : [])),
+    ).toEqual([5]);
     expect(calls.map(([program]) => program)).toEqual(["niri", "tmux"]);
   });
 
@@ -99,19 +114,25 @@ describe("Hyprland", () => {
 });
 
 describe("GNOME on Wayland", () => {
-  const gnome = { env: { WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0", XDG_CURRENT_DESKTOP: "ubuntu:GNOME" } };
+  const gnome = {
+    env: { WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0", XDG_CURRENT_DESKTOP: "ubuntu:GNOME" },
+  };
 
   it("raises a window through the extension, and takes idle time from Mutter", async () => {
     stage(gnome);
     let [front, idle] = [2, 0n];
     machine.bus = ({ name, path, interface: kind }, member, signature, id) => {
       const method = `${name} ${path} ${kind}.${member}(${signature ?? ""})`;
-      const extension = "org.gnome.Shell /org/gnome/Shell/Extensions/Windows org.gnome.Shell.Extensions.Windows";
+      const extension =
+        "org.gnome.Shell /org/gnome/Shell/Extensions/Windows org.gnome.Shell.Extensions.Windows";
       if (method === `${extension}.Activate(u)`) front = id;
       if (method === `${extension}.List()`)
-        return JSON.stringify([1, 2].map((id) => ({ id, pid: id * 10, title: HOSTILE, focus: id === front })));
+        return JSON.stringify(
+          [1, 2].map((id) => ({ id, pid: id * 10, title: HOSTILE, focus: id === front })),
+        );
       return (
-        method === "org.gnome.Mutter.IdleMonitor /org/gnome/Mutter/IdleMonitor/Core org.gnome.Mutter.IdleMonitor.GetIdletime()" &&
+        method ===
+          "org.gnome.Mutter.IdleMonitor /org/gnome/Mutter/IdleMonitor/Core org.gnome.Mutter.IdleMonitor.GetIdletime()" &&
         idle
       );
     };
@@ -125,7 +146,11 @@ describe("GNOME on Wayland", () => {
     stage(gnome);
     machine.bus = () => Promise.reject(new Error("UnknownMethod"));
     const remedy = expect.stringContaining("Window Calls");
-    expect(await focus(places[0], twoWindows)).toEqual({ reached: "nothing", where: "Ghostty on /dev/pts/1", remedy });
+    expect(await focus(places[0], twoWindows)).toEqual({
+      reached: "nothing",
+      where: "Ghostty on /dev/pts/1",
+      remedy,
+    });
     expect(await diagnose()).toMatchObject([{ ok: false, remedy }]);
   });
 });
@@ -139,8 +164,15 @@ describe("where no window can be raised", () => {
   ])("with %o it says where the session is, and why", async (env, cause) => {
     stage({ env });
     const remedy = expect.stringContaining(cause);
-    expect(await focus(places[1], twoWindows)).toEqual({ reached: "nothing", where: "Alacritty on /dev/pts/2", remedy });
-    expect([await lookedAt(places, twoWindows), await readTitle(places[1], twoWindows)]).toEqual([[false, false], null]);
+    expect(await focus(places[1], twoWindows)).toEqual({
+      reached: "nothing",
+      where: "Alacritty on /dev/pts/2",
+      remedy,
+    });
+    expect([await lookedAt(places, twoWindows), await readTitle(places[1], twoWindows)]).toEqual([
+      [false, false],
+      null,
+    ]);
     expect(await diagnose()).toMatchObject([{ detail: remedy }]);
   });
 
@@ -157,7 +189,10 @@ describe("where no window can be raised", () => {
       [8, 20, ""],
       [9, 30, ""],
     ]);
-    expect(await focus(table.place(31), table)).toMatchObject({ reached: "nothing", where: `${where} on /dev/pts/3` });
+    expect(await focus(table.place(31), table)).toMatchObject({
+      reached: "nothing",
+      where: `${where} on /dev/pts/3`,
+    });
     expect(raised(calls)).toEqual([]);
   });
 });

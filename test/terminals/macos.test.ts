@@ -8,7 +8,10 @@ import { readTitle } from "../../src/terminals/title.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
 
 vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
-vi.mock("../../src/terminals/ttys.ts", async (real) => ({ ...(await real()), sinceKeyMs: () => 0 }));
+vi.mock("../../src/terminals/ttys.ts", async (real) => ({
+  ...(await real()),
+  sinceKeyMs: () => 0,
+}));
 
 /** A Mac with Finder in front of `apps`, given as [pid, bundle]. The first has `panes`, given as [key, spot]. */
 function mac(apps, panes) {
@@ -17,9 +20,13 @@ function mac(apps, panes) {
     ` ${index + 1}) "An (in front) app" ASN:0x0-0x${pid}: ${pid === state.front ? "(in front) " : ""}\n    bundleID="${bundle}"\n    pid = ${pid} type="${type}" flavor=3\n\n`;
   const calls = stage({ platform: "darwin" }, (command) => {
     if (command === "lsappinfo list")
-      return [[3, "com.apple.loginwindow", "UIElement"], [2, "com.apple.finder"], ...apps].map(entry).join("");
-    if (command.startsWith("open -b")) state.front = apps.find(([, bundle]) => bundle === command.split(" ")[2])[0];
-    else if (command.startsWith("osascript -l JavaScript")) state.front = Number(command.split(" ").at(-1));
+      return [[3, "com.apple.loginwindow", "UIElement"], [2, "com.apple.finder"], ...apps]
+        .map(entry)
+        .join("");
+    if (command.startsWith("open -b"))
+      state.front = apps.find(([, bundle]) => bundle === command.split(" ")[2])[0];
+    else if (command.startsWith("osascript -l JavaScript"))
+      state.front = Number(command.split(" ").at(-1));
     else if (!panes || !command.includes(`tell application id "${apps[0][1]}"`)) return undefined;
     else if (!command.includes("on run argv"))
       return `${panes.map(([key, spot]) => [key, spot, key === state.pane, `${HOSTILE}\x1e`].join("\x1f")).join("")}\n`;
@@ -45,27 +52,39 @@ describe("macOS", () => {
     ["iTermServer-3.5", "com.googlecode.iterm2", 9, "/dev/ttys002"],
     ["ghostty", "com.mitchellh.ghostty", 10, "/dev/ttys002"],
     ["ghostty", "com.mitchellh.ghostty", 10, HOSTILE],
-  ])("selects a pane below %s, with nothing foreign in the script", async (name, bundle, pid, spot) => {
-    const table = twoTabs(name);
-    const places = [table.place(12), table.place(14, HOSTILE)];
-    const { calls, state } = mac(
-      [[pid, bundle]],
-      [
-        ["A", "/dev/ttys001"],
-        ['-B" & quit', spot],
-      ],
-    );
-    expect(await lookedAt(places, table)).toEqual([false, false]);
-    expect(calls).toEqual([["lsappinfo", "list"]]);
-    expect(await focus(places[1], table)).toMatchObject({ reached: "pane", remedy: null });
-    expect(state).toEqual({ front: pid, pane: '-B" & quit' });
-    expect(calls).toContainEqual(["osascript", "-e", expect.stringContaining("on run argv"), "--", '-B" & quit']);
-    for (const [, , script] of calls.filter(([program]) => program === "osascript"))
-      expect(script).not.toMatch(/quit|\$\(id\)|ttys/);
-    expect([await lookedAt(places, table), await readTitle(places[1], table)]).toEqual([[false, true], HOSTILE]);
-    state.front = 3;
-    expect(await lookedAt(places, table)).toEqual([false, false]);
-  });
+  ])(
+    "selects a pane below %s, with nothing foreign in the script",
+    async (name, bundle, pid, spot) => {
+      const table = twoTabs(name);
+      const places = [table.place(12), table.place(14, HOSTILE)];
+      const { calls, state } = mac(
+        [[pid, bundle]],
+        [
+          ["A", "/dev/ttys001"],
+          ['-B" & quit', spot],
+        ],
+      );
+      expect(await lookedAt(places, table)).toEqual([false, false]);
+      expect(calls).toEqual([["lsappinfo", "list"]]);
+      expect(await focus(places[1], table)).toMatchObject({ reached: "pane", remedy: null });
+      expect(state).toEqual({ front: pid, pane: '-B" & quit' });
+      expect(calls).toContainEqual([
+        "osascript",
+        "-e",
+        expect.stringContaining("on run argv"),
+        "--",
+        '-B" & quit',
+      ]);
+      for (const [, , script] of calls.filter(([program]) => program === "osascript"))
+        expect(script).not.toMatch(/quit|\$\(id\)|ttys/);
+      expect([await lookedAt(places, table), await readTitle(places[1], table)]).toEqual([
+        [false, true],
+        HOSTILE,
+      ]);
+      state.front = 3;
+      expect(await lookedAt(places, table)).toEqual([false, false]);
+    },
+  );
 
   it("gets only to the application while it may not control it, and says where to allow that", async () => {
     const table = twoTabs("Terminal");
@@ -112,9 +131,13 @@ describe("macOS", () => {
     const storage = join(process.env.HOME, "Library/Application Support/Code/User/globalStorage");
     const folders = ["/p", `/p/${HOSTILE}`].map((folder) => ({ folderUri: pathToFileURL(folder) }));
     fs.mkdirSync(storage, { recursive: true });
-    fs.writeFileSync(join(storage, "storage.json"), JSON.stringify({ backupWorkspaces: { folders } }));
+    fs.writeFileSync(
+      join(storage, "storage.json"),
+      JSON.stringify({ backupWorkspaces: { folders } }),
+    );
     const { calls } = mac([[10, "com.microsoft.VSCode"]]);
-    for (const cwd of [`/p/${HOSTILE}/src`, "/pp"]) expect((await focus(table.place(12, cwd), table)).reached).toBe("window");
+    for (const cwd of [`/p/${HOSTILE}/src`, "/pp"])
+      expect((await focus(table.place(12, cwd), table)).reached).toBe("window");
     expect(calls.filter(([program]) => program === "open")).toEqual([
       ["open", "-b", "com.microsoft.VSCode", `/p/${HOSTILE}`],
       ["open", "-b", "com.microsoft.VSCode"],

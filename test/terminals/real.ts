@@ -16,23 +16,39 @@ export const table = {
   ...whole,
   // The runner's own terminal, above the test, stays out of reach.
   get: (pid) => (pid === process.ppid ? undefined : whole.get(pid)),
-  all: () => whole.all().filter(({ pid }) => lineage(whole, pid).some((info) => roots.has(info.pid))),
+  all: () =>
+    whole.all().filter(({ pid }) => lineage(whole, pid).some((info) => roots.has(info.pid))),
 };
 
 /** A stand-in for an agent. Start `command` somewhere; `place()` then tells where it sits, as a hook would. */
 export function anAgent(title = "", folder = tempFolder()) {
   const script = join(folder, `agent-${crypto.randomUUID()}`);
   fs.writeFileSync(`${script}.title`, title && `\x1b]2;${title}\x07`);
-  fs.writeFileSync(script, '#!/bin/sh\ncat "$0.title"\necho $$ >"$0.pid"\nexec cat\n', { mode: 0o755 });
+  fs.writeFileSync(script, '#!/bin/sh\ncat "$0.title"\necho $$ >"$0.pid"\nexec cat\n', {
+    mode: 0o755,
+  });
   async function place() {
-    const pid = await eventually(() => Number(fs.readFileSync(`${script}.pid`, "utf8").match(/^\d+\n/)[0]), 60_000);
+    const pid = await eventually(
+      () => Number(fs.readFileSync(`${script}.pid`, "utf8").match(/^\d+\n/)[0]),
+      60_000,
+    );
     // In the middle of its `exec` a process shows no variables.
     await eventually(async () => {
       await table.refresh();
-      expect([table.get(pid).name, table.env(pid, ["PATH"]).PATH]).toEqual(["cat", expect.any(String)]);
+      expect([table.get(pid).name, table.env(pid, ["PATH"]).PATH]).toEqual([
+        "cat",
+        expect.any(String),
+      ]);
     });
-    roots.add(lineage(table, pid).findLast((info) => info.parent <= 1 && info.pid > 1)?.pid ?? process.pid);
-    return { pid, tty: table.get(pid).tty, cwd: table.cwd(pid), env: table.env(pid, TERMINAL_VARIABLES) };
+    roots.add(
+      lineage(table, pid).findLast((info) => info.parent <= 1 && info.pid > 1)?.pid ?? process.pid,
+    );
+    return {
+      pid,
+      tty: table.get(pid).tty,
+      cwd: table.cwd(pid),
+      env: table.env(pid, TERMINAL_VARIABLES),
+    };
   }
   return { command: script, place };
 }
@@ -82,8 +98,15 @@ export function aTmux(env = {}, name = "tmux") {
           .toString(),
       );
       await table.refresh();
-      const pane = () => tmux("list-clients", "-F", "#{client_pid} #{pane_id}").match(new RegExp(`^${pid} (.*)`, "m"))[1];
-      return { pane, press: (keys) => client.terminal.write(keys), drawn: () => `${Buffer.concat(drawn)}` };
+      const pane = () =>
+        tmux("list-clients", "-F", "#{client_pid} #{pane_id}").match(
+          new RegExp(`^${pid} (.*)`, "m"),
+        )[1];
+      return {
+        pane,
+        press: (keys) => client.terminal.write(keys),
+        drawn: () => `${Buffer.concat(drawn)}`,
+      };
     },
   });
 }

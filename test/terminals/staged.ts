@@ -24,7 +24,10 @@ export const stagedRun = {
 export function stage({ platform = "linux", env = {} }, reply = () => undefined) {
   const real = process.platform;
   Object.defineProperty(process, "platform", { value: platform });
-  for (const [name, value] of Object.entries({ DBUS_SYSTEM_BUS_ADDRESS: "unix:path=/nonexistent", ...env }))
+  for (const [name, value] of Object.entries({
+    DBUS_SYSTEM_BUS_ADDRESS: "unix:path=/nonexistent",
+    ...env,
+  }))
     vi.stubEnv(name, value);
   answer = reply;
   calls.length = 0;
@@ -37,14 +40,26 @@ export function stage({ platform = "linux", env = {} }, reply = () => undefined)
 
 /** A table from rows of [pid, parent, name, tty?, variables?]. */
 export function aTable(rows) {
-  const all = rows.map(([pid, parent, name, tty = null]) => ({ pid, parent, name, tty, start: "0", session: 0 }));
+  const all = rows.map(([pid, parent, name, tty = null]) => ({
+    pid,
+    parent,
+    name,
+    tty,
+    start: "0",
+    session: 0,
+  }));
   const table = {
     refresh: async () => {},
     get: (pid) => all.find((info) => info.pid === pid),
     all: () => all,
     argv: () => [],
     env: (pid) => rows.find((row) => row[0] === pid)?.[4] ?? {},
-    place: (pid, cwd = "/home/dev/shop") => ({ pid, tty: table.get(pid).tty, cwd, env: table.env(pid) }),
+    place: (pid, cwd = "/home/dev/shop") => ({
+      pid,
+      tty: table.get(pid).tty,
+      cwd,
+      env: table.env(pid),
+    }),
   };
   return table;
 }
@@ -56,11 +71,20 @@ export function niri(windows, more = () => undefined) {
   let front = windows.at(-1)[0];
   return stage({ env: { NIRI_SOCKET: "/run/niri" } }, (command, options) => {
     if (command === "niri msg --json windows")
-      return JSON.stringify(windows.map(([id, pid, title]) => ({ id, pid, title, app_id: null, is_focused: id === front })));
+      return JSON.stringify(
+        windows.map(([id, pid, title]) => ({
+          id,
+          pid,
+          title,
+          app_id: null,
+          is_focused: id === front,
+        })),
+      );
     const wanted = command.match(/^niri msg action focus-window --id (\d+)$/);
     if (wanted) front = Number(wanted[1]);
     return wanted ? "" : more(command, options);
   });
 }
 
-export const raised = (calls) => calls.filter((call) => call.includes("focus-window")).map((call) => call.at(-1));
+export const raised = (calls) =>
+  calls.filter((call) => call.includes("focus-window")).map((call) => call.at(-1));

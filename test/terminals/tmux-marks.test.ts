@@ -13,13 +13,23 @@ async function scene(...settings) {
   vi.stubEnv("BECKON_HOME", tempFolder());
   const tmux = aTmux();
   tmux("new-session", "-d", "-s", "work", "-x", "120", "-y", "30");
-  for (const setting of [["automatic-rename", "off"], ...settings]) tmux("set-option", "-g", ...setting);
-  const places = [await tmux.agent(["split-window"]), await tmux.agent(["split-window"]), await tmux.agent(["new-window"])];
+  for (const setting of [["automatic-rename", "off"], ...settings])
+    tmux("set-option", "-g", ...setting);
+  const places = [
+    await tmux.agent(["split-window"]),
+    await tmux.agent(["split-window"]),
+    await tmux.agent(["new-window"]),
+  ];
   const marks = (...signs) => places.map((place, index) => ({ place, mark: signs[index] ?? null }));
   const options = () => ["-g", "-gw", "-w"].map((scope) => tmux("show-options", scope)).join("\n");
-  const signs = () => places.map(({ env }) => tmux("display-message", "-pt", env.TMUX_PANE, "#{@beckon_pane}/#{@beckon_window}"));
+  const signs = () =>
+    places.map(({ env }) =>
+      tmux("display-message", "-pt", env.TMUX_PANE, "#{@beckon_pane}/#{@beckon_window}"),
+    );
   const shown = (count) =>
-    eventually(() => expect(tmux("display-message", "-p", "#{E:status-right}")).toContain(`${count} waiting`));
+    eventually(() =>
+      expect(tmux("display-message", "-p", "#{E:status-right}")).toContain(`${count} waiting`),
+    );
   const start = () => tmuxMarks(table, (message) => expect.fail(message));
   return { tmux, marks, options, signs, shown, start, before: options() };
 }
@@ -30,7 +40,8 @@ describeWith({ tmux: "tmux" }, "marks in tmux", () => {
     const client = await tmux.attach("work");
     start().show(marks("waiting", "working", "working"), 1);
     await eventually(() => expect(signs()).toEqual(["?/?", "~/?", "~/~"]));
-    for (const drawn of ["?0:", "~1:", " 1 waiting ", "\x1b[33m"]) await eventually(() => expect(client.drawn()).toMatch(drawn));
+    for (const drawn of ["?0:", "~1:", " 1 waiting ", "\x1b[33m"])
+      await eventually(() => expect(client.drawn()).toMatch(drawn));
   });
 
   it("takes a sign away when its state ends, and sets nothing else again", async () => {
@@ -50,7 +61,10 @@ describeWith({ tmux: "tmux" }, "marks in tmux", () => {
   it("leaves every option as it was, whatever the user's formats hold", async () => {
     const ran = join(tempFolder(), "ran");
     const odd = `-x "é" '$(touch ${ran})' $& \\ #{?a,b,c}\n  %H\\;`;
-    const { marks, options, signs, shown, start, before } = await scene(["status-right", odd], ["window-status-format", ""]);
+    const { marks, options, signs, shown, start, before } = await scene(
+      ["status-right", odd],
+      ["window-status-format", ""],
+    );
     const beckon = start();
     beckon.show(marks("waiting"), 1);
     await shown(1);
@@ -83,7 +97,17 @@ describeWith({ tmux: "tmux" }, "marks in tmux", () => {
     const beckon = start();
     beckon.show(marks("waiting"), 1);
     await shown(1);
-    tmux("set-option", "-g", "status-right", "mine", ";", "set-option", "-g", "status-right-length", "99");
+    tmux(
+      "set-option",
+      "-g",
+      "status-right",
+      "mine",
+      ";",
+      "set-option",
+      "-g",
+      "status-right-length",
+      "99",
+    );
     beckon.show(marks("waiting", "waiting"), 2);
     await shown(2);
     await beckon.clear();

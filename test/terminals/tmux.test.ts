@@ -18,7 +18,8 @@ async function twoSessions(tmux = aTmux(), title = "") {
   return { tmux, place: await tmux.agent(["split-window", "-t", "work:1"], title) };
 }
 
-const activePane = (tmux, session) => tmux("display-message", "-p", "-t", `${session}:`, "#{pane_id}");
+const activePane = (tmux, session) =>
+  tmux("display-message", "-p", "-t", `${session}:`, "#{pane_id}");
 
 /** Waits for the next second, since tmux keeps the time of a client's last key in seconds. */
 async function typeIn(client, tmux) {
@@ -34,7 +35,11 @@ describeWith({ tmux: "tmux" }, "focus in tmux", () => {
   it("switches a client that shows another session to the agent's pane", async () => {
     const { tmux, place } = await twoSessions();
     const client = await tmux.attach("front");
-    expect(await focus(place, table)).toEqual({ reached: "pane", where: "tmux session work, window 1, pane 1", remedy: null });
+    expect(await focus(place, table)).toEqual({
+      reached: "pane",
+      where: "tmux session work, window 1, pane 1",
+      remedy: null,
+    });
     expect(client.pane()).toBe(place.env.TMUX_PANE);
   });
 
@@ -80,35 +85,63 @@ describeWith({ tmux: "tmux" }, "focus in tmux", () => {
     tmux("new-session", "-d", "-s", "work-twin", "-t", "work");
     await tmux.attach("work-twin");
     expect((await focus(place, table)).where).toContain("session work-twin");
-    expect(tmux("list-clients", "-F", "#{session_name} #{pane_id}")).toBe(`work-twin ${place.env.TMUX_PANE}`);
+    expect(tmux("list-clients", "-F", "#{session_name} #{pane_id}")).toBe(
+      `work-twin ${place.env.TMUX_PANE}`,
+    );
   });
 
   it("selects the panes of both servers when tmux runs inside tmux", async () => {
     const { tmux: inner, place } = await twoSessions();
     const outer = aTmux();
     outer("new-session", "-d", "-s", "outer");
-    const holding = outer("new-window", "-dP", "-F", "#{pane_id}", "env", "TMUX_PANE=", ...inner.attachCommand("front"));
+    const holding = outer(
+      "new-window",
+      "-dP",
+      "-F",
+      "#{pane_id}",
+      "env",
+      "TMUX_PANE=",
+      ...inner.attachCommand("front"),
+    );
     await eventually(() => expect(inner("list-clients")).not.toBe(""));
     const client = await outer.attach("outer");
     const where = "tmux session work, window 1, pane 1, in tmux session outer, window 1, pane 0";
     expect(await focus(place, table)).toEqual({ reached: "pane", where, remedy: null });
-    expect([client.pane(), inner("list-clients", "-F", "#{pane_id}")]).toEqual([holding, place.env.TMUX_PANE]);
+    expect([client.pane(), inner("list-clients", "-F", "#{pane_id}")]).toEqual([
+      holding,
+      place.env.TMUX_PANE,
+    ]);
   });
 
   it("goes by ancestry when the variables name another server's pane", async () => {
     const [own, other] = [await twoSessions(), await twoSessions()];
     const before = activePane(other.tmux, "work");
     expect((await focus({ ...own.place, env: other.place.env }, table)).reached).toBe("pane");
-    expect([activePane(own.tmux, "work"), activePane(other.tmux, "work")]).toEqual([own.place.env.TMUX_PANE, before]);
+    expect([activePane(own.tmux, "work"), activePane(other.tmux, "work")]).toEqual([
+      own.place.env.TMUX_PANE,
+      before,
+    ]);
   });
 
   it("does not follow variables that a process outside tmux has inherited", async () => {
     const { tmux, place } = await twoSessions();
     const agent = anAgent();
-    const server = Bun.spawn([agent.command], { env: { ...process.env, ...place.env }, stdin: "pipe", detached: true });
+    const server = Bun.spawn([agent.command], {
+      env: { ...process.env, ...place.env },
+      stdin: "pipe",
+      detached: true,
+    });
     try {
-      expect(await focus(await agent.place(), table)).toMatchObject({ reached: "nothing", remedy: expect.any(String) });
-      const inEditor = { pid: null, tty: null, cwd: null, env: { ...place.env, TERM_PROGRAM: "vscode" } };
+      expect(await focus(await agent.place(), table)).toMatchObject({
+        reached: "nothing",
+        remedy: expect.any(String),
+      });
+      const inEditor = {
+        pid: null,
+        tty: null,
+        cwd: null,
+        env: { ...place.env, TERM_PROGRAM: "vscode" },
+      };
       expect(await focus(inEditor, table)).toMatchObject({ reached: "nothing", where: "VS Code" });
       expect(activePane(tmux, "work")).not.toBe(place.env.TMUX_PANE);
     } finally {
@@ -119,8 +152,12 @@ describeWith({ tmux: "tmux" }, "focus in tmux", () => {
   it("finds the pane from variables alone, unless they are from an earlier server", async () => {
     const { tmux, place } = await twoSessions();
     const stale = { ...place.env, TMUX: `${tmux.socket},1,0` };
-    expect((await focus({ pid: null, tty: null, cwd: null, env: stale }, table)).reached).toBe("nothing");
-    expect((await focus({ pid: null, tty: null, cwd: null, env: place.env }, table)).reached).toBe("pane");
+    expect((await focus({ pid: null, tty: null, cwd: null, env: stale }, table)).reached).toBe(
+      "nothing",
+    );
+    expect((await focus({ pid: null, tty: null, cwd: null, env: place.env }, table)).reached).toBe(
+      "pane",
+    );
     expect(activePane(tmux, "work")).toBe(place.env.TMUX_PANE);
   });
 
@@ -182,8 +219,13 @@ describeWith({ tmux: "tmux" }, "focus in tmux", () => {
   });
 
   it("reads the pane's title, also with a login item's lack of a locale", async () => {
-    const { place } = await twoSessions(aTmux({ LC_ALL: "C.UTF-8" }), "✋  Action Required (#{pid};)");
+    const { place } = await twoSessions(
+      aTmux({ LC_ALL: "C.UTF-8" }),
+      "✋  Action Required (#{pid};)",
+    );
     vi.stubEnv("LC_ALL", "C");
-    await eventually(async () => expect(await readTitle(place, table)).toBe("✋  Action Required (#{pid};)"));
+    await eventually(async () =>
+      expect(await readTitle(place, table)).toBe("✋  Action Required (#{pid};)"),
+    );
   });
 });

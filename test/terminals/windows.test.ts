@@ -21,7 +21,8 @@ vi.mock("../../src/terminals/desktops/user32.ts", () => {
     IsWindowVisible: () => 1,
     IsIconic: (handle) => at(handle).minimised,
     ShowWindowAsync: (handle, how) => Object.assign(at(handle), { minimised: how !== 9 }),
-    SetForegroundWindow: (handle) => system.attached === 500 + Number(system.front) && Object.assign(system, { front: handle }),
+    SetForegroundWindow: (handle) =>
+      system.attached === 500 + Number(system.front) && Object.assign(system, { front: handle }),
     AttachThreadInput: (_, thread, on) => Object.assign(system, { attached: on && thread }),
     GetCurrentThreadId: () => 1,
     GetLastInputInfo: (info) => info[0] === 8 && info.fill(system.lastInput, 1),
@@ -40,7 +41,12 @@ const table = aTable([
 const places = [11, 12, 20].map((pid) => table.place(pid));
 
 beforeEach(() => {
-  const terminal = { pid: 10, kind: "CASCADIA_HOSTING_WINDOW_CLASS", title: HOSTILE, minimised: true };
+  const terminal = {
+    pid: 10,
+    kind: "CASCADIA_HOSTING_WINDOW_CLASS",
+    title: HOSTILE,
+    minimised: true,
+  };
   const tab = (pid, owner) => ({ pid, owner, kind: "PseudoConsoleWindow" });
   const windows = [
     { pid: 2, title: "Files" },
@@ -49,15 +55,26 @@ beforeEach(() => {
     { pid: 20, kind: "ConsoleWindowClass", title: "cmd" },
   ];
   // The last input was just before the clock's 32 bits ran over.
-  Object.assign(system, { front: 1n, lastInput: 2 ** 32 - 1000, windows: [...windows, tab(11, 2n), tab(12, 3n), tab(13, 3n)] });
+  Object.assign(system, {
+    front: 1n,
+    lastInput: 2 ** 32 - 1000,
+    windows: [...windows, tab(11, 2n), tab(12, 3n), tab(13, 3n)],
+  });
   stage({ platform: "win32" });
 });
 
 describe("Windows", () => {
   it("restores and raises the Windows Terminal window that has the agent's tab, past the foreground lock", async () => {
-    expect(await focus(places[0], table)).toEqual({ reached: "pane", where: "Windows Terminal", remedy: null });
+    expect(await focus(places[0], table)).toEqual({
+      reached: "pane",
+      where: "Windows Terminal",
+      remedy: null,
+    });
     expect([system.front, system.windows[1].minimised, system.attached]).toEqual([2n, false, 0]);
-    expect([await lookedAt(places, table), await readTitle(places[0], table)]).toEqual([[true, false, false], HOSTILE]);
+    expect([await lookedAt(places, table), await readTitle(places[0], table)]).toEqual([
+      [true, false, false],
+      HOSTILE,
+    ]);
   });
 
   it("gets only to a window that has several tabs", async () => {
@@ -69,7 +86,10 @@ describe("Windows", () => {
   });
 
   it("raises a classic console, and knows when its user has gone", async () => {
-    expect([(await focus(places[2], table)).reached, await lookedAt(places, table)]).toEqual(["pane", [false, false, true]]);
+    expect([(await focus(places[2], table)).reached, await lookedAt(places, table)]).toEqual([
+      "pane",
+      [false, false, true],
+    ]);
     system.lastInput -= 60_000;
     expect(await lookedAt(places, table)).toEqual([false, false, false]);
   });

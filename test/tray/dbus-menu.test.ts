@@ -13,12 +13,17 @@ function served() {
   return {
     service,
     onCommand,
-    idOf: (start) => service.GetGroupProperties([], ["label"]).find(([, { label }]) => label?.startsWith(start))[0],
+    idOf: (start) =>
+      service
+        .GetGroupProperties([], ["label"])
+        .find(([, { label }]) => label?.startsWith(start))[0],
     /** The signals that showing these sessions sends. */
     show(sessions, now = 0) {
       bus.sendSignal.mockClear();
       menu.set(menuOf(aView(sessions), now), bus);
-      return Object.fromEntries(bus.sendSignal.mock.calls.map(([, , name, , body]) => [name, body]));
+      return Object.fromEntries(
+        bus.sendSignal.mock.calls.map(([, , name, , body]) => [name, body]),
+      );
     },
   };
 }
@@ -28,7 +33,10 @@ it("sends nothing for the same menu, and one label for a new waiting time", () =
   show(many(1));
   expect(show(many(1))).toEqual({});
   expect(show(many(1), 60_000)).toEqual({
-    ItemsPropertiesUpdated: [[[idOf("100 shop ·"), { label: "100 shop · Claude · needs permission · 1m" }]], []],
+    ItemsPropertiesUpdated: [
+      [[idOf("100 shop ·"), { label: "100 shop · Claude · needs permission · 1m" }]],
+      [],
+    ],
   });
 });
 
@@ -65,6 +73,8 @@ it("gives a layout only as deep as it was asked for", () => {
   const { show, service } = served();
   show(many(1));
   const [, [, , children]] = service.GetLayout(0, 1, []);
-  expect(children.some(([, [, properties]]) => properties["children-display"] === "submenu")).toBe(true);
+  expect(children.some(([, [, properties]]) => properties["children-display"] === "submenu")).toBe(
+    true,
+  );
   expect(children.flatMap(([, [, , deeper]]) => deeper)).toEqual([]);
 });

@@ -28,11 +28,21 @@ it("draws every icon differently at the smallest size, and each count in solid w
   }
 });
 
-it.each(Object.entries(COLOURS))("makes the colour for %s stand out on light and dark panels", (_, colour) => {
-  const linear = (value) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const light = (rgb) => 0.2126 * linear(rgb >> 16) + 0.7152 * linear((rgb >> 8) & 255) + 0.0722 * linear(rgb & 255) + 0.05;
-  expect(Math.min(light(0xffffff) / light(colour), light(colour) / light(0x303030))).toBeGreaterThan(3);
-});
+it.each(Object.entries(COLOURS))(
+  "makes the colour for %s stand out on light and dark panels",
+  (_, colour) => {
+    const linear = (value) =>
+      value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4;
+    const light = (rgb) =>
+      0.2126 * linear(rgb >> 16) +
+      0.7152 * linear((rgb >> 8) & 255) +
+      0.0722 * linear(rgb & 255) +
+      0.05;
+    expect(
+      Math.min(light(0xffffff) / light(colour), light(colour) / light(0x303030)),
+    ).toBeGreaterThan(3);
+  },
+);
 
 it("packs an image of the stated size at each place in an ICO", async () => {
   const file = Buffer.from(ico["3"], "base64");

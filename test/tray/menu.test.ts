@@ -8,7 +8,8 @@ const at = (minutes) => new Date(minutes * 60_000).toISOString();
 const labels = (entries) => entries.map((entry) => entry.label);
 const find = (view, label) => everyEntry(menuOf(view, NOW)).find((entry) => entry.label === label);
 const row = (fields) => menuOf(aView([aSession(fields)]), NOW)[2];
-const managed = (fields, view) => find(aView([aSession(fields)], view), "Manage").children[0].children;
+const managed = (fields, view) =>
+  find(aView([aSession(fields)], view), "Manage").children[0].children;
 
 describe("a session's row", () => {
   it("focuses it with one click", () => {
@@ -35,9 +36,13 @@ describe("a session's row", () => {
   it("stays one short line whatever its names hold", () => {
     const nasty = `a\n\0\x1b[31m\u202e\ud800${"x".repeat(5000)}`;
     const fields = Object.fromEntries(
-      "name branch host agentLabel caption title lastReply reason".split(" ").map((key) => [key, nasty]),
+      "name branch host agentLabel caption title lastReply reason"
+        .split(" ")
+        .map((key) => [key, nasty]),
     );
-    for (const { label } of everyEntry(menuOf(aView([aSession({ ...fields, state: "errored" })]), NOW))) {
+    for (const { label } of everyEntry(
+      menuOf(aView([aSession({ ...fields, state: "errored" })]), NOW),
+    )) {
       expect(label).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);
       expect(label.length).toBeLessThan(200);
     }
@@ -47,24 +52,41 @@ describe("a session's row", () => {
 describe("the menu", () => {
   it("says so when nothing runs, and offers to set up hooks until some are installed", () => {
     expect(labels(menuOf(aView([], { hooksInstalled: false }), NOW))).toEqual([
-      ...["No agents need attention", "", "No agents are running", "", "Go to next", "Go to previous", "Open board", ""],
+      ...[
+        "No agents need attention",
+        "",
+        "No agents are running",
+        "",
+        "Go to next",
+        "Go to previous",
+        "Open board",
+        "",
+      ],
       ...["Pause notifications", "Settings", "Set up hooks…", "Quit"],
     ]);
     expect(find(aView(), "Set up hooks…")).toBeUndefined();
   });
 
   it("heads the list with the count and the total cost", () => {
-    expect(menuOf(aView(many(2), {}, { costUsd: 4.5 }), NOW)[0].label).toBe("2 agents need attention · $4.50 in total");
+    expect(menuOf(aView(many(2), {}, { costUsd: 4.5 }), NOW)[0].label).toBe(
+      "2 agents need attention · $4.50 in total",
+    );
   });
 
   it("overflows a thousand sessions into a submenu, and the rest to the board", () => {
     const more = find(aView(many(1000)), "985 more · 985 waiting");
     expect(more.children[0].command).toEqual({ kind: "focus", id: "row-115" });
-    expect(more.children.at(-1)).toMatchObject({ label: "955 more on the board…", command: { kind: "open" } });
+    expect(more.children.at(-1)).toMatchObject({
+      label: "955 more on the board…",
+      command: { kind: "open" },
+    });
   });
 
   it("folds fifty headless agents into one line, but not one that needs the user", () => {
-    const sessions = [aSession({ number: 999, headless: true }), ...many(50, { state: "working", headless: true })];
+    const sessions = [
+      aSession({ number: 999, headless: true }),
+      ...many(50, { state: "working", headless: true }),
+    ];
     expect(labels(menuOf(aView(sessions), NOW).slice(2, 5))).toEqual([
       expect.stringMatching(/^999/),
       "50 headless or nested",
@@ -89,22 +111,50 @@ describe("the menu", () => {
   });
 
   it("turns each switch to its opposite", () => {
-    expect(find(aView(), "Sound")).toMatchObject({ checked: false, command: { kind: "switch", name: "sound", on: true } });
-    expect(find(aView(), "Finish alerts")).toMatchObject({ checked: true, command: { name: "finishAlerts", on: false } });
+    expect(find(aView(), "Sound")).toMatchObject({
+      checked: false,
+      command: { kind: "switch", name: "sound", on: true },
+    });
+    expect(find(aView(), "Finish alerts")).toMatchObject({
+      checked: true,
+      command: { name: "finishAlerts", on: false },
+    });
   });
 });
 
 describe("managing a session", () => {
   it("shows what is known of it, then what can be done", () => {
-    const known = { title: "Fix the cart", lastReply: "Done.", contextPercent: 12, costUsd: 1.2, changes: 3, queued: 1 };
+    const known = {
+      title: "Fix the cart",
+      lastReply: "Done.",
+      contextPercent: 12,
+      costUsd: 1.2,
+      changes: 3,
+      queued: 1,
+    };
     expect(labels(managed({ ...known, collisions: [305, 410] }))).toEqual([
-      ...["Fix the cart", "Done.", "12% context · $1.20 · 3 changed files · 1 queued", "⚡ Edited the same file as 305, 410"],
-      ...["Snooze 214 for 20m", "Snooze 214 for 1h", "Snooze 214 for 4h", "Dismiss 214", "Mute 214", "Pin 214", "Rename 214…"],
+      ...[
+        "Fix the cart",
+        "Done.",
+        "12% context · $1.20 · 3 changed files · 1 queued",
+        "⚡ Edited the same file as 305, 410",
+      ],
+      ...[
+        "Snooze 214 for 20m",
+        "Snooze 214 for 1h",
+        "Snooze 214 for 4h",
+        "Dismiss 214",
+        "Mute 214",
+        "Pin 214",
+        "Rename 214…",
+      ],
     ]);
   });
 
   it("offers the reverse of what was done", () => {
-    const kinds = managed({ snoozedUntil: at(9), muted: true, pinned: true }).map(({ command }) => command.action?.kind);
+    const kinds = managed({ snoozedUntil: at(9), muted: true, pinned: true }).map(
+      ({ command }) => command.action?.kind,
+    );
     expect(kinds).toEqual(["unsnooze", "dismiss", "unmute", "unpin", undefined]);
   });
 

@@ -53,10 +53,15 @@ it("has a slot for every entry of any menu, and shows no separator too many", ()
   const fitsPool = (list, paused, hooksInstalled) => {
     const sessions = list.map((one, number) => aSession({ ...one, number }));
     const menu = menuOf(aView(sessions, { hooksInstalled }, { paused }), 0);
-    const shown = flatten(place(menu, POOL)).filter(({ slot, entry }) => entry || slot === "separator");
+    const shown = flatten(place(menu, POOL)).filter(
+      ({ slot, entry }) => entry || slot === "separator",
+    );
     expect(shown.map(({ entry }) => entry?.key)).toEqual(everyEntry(menu).map(({ key }) => key));
   };
-  fc.assert(fc.property(lists, fc.boolean(), fc.boolean(), fitsPool), { seed: 1, examples: [[[], true, false]] });
+  fc.assert(fc.property(lists, fc.boolean(), fc.boolean(), fitsPool), {
+    seed: 1,
+    examples: [[[], true, false]],
+  });
 });
 
 describe.each(["darwin", "win32"])("on %s", (platform) => {
@@ -64,7 +69,10 @@ describe.each(["darwin", "win32"])("on %s", (platform) => {
     const { show } = started(platform, many(1));
     show(many(1));
     show(many(1), 60_000);
-    const item = expect.objectContaining({ __id: 3, title: "100 shop · Claude · needs permission · 1m" });
+    const item = expect.objectContaining({
+      __id: 3,
+      title: "100 shop · Claude · needs permission · 1m",
+    });
     expect(helpers[0].send.mock.calls).toEqual([[{ type: "update-item", item }]]);
   });
 
@@ -79,7 +87,9 @@ describe.each(["darwin", "win32"])("on %s", (platform) => {
   it("starts a helper that ended again, with the present count, until it is stopped", async () => {
     const { tray, show, onStatus } = started(platform, many(1));
     helpers[0].events.onEnd("it ended with SIGKILL");
-    expect(onStatus).toHaveBeenLastCalledWith(expect.objectContaining({ ok: false, detail: expect.stringContaining("SIGKILL") }));
+    expect(onStatus).toHaveBeenLastCalledWith(
+      expect.objectContaining({ ok: false, detail: expect.stringContaining("SIGKILL") }),
+    );
     show(many(2));
     await vi.advanceTimersByTimeAsync(1000);
     expect(helpers[1].menu.tooltip).toBe("2 agents need attention");
@@ -100,11 +110,16 @@ it("hides nothing on Windows, and starts one new helper for a burst of new shape
   const { show } = started("win32", many(1));
   show(many(2));
   show(many(3));
-  expect(helpers[0].send.mock.calls.map(([action]) => action.type)).toEqual(["update-menu", "update-menu"]);
+  expect(helpers[0].send.mock.calls.map(([action]) => action.type)).toEqual([
+    "update-menu",
+    "update-menu",
+  ]);
   await vi.advanceTimersByTimeAsync(3000);
   expect(helpers).toHaveLength(2);
   expect(helpers[0].stop).toHaveBeenCalled();
-  expect(everyItem(helpers[1].menu.items)).toHaveLength(everyEntry(menuOf(aView(many(3)), 0)).length);
+  expect(everyItem(helpers[1].menu.items)).toHaveLength(
+    everyEntry(menuOf(aView(many(3)), 0)).length,
+  );
 });
 
 it("keeps one helper on macOS however the list grows", async () => {
@@ -118,11 +133,14 @@ it.each([
   ["darwin", { title: "a_b & <c>", checked: true }],
   ["win32", { title: "a_b && <c>", checked: true }],
 ])("spells a ticked label for %s", (platform, item) => {
-  expect(itemOf({ slot: "item", entry: { label: "a_b & <c>", checked: true } }, platform)).toMatchObject(item);
+  expect(
+    itemOf({ slot: "item", entry: { label: "a_b & <c>", checked: true } }, platform),
+  ).toMatchObject(item);
 });
 
 it("gives Windows an ICO and the others a PNG", () => {
-  const start = (platform) => Buffer.from(iconOf(faceOf(aView()), platform).icon, "base64").toString("hex", 0, 4);
+  const start = (platform) =>
+    Buffer.from(iconOf(faceOf(aView()), platform).icon, "base64").toString("hex", 0, 4);
   expect([start("win32"), start("darwin")]).toEqual(["00000100", "89504e47"]);
 });
 
@@ -130,11 +148,20 @@ it.each([
   ["darwin", "arm64", "spawn EBADARCH", /x86-64.*arm64/, /rosetta.*swiftbar/],
   ["linux", "arm64", "spawn ENOEXEC", /x86-64.*arm64/, /"dbus"/],
   ["win32", "arm64", "spawn UNKNOWN", /x86-64.*arm64/, /Windows 11/],
-  ["linux", "x64", "error while loading shared libraries: libappindicator3.so.1", /libappindicator3/, /libayatana/],
-])("says what works when the helper cannot run on %s %s", (platform, arch, cause, detail, remedy) => {
-  expect(helperFault(cause, platform, arch)).toEqual({
-    ok: false,
-    detail: expect.stringMatching(detail),
-    remedy: expect.stringMatching(remedy),
-  });
-});
+  [
+    "linux",
+    "x64",
+    "error while loading shared libraries: libappindicator3.so.1",
+    /libappindicator3/,
+    /libayatana/,
+  ],
+])(
+  "says what works when the helper cannot run on %s %s",
+  (platform, arch, cause, detail, remedy) => {
+    expect(helperFault(cause, platform, arch)).toEqual({
+      ok: false,
+      detail: expect.stringMatching(detail),
+      remedy: expect.stringMatching(remedy),
+    });
+  },
+);

@@ -3,8 +3,15 @@ import { startTray } from "../../src/tray/tray.ts";
 import { eventually } from "../support/beckon.ts";
 import { aView, many } from "./view.ts";
 
-const backend = vi.hoisted(() => ({ started: false, setFace: vi.fn(), setMenu: vi.fn(), stop: vi.fn() }));
-vi.mock("../../src/tray/dbus-tray.ts", () => ({ startDbusTray: () => Object.assign(backend, { started: true }) }));
+const backend = vi.hoisted(() => ({
+  started: false,
+  setFace: vi.fn(),
+  setMenu: vi.fn(),
+  stop: vi.fn(),
+}));
+vi.mock("../../src/tray/dbus-tray.ts", () => ({
+  startDbusTray: () => Object.assign(backend, { started: true }),
+}));
 
 afterEach(() => vi.useRealTimers());
 

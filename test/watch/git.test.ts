@@ -8,7 +8,10 @@ import { describeWith } from "../support/needs.ts";
 describeWith({ git: "git" }, "a session's repository", () => {
   let folder;
   const git = (...args) =>
-    Bun.spawnSync(["git", "-c", "user.name=t", "-c", "user.email=t@example.test", ...args], { cwd: folder, env: process.env });
+    Bun.spawnSync(["git", "-c", "user.name=t", "-c", "user.email=t@example.test", ...args], {
+      cwd: folder,
+      env: process.env,
+    });
   const write = (name, text, mode) => fs.writeFileSync(join(folder, name), text, { mode });
   beforeEach(() => {
     folder = tempFolder();
@@ -22,7 +25,9 @@ describeWith({ git: "git" }, "a session's repository", () => {
     const beckon = await new Beckon().start();
     const report = (state) => beckon.post("/hooks/custom", { session: "s", state, cwd: folder });
     await report("working");
-    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ branch: "fix/cart", changes: 0 }]));
+    await eventually(async () =>
+      expect(await beckon.rows()).toMatchObject([{ branch: "fix/cart", changes: 0 }]),
+    );
     for (const name of ["a.txt", "new file.txt"]) write(name, "two");
     await report("done");
     await eventually(async () => expect(await beckon.rows()).toMatchObject([{ changes: 2 }]));
@@ -43,7 +48,10 @@ describeWith({ git: "git" }, "a session's repository", () => {
     write("a.txt", "two");
     const index = fs.readFileSync(join(folder, ".git/index"));
     expect(await gitState(folder)).toEqual({ branch: "fix/cart", changes: 2 });
-    expect([fs.existsSync(join(folder, ".git/ran")), fs.readFileSync(join(folder, ".git/index"))]).toEqual([false, index]);
+    expect([
+      fs.existsSync(join(folder, ".git/ran")),
+      fs.readFileSync(join(folder, ".git/index")),
+    ]).toEqual([false, index]);
     git("-c", "core.fsmonitor=", "--no-optional-locks", "status");
     expect(fs.existsSync(join(folder, ".git/ran"))).toBe(true);
   });

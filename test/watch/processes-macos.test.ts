@@ -18,16 +18,25 @@ function mac() {
       row(402, 401, uid, "S+", "ttys003", "node") +
       row(403, 402, uid, "Z+", "ttys003", "git"),
     "ps -ww -o pid=,args= -p 400,402": "  400 Code Helper\n  402 node /opt/gemini A=b\n",
-    "ps -ww -o pid=,args= -E -p 402": "  402 node /opt/gemini A=b TMUX=/tmp/my dir/t,1,0 API_KEY=hush TMUX_PANE=%3\n",
+    "ps -ww -o pid=,args= -E -p 402":
+      "  402 node /opt/gemini A=b TMUX=/tmp/my dir/t,1,0 API_KEY=hush TMUX_PANE=%3\n",
     "lsof -nPw -a -p 402 -d cwd -Fpn": "p402\nfcwd\nn/Users/dev/my $(shop)\n",
-    "lsof -nPw -a -p 400,402 -iTCP:4096 -Fpn": "p400\nf9\nn127.0.0.1:50000->127.0.0.1:4096\np402\nf7\nn127.0.0.1:4096\n",
+    "lsof -nPw -a -p 400,402 -iTCP:4096 -Fpn":
+      "p400\nf9\nn127.0.0.1:50000->127.0.0.1:4096\np402\nf7\nn127.0.0.1:4096\n",
   };
   const living = new Set([400, 401, 402, 403]);
   vi.spyOn(process, "kill").mockImplementation((pid) => {
-    if (pid === 401 || !living.has(pid)) throw Object.assign(new Error(), { code: pid === 401 ? "EPERM" : "ESRCH" });
+    if (pid === 401 || !living.has(pid))
+      throw Object.assign(new Error(), { code: pid === 401 ? "EPERM" : "ESRCH" });
     return true;
   });
-  return { replies, living, row, calls: stage({ platform: "darwin" }, (command) => replies[command]), table: macosProcesses() };
+  return {
+    replies,
+    living,
+    row,
+    calls: stage({ platform: "darwin" }, (command) => replies[command]),
+    table: macosProcesses(),
+  };
 }
 
 describe("the process table of macOS", () => {
@@ -46,8 +55,14 @@ describe("the process table of macOS", () => {
   it("tells arguments, folder and variables, and keeps no secret", async () => {
     const { table } = mac();
     await table.refresh();
-    expect([table.argv(402), table.cwd(402)]).toEqual([["node", "/opt/gemini", "A=b"], "/Users/dev/my $(shop)"]);
-    expect(table.env(402, ["A", "TMUX", "TMUX_PANE", "API_KEY"])).toEqual({ TMUX: "/tmp/my dir/t,1,0", TMUX_PANE: "%3" });
+    expect([table.argv(402), table.cwd(402)]).toEqual([
+      ["node", "/opt/gemini", "A=b"],
+      "/Users/dev/my $(shop)",
+    ]);
+    expect(table.env(402, ["A", "TMUX", "TMUX_PANE", "API_KEY"])).toEqual({
+      TMUX: "/tmp/my dir/t,1,0",
+      TMUX_PANE: "%3",
+    });
   });
 
   it("starts one program when nothing is new, and none for a pid that is known or dead", async () => {

@@ -43,7 +43,14 @@ describe("the process table of Windows", () => {
     await table.refresh();
     expect([system.open, ...table.all()]).toEqual([
       0,
-      { pid: 8, parent: 0, name: "WindowsTerminal", start: "134000000000000001", tty: null, session: 0 },
+      {
+        pid: 8,
+        parent: 0,
+        name: "WindowsTerminal",
+        start: "134000000000000001",
+        tty: null,
+        session: 0,
+      },
       { pid: 12, parent: 8, name: "pwsh", start: "134000000000000002", tty: null, session: 0 },
     ]);
   });
@@ -53,7 +60,10 @@ describe("the process table of Windows", () => {
       String.raw`"C:\Program Files\node.exe"  C:\a\cli.js -p "é $(x)"`,
       [String.raw`C:\Program Files\node.exe`, String.raw`C:\a\cli.js`, "-p", "é $(x)"],
     ],
-    [String.raw`a "say \"hi\"" "C:\dir\\" "" \\host\x"y z"`, ["a", 'say "hi"', "C:\\dir\\", "", String.raw`\\host\xy z`]],
+    [
+      String.raw`a "say \"hi\"" "C:\dir\\" "" \\host\x"y z"`,
+      ["a", 'say "hi"', "C:\\dir\\", "", String.raw`\\host\xy z`],
+    ],
   ])("splits the command line %s", async (line, words) => {
     system.processes = [{ pid: 8, parent: 0, name: "node.exe", start: 1n, line }];
     const table = windowsProcesses();

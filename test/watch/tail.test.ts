@@ -11,7 +11,10 @@ let tail;
 beforeEach(() => {
   path = join(tempFolder(), "log.jsonl");
   got = [];
-  tail = new Tail(path, { line: (value) => got.push(value?.n), replaced: () => got.push("replaced") });
+  tail = new Tail(path, {
+    line: (value) => got.push(value?.n),
+    replaced: () => got.push("replaced"),
+  });
 });
 
 const lines = (...all) => all.map((n) => `${JSON.stringify({ n })}\n`).join("");
@@ -32,7 +35,10 @@ it.each([
   ["no final newline", (text) => text.trimEnd()],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ["UTF-16 with no mark", (text) => Buffer.from(text, "utf16le")],
-  ["big-endian UTF-16 with no final newline", (text) => Buffer.from(`\ufeff${text.trimEnd()}`, "utf16le").swap16()],
+  [
+    "big-endian UTF-16 with no final newline",
+    (text) => Buffer.from(`\ufeff${text.trimEnd()}`, "utf16le").swap16(),
+  ],
 ])("reads a file with %s like a clean one", (_, saved) => {
   // U+0A0A and U+4E0A hold the byte of a newline.
   append(saved(lines("ਊ", "上", "é")));
@@ -55,8 +61,14 @@ it("skips a line past the limit and one that is no JSON, and goes on", () => {
 
 it.each([
   ["cut short", () => fs.writeFileSync(path, lines(9))],
-  ["rewritten to a greater length", () => fs.writeFileSync(path, `${lines(9)}${" ".repeat(100)}\n`)],
-  ["replaced", () => fs.writeFileSync(`${path}.new`, lines(9)) ?? fs.renameSync(`${path}.new`, path)],
+  [
+    "rewritten to a greater length",
+    () => fs.writeFileSync(path, `${lines(9)}${" ".repeat(100)}\n`),
+  ],
+  [
+    "replaced",
+    () => fs.writeFileSync(`${path}.new`, lines(9)) ?? fs.renameSync(`${path}.new`, path),
+  ],
 ])("starts again when the file is %s", (_, change) => {
   append(lines(1, 2));
   change();

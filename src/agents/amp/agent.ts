@@ -4,7 +4,12 @@ import { hooksOnly } from "../hooked.ts";
 export const amp: Agent = {
   name: "amp",
   label: "Amp",
-  program: { names: ["amp"], path: /@(sourcegraph\/amp|ampcode\/cli)\//, headless: /(^| )(-x|--execute)( |$)/, plugin: true },
+  program: {
+    names: ["amp"],
+    path: /@(sourcegraph\/amp|ampcode\/cli)\//,
+    headless: /(^| )(-x|--execute)( |$)/,
+    plugin: true,
+  },
   blindSpots: ["It never reports that it is blocked"],
   adapt: hooksOnly({
     several: true,
@@ -13,7 +18,10 @@ export const amp: Agent = {
       "session.start": () => [{ kind: "opened" }],
       "agent.start": () => [{ kind: "prompted" }],
       "agent.end": (_payload, _memory, { status }) => [
-        { kind: "ended", outcome: status === "cancelled" ? "interrupted" : status === "error" ? "errored" : "done" },
+        {
+          kind: "ended",
+          outcome: status === "cancelled" ? "interrupted" : status === "error" ? "errored" : "done",
+        },
       ],
     },
   }),

@@ -14,7 +14,12 @@ export function ampPlugin(outbox: Outbox): (amp: Amp) => void {
       try {
         amp.on(type, (event) => {
           try {
-            outbox.send({ type, thread: { id: event.thread?.id }, status: event.status, cwd: process.cwd() });
+            outbox.send({
+              type,
+              thread: { id: event.thread?.id },
+              status: event.status,
+              cwd: process.cwd(),
+            });
           } catch {}
         });
       } catch {

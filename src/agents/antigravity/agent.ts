@@ -22,7 +22,12 @@ export const antigravity: Agent = {
         if (fullyIdle === false) return [{ kind: "worked" }];
         const why = asText(terminationReason);
         const failed = error || /error|fail/i.test(why);
-        return [{ kind: "ended", outcome: /cancel|interrupt/i.test(why) ? "interrupted" : failed ? "errored" : "done" }];
+        return [
+          {
+            kind: "ended",
+            outcome: /cancel|interrupt/i.test(why) ? "interrupted" : failed ? "errored" : "done",
+          },
+        ];
       },
     },
   }),

@@ -18,10 +18,14 @@ export const claude: Agent = {
     names: ["claude"],
     path: /@anthropic-ai\/claude-code\/|\/claude\/versions\/[^/]+$/,
     headless: /(^| )(-p|--print)( |$)/,
-    utility: /^(mcp|daemon|agents|attach|doctor|update|install|plugins?|config|auth|setup-token|--chrome-native-host)( |$)/,
+    utility:
+      /^(mcp|daemon|agents|attach|doctor|update|install|plugins?|config|auth|setup-token|--chrome-native-host)( |$)/,
     pidVariable: "CLAUDE_PID",
   },
-  blindSpots: ["The trust dialog at start-up shows as unknown", "Live cost needs `beckon install claude --status-line`"],
+  blindSpots: [
+    "The trust dialog at start-up shows as unknown",
+    "Live cost needs `beckon install claude --status-line`",
+  ],
   adapt,
 };
 
@@ -67,17 +71,24 @@ function adapt(host: Host): Adapter {
       const { tracked, event, payload, stamp } = heard;
       const { memory, subject } = tracked;
       tracked.catchUp();
-      const evidence = host.rowOf(subject)?.conversations.find(({ id }) => id === subject.conversation)?.evidence;
+      const evidence = host
+        .rowOf(subject)
+        ?.conversations.find(({ id }) => id === subject.conversation)?.evidence;
       // Hooks carry no time. Where the status file and the transcript speak, they tell a late hook from a new one.
       const late =
-        evidence?.reading && !payload.agent_id && (memory.finished.includes(payload.turn_id ?? "") || /Compact$/.test(event));
+        evidence?.reading &&
+        !payload.agent_id &&
+        (memory.finished.includes(payload.turn_id ?? "") || /Compact$/.test(event));
       const facts: Fact[] = late ? withoutState(heard.facts()) : heard.facts();
       if (event === "SessionStart" && evidence?.reading) facts.length = 0;
-      if (event === "UserPromptSubmit") memory.unrecordedPrompt = !late && payload.turn_id !== memory.turn;
+      if (event === "UserPromptSubmit")
+        memory.unrecordedPrompt = !late && payload.turn_id !== memory.turn;
       if (call.env.CLAUDE_CODE_SESSION_ATTENDED === "0" && !evidence?.reading)
         facts.push({ kind: "placed", surroundings: { headless: true } });
       const sized = event !== "StatusLine" && call.payload.context_window;
-      const window = sized ? usageSchema.parse(call.payload).context_window?.context_window_size : undefined;
+      const window = sized
+        ? usageSchema.parse(call.payload).context_window?.context_window_size
+        : undefined;
       if (window && window !== memory.window) {
         memory.window = window;
         facts.push(...contextFill(memory.tokens, window));

@@ -45,12 +45,15 @@ export class Registry {
   readFolder(profile: string): void {
     const names = listFolder(join(profile, "sessions")).filter((name) => /^\d+\.json$/.test(name));
     const present = names.map((name) => join(profile, "sessions", name));
-    const before = [...this.files].flatMap(([file, known]) => (known.profile === profile ? file : []));
+    const before = [...this.files].flatMap(([file, known]) =>
+      known.profile === profile ? file : [],
+    );
     for (const file of new Set([...before, ...present])) this.read(profile, file);
   }
 
   readProcess({ pid }: ProcessId): void {
-    for (const profile of this.host.profiles()) this.read(profile, join(profile, "sessions", `${pid}.json`));
+    for (const profile of this.host.profiles())
+      this.read(profile, join(profile, "sessions", `${pid}.json`));
   }
 
   private read(profile: string, file: string): void {
@@ -63,23 +66,41 @@ export class Registry {
     }
     const version = `${stats.mtimeMs} ${stats.size}`;
     // A file that is caught in mid-write does not parse, and its next event brings it whole.
-    const value = version === known?.version ? undefined : parseJson(decodeText(readSmall(file) ?? Buffer.alloc(0)));
+    const value =
+      version === known?.version
+        ? undefined
+        : parseJson(decodeText(readSmall(file) ?? Buffer.alloc(0)));
     if (value === undefined) return;
     const entry = entrySchema.safeParse(value).data;
     const process = entry && this.writerOf(entry);
     if (!entry) this.host.misread("status", "a status file names no process or session");
     if (!entry || !process) {
       // A table that is only a copy may learn of the process later.
-      this.files.set(file, { profile, status: "", subject: null, ...known, version: entry ? "" : version });
+      this.files.set(file, {
+        profile,
+        status: "",
+        subject: null,
+        ...known,
+        version: entry ? "" : version,
+      });
       return;
     }
-    const subject: Subject = { agent: this.host.agent, host: null, conversation: entry.sessionId, process, sole: true };
+    const subject: Subject = {
+      agent: this.host.agent,
+      host: null,
+      conversation: entry.sessionId,
+      process,
+      sole: true,
+    };
     const status = `${entry.sessionId} ${entry.status} ${entry.waitingFor} ${entry.statusUpdatedAt}`;
     this.files.set(file, { profile, version, subject, status });
     const tracked = this.tracker.get(subject).startedIn(entry.cwd);
     if (known?.subject?.conversation !== entry.sessionId) {
       const again = !!known?.subject;
-      const at = entry.sessionSince ?? (again ? undefined : entry.startedAt) ?? (again ? this.host.now() : 1);
+      const at =
+        entry.sessionSince ??
+        (again ? undefined : entry.startedAt) ??
+        (again ? this.host.now() : 1);
       const surroundings = { headless: /^sdk/.test(entry.entrypoint ?? "") };
       tracked.emit({ at, source: "status" }, [
         { kind: "opened", again },
@@ -90,28 +111,41 @@ export class Registry {
     if (!tracked.following) tracked.follow(transcriptOf(profile, entry));
     tracked.catchUp();
     // The file may still name the conversation from before a /clear, so its status goes to the one on screen.
-    if (status !== known?.status) this.host.emit({ ...subject, conversation: null }, stamp, this.statusFacts(entry));
-    if (entry.nameSource === "user" || entry.nameSource === "auto") tracked.emit(stamp, titled(entry.name));
+    if (status !== known?.status)
+      this.host.emit({ ...subject, conversation: null }, stamp, this.statusFacts(entry));
+    if (entry.nameSource === "user" || entry.nameSource === "auto")
+      tracked.emit(stamp, titled(entry.name));
   }
 
   /** The file goes at a clean exit, and stays after a kill. */
   private removed(subject: Subject): void {
     const stamp = { at: this.host.now(), source: "status" } as const;
-    this.host.emit({ ...subject, conversation: null }, stamp, [{ kind: "status", status: null }, { kind: "left" }]);
+    this.host.emit({ ...subject, conversation: null }, stamp, [
+      { kind: "status", status: null },
+      { kind: "left" },
+    ]);
   }
 
   /** The file outlives a kill, so its pid may now be another program's, or a container's. */
   private writerOf({ pid, procStart }: Entry): ProcessId | null {
     const living = this.host.identify(pid);
     const comparable = process.platform === "linux" && procStart !== undefined;
-    return living && (comparable ? living.start === procStart : this.host.isAgent(pid)) ? this.host.terminalProcess(pid) : null;
+    return living && (comparable ? living.start === procStart : this.host.isAgent(pid))
+      ? this.host.terminalProcess(pid)
+      : null;
   }
 
   private statusFacts(entry: Entry): Fact[] {
     const status = statusOf(entry);
-    this.host.misread("status", entry.status && !status ? "a status file holds a status of no known kind" : null);
+    this.host.misread(
+      "status",
+      entry.status && !status ? "a status file holds a status of no known kind" : null,
+    );
     const nothingRuns = status?.is === "idle" || status?.is === "background";
-    return [{ kind: "status", status }, ...(nothingRuns ? [{ kind: "tasks", tasks: [] } satisfies Fact] : [])];
+    return [
+      { kind: "status", status },
+      ...(nothingRuns ? [{ kind: "tasks", tasks: [] } satisfies Fact] : []),
+    ];
   }
 }
 
@@ -125,7 +159,8 @@ function statusOf({ status, waitingFor }: Entry): Status | null {
       // Escape before the first token is the one end that leaves no line (2.1.358).
       return { is: "idle", untold: "interrupted" };
     case "waiting":
-      if (waitingFor === "dialog open") return { is: "waiting", reason: "dialog", onlyInTurn: true };
+      if (waitingFor === "dialog open")
+        return { is: "waiting", reason: "dialog", onlyInTurn: true };
       return { is: "waiting", reason: waitingFor === "input needed" ? "question" : "permission" };
     default:
       return null;

@@ -1,4 +1,5 @@
-const CHOOSES_SESSION = /^(--(session-id|resume|continue|from-pr|teleport)(=|$)|-[a-z]*[rc][a-z]*$)/;
+const CHOOSES_SESSION =
+  /^(--(session-id|resume|continue|from-pr|teleport)(=|$)|-[a-z]*[rc][a-z]*$)/;
 
 /** The arguments with a new `--session-id` in front, unless they choose a session themselves. */
 export function withSessionId(args: readonly string[]): { args: string[]; sessionId?: string } {

@@ -17,7 +17,8 @@ export const codex: Agent = {
     names: ["codex"],
     headless: /^(exec|e|review)( |$)/,
     server: /(^| )(app-server|mcp-server)( |$)/,
-    utility: /^(login|logout|mcp|sandbox|apply|completion|debug|features|agents|--codex-run-as\S*)( |$)/,
+    utility:
+      /^(login|logout|mcp|sandbox|apply|completion|debug|features|agents|--codex-run-as\S*)( |$)/,
   },
   blindSpots: [
     "Without the shared server, an approved command looks blocked until it ends or you look at it, and an MCP form is not seen",
@@ -25,11 +26,29 @@ export const codex: Agent = {
   adapt,
 };
 
-const { PreCompact, PostCompact, UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse, Stop, Interrupt } = EVENTS;
+const {
+  PreCompact,
+  PostCompact,
+  UserPromptSubmit,
+  PreToolUse,
+  PermissionRequest,
+  PostToolUse,
+  Stop,
+  Interrupt,
+} = EVENTS;
 const dialect: Dialect = {
   several: true,
   events: {
-    ...{ PreCompact, PostCompact, UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse, Stop, Interrupt },
+    ...{
+      PreCompact,
+      PostCompact,
+      UserPromptSubmit,
+      PreToolUse,
+      PermissionRequest,
+      PostToolUse,
+      Stop,
+      Interrupt,
+    },
     SubagentStart: EVENTS.SubagentStart,
     SubagentStop: EVENTS.SubagentStop,
     SessionStart: EVENTS.SessionStart,
@@ -49,7 +68,10 @@ function adapt(host: Host): Adapter {
     const loaded = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
     // The server takes its name from its first client, so Beckon waits until a terminal has been there.
     if (!loaded || servers.has(profile) || !existsSync(socketIn(profile))) return;
-    servers.set(profile, new Server(host, tracker, profile, starting, () => servers.delete(profile)));
+    servers.set(
+      profile,
+      new Server(host, tracker, profile, starting, () => servers.delete(profile)),
+    );
   }
   const watches = profileWatches(host, locksIn, readLocks);
 
@@ -66,8 +88,12 @@ function adapt(host: Host): Adapter {
       // The feed tells when a thread is loaded and unloaded, and in order.
       if (memory.fed && event.startsWith("Session")) return tracked.subject;
       // SessionStart comes with the first prompt, after the rollout has begun the turn. Who reviews requests is in there too.
-      if (event !== "SessionEnd" && !tracked.following) tracked.emit({ ...stamp, at: 1 }, [{ kind: "opened" }]);
-      tracked.follow(payload.transcript_path, event === "SubagentStop" ? undefined : payload.agent_id);
+      if (event !== "SessionEnd" && !tracked.following)
+        tracked.emit({ ...stamp, at: 1 }, [{ kind: "opened" }]);
+      tracked.follow(
+        payload.transcript_path,
+        event === "SubagentStop" ? undefined : payload.agent_id,
+      );
       tracked.catchUp();
       tracked.emit(stamp, [
         ...factsOf(heard),
@@ -96,13 +122,18 @@ function factsOf({ tracked, event, payload, facts: read }: Heard<Memory>): Fact[
   if (fed && event.startsWith("Subagent")) return [];
   const late = finished.includes(turn) || (event === "PreToolUse" && finished.includes(call ?? ""));
   const facts = (late ? withoutState(read()) : read()).flatMap((fact): Fact[] => {
-    if (fact.kind === "opened") return [{ kind: "opened", again: fact.again && !tracked.following }];
+    if (fact.kind === "opened")
+      return [{ kind: "opened", again: fact.again && !tracked.following }];
     if (fact.kind === "task") return late && fact.running ? [] : [fact];
-    return fact.kind === "asked" && (fed || (autoReview && fact.reason === "permission")) ? [] : [fact];
+    return fact.kind === "asked" && (fed || (autoReview && fact.reason === "permission"))
+      ? []
+      : [fact];
   });
   if (!call || payload.tool_name !== "Bash") return facts;
   if (event === "PostToolUse") return [...facts, commandEnded(call)];
   // A command that is left running fires no hook at its end, so only a followed rollout can tell that it is over.
   const lasts = event === "PreToolUse" && !late && tracked.following && !payload.agent_id;
-  return lasts ? [...facts, { kind: "task", task: { id: call, kind: "command" }, running: true }] : facts;
+  return lasts
+    ? [...facts, { kind: "task", task: { id: call, kind: "command" }, running: true }]
+    : facts;
 }

@@ -18,30 +18,44 @@ export interface Clues {
 export async function terminalOf(host: Host, thread: Clues): Promise<ProcessId | null> {
   const all = host.running(true).filter(({ args }) => !STANDALONE.test(args));
   const here = all.filter(({ cwd }) => cwd === thread.cwd);
-  const found = (thread.joined && all.length === 1 && only(here)) || (all.length > 0 && (await search(host, thread, all, here)));
+  const found =
+    (thread.joined && all.length === 1 && only(here)) ||
+    (all.length > 0 && (await search(host, thread, all, here)));
   return found ? { pid: found.pid, start: found.start } : null;
 }
 
 /** The terminal UI in a folder, for a hook that came while the server's feed is silent. */
 export function onlyTerminalIn(host: Host, cwd: string | undefined): ProcessId | null {
-  const found = only(host.running().filter((running) => running.cwd === cwd && !STANDALONE.test(running.args)));
+  const found = only(
+    host.running().filter((running) => running.cwd === cwd && !STANDALONE.test(running.args)),
+  );
   return found ? { pid: found.pid, start: found.start } : null;
 }
 
-async function search(host: Host, thread: Clues, all: RunningAgent[], here: RunningAgent[]): Promise<RunningAgent | undefined> {
+async function search(
+  host: Host,
+  thread: Clues,
+  all: RunningAgent[],
+  here: RunningAgent[],
+): Promise<RunningAgent | undefined> {
   const port = await thread.port();
   // A thread that was resumed in mid-turn keeps the port of its dead terminal.
   const holder = port && (await host.holderOfPort(port, all));
   if (holder) return holder;
   const free = here.filter(
-    (process) => !host.rowOf({ agent: host.agent, host: null, conversation: null, process })?.shown.conversation,
+    (process) =>
+      !host.rowOf({ agent: host.agent, host: null, conversation: null, process })?.shown
+        .conversation,
   );
   const named = only(all.filter(({ args }) => args.includes(thread.id)));
   if (named || (thread.joined && only(free))) return named ?? only(free);
   const titles = await Promise.all(here.map((process) => host.title(process)));
   const showsIt = (title: string | null = null) =>
     title?.includes(thread.id.slice(0, 29)) || (thread.name && title?.includes(`${thread.name} |`));
-  return only(here.filter((_, index) => showsIt(titles[index]))) ?? (thread.joined ? only(here) : undefined);
+  return (
+    only(here.filter((_, index) => showsIt(titles[index]))) ??
+    (thread.joined ? only(here) : undefined)
+  );
 }
 
 function only<T>(items: readonly T[]): T | undefined {

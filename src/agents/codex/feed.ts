@@ -17,8 +17,18 @@ const threadSchema = z.object({
   path,
   status: maybe(statusSchema),
 });
-const noticeSchema = z.object({ threadId: word, threadName: text, status: maybe(statusSchema), thread: maybe(threadSchema) });
-const messageSchema = z.object({ id: anything, method: word, params: maybe(noticeSchema), result: anything });
+const noticeSchema = z.object({
+  threadId: word,
+  threadName: text,
+  status: maybe(statusSchema),
+  thread: maybe(threadSchema),
+});
+const messageSchema = z.object({
+  id: anything,
+  method: word,
+  params: maybe(noticeSchema),
+  result: anything,
+});
 const idsSchema = z.object({ data: z.array(z.string()) });
 const serversSchema = z.object({ data: z.array(z.object({ name: word, httpOrigin: text })) });
 
@@ -41,8 +51,13 @@ export class Feed {
 
   constructor(host: Host, socket: string, events: FeedEvents) {
     const greet = async (): Promise<void> => {
-      const welcomed = (await this.ask("initialize", { clientInfo: { name: "beckon", version: "1" } })) !== undefined;
-      host.misread("status", welcomed ? null : "the shared server did not accept Beckon's greeting");
+      const welcomed =
+        (await this.ask("initialize", { clientInfo: { name: "beckon", version: "1" } })) !==
+        undefined;
+      host.misread(
+        "status",
+        welcomed ? null : "the shared server did not accept Beckon's greeting",
+      );
       this.link.send({ method: "initialized" });
       await events.ready();
     };
@@ -70,8 +85,13 @@ export class Feed {
 
   /** The port of a small server inside the thread's terminal UI. It takes up to 1.3 s, so it is never polled. */
   async terminalPort(threadId: string): Promise<number | undefined> {
-    const servers = serversSchema.safeParse(await this.ask("mcpServerStatus/list", { threadId })).data?.data;
-    return Number(URL.parse(servers?.find(({ name }) => name === "codex_tui")?.httpOrigin ?? "")?.port) || undefined;
+    const servers = serversSchema.safeParse(await this.ask("mcpServerStatus/list", { threadId }))
+      .data?.data;
+    return (
+      Number(
+        URL.parse(servers?.find(({ name }) => name === "codex_tui")?.httpOrigin ?? "")?.port,
+      ) || undefined
+    );
   }
 
   close(): void {

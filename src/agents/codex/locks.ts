@@ -19,15 +19,22 @@ export class Locks {
   /** Returns whether any thread is loaded. `served` tells those that the shared server holds. */
   read(profile: string, served: (thread: string) => boolean): boolean {
     const before = this.held.get(profile);
-    const threads = listFolder(locksIn(profile)).flatMap((name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? []);
+    const threads = listFolder(locksIn(profile)).flatMap(
+      (name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? [],
+    );
     this.held.set(profile, threads);
     const stamp = { at: this.host.now(), source: "status" } as const;
     for (const gone of before?.filter((thread) => !threads.includes(thread)) ?? []) {
       this.tracker.known(gone)?.emit(stamp, [{ kind: "closed", leaving: false }]);
     }
     // Ids sort by age, and the threads that review requests come after the user's.
-    const fresh = threads.filter((thread) => !before?.includes(thread) && !served(thread) && !this.tracker.holds(thread)).sort();
-    if (fresh[0] && (before || fresh.length === 1)) this.claim(fresh[0], before ? stamp.at : 1, threads.some(served));
+    const fresh = threads
+      .filter(
+        (thread) => !before?.includes(thread) && !served(thread) && !this.tracker.holds(thread),
+      )
+      .sort();
+    if (fresh[0] && (before || fresh.length === 1))
+      this.claim(fresh[0], before ? stamp.at : 1, threads.some(served));
     for (const thread of threads) {
       const tracked = this.tracker.known(thread);
       if (tracked && !tracked.following) tracked.follow(findRollout(profile, thread));
@@ -38,11 +45,19 @@ export class Locks {
   private claim(conversation: string, at: number, serverRuns: boolean): void {
     const running = this.host.running(true);
     const subjects = running.flatMap(({ pid, start, args }) =>
-      STANDALONE.test(args) ? { agent: this.host.agent, host: null, conversation, process: { pid, start } } : [],
+      STANDALONE.test(args)
+        ? { agent: this.host.agent, host: null, conversation, process: { pid, start } }
+        : [],
     );
     // Between turns, a new thread of the only Codex is a /clear. In a turn it would be a subagent.
-    const states = running.length === 1 && !serverRuns ? ["unknown", "done", "interrupted", "errored"] : ["unknown"];
-    const [subject, rival] = subjects.filter((each) => states.includes(this.host.rowOf(each)?.shown.state ?? "unknown"));
-    if (subject && !rival) this.tracker.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);
+    const states =
+      running.length === 1 && !serverRuns
+        ? ["unknown", "done", "interrupted", "errored"]
+        : ["unknown"];
+    const [subject, rival] = subjects.filter((each) =>
+      states.includes(this.host.rowOf(each)?.shown.state ?? "unknown"),
+    );
+    if (subject && !rival)
+      this.tracker.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);
   }
 }

@@ -19,7 +19,13 @@ export interface Memory extends Calls {
   finished: string[];
 }
 
-export const freshMemory = (): Memory => ({ calls: [], fed: false, autoReview: false, planned: false, finished: [] });
+export const freshMemory = (): Memory => ({
+  calls: [],
+  fed: false,
+  autoReview: false,
+  planned: false,
+  finished: [],
+});
 
 const lineSchema = z.object({
   type: z.string(),
@@ -33,7 +39,12 @@ const lineSchema = z.object({
     call_id: word,
     last_agent_message: text,
     error: maybe(z.object({ codex_error_info: code })),
-    info: maybe(z.object({ last_token_usage: maybe(z.object({ total_tokens: number })), model_context_window: number })),
+    info: maybe(
+      z.object({
+        last_token_usage: maybe(z.object({ total_tokens: number })),
+        model_context_window: number,
+      }),
+    ),
     item: maybe(
       z.object({
         type: word,
@@ -55,11 +66,15 @@ export const rollout: Transcript<Memory> = {
     const { payload } = line;
     const ends = payload.type === "task_complete" || payload.type === "turn_aborted";
     if (ends) remember(memory.finished, payload.turn_id, 64);
-    if (payload.type === "item_completed") return { at: line.timestamp, facts: fromItem(payload, memory, actor) };
+    if (payload.type === "item_completed")
+      return { at: line.timestamp, facts: fromItem(payload, memory, actor) };
     // Refusing a subagent's command fires no hook (0.177.3).
     if (actor) return { at: line.timestamp, facts: ends ? subagentEnded(actor) : [] };
     if (line.type === "turn_context")
-      Object.assign(memory, { autoReview: payload.approvals_reviewer === "auto_review", cwd: payload.cwd });
+      Object.assign(memory, {
+        autoReview: payload.approvals_reviewer === "auto_review",
+        cwd: payload.cwd,
+      });
     return { at: line.timestamp, facts: factsOf(payload, memory) };
   },
 };
@@ -73,10 +88,14 @@ export function findRollout(profile: string, thread: string): string | undefined
   const createdAt = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
   const days = Number.isNaN(createdAt)
     ? []
-    : [0, -1, 1].map((offset) => new Date(createdAt + offset * 86_400_000).toISOString().slice(0, 10));
+    : [0, -1, 1].map((offset) =>
+        new Date(createdAt + offset * 86_400_000).toISOString().slice(0, 10),
+      );
   const folders = days.map((day) => join(profile, "sessions", ...day.split("-")));
   return folders.flatMap((folder) =>
-    listFolder(folder).flatMap((name) => (name.endsWith(`-${thread}.jsonl`) ? join(folder, name) : [])),
+    listFolder(folder).flatMap((name) =>
+      name.endsWith(`-${thread}.jsonl`) ? join(folder, name) : [],
+    ),
   )[0];
 }
 
@@ -89,14 +108,21 @@ function factsOf(payload: Payload, memory: Memory): Fact[] {
     case "task_complete": {
       if (error) return [{ kind: "ended", outcome: "errored", cause: error.codex_error_info }];
       // "Implement this plan?" is a menu of the terminal's own, and nothing else tells of it.
-      const menu: Fact[] = memory.planned ? [{ kind: "asked", id: "plan", reason: "plan", outlivesTurn: true }] : [];
+      const menu: Fact[] = memory.planned
+        ? [{ kind: "asked", id: "plan", reason: "plan", outlivesTurn: true }]
+        : [];
       return [{ kind: "ended", outcome: "done" }, ...menu, ...replied(payload.last_agent_message)];
     }
     case "turn_aborted":
-      return [{ kind: "ended", outcome: "interrupted" }, ...memory.calls.splice(0).map((call) => commandEnded(call.id))];
+      return [
+        { kind: "ended", outcome: "interrupted" },
+        ...memory.calls.splice(0).map((call) => commandEnded(call.id)),
+      ];
     case "function_call": {
       const reason = reasonOfTool(payload.name);
-      return reason && !memory.fed ? [{ kind: "asked", id, reason, paired: true }] : [{ kind: "worked" }];
+      return reason && !memory.fed
+        ? [{ kind: "asked", id, reason, paired: true }]
+        : [{ kind: "worked" }];
     }
     case "custom_tool_call":
       return [{ kind: "worked" }];
@@ -128,8 +154,15 @@ function fromItem({ item }: Payload, memory: Memory, actor: string | undefined):
     case "McpToolCall":
     case "FileChange": {
       remember(memory.finished, item.id, 64);
-      const files = item.status === "declined" || item.status === "failed" ? [] : Object.keys(item.changes ?? {});
-      return [{ kind: "tool-ended", id, actor }, commandEnded(id), ...files.flatMap((file) => edited(file, memory.cwd))];
+      const files =
+        item.status === "declined" || item.status === "failed"
+          ? []
+          : Object.keys(item.changes ?? {});
+      return [
+        { kind: "tool-ended", id, actor },
+        commandEnded(id),
+        ...files.flatMap((file) => edited(file, memory.cwd)),
+      ];
     }
     default:
       return [];

@@ -21,7 +21,8 @@ interface Thread {
   openedAt?: number | undefined;
 }
 
-export const socketIn = (profile: string): string => join(profile, "app-server-control", "app-server-control.sock");
+export const socketIn = (profile: string): string =>
+  join(profile, "app-server-control", "app-server-control.sock");
 
 export class Server {
   private readonly threads = new Map<string, Thread>();
@@ -37,14 +38,19 @@ export class Server {
     onClosed: () => void,
   ) {
     this.process = host.identify(
-      Number(Object(parseJson(readSmall(join(profile, "app-server-daemon", "daemon.pid"))?.toString() ?? "")).pid),
+      Number(
+        Object(
+          parseJson(readSmall(join(profile, "app-server-daemon", "daemon.pid"))?.toString() ?? ""),
+        ).pid,
+      ),
     );
     this.feed = new Feed(host, socketIn(profile), {
       ready: async () => {
         const ids = await this.feed.loaded();
         if (!ids) host.misread("status", "the shared server gave no list of its threads");
         for (const id of ids ?? [])
-          if (!this.threads.has(id)) this.meet(id, !wasRunning, wasRunning ? host.startedAt : host.now());
+          if (!this.threads.has(id))
+            this.meet(id, !wasRunning, wasRunning ? host.startedAt : host.now());
       },
       notice: (method, notice) => this.notice(method, notice),
       closed: () => {
@@ -69,7 +75,12 @@ export class Server {
     const known = this.threads.get(id);
     if (method === "thread/closed" || status?.type === "notLoaded") {
       this.threads.delete(id);
-      if (known) this.publish({ ...known, status: { type: "notLoaded", activeFlags: undefined }, statusAt: this.host.now() });
+      if (known)
+        this.publish({
+          ...known,
+          status: { type: "notLoaded", activeFlags: undefined },
+          statusAt: this.host.now(),
+        });
       this.unfeed(id, [{ kind: "closed", leaving: false }]);
     } else if (!known) {
       if (info || status) this.meet(id, true, this.host.now(), info, status);
@@ -86,7 +97,13 @@ export class Server {
     }
   }
 
-  private meet(id: string, joined: boolean, at: number, info?: ThreadInfo, status = info?.status): void {
+  private meet(
+    id: string,
+    joined: boolean,
+    at: number,
+    info?: ThreadInfo,
+    status = info?.status,
+  ): void {
     const thread: Thread = { id, info, status, statusAt: at, terminal: null, binding: false };
     this.threads.set(id, thread);
     const learn = async (): Promise<void> => {
@@ -101,7 +118,8 @@ export class Server {
 
   private async bind(thread: Thread, joined: boolean): Promise<void> {
     const { id, info } = thread;
-    if (!info || thread.binding || this.rootOf(thread) !== thread || this.livingTerminal(thread)) return;
+    if (!info || thread.binding || this.rootOf(thread) !== thread || this.livingTerminal(thread))
+      return;
     thread.binding = true;
     thread.terminal = await terminalOf(this.host, {
       id,
@@ -126,19 +144,34 @@ export class Server {
     const root = this.rootOf(changed);
     if (!root?.status || (root.binding && !this.tracker.known(root.id))) return;
     const family = [...this.threads.values()].filter((thread) => this.rootOf(thread) === root);
-    const subject = { agent: this.host.agent, host: null, conversation: root.id, process: this.livingTerminal(root) };
+    const subject = {
+      agent: this.host.agent,
+      host: null,
+      conversation: root.id,
+      process: this.livingTerminal(root),
+    };
     // A thread that its terminal has left stays loaded for a minute. It is no session unless it still works.
-    if (!subject.process && !this.host.rowOf(subject) && !family.some(({ status }) => status?.type === "active")) return;
+    if (
+      !subject.process &&
+      !this.host.rowOf(subject) &&
+      !family.some(({ status }) => status?.type === "active")
+    )
+      return;
     const tracked = this.tracker.get(subject).startedIn(root.info?.cwd);
     Object.assign(tracked, { subject }).memory.fed = true;
-    if (root.openedAt !== undefined) tracked.emit({ at: root.openedAt, source: "status" }, [{ kind: "opened", again: true }]);
+    if (root.openedAt !== undefined)
+      tracked.emit({ at: root.openedAt, source: "status" }, [{ kind: "opened", again: true }]);
     root.openedAt = undefined;
     const stamp = { at: changed.statusAt, source: "status" } as const;
     const subagents = [...new Set([...family, changed])].filter((thread) => thread !== root);
     tracked.emit(stamp, [
       { kind: "status", status: statusOf(root, family) },
       ...subagents.map(
-        ({ id, status }): Fact => ({ kind: "task", task: { id, kind: "subagent" }, running: status?.type === "active" }),
+        ({ id, status }): Fact => ({
+          kind: "task",
+          task: { id, kind: "subagent" },
+          running: status?.type === "active",
+        }),
       ),
       { kind: "details", details: { server: this.process } },
       ...titled(root.info?.name),
@@ -146,12 +179,18 @@ export class Server {
     this.tellOfTurn(root, tracked, changed === root);
   }
 
-  private tellOfTurn({ id, info, status, statusAt }: Thread, tracked: Tracked<Memory>, changed: boolean): void {
+  private tellOfTurn(
+    { id, info, status, statusAt }: Thread,
+    tracked: Tracked<Memory>,
+    changed: boolean,
+  ): void {
     if (!tracked.following) tracked.follow(info?.path ?? findRollout(this.profile, id));
     tracked.catchUp();
     const stamp = { at: statusAt, source: "status" } as const;
-    if (changed && status?.type === "systemError") tracked.emit(stamp, [{ kind: "ended", outcome: "errored" }]);
-    if (changed && status?.type === "active" && !tracked.following) tracked.emit(stamp, [{ kind: "prompted" }]);
+    if (changed && status?.type === "systemError")
+      tracked.emit(stamp, [{ kind: "ended", outcome: "errored" }]);
+    if (changed && status?.type === "active" && !tracked.following)
+      tracked.emit(stamp, [{ kind: "prompted" }]);
   }
 
   private livingTerminal({ terminal }: Thread): ProcessId | null {

@@ -26,7 +26,8 @@ export const codexSetup: AgentSetup = {
     trustRecord: true,
   },
   notes: {
-    install: 'Codex runs hooks only once you trust them: restart it and choose "Trust all and continue", or type /hooks.',
+    install:
+      'Codex runs hooks only once you trust them: restart it and choose "Trust all and continue", or type /hooks.',
     uninstall: "Codex will ask you to trust again any hook that stands after Beckon's in a list.",
   },
 };

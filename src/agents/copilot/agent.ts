@@ -20,7 +20,10 @@ export const copilot: Agent = {
     utility: /^(login|update|version|help|plugin|mcp|app|env|svc|job|deploy)( |$)/,
     pidVariable: "COPILOT_LOADER_PID",
   },
-  blindSpots: ["The trust dialog at start-up shows as unknown", "On a remote host, interrupts and errors are not seen"],
+  blindSpots: [
+    "The trust dialog at start-up shows as unknown",
+    "On a remote host, interrupts and errors are not seen",
+  ],
   ranOthersHook: ({ payload, env }) =>
     (!!env.COPILOT_LOADER_PID && !env.CLAUDE_PID) ||
     /events\.jsonl$/.test(asText(payload.transcript_path)) ||
@@ -28,7 +31,8 @@ export const copilot: Agent = {
   adapt,
 };
 
-const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Notification } = EVENTS;
+const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Notification } =
+  EVENTS;
 
 const agentStop: Handler = ({ agent_id }) => (agent_id ? [] : [{ kind: "ended", outcome: "done" }]);
 
@@ -36,7 +40,8 @@ const dialect: Dialect = {
   several: true,
   // A subagent's hooks carry its own id as the session's.
   fields: (raw) => ({
-    session_id: (raw.sessionId === raw.agentId && raw.parentAgentId) || raw.sessionId || raw.session_id,
+    session_id:
+      (raw.sessionId === raw.agentId && raw.parentAgentId) || raw.sessionId || raw.session_id,
     agent_id: raw.agentId ?? raw.agent_id,
     tool_name: raw.toolName ?? raw.tool_name,
     tool_input: raw.toolArgs ?? raw.tool_input,
@@ -48,12 +53,23 @@ const dialect: Dialect = {
     userPromptSubmitted: EVENTS.UserPromptSubmit,
     preToolUse: EVENTS.PreToolUse,
     // The notice of a subagent's request names no subagent, so any tool's end may answer it.
-    postToolUse: (payload, memory) => [...EVENTS.PostToolUse(payload, memory), { kind: "answered", id: "notice" }],
+    postToolUse: (payload, memory) => [
+      ...EVENTS.PostToolUse(payload, memory),
+      { kind: "answered", id: "notice" },
+    ],
     postToolUseFailure: EVENTS.PostToolUseFailure,
     notification: EVENTS.Notification,
     agentStop,
     // Under these names it runs a project's Claude Code hooks. Its PermissionRequest fires when nobody is asked, too.
-    ...{ SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Notification, Stop: agentStop },
+    ...{
+      SessionStart,
+      SessionEnd,
+      UserPromptSubmit,
+      PreToolUse,
+      PostToolUse,
+      Notification,
+      Stop: agentStop,
+    },
   },
 };
 
@@ -70,11 +86,17 @@ function adapt(host: Host): Adapter {
       const { tracked, payload, stamp } = heard;
       const { subject } = tracked;
       // The parent of a nested subagent is no session either.
-      if (payload.agent_id && !host.rowOf(subject)?.conversations.some(({ id }) => id === subject.conversation)) return undefined;
+      if (
+        payload.agent_id &&
+        !host.rowOf(subject)?.conversations.some(({ id }) => id === subject.conversation)
+      )
+        return undefined;
       // Hooks name no call. The transcript does, so where it is followed they only bring the news sooner.
       const sooner = (fact: Fact): Fact[] => {
         if (fact.kind === "tool-started") return fact.actor ? [] : [{ kind: "worked" }];
-        return fact.kind === "asked" ? [{ kind: "asked", id: "notice", reason: fact.reason, echo: true }] : [fact];
+        return fact.kind === "asked"
+          ? [{ kind: "asked", id: "notice", reason: fact.reason, echo: true }]
+          : [fact];
       };
       tracked.emit(stamp, tracked.following ? heard.facts().flatMap(sooner) : heard.facts());
       if (!tracked.following && subject.conversation !== null && subject.host === null) {

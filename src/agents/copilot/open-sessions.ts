@@ -11,7 +11,10 @@ import { flag, time } from "../fields.ts";
 import type { Tracker } from "../tracker.ts";
 import type { Memory } from "./transcript.ts";
 
-const listSchema = z.record(z.string(), z.object({ openedAt: time, refreshedAt: time, working: flag }));
+const listSchema = z.record(
+  z.string(),
+  z.object({ openedAt: time, refreshedAt: time, working: flag }),
+);
 
 export const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
 
@@ -26,7 +29,8 @@ export function openSessions(host: Host, tracker: Tracker<Memory>): (profile: st
   return (profile) => {
     const stats = statSync(listIn(profile), { throwIfNoEntry: false });
     // The list keeps killed sessions for ever, and a lock can come after its entry, so the processes are part of the version.
-    const version = stats && `${stats.mtimeMs} ${stats.size} ${host.running().map(({ pid }) => pid)}`;
+    const version =
+      stats && `${stats.mtimeMs} ${stats.size} ${host.running().map(({ pid }) => pid)}`;
     const value =
       version && version !== versions.get(profile)
         ? parseJson(decodeText(readSmall(listIn(profile)) ?? Buffer.alloc(0)))
@@ -44,7 +48,11 @@ export function openSessions(host: Host, tracker: Tracker<Memory>): (profile: st
       tracked.follow(join(folder, "events.jsonl"));
       tracked.catchUp();
       const status: Status | null =
-        working === undefined ? null : working ? { is: "busy" } : { is: "idle", untold: "interrupted" };
+        working === undefined
+          ? null
+          : working
+            ? { is: "busy" }
+            : { is: "idle", untold: "interrupted" };
       const stamp = { at: refreshedAt ?? host.now(), source: "status" } as const;
       tracked.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
     }
@@ -60,7 +68,9 @@ function lockHolder(host: Host, folder: string): ProcessId | null {
 
 function nameIn(folder: string): string | undefined {
   try {
-    const { name } = Object(Bun.YAML.parse(readSmall(join(folder, "workspace.yaml"))?.toString() ?? ""));
+    const { name } = Object(
+      Bun.YAML.parse(readSmall(join(folder, "workspace.yaml"))?.toString() ?? ""),
+    );
     return typeof name === "string" ? name : undefined;
   } catch {
     return undefined;

@@ -11,7 +11,15 @@ export const copilotSetup: AgentSetup = {
     file: "hooks/beckon.json",
     owned: true,
     // Never permissionRequest: it is a deciding hook, and fires when nobody is asked.
-    events: ["sessionStart", "sessionEnd", "userPromptSubmitted", "preToolUse", "postToolUse", "notification", "agentStop"],
+    events: [
+      "sessionStart",
+      "sessionEnd",
+      "userPromptSubmitted",
+      "preToolUse",
+      "postToolUse",
+      "notification",
+      "agentStop",
+    ],
     timeout: 5,
     windowsShell: "powershell",
   },

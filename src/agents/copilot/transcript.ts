@@ -17,7 +17,11 @@ export interface Memory extends Calls {
 const lineSchema = z.object({
   type: z
     .string()
-    .check(z.regex(/^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/)),
+    .check(
+      z.regex(
+        /^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/,
+      ),
+    ),
   timestamp: time,
   agentId: word,
   data: maybe(
@@ -44,7 +48,8 @@ export const transcript: Transcript<Memory> = {
     if (!line) return null;
     const facts = factsOf(line, memory);
     for (const { kind } of facts)
-      if (kind === "prompted" || kind === "worked" || kind === "ended") memory.inTurn = kind !== "ended";
+      if (kind === "prompted" || kind === "worked" || kind === "ended")
+        memory.inTurn = kind !== "ended";
     return { at: line.timestamp, facts };
   },
   // Escape before the first byte takes the turn out of the file, and leaves no other trace (1.0.102).
@@ -57,10 +62,15 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
   const id = data.toolCallId ?? "";
   switch (type) {
     case "tool.execution_start": {
-      const [caption, reason] = [captionOf(data.toolName, data.arguments), reasonOfTool(data.toolName)];
+      const [caption, reason] = [
+        captionOf(data.toolName, data.arguments),
+        reasonOfTool(data.toolName),
+      ];
       if (memory.tools.size > 64) memory.tools.clear();
       memory.tools.set(id, { caption, edits: editsOf(data.toolName, data.arguments, memory.cwd) });
-      const asked: Fact[] = reason ? [{ kind: "asked", id, reason, actor, caption, paired: true }] : [];
+      const asked: Fact[] = reason
+        ? [{ kind: "asked", id, reason, actor, caption, paired: true }]
+        : [];
       return [{ kind: "tool-started", id, actor, caption }, ...asked];
     }
     case "tool.execution_complete": {
@@ -70,7 +80,16 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
     }
     case "permission.requested": {
       const caption = memory.tools.get(data.permissionRequest?.toolCallId ?? "")?.caption;
-      return [{ kind: "asked", id: data.requestId ?? type, reason: "permission", actor, caption, paired: true }];
+      return [
+        {
+          kind: "asked",
+          id: data.requestId ?? type,
+          reason: "permission",
+          actor,
+          caption,
+          paired: true,
+        },
+      ];
     }
     case "permission.completed":
       return [{ kind: "answered", id: data.requestId ?? "permission.requested" }];
@@ -93,14 +112,22 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
     case "assistant.turn_start":
       return [{ kind: "worked" }];
     case "assistant.message":
-      return data.toolRequests?.length === 0 ? [{ kind: "ended", outcome: "done" }, ...replied(data.content)] : [];
+      return data.toolRequests?.length === 0
+        ? [{ kind: "ended", outcome: "done" }, ...replied(data.content)]
+        : [];
     case "abort":
       return [
         { kind: "ended", outcome: "interrupted" },
         { kind: "tasks", tasks: [] },
       ];
     case "session.error":
-      return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(data.statusCode) ?? data.errorType }];
+      return [
+        {
+          kind: "ended",
+          outcome: "errored",
+          cause: causeOfStatus(data.statusCode) ?? data.errorType,
+        },
+      ];
     case "session.compaction_start":
       memory.compactingAlone = !memory.inTurn;
       return memory.compactingAlone ? [{ kind: "prompted" }] : [];

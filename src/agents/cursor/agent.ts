@@ -5,7 +5,10 @@ import { hooksOnly } from "../hooked.ts";
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
 
 const stop: Handler = (_payload, _memory, { status }) => [
-  { kind: "ended", outcome: status === "aborted" ? "interrupted" : status === "error" ? "errored" : "done" },
+  {
+    kind: "ended",
+    outcome: status === "aborted" ? "interrupted" : status === "error" ? "errored" : "done",
+  },
 ];
 
 export const cursor: Agent = {
@@ -21,7 +24,10 @@ export const cursor: Agent = {
   blindSpots: ["It never reports that it is blocked"],
   ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
   adapt: hooksOnly({
-    fields: (raw) => ({ session_id: raw.conversation_id ?? raw.session_id, cwd: Object(raw.workspace_roots)[0] ?? raw.cwd }),
+    fields: (raw) => ({
+      session_id: raw.conversation_id ?? raw.session_id,
+      cwd: Object(raw.workspace_roots)[0] ?? raw.cwd,
+    }),
     events: {
       sessionStart: EVENTS.SessionStart,
       sessionEnd: EVENTS.SessionEnd,

@@ -8,7 +8,15 @@ export const droidSetup: AgentSetup = {
   hooks: {
     shape: "grouped",
     file: "settings.json",
-    events: ["SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Notification", "Stop"],
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PostToolUse",
+      "Notification",
+      "Stop",
+    ],
     timeout: 5,
   },
 };

@@ -7,7 +7,10 @@ export const fx: Agent = {
   label: "fx",
   // A popular JSON viewer has the same name, so its process is never looked for.
   program: { names: [], plugin: true },
-  blindSpots: ["It reports only when started with `beckon run -- fx`", "Interrupts and errors are not reported"],
+  blindSpots: [
+    "It reports only when started with `beckon run -- fx`",
+    "Interrupts and errors are not reported",
+  ],
   adapt: hooksOnly({
     fields: (raw) => ({ hook_event_name: raw.method, session_id: Object(raw.params).pane_id }),
     events: {

@@ -13,7 +13,11 @@ export interface Relay {
   close(): Promise<void>;
 }
 
-const requestSchema = z.object({ id: anything, method: word, params: maybe(z.object({ pane_id: word, state: word })) });
+const requestSchema = z.object({
+  id: anything,
+  method: word,
+  params: maybe(z.object({ pane_id: word, state: word })),
+});
 
 /** Passes each report on, in order and without its free text. fx is answered at once, whatever becomes of it. */
 export async function relayFx(send: (report: object) => Promise<unknown>): Promise<Relay> {
@@ -27,7 +31,8 @@ export async function relayFx(send: (report: object) => Promise<unknown>): Promi
       text += chunk;
       if (text.length > 1 << 20) socket.destroy();
       if (!text.includes("\n") || socket.writableEnded) return;
-      const { id = null, ...report } = requestSchema.safeParse(parseJson(text.slice(0, text.indexOf("\n")))).data ?? {};
+      const { id = null, ...report } =
+        requestSchema.safeParse(parseJson(text.slice(0, text.indexOf("\n")))).data ?? {};
       socket.end(`${JSON.stringify({ id, result: {} })}\n`);
       sending = sending.then(() => send(report)).catch(() => {});
     });

@@ -31,12 +31,16 @@ const dialect: Dialect = {
     BeforeAgent: EVENTS.UserPromptSubmit,
     BeforeTool: EVENTS.PreToolUse,
     AfterTool: (payload, memory, raw) =>
-      EVENTS[Object(raw.tool_response).error ? "PostToolUseFailure" : "PostToolUse"](payload, memory),
+      EVENTS[Object(raw.tool_response).error ? "PostToolUseFailure" : "PostToolUse"](
+        payload,
+        memory,
+      ),
     AfterAgent: () => [{ kind: "ended", outcome: "done" }],
     Notification({ notification_type }, { calls }, raw) {
       if (notification_type !== "ToolPermission") return [];
       const type = asText(Object(raw.details).type);
-      const reason: Reason = type === "ask_user" ? "question" : type.includes("plan") ? "plan" : "permission";
+      const reason: Reason =
+        type === "ask_user" ? "question" : type.includes("plan") ? "plan" : "permission";
       const id = calls.at(-1)?.id;
       return [{ kind: "asked", id: id ?? "notice", reason, echo: id === undefined }];
     },

@@ -9,10 +9,20 @@ export const geminiSetup: AgentSetup = {
   hooks: {
     shape: "grouped",
     file: "settings.json",
-    events: ["SessionStart", "SessionEnd", "BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "Notification"],
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "BeforeAgent",
+      "AfterAgent",
+      "BeforeTool",
+      "AfterTool",
+      "Notification",
+    ],
     name: "beckon",
     timeout: 5000,
     windowsShell: "powershell",
   },
-  notes: { install: "Gemini CLI reads hooks when it starts, and runs them only in folders that you trust." },
+  notes: {
+    install: "Gemini CLI reads hooks when it starts, and runs them only in folders that you trust.",
+  },
 };

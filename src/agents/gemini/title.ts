@@ -24,23 +24,31 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
     const row = host.rowOf(subject);
     if (!row?.process) return;
     const conversation =
-      subject.conversation === null ? currentOf(row) : row.conversations.find(({ id }) => id === subject.conversation);
+      subject.conversation === null
+        ? currentOf(row)
+        : row.conversations.find(({ id }) => id === subject.conversation);
     const confirmed = conversation?.evidence.reading;
-    const emit = (fact: Fact, when = at): void => host.emit(subject, { at: when, source: "title" }, [fact]);
+    const emit = (fact: Fact, when = at): void =>
+      host.emit(subject, { at: when, source: "title" }, [fact]);
     const { unheard } = memory;
     if (unheard?.once || title === null) memory.unheard = undefined;
     if (title?.includes("Action Required")) {
       if (confirmed) return;
-      if (row.shown.state === "blocked") emit({ kind: "status", status: { is: "waiting", reason: "permission" } });
+      if (row.shown.state === "blocked")
+        emit({ kind: "status", status: { is: "waiting", reason: "permission" } });
       // A command that is silent for 30 s gets this title too.
-      else if (unheard && host.childrenOf(row.process).some((name) => SHELLS.test(name))) memory.unheard = undefined;
-      else if (unheard) emit({ kind: "status", status: { is: "waiting", reason: unheard.reason } }, unheard.at);
+      else if (unheard && host.childrenOf(row.process).some((name) => SHELLS.test(name)))
+        memory.unheard = undefined;
+      else if (unheard)
+        emit({ kind: "status", status: { is: "waiting", reason: unheard.reason } }, unheard.at);
       return;
     }
-    const movedOn = /^\s*[✦◇]/.test(title ?? "") && (confirmed || at - row.shown.since > TITLE_LAG_MS);
+    const movedOn =
+      /^\s*[✦◇]/.test(title ?? "") && (confirmed || at - row.shown.since > TITLE_LAG_MS);
     if (confirmed) emit({ kind: "status", status: null });
     if (movedOn && row.shown.state === "blocked") emit({ kind: "answered" });
-    if (confirmed && conversation.id === null) emit({ kind: title?.includes("✦") ? "worked" : "lost" });
+    if (confirmed && conversation.id === null)
+      emit({ kind: title?.includes("✦") ? "worked" : "lost" });
   }
 
   return (sessions) => {
@@ -49,7 +57,11 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
       const row = subject.process && subject.host === null ? host.rowOf(subject) : undefined;
       const pid = row?.process?.pid;
       if (!row || !pid || row.death || reading.has(pid)) continue;
-      if (!memory.unheard && row.shown.state !== "blocked" && !row.conversations.some(({ evidence }) => evidence.reading))
+      if (
+        !memory.unheard &&
+        row.shown.state !== "blocked" &&
+        !row.conversations.some(({ evidence }) => evidence.reading)
+      )
         continue;
       reading.add(pid);
       host.spawn(read(session).finally(() => reading.delete(pid)));

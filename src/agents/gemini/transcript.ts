@@ -32,17 +32,24 @@ const lineSchema = z.object({
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
     const line = lineSchema.safeParse(value).data;
-    if (!line || !(line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch)) return null;
+    if (!line || !(line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch))
+      return null;
     if (!memory.hooked && (line.type === "gemini" || textOf(line.content) === CANCELLED)) {
       // "Scheduled" is both waiting for approval and running.
       const call = line.toolCalls?.find(({ status }) => status === "scheduled");
-      memory.unheard = call && { at: line.timestamp ?? 1, reason: reasonOfTool(call.name) ?? "permission" };
+      memory.unheard = call && {
+        at: line.timestamp ?? 1,
+        reason: reasonOfTool(call.name) ?? "permission",
+      };
     }
     return { at: line.timestamp, facts: factsOf(line, memory.hooked) };
   },
 };
 
-function factsOf({ type, content, tokens, toolCalls, $set }: z.output<typeof lineSchema>, hooked: boolean): Fact[] {
+function factsOf(
+  { type, content, tokens, toolCalls, $set }: z.output<typeof lineSchema>,
+  hooked: boolean,
+): Fact[] {
   const said = textOf(content);
   switch (type) {
     case "user":
@@ -59,7 +66,13 @@ function factsOf({ type, content, tokens, toolCalls, $set }: z.output<typeof lin
       return said === CANCELLED ? [{ kind: "ended", outcome: "interrupted" }] : [];
     case "error":
       if (!said.startsWith("[API Error")) return [];
-      return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(Number(/\b4\d\d\b/.exec(said)?.[0])) }];
+      return [
+        {
+          kind: "ended",
+          outcome: "errored",
+          cause: causeOfStatus(Number(/\b4\d\d\b/.exec(said)?.[0])),
+        },
+      ];
     default:
       return titled($set?.summary);
   }
@@ -67,7 +80,9 @@ function factsOf({ type, content, tokens, toolCalls, $set }: z.output<typeof lin
 
 export const places: TranscriptPlaces = {
   folder(profile, cwd) {
-    const index = parseJson(decodeText(readSmall(join(profile, "projects.json")) ?? Buffer.alloc(0)));
+    const index = parseJson(
+      decodeText(readSmall(join(profile, "projects.json")) ?? Buffer.alloc(0)),
+    );
     const project: unknown = Object(Object(index).projects)[cwd];
     return typeof project === "string" ? join(profile, "tmp", project, "chats") : undefined;
   },

@@ -6,7 +6,8 @@ const events: Events = {
   ...EVENTS,
   // It also covers a refused permission.
   StopCancelled: EVENTS.Interrupt,
-  Stop: (payload) => (payload.reason === undefined || payload.reason === "end_turn" ? EVENTS.Stop(payload) : []),
+  Stop: (payload) =>
+    payload.reason === undefined || payload.reason === "end_turn" ? EVENTS.Stop(payload) : [],
 };
 
 /** A subagent has a session of its own, which must not become a row. */
@@ -19,7 +20,10 @@ export const grok: Agent = {
   name: "grok",
   label: "Grok",
   program: { names: ["grok"], headless: /(^| )(-p|--prompt)([ =]|$)/ },
-  blindSpots: ["An approved command looks blocked until it ends or you look at it", "A subagent's requests are not seen"],
+  blindSpots: [
+    "An approved command looks blocked until it ends or you look at it",
+    "A subagent's requests are not seen",
+  ],
   ranOthersHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
   adapt: hooksOnly({
     fields: (raw, env) => ({
@@ -30,6 +34,8 @@ export const grok: Agent = {
       notification_type: raw.notificationType ?? raw.notification_type,
       background_tasks: raw.backgroundTasks,
     }),
-    events: Object.fromEntries(Object.entries(events).map(([name, handler]) => [name, mainOnly(handler)])),
+    events: Object.fromEntries(
+      Object.entries(events).map(([name, handler]) => [name, mainOnly(handler)]),
+    ),
   }),
 };

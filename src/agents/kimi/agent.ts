@@ -8,6 +8,9 @@ export const kimi: Agent = {
   program: { names: ["kimi"], headless: /(^| )(-p|--print|--prompt)([ =]|$)/ },
   blindSpots: ["Before 0.14 it never reports that it is blocked", "Errors are not reported"],
   adapt: hooksOnly({
-    events: { ...EVENTS, PermissionResult: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }] },
+    events: {
+      ...EVENTS,
+      PermissionResult: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }],
+    },
   }),
 };

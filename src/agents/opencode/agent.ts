@@ -13,7 +13,10 @@ export const opencode: Agent = {
     utility: /^(attach|auth|agent|mcp|models|upgrade|export|import|stats|debug|session|x)( |$)/,
     plugin: true,
   },
-  blindSpots: ["/new shows only at the next prompt", "A session under `opencode serve` is not bound to its terminal"],
+  blindSpots: [
+    "/new shows only at the next prompt",
+    "A session under `opencode serve` is not bound to its terminal",
+  ],
   adapt,
 };
 
@@ -40,9 +43,20 @@ function adapt(host: Host): Adapter {
       if (info?.parentID) roots.set(session, roots.get(info.parentID) ?? info.parentID);
       if (roots.size > MOST_CHILDREN) roots.delete(roots.keys().next().value ?? "");
       const conversation = root ?? roots.get(session) ?? session;
-      const tracked = tracker.get(subjectOf(call, host, conversation, false)).startedIn(directory ?? info?.directory);
-      const facts = factsOf(type, properties, tracked.memory, conversation === session ? undefined : session, tracked.cwd);
-      tracked.emit(stamp, call.server ? [...facts, { kind: "details", details: { server: call.server } }] : facts);
+      const tracked = tracker
+        .get(subjectOf(call, host, conversation, false))
+        .startedIn(directory ?? info?.directory);
+      const facts = factsOf(
+        type,
+        properties,
+        tracked.memory,
+        conversation === session ? undefined : session,
+        tracked.cwd,
+      );
+      tracked.emit(
+        stamp,
+        call.server ? [...facts, { kind: "details", details: { server: call.server } }] : facts,
+      );
       return tracked.subject;
     },
   };

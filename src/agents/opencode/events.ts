@@ -13,7 +13,14 @@ const propertiesSchema = z.object({
   contextLimit: number,
   status: maybe(z.object({ type: word })),
   error: maybe(z.object({ name: word, data: maybe(z.object({ statusCode: number })) })),
-  part: maybe(z.object({ type: word, tool: word, callID: word, state: maybe(z.object({ status: word, input: anything })) })),
+  part: maybe(
+    z.object({
+      type: word,
+      tool: word,
+      callID: word,
+      state: maybe(z.object({ status: word, input: anything })),
+    }),
+  ),
   info: maybe(
     z.object({
       id: word,
@@ -28,7 +35,13 @@ const propertiesSchema = z.object({
 });
 type Properties = z.output<typeof propertiesSchema>;
 
-export const eventSchema = z.object({ type: word, at: time, root: word, directory: path, properties: maybe(propertiesSchema) });
+export const eventSchema = z.object({
+  type: word,
+  at: time,
+  root: word,
+  directory: path,
+  properties: maybe(propertiesSchema),
+});
 
 export interface Memory {
   /** Unknown after a restart of Beckon. */
@@ -68,7 +81,11 @@ export function factsOf(
     case "permission.replied":
     case "question.replied":
     case "question.rejected":
-      return [requestID ? { kind: "answered", id: requestID } : { kind: "answered", actor: actor ?? null }];
+      return [
+        requestID
+          ? { kind: "answered", id: requestID }
+          : { kind: "answered", actor: actor ?? null },
+      ];
     case "message.part.updated": {
       const { callID, tool, state } = part ?? {};
       if (!callID || !state || state.status === "pending") return [];
@@ -84,11 +101,16 @@ export function factsOf(
       ];
     }
     case "session.updated":
-      if (info?.cost !== undefined && memory.costs.size < 500) memory.costs.set(actor ?? "", info.cost);
-      return memory.costs.size > 0 ? cost(memory.costs.values().reduce((sum, usd) => sum + usd, 0)) : [];
+      if (info?.cost !== undefined && memory.costs.size < 500)
+        memory.costs.set(actor ?? "", info.cost);
+      return memory.costs.size > 0
+        ? cost(memory.costs.values().reduce((sum, usd) => sum + usd, 0))
+        : [];
     case "session.status":
       if (actor && properties.status?.type === "idle") return subagentEnded(actor);
-      return actor ? [{ kind: "task", task: { id: actor, kind: "subagent" }, running: true }] : fromStatus(properties, memory);
+      return actor
+        ? [{ kind: "task", task: { id: actor, kind: "subagent" }, running: true }]
+        : fromStatus(properties, memory);
     default:
       return actor ? [] : ofRoot(type, properties, memory);
   }
@@ -130,7 +152,10 @@ function fromStatus({ status }: Properties, memory: Memory): Fact[] {
   if (busy === false) return [];
   memory.queued = 0;
   if (error && error.name !== "MessageAbortedError") {
-    return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(error.data?.statusCode) }, queued(0)];
+    return [
+      { kind: "ended", outcome: "errored", cause: causeOfStatus(error.data?.statusCode) },
+      queued(0),
+    ];
   }
   return [{ kind: "ended", outcome: error || unfinished ? "interrupted" : "done" }, queued(0)];
 }

@@ -11,8 +11,20 @@ interface BusEvent {
     metadata?: unknown;
     status?: { type: string };
     error?: { name: string; data?: { statusCode?: number } };
-    part?: { type: string; tool?: string; callID?: string; state?: { status: string; input?: unknown } };
-    info?: { id: string; role?: string; parentID?: string; finish?: string; cost?: number; tokens?: { total?: number } };
+    part?: {
+      type: string;
+      tool?: string;
+      callID?: string;
+      state?: { status: string; input?: unknown };
+    };
+    info?: {
+      id: string;
+      role?: string;
+      parentID?: string;
+      finish?: string;
+      cost?: number;
+      tokens?: { total?: number };
+    };
   };
 }
 
@@ -39,15 +51,25 @@ export function opencodePlugin(
 ): (input: { directory?: string }) => Promise<OpencodeHooks> {
   function statusOf({ type, properties = {} }: BusEvent): object | null {
     const { id, requestID, permission, metadata, status, error, part, info } = properties;
-    if (/^(permission|question)\./.test(type)) return { id, requestID, permission, metadata: safe(metadata) };
+    if (/^(permission|question)\./.test(type))
+      return { id, requestID, permission, metadata: safe(metadata) };
     if (type === "session.status") return { status: { type: status?.type } };
-    if (type === "session.error") return { error: { name: error?.name, data: { statusCode: error?.data?.statusCode } } };
+    if (type === "session.error")
+      return { error: { name: error?.name, data: { statusCode: error?.data?.statusCode } } };
     if (/^session\.(created|updated|deleted)$/.test(type))
       return { info: { id: info?.id, parentID: info?.parentID, cost: info?.cost } };
     if (type === "message.updated" && info?.role === "assistant") {
-      return { info: { role: info.role, finish: info.finish, tokens: { total: info.tokens?.total } } };
+      return {
+        info: { role: info.role, finish: info.finish, tokens: { total: info.tokens?.total } },
+      };
     }
-    if (type !== "message.part.updated" || part?.type !== "tool" || !part.state || part.state.status === "pending") return null;
+    if (
+      type !== "message.part.updated" ||
+      part?.type !== "tool" ||
+      !part.state ||
+      part.state.status === "pending"
+    )
+      return null;
     // A running command repeats its part with each piece of output.
     const step = `${part.callID} ${part.state.status}`;
     if (step === lastStep) return null;
@@ -66,8 +88,16 @@ export function opencodePlugin(
   const roots = new Map<string | undefined, string>();
 
   return async (context) => {
-    const send = (type: string, properties: Record<string, unknown> & { sessionID?: string | undefined } = {}): void =>
-      outbox.send({ type, properties, root: roots.get(properties.sessionID), directory: context?.directory });
+    const send = (
+      type: string,
+      properties: Record<string, unknown> & { sessionID?: string | undefined } = {},
+    ): void =>
+      outbox.send({
+        type,
+        properties,
+        root: roots.get(properties.sessionID),
+        directory: context?.directory,
+      });
     const guarded =
       <T>(handle: (input: T) => unknown) =>
       async (input?: T): Promise<void> => {
@@ -85,7 +115,8 @@ export function opencodePlugin(
       }),
       "chat.message": guarded(({ sessionID }: ChatParams) => send("chat.message", { sessionID })),
       "chat.params": guarded(({ sessionID, agent, model }: ChatParams) => {
-        if (agent !== "title") send("chat.params", { sessionID, contextLimit: model?.limit?.context });
+        if (agent !== "title")
+          send("chat.params", { sessionID, contextLimit: model?.limit?.context });
       }),
       dispose: guarded(() => {
         send("dispose");

@@ -9,6 +9,7 @@ export const opencodeSetup: AgentSetup = {
   override: { variable: "XDG_CONFIG_HOME", below: "opencode" },
   hooks: { shape: "plugin", file: "plugins/beckon.js", source: "opencode" },
   notes: {
-    install: "Once it has a plugin, opencode downloads the package @opencode-ai/plugin at its next start, and waits for it.",
+    install:
+      "Once it has a plugin, opencode downloads the package @opencode-ai/plugin at its next start, and waits for it.",
   },
 };

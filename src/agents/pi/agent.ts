@@ -11,7 +11,12 @@ import { type Memory, places, transcript } from "./transcript.ts";
 export const pi: Agent = {
   name: "pi",
   label: "pi",
-  program: { names: ["pi"], path: /\/pi-coding-agent\//, headless: /(^| )(-p|--print)( |$)/, plugin: true },
+  program: {
+    names: ["pi"],
+    path: /\/pi-coding-agent\//,
+    headless: /(^| )(-p|--print)( |$)/,
+    plugin: true,
+  },
   blindSpots: ["Escape in the pause before a retry shows as an error"],
   adapt,
 };
@@ -28,7 +33,9 @@ const eventSchema = z.object({
   toolName: word,
   args: anything,
   streamingBehavior: word,
-  message: maybe(z.object({ usage: maybe(z.object({ cost: maybe(z.object({ total: number })) })) })),
+  message: maybe(
+    z.object({ usage: maybe(z.object({ cost: maybe(z.object({ total: number })) })) }),
+  ),
   ctx: maybe(
     z.object({
       cwd: path,
@@ -43,13 +50,19 @@ const eventSchema = z.object({
 type Event = z.output<typeof eventSchema>;
 
 function adapt(host: Host): Adapter {
-  const tracker = new Tracker<Memory>(host, () => ({ hooked: false, failed: false, queued: 0, tools: new Map() }), transcript);
+  const tracker = new Tracker<Memory>(
+    host,
+    () => ({ hooked: false, failed: false, queued: 0, tools: new Map() }),
+    transcript,
+  );
   const upkeep = tracker.upkeep();
 
   return {
     ...upkeep,
     resume(subject, file) {
-      const reported = host.rowOf(subject)?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
+      const reported = host
+        .rowOf(subject)
+        ?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
       tracker.get(subject).memory.hooked = !!reported;
       upkeep.resume(subject, file);
     },
@@ -95,7 +108,12 @@ function factsOf(event: Event, memory: Memory): Fact[] {
     }
     case "agent_settled":
       memory.tools.clear();
-      return [{ kind: "ended", outcome: event.aborted ? "interrupted" : memory.failed ? "errored" : "done" }];
+      return [
+        {
+          kind: "ended",
+          outcome: event.aborted ? "interrupted" : memory.failed ? "errored" : "done",
+        },
+      ];
     case "tool_execution_start":
       memory.tools.set(id, editsOf(event.toolName, event.args, event.ctx?.cwd));
       return [{ kind: "tool-started", id, caption: captionOf(event.toolName, event.args) }];
@@ -107,7 +125,13 @@ function factsOf(event: Event, memory: Memory): Fact[] {
     case "ui_prompt_start": {
       const inTool = event.kind === "confirm" ? "permission" : "question";
       return [
-        { kind: "asked", id: "dialog", reason: memory.tools.size > 0 ? inTool : "dialog", paired: true, outlivesTurn: true },
+        {
+          kind: "asked",
+          id: "dialog",
+          reason: memory.tools.size > 0 ? inTool : "dialog",
+          paired: true,
+          outlivesTurn: true,
+        },
       ];
     }
     case "ui_prompt_end":
@@ -117,7 +141,12 @@ function factsOf(event: Event, memory: Memory): Fact[] {
       return reason === "manual" ? [{ kind: "prompted" }] : [];
     case "session_compact":
     case "session_compact_failed": {
-      const outcome = event.type === "session_compact" ? "done" : event.aborted === false ? "errored" : "interrupted";
+      const outcome =
+        event.type === "session_compact"
+          ? "done"
+          : event.aborted === false
+            ? "errored"
+            : "interrupted";
       return reason === "manual" ? [{ kind: "ended", outcome }] : [];
     }
     default:

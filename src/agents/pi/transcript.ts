@@ -21,7 +21,9 @@ const OUTCOMES = new Map<string | undefined, Outcome>([
 ]);
 
 const lineSchema = z.object({
-  type: z.string().check(z.regex(/^(session|message|context_edit|compaction|custom|label|branch)|_change$/)),
+  type: z
+    .string()
+    .check(z.regex(/^(session|message|context_edit|compaction|custom|label|branch)|_change$/)),
   timestamp: time,
   name: text,
   message: maybe(z.object({ role: word, content: anything, stopReason: word })),
@@ -34,15 +36,25 @@ export const transcript: Transcript<Memory> = {
     if (!line) return null;
     const { type, timestamp: at, message } = line;
     const outcome = OUTCOMES.get(message?.stopReason);
-    if (outcome) return { at, facts: [{ kind: "ended", outcome, certainty: "inferred" }, ...replied(textOf(message?.content))] };
+    if (outcome)
+      return {
+        at,
+        facts: [
+          { kind: "ended", outcome, certainty: "inferred" },
+          ...replied(textOf(message?.content)),
+        ],
+      };
     if (type === "session_info") return { at, facts: titled(line.name) };
     // Lines are stamped after the events that they record, so beside the plugin they would reopen ended turns.
-    const works = !hooked && (type === "context_edit" || message?.role === "user" || message?.stopReason === "toolUse");
+    const works =
+      !hooked &&
+      (type === "context_edit" || message?.role === "user" || message?.stopReason === "toolUse");
     return { at, facts: works ? [{ kind: message?.role === "user" ? "prompted" : "worked" }] : [] };
   },
 };
 
 export const places: TranscriptPlaces = {
-  folder: (profile, cwd) => join(profile, "sessions", `--${cwd.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}--`),
+  folder: (profile, cwd) =>
+    join(profile, "sessions", `--${cwd.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}--`),
   idOf: (path) => /_([\w-]+)\.jsonl$/.exec(basename(path))?.[1],
 };

@@ -11,7 +11,11 @@ export interface Outbox {
  *
  * Its source is copied into the plugin file: it may use nothing from outside its own body.
  */
-export function openOutbox(agent: string, endpointPath: string, variables: readonly string[]): Outbox {
+export function openOutbox(
+  agent: string,
+  endpointPath: string,
+  variables: readonly string[],
+): Outbox {
   const KEPT = 200;
   const waiting: string[] = [];
   let sending: Promise<void> | null = null;
@@ -34,7 +38,9 @@ export function openOutbox(agent: string, endpointPath: string, variables: reado
         `x-beckon-pid: ${process.pid}`,
         ...forwarded.map((name) => `x-beckon-env-${name}: ${process.env[name]}`),
       ];
-      const socket = process.getBuiltinModule("node:net").connect(path ? { path } : { host: "127.0.0.1", port: Number(port) });
+      const socket = process
+        .getBuiltinModule("node:net")
+        .connect(path ? { path } : { host: "127.0.0.1", port: Number(port) });
       const finish = (sent: boolean): void => {
         socket.destroy();
         resolve(sent);

@@ -9,7 +9,9 @@ const PLUGINS = { opencode: opencodePlugin, pi: piPlugin, amp: ampPlugin };
 
 /** One self-contained JavaScript file, which goes on working when Beckon is moved or deleted. */
 export function pluginSource(agent: keyof typeof PLUGINS, endpointPath: string): string {
-  const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES].map((value) => JSON.stringify(value)).join(", ");
+  const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES]
+    .map((value) => JSON.stringify(value))
+    .join(", ");
   return `// Written by Beckon: it reports status and changes nothing. "beckon uninstall ${agent}" removes it.
 const openOutbox = ${openOutbox};
 

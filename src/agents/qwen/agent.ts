@@ -5,8 +5,15 @@ import { hooksOnly } from "../hooked.ts";
 export const qwen: Agent = {
   name: "qwen",
   label: "Qwen",
-  program: { names: ["qwen"], path: /@qwen-code\/qwen-code\//, headless: /(^| )(-p|--prompt)([ =]|$)/ },
-  blindSpots: ["An approved command looks blocked until it ends or you look at it", "Interrupts and errors are not reported"],
+  program: {
+    names: ["qwen"],
+    path: /@qwen-code\/qwen-code\//,
+    headless: /(^| )(-p|--prompt)([ =]|$)/,
+  },
+  blindSpots: [
+    "An approved command looks blocked until it ends or you look at it",
+    "Interrupts and errors are not reported",
+  ],
   // A Notification follows every Stop (0.16.1), and is no wait.
   adapt: hooksOnly({ events: { ...EVENTS, Notification: () => [] } }),
 };

@@ -9,7 +9,15 @@ export const qwenSetup: AgentSetup = {
   hooks: {
     shape: "grouped",
     file: "settings.json",
-    events: ["SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop"],
+    events: [
+      "SessionStart",
+      "SessionEnd",
+      "UserPromptSubmit",
+      "PreToolUse",
+      "PostToolUse",
+      "PermissionRequest",
+      "Stop",
+    ],
     timeout: 5000,
     reply: "{}",
   },

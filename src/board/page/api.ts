@@ -53,12 +53,18 @@ export async function follow(
 }
 
 function request(path: string, init?: RequestInit): Promise<Response> {
-  const headers = { authorization: `Bearer ${sessionStorage.getItem(KEY) ?? "none"}`, "content-type": "application/json" };
+  const headers = {
+    authorization: `Bearer ${sessionStorage.getItem(KEY) ?? "none"}`,
+    "content-type": "application/json",
+  };
   return fetch(path, { ...init, headers, credentials: "omit", cache: "no-store" });
 }
 
 /** EventSource cannot send a header. Of the snapshots that arrive together, only the last is shown. */
-async function readEvents(body: NonNullable<Response["body"]>, onSnapshot: (snapshot: Snapshot) => void): Promise<void> {
+async function readEvents(
+  body: NonNullable<Response["body"]>,
+  onSnapshot: (snapshot: Snapshot) => void,
+): Promise<void> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {

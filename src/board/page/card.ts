@@ -28,7 +28,8 @@ export class Card {
       // Leaving the window blurs too, and the name may be half typed.
       if (document.activeElement === this.input) return;
       this.showInput(false);
-      if (this.input.value !== this.session.name) this.send("rename", { name: this.input.value.trim() });
+      if (this.input.value !== this.session.name)
+        this.send("rename", { name: this.input.value.trim() });
     });
   }
 
@@ -42,13 +43,21 @@ export class Card {
     root.dataset.state = state;
     root.ariaLabel = summaryOf(session);
     root.classList.toggle("attention", needsAttention);
-    root.classList.toggle("resting", snoozedUntil !== null || state === "exited" || state === "unknown");
+    root.classList.toggle(
+      "resting",
+      snoozedUntil !== null || state === "exited" || state === "unknown",
+    );
     this.write(".state", capitalized(stateWords(session)));
     this.write(".number", String(session.number));
     this.write(".name", plain(session.name), session.cwd);
     this.write(".where", whereWords(session));
     this.write(".caption", plain(session.caption ?? ""));
-    this.write(".said", [session.title, session.lastReply].flatMap((text) => (text ? plain(text, 120) : [])).join("\n"));
+    this.write(
+      ".said",
+      [session.title, session.lastReply]
+        .flatMap((text) => (text ? plain(text, 120) : []))
+        .join("\n"),
+    );
     const badges = badgesOf(session).map(({ text, about, warning }) =>
       Object.assign(element("li", warning ? "warning" : "", text), { title: about }),
     );
@@ -59,10 +68,12 @@ export class Card {
     this.button("focus").hidden = state === "exited";
     this.button("snooze").hidden = !needsAttention && !snoozedUntil;
     // A block counts until it is answered, so there is nothing to dismiss.
-    this.button("dismiss").hidden = state === "done" ? session.seen : state === "blocked" || !needsAttention;
+    this.button("dismiss").hidden =
+      state === "done" ? session.seen : state === "blocked" || !needsAttention;
     this.button("mute").ariaPressed = String(session.muted);
     this.button("pin").ariaPressed = String(session.pinned);
-    if (focused instanceof HTMLElement && focused.hidden && root.contains(focused)) root.focus({ preventScroll: true });
+    if (focused instanceof HTMLElement && focused.hidden && root.contains(focused))
+      root.focus({ preventScroll: true });
   }
 
   tick(now: number): void {

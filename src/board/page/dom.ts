@@ -1,12 +1,19 @@
 /** An element that index.html is known to hold. */
-export function find<T extends HTMLElement = HTMLElement>(selector: string, within: ParentNode = document): T {
+export function find<T extends HTMLElement = HTMLElement>(
+  selector: string,
+  within: ParentNode = document,
+): T {
   const found = within.querySelector<T>(selector);
   if (!found) throw new Error(`The page has no ${selector}`);
   return found;
 }
 
 /** A string among the children becomes text, never markup. */
-export function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+export function element(
+  tag: string,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElement {
   const made = document.createElement(tag);
   if (className) made.className = className;
   made.append(...children);

@@ -32,12 +32,19 @@ function showStats(stats: Stats): void {
   setText(find("#week strong + span"), detail);
   const tables = statsTables(stats).filter(([, rows]) => rows.length > 0);
   find("#tallies").replaceChildren(
-    ...tables.map(([heading, rows]) => table(heading, rows, rows === stats.commands ? "waits" : "waitedMs")),
+    ...tables.map(([heading, rows]) =>
+      table(heading, rows, rows === stats.commands ? "waits" : "waitedMs"),
+    ),
   );
 }
 
-function table(heading: string, rows: readonly Tally[], measure: "waits" | "waitedMs"): HTMLElement {
-  const row = (tag: string, ...cells: string[]) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+function table(
+  heading: string,
+  rows: readonly Tally[],
+  measure: "waits" | "waitedMs",
+): HTMLElement {
+  const row = (tag: string, ...cells: string[]) =>
+    element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
   const body = rows.slice(0, MOST_ROWS).map((tally) => {
     const line = row("td", plain(tally.name), String(tally.waits), hoursWords(tally.waitedMs));
     line.style.setProperty("--share", `${(tally[measure] / (rows[0]?.[measure] || 1)) * 100}%`);

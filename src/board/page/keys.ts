@@ -4,9 +4,17 @@ import { moveCard } from "./reorder.ts";
 /** A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or in the header. */
 export function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement) || target.matches("input")) return;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    !(target instanceof HTMLElement) ||
+    target.matches("input")
+  )
+    return;
   const card = target.closest<HTMLElement>(".card");
-  const button = key === "Enter" && target === card ? find("[data-do=focus]", card) : buttonFor(key, card);
+  const button =
+    key === "Enter" && target === card ? find("[data-do=focus]", card) : buttonFor(key, card);
   if (button?.checkVisibility()) {
     event.preventDefault();
     if (!event.repeat) button.click();
@@ -29,6 +37,11 @@ function buttonFor(key: string, card: HTMLElement | null): HTMLElement | null {
 function neighbour(card: HTMLElement, key: string): HTMLElement | undefined {
   const all = [...(card.parentElement?.children ?? [])] as HTMLElement[];
   const columns = all.filter((other) => other.offsetTop === all[0]?.offsetTop).length;
-  const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
+  const steps: Record<string, number> = {
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    ArrowUp: -columns,
+    ArrowDown: columns,
+  };
   return all[all.indexOf(card) + (steps[key] ?? 0)];
 }

@@ -18,7 +18,10 @@ export function badgesOf(session: Session): Badge[] {
       about: `Edited the same file as ${collisions.join(", ")}`,
       warning: true,
     },
-    snoozedUntil !== null && { text: `snoozed until ${clockWords(Date.parse(snoozedUntil))}`, about: "Not counted until then" },
+    snoozedUntil !== null && {
+      text: `snoozed until ${clockWords(Date.parse(snoozedUntil))}`,
+      about: "Not counted until then",
+    },
     contextPercent !== null && {
       text: `${Math.round(contextPercent)}% context`,
       about: "How full its context window is",
@@ -49,7 +52,8 @@ export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapsho
     working > 0 && `${working} working`,
     finished > 0 && `${finished} finished`,
     costUsd !== null && dollars(costUsd),
-    paused && `notifications paused${pausedUntil ? ` until ${clockWords(Date.parse(pausedUntil))}` : ""}`,
+    paused &&
+      `notifications paused${pausedUntil ? ` until ${clockWords(Date.parse(pausedUntil))}` : ""}`,
   );
 }
 

@@ -8,14 +8,23 @@ import { clockWords } from "./labels.ts";
 const MINUTE = 60_000;
 const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180];
 const MOST_TICKS = 9;
-const LEGEND: Partial<Record<State, string>> = { blocked: "waiting for you", errored: "failed", done: "finished" };
+const LEGEND: Partial<Record<State, string>> = {
+  blocked: "waiting for you",
+  errored: "failed",
+  done: "finished",
+};
 
 export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): void {
   find("#today").hidden = lanes.length === 0;
   // The axis begins with the day's first session, not with an empty night.
   const from = Math.min(to - 5 * MINUTE, ...lanes.map((lane) => lane.spans[0]?.from ?? to));
-  const step = (TICK_MINUTES.find((minutes) => (to - from) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) * MINUTE;
-  const steps = Array.from({ length: Math.ceil((to - midnight) / step) }, (_, index) => midnight + index * step);
+  const step =
+    (TICK_MINUTES.find((minutes) => (to - from) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) *
+    MINUTE;
+  const steps = Array.from(
+    { length: Math.ceil((to - midnight) / step) },
+    (_, index) => midnight + index * step,
+  );
   const ticks = steps.filter((at) => at >= from && at < to - step / 3);
   const percent = (ms: number): string => `${(ms / (to - from)) * 100}%`;
   const placed = (mark: HTMLElement, at: number): HTMLElement => {
@@ -27,16 +36,44 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
     const bar = placed(element("span", "span"), span.from);
     bar.style.width = percent(span.to - span.from);
     bar.dataset.state = span.state;
-    bar.title = dotted(clockWords(span.from), stateWords(span), span.caption, spanWords(span.to - span.from));
+    bar.title = dotted(
+      clockWords(span.from),
+      stateWords(span),
+      span.caption,
+      spanWords(span.to - span.from),
+    );
     return bar;
   };
   const rows = lanes.map(({ number, project, agent, spans, waitedMs }) => {
-    const label = Object.assign(element("span", "", `${number} ${plain(project)}`), { title: `${plain(project)} · ${agent}` });
-    const track = element("div", "track", ...ticks.map((at) => placed(element("span", "tick"), at)), ...spans.map(spanOf));
-    return element("div", "lane", label, track, element("span", "", waitedMs > 0 ? spanWords(waitedMs) : "–"));
+    const label = Object.assign(element("span", "", `${number} ${plain(project)}`), {
+      title: `${plain(project)} · ${agent}`,
+    });
+    const track = element(
+      "div",
+      "track",
+      ...ticks.map((at) => placed(element("span", "tick"), at)),
+      ...spans.map(spanOf),
+    );
+    return element(
+      "div",
+      "lane",
+      label,
+      track,
+      element("span", "", waitedMs > 0 ? spanWords(waitedMs) : "–"),
+    );
   });
-  const hours = element("div", "track", ...ticks.map((at) => placed(element("span", "", clockWords(at)), at)));
-  const axis = element("div", "lane axis", element("span", ""), hours, element("span", "", "Waited"));
+  const hours = element(
+    "div",
+    "track",
+    ...ticks.map((at) => placed(element("span", "", clockWords(at)), at)),
+  );
+  const axis = element(
+    "div",
+    "lane axis",
+    element("span", ""),
+    hours,
+    element("span", "", "Waited"),
+  );
   find("#lanes").replaceChildren(
     axis,
     ...rows,

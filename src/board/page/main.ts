@@ -54,7 +54,8 @@ function show(snapshot: Snapshot): void {
   setText(find("#summary"), summaryWords(snapshot));
   setText(find("#pause"), paused ? "Resume notifications" : "Pause notifications");
   find("#reset").hidden = !sessions.some(({ pinned }) => pinned);
-  find("#next").hidden = attention === 0 && !sessions.some(({ state, seen }) => state === "done" && !seen);
+  find("#next").hidden =
+    attention === 0 && !sessions.some(({ state, seen }) => state === "done" && !seen);
   showSessions(sessions);
   void refreshHistory(sessions);
   if (toRename) cards.get(toRename)?.startRenaming();
@@ -66,6 +67,9 @@ function showBreak(link: Link): void {
   latest = undefined;
   document.body.dataset.link = link;
   document.title = "Beckon";
-  setText(find("#headline"), link === "locked" ? "This board is locked" : "Beckon is not answering");
+  setText(
+    find("#headline"),
+    link === "locked" ? "This board is locked" : "Beckon is not answering",
+  );
   setText(find("#summary"), "");
 }

@@ -11,13 +11,16 @@ export async function moveCard(moved: HTMLElement, target: HTMLElement): Promise
     .filter((root) => root !== moved)
     .toSpliced(place, 0, moved)
     .map((root) => root.getAttribute("data-id") ?? "");
-  const pinned = [...cards.values()].filter(({ session }) => session.pinned).map(({ session }) => session.id);
+  const pinned = [...cards.values()]
+    .filter(({ session }) => session.pinned)
+    .map(({ session }) => session.id);
   await act("/v1/order", { ids: [...new Set([...ids.slice(0, place + 1), ...pinned])] });
 }
 
 export function enableDragging(): void {
   const list = find("#cards");
-  const cardOf = ({ target }: Event) => (target instanceof Element ? target.closest<HTMLElement>(".card") : null);
+  const cardOf = ({ target }: Event) =>
+    target instanceof Element ? target.closest<HTMLElement>(".card") : null;
   let dragged: HTMLElement | null = null;
   const mark = (name: string, card: HTMLElement | null): void => {
     for (const other of list.children) other.classList.toggle(name, other === card);

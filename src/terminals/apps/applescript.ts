@@ -17,7 +17,10 @@ on row(a, b, c, d)
 end row`;
 
 /** A terminal that macOS can script. The scripts are fixed, and what varies reaches them only as an argument. */
-export function scripted(name: string, { bundle, list, select }: Scripts): Pick<Terminal, "name" | "find" | "remedy"> {
+export function scripted(
+  name: string,
+  { bundle, list, select }: Scripts,
+): Pick<Terminal, "name" | "find" | "remedy"> {
   // Telling an application that is not running would start it.
   const tell = (body: string) =>
     `if application id "${bundle}" is running then\ntell application id "${bundle}"\n${body}\nend tell\nend if`;
@@ -30,13 +33,15 @@ export function scripted(name: string, { bundle, list, select }: Scripts): Pick<
         output(["osascript", "-e", `${ROW}\non run\n${tell(list)}\nreturn found\nend run`]),
       );
       const rows = listed.split("\x1e").map((row) => row.split("\x1f"));
-      const [key, , focused, title = null] = only(rows.filter((row) => row[1] === seat.tty || row[1] === seat.cwd)) ?? [];
+      const [key, , focused, title = null] =
+        only(rows.filter((row) => row[1] === seat.tty || row[1] === seat.cwd)) ?? [];
       if (!key) return null;
       const script = `on run argv\nset wanted to item 1 of argv\n${tell(select)}\nreturn false\nend run`;
       return {
         title,
         focused: focused === "true",
-        select: async () => (await run(["osascript", "-e", script, "--", key])).stdout.trim() === "true",
+        select: async () =>
+          (await run(["osascript", "-e", script, "--", key])).stdout.trim() === "true",
       };
     },
   };

@@ -24,5 +24,6 @@ end repeat`,
   end if
 end repeat`,
   }),
-  remedy: "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. Otherwise use tmux in it.",
+  remedy:
+    "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. Otherwise use tmux in it.",
 };

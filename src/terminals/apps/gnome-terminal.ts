@@ -8,13 +8,25 @@ export const gnomeTerminal: Terminal = {
   process: /^gnome-terminal-/,
   app: /^(gnome-terminal-server|org\.gnome\.Terminal)$/,
   claims: (env) => Boolean(env.GNOME_TERMINAL_SCREEN),
-  remedy: "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, then restart GNOME Terminal.",
+  remedy:
+    "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, then restart GNOME Terminal.",
   async find({ env }, survey) {
     const id = env.GNOME_TERMINAL_SCREEN?.split("/").at(-1)?.replaceAll("_", "-");
     const name = env.GNOME_TERMINAL_SERVICE ?? "org.gnome.Terminal";
-    const search = { name, path: "/org/gnome/Terminal/SearchProvider", interface: "org.gnome.Shell.SearchProvider2" };
+    const search = {
+      name,
+      path: "/org/gnome/Terminal/SearchProvider",
+      interface: "org.gnome.Shell.SearchProvider2",
+    };
     const tabs = await survey.once(`gnome-terminal ${name}`, async () =>
-      records(await call(search, "GetResultMetas", "as", await call(search, "GetInitialResultSet", "as", []))),
+      records(
+        await call(
+          search,
+          "GetResultMetas",
+          "as",
+          await call(search, "GetInitialResultSet", "as", []),
+        ),
+      ),
     );
     const tab = tabs.find((one) => one.id === id);
     if (!tab) return null;

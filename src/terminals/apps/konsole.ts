@@ -13,21 +13,34 @@ export const konsole: Terminal = {
     const name = env.KONSOLE_DBUS_SERVICE;
     const session = env.KONSOLE_DBUS_SESSION?.match(/^\/Sessions\/(\d+)$/)?.[1];
     if (!name || !session) return null;
-    const [windows, frames] = await survey.once(`konsole ${name}`, () => Promise.all([windowsOf(name), framesOf(name)]));
+    const [windows, frames] = await survey.once(`konsole ${name}`, () =>
+      Promise.all([windowsOf(name), framesOf(name)]),
+    );
     const found = windows.find(({ sessions }) => sessions.includes(session));
     if (!found) return null;
     // Windows and frames are numbered apart. Only the variables link them, and those go stale when a tab is dragged elsewhere.
     const dragged = found.path !== env.KONSOLE_DBUS_WINDOW;
-    const frame = frames.length === 1 ? frames[0] : frames.find(({ id }) => !dragged && id === env.WINDOWID);
+    const frame =
+      frames.length === 1 ? frames[0] : frames.find(({ id }) => !dragged && id === env.WINDOWID);
     return {
       title: null,
       focused: found.current === session && (frame?.active ?? null),
       windowId: frame?.id ?? "none",
       windowTitle: text(
-        await call({ name, path: `/Sessions/${session}`, interface: "org.kde.konsole.Session" }, "title", "i", 1),
+        await call(
+          { name, path: `/Sessions/${session}`, interface: "org.kde.konsole.Session" },
+          "title",
+          "i",
+          1,
+        ),
       ),
       select: () =>
-        call({ name, path: found.path, interface: WINDOW }, "setCurrentSession", "i", Number(session)).then(() => true),
+        call(
+          { name, path: found.path, interface: WINDOW },
+          "setCurrentSession",
+          "i",
+          Number(session),
+        ).then(() => true),
     };
   },
 };
@@ -35,18 +48,37 @@ export const konsole: Terminal = {
 function windowsOf(name: string): Promise<{ path: string; sessions: string[]; current: string }[]> {
   return each(name, "/Windows", async (path) => {
     const ask = (member: string) => call({ name, path, interface: WINDOW }, member);
-    return { path, sessions: [await ask("sessionList")].flat().map(text), current: text(await ask("currentSession")) };
+    return {
+      path,
+      sessions: [await ask("sessionList")].flat().map(text),
+      current: text(await ask("currentSession")),
+    };
   });
 }
 
 function framesOf(name: string): Promise<{ id: string; active: boolean }[]> {
   return each(name, "/konsole", async (path) => ({
     id: text(await call({ name, path, interface: "org.kde.KMainWindow" }, "winId")),
-    active: (await property({ name, path, interface: "org.qtproject.Qt.QWidget" }, "isActiveWindow")) === true,
+    active:
+      (await property({ name, path, interface: "org.qtproject.Qt.QWidget" }, "isActiveWindow")) ===
+      true,
   }));
 }
 
-async function each<T>(name: string, parent: string, describe: (path: string) => Promise<T>): Promise<T[]> {
-  const xml = text(await call({ name, path: parent, interface: "org.freedesktop.DBus.Introspectable" }, "Introspect"));
-  return Promise.all([...xml.matchAll(/<node name="((?:MainWindow_)?\d+)"/g)].map((match) => describe(`${parent}/${match[1]}`)));
+async function each<T>(
+  name: string,
+  parent: string,
+  describe: (path: string) => Promise<T>,
+): Promise<T[]> {
+  const xml = text(
+    await call(
+      { name, path: parent, interface: "org.freedesktop.DBus.Introspectable" },
+      "Introspect",
+    ),
+  );
+  return Promise.all(
+    [...xml.matchAll(/<node name="((?:MainWindow_)?\d+)"/g)].map((match) =>
+      describe(`${parent}/${match[1]}`),
+    ),
+  );
 }

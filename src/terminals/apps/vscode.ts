@@ -11,7 +11,12 @@ export const VSCODE_FAMILY: readonly Terminal[] = [
     ...editor("VS Code", "Code", /^code( Helper.*)?$/i, /^(com\.microsoft\.VSCode|code)$/i),
     claims: (env) => env.TERM_PROGRAM === "vscode",
   },
-  editor("VS Code Insiders", "Code - Insiders", /^code( - |-)insiders/i, /^com\.microsoft\.VSCodeInsiders$/),
+  editor(
+    "VS Code Insiders",
+    "Code - Insiders",
+    /^code( - |-)insiders/i,
+    /^com\.microsoft\.VSCodeInsiders$/,
+  ),
   editor("VSCodium", "VSCodium", /^(vs)?codium( Helper.*)?$/i, /^com\.vscodium$/),
   editor("Cursor", "Cursor", /^cursor( Helper.*)?$/i, /^com\.todesktop\.230313mzl4w4u92$/),
   editor("Windsurf", "Windsurf", /^windsurf( Helper.*)?$/i, /^com\.exafunction\.windsurf$/),
@@ -25,7 +30,9 @@ function editor(name: string, folder: string, process: RegExp, app: RegExp): Ter
     remedy: `${name} lets no other program choose a terminal tab. Pick it in the terminal panel.`,
     // Only a folder that is open may be asked for: any other would get a new window.
     project({ cwd }) {
-      const holding = openFolders(folder).filter((open) => fold(`${cwd}${sep}`).startsWith(fold(`${open}${sep}`)));
+      const holding = openFolders(folder).filter((open) =>
+        fold(`${cwd}${sep}`).startsWith(fold(`${open}${sep}`)),
+      );
       return holding.sort((one, other) => other.length - one.length)[0] ?? null;
     },
   };
@@ -33,7 +40,10 @@ function editor(name: string, folder: string, process: RegExp, app: RegExp): Ter
 
 /** The editor lists the folders of its open windows so as to restore them after a crash. */
 function openFolders(folder: string): string[] {
-  const stored = readSmall(join(settingsFolder(), folder, "User", "globalStorage", "storage.json"), 8 << 20);
+  const stored = readSmall(
+    join(settingsFolder(), folder, "User", "globalStorage", "storage.json"),
+    8 << 20,
+  );
   const [backups] = records([records([parseJson(text(stored))])[0]?.backupWorkspaces]);
   return records(backups?.folders).flatMap(({ folderUri }) =>
     text(folderUri).startsWith("file:///") ? fileURLToPath(text(folderUri)) : [],
@@ -42,7 +52,10 @@ function openFolders(folder: string): string[] {
 
 function settingsFolder(): string {
   if (process.platform === "darwin") return join(userHome(), "Library", "Application Support");
-  return (process.platform === "win32" ? process.env.APPDATA : process.env.XDG_CONFIG_HOME) || join(userHome(), ".config");
+  return (
+    (process.platform === "win32" ? process.env.APPDATA : process.env.XDG_CONFIG_HOME) ||
+    join(userHome(), ".config")
+  );
 }
 
 /** The editor writes a drive's letter in lower case. */

@@ -11,10 +11,15 @@ export const wezterm: Terminal = {
   async find({ env, tty }, survey) {
     const { WEZTERM_UNIX_SOCKET, WEZTERM_PANE } = env;
     const program =
-      process.platform === "darwin" && !findProgram("wezterm") ? "/Applications/WezTerm.app/Contents/MacOS/wezterm" : "wezterm";
-    const cli = (...words: string[]) => run([program, "cli", "--no-auto-start", ...words], { env: { WEZTERM_UNIX_SOCKET } });
+      process.platform === "darwin" && !findProgram("wezterm")
+        ? "/Applications/WezTerm.app/Contents/MacOS/wezterm"
+        : "wezterm";
+    const cli = (...words: string[]) =>
+      run([program, "cli", "--no-auto-start", ...words], { env: { WEZTERM_UNIX_SOCKET } });
     const list = (what: string) =>
-      survey.once(`wezterm ${what} ${WEZTERM_UNIX_SOCKET}`, async () => records((await cli(what, "--format", "json")).stdout));
+      survey.once(`wezterm ${what} ${WEZTERM_UNIX_SOCKET}`, async () =>
+        records((await cli(what, "--format", "json")).stdout),
+      );
     const pane = (await list("list")).find((one) =>
       tty && one.tty_name ? one.tty_name === tty : text(one.pane_id) === WEZTERM_PANE,
     );
@@ -22,7 +27,10 @@ export const wezterm: Terminal = {
     const clients = await list("list-clients");
     return {
       title: text(pane.title),
-      focused: clients.length > 0 ? clients.every((client) => client.focused_pane_id === pane.pane_id) : null,
+      focused:
+        clients.length > 0
+          ? clients.every((client) => client.focused_pane_id === pane.pane_id)
+          : null,
       windowTitle: text(pane.window_title),
       select: async () => (await cli("activate-pane", "--pane-id", text(pane.pane_id))).ok,
     };

@@ -19,7 +19,10 @@ export const gnome: Desktop = {
   detect: (env) => Boolean(env.WAYLAND_DISPLAY) && /gnome/i.test(env.XDG_CURRENT_DESKTOP ?? ""),
   async windows() {
     const listed = await call(WINDOW_CALLS, "List").catch(() => {
-      throw new Failure("GNOME lets only its extensions raise a window", 'Install "Window Calls" from extensions.gnome.org.');
+      throw new Failure(
+        "GNOME lets only its extensions raise a window",
+        'Install "Window Calls" from extensions.gnome.org.',
+      );
     });
     return records(listed).map((window) => ({
       id: text(window.id),

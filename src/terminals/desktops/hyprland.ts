@@ -26,6 +26,7 @@ export const hyprland: Desktop = {
   async raise({ id }) {
     // A Lua configuration (0.55) takes only the second form. A refusal can exit 0, so the word "ok" decides.
     const { stdout } = await run(["hyprctl", "dispatch", "focuswindow", `address:${id}`]);
-    if (stdout.trim() !== "ok") await run(["hyprctl", "dispatch", `hl.dsp.focus({ window = "address:${id}" })`]);
+    if (stdout.trim() !== "ok")
+      await run(["hyprctl", "dispatch", `hl.dsp.focus({ window = "address:${id}" })`]);
   },
 };

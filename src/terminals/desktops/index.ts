@@ -10,9 +10,22 @@ import { windows } from "./windows.ts";
 import { x11 } from "./x11.ts";
 
 /** The first that detects itself wins. X11 is last: under Wayland it knows only some of the windows. */
-const DESKTOPS: readonly Desktop[] = [macos, windows, sway, hyprland, niri, kde, gnome, otherWayland, x11];
+const DESKTOPS: readonly Desktop[] = [
+  macos,
+  windows,
+  sway,
+  hyprland,
+  niri,
+  kde,
+  gnome,
+  otherWayland,
+  x11,
+];
 
-export const NO_DESKTOP = ["No desktop was detected", "Start Beckon from inside your desktop session."] as const;
+export const NO_DESKTOP = [
+  "No desktop was detected",
+  "Start Beckon from inside your desktop session.",
+] as const;
 
 export function currentDesktop(): Desktop | undefined {
   return DESKTOPS.find((desktop) => desktop.detect(process.env, process.platform));

@@ -28,7 +28,9 @@ export const kde: Desktop = {
       app: text(app),
     })),
   raise: ({ id }) =>
-    inTurn(`all.filter((w) => String(w.internalId) === ${JSON.stringify(id)}).map((w) => !!(workspace[active] = w))`),
+    inTurn(
+      `all.filter((w) => String(w.internalId) === ${JSON.stringify(id)}).map((w) => !!(workspace[active] = w))`,
+    ),
 };
 
 /** KWin numbers a script by how many are loaded, so two of ours at once could get one number. */
@@ -56,13 +58,20 @@ async function evaluate(expression: string): Promise<string> {
   );
   const timer = setTimeout(resolve, 2000);
   try {
-    writePrivate(file, `${PRELUDE}\ncallDBus("${bus.name}", "/${name}", "${REPLY}", "Give", JSON.stringify(${expression}));\n`);
+    writePrivate(
+      file,
+      `${PRELUDE}\ncallDBus("${bus.name}", "/${name}", "${REPLY}", "Give", JSON.stringify(${expression}));\n`,
+    );
     const id = await call(SCRIPTING, "loadScript", "ss", file, name);
-    const start = (path: string) => call({ ...SCRIPTING, path, interface: "org.kde.kwin.Script" }, "run");
+    const start = (path: string) =>
+      call({ ...SCRIPTING, path, interface: "org.kde.kwin.Script" }, "run");
     await start(`/Scripting/Script${id}`).catch(() => start(`/${id}`));
     const answer = await promise;
     if (answer === undefined)
-      throw new Failure("KWin did not run Beckon's script", "Look for its complaint in `journalctl --user`.");
+      throw new Failure(
+        "KWin did not run Beckon's script",
+        "Look for its complaint in `journalctl --user`.",
+      );
     return answer;
   } finally {
     clearTimeout(timer);

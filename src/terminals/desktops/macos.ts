@@ -25,6 +25,8 @@ export const macos: Desktop = {
     if (app && project) return run(["open", "-b", app, project]);
     // `open` always gets its way, but cannot choose among several processes of one application.
     const twins = (await this.windows()).filter((other) => other.app === app).length > 1;
-    return run(app && !twins ? ["open", "-b", app] : ["osascript", "-l", "JavaScript", "-e", ACTIVATE, id]);
+    return run(
+      app && !twins ? ["open", "-b", app] : ["osascript", "-l", "JavaScript", "-e", ACTIVATE, id],
+    );
   },
 };

@@ -3,7 +3,10 @@ import type { Desktop } from "../layers.ts";
 
 const refuse = () =>
   Promise.reject(
-    new Failure("This compositor gives Beckon no way to raise a window", "Bind `beckon next` to a key inside tmux."),
+    new Failure(
+      "This compositor gives Beckon no way to raise a window",
+      "Bind `beckon next` to a key inside tmux.",
+    ),
   );
 
 /** Wayland has no common way to list or raise windows. */

@@ -13,7 +13,8 @@ export const windows: Desktop = {
     const api = await load();
     const all: ReturnType<typeof describe>[] = [];
     const next = (after: bigint) => api.FindWindowExW(0n, after, null, null);
-    for (let handle = next(0n); handle && all.length < MOST_WINDOWS; handle = next(handle)) all.push(describe(api, handle));
+    for (let handle = next(0n); handle && all.length < MOST_WINDOWS; handle = next(handle))
+      all.push(describe(api, handle));
     // Each tab of Windows Terminal has a hidden window, which belongs to its shell and is owned by the real window.
     const tabs = all.filter(({ app }) => app === "PseudoConsoleWindow");
     const front = api.GetForegroundWindow();
@@ -21,7 +22,9 @@ export const windows: Desktop = {
       .filter(({ handle, owner }) => !owner && api.IsWindowVisible(handle))
       .map(({ handle, pid, app }): Window => {
         const consoles =
-          app === "ConsoleWindowClass" ? [pid] : tabs.filter(({ owner }) => owner === handle).map((tab) => tab.pid);
+          app === "ConsoleWindowClass"
+            ? [pid]
+            : tabs.filter(({ owner }) => owner === handle).map((tab) => tab.pid);
         const title = wide((buffer, size) => api.GetWindowTextW(handle, buffer, size));
         return {
           id: `${handle}`,
@@ -48,7 +51,9 @@ export const windows: Desktop = {
   async idleMs() {
     const api = await load();
     const last = new Uint32Array([8, 0]);
-    return api.GetLastInputInfo(last) ? (api.GetTickCount() - (last[1] ?? 0)) >>> 0 : Number.POSITIVE_INFINITY;
+    return api.GetLastInputInfo(last)
+      ? (api.GetTickCount() - (last[1] ?? 0)) >>> 0
+      : Number.POSITIVE_INFINITY;
   },
 };
 

@@ -7,7 +7,8 @@ import { readSmall } from "../../system/files.ts";
 import { userHome } from "../../system/paths.ts";
 
 const COOKIE = "MIT-MAGIC-COOKIE-1";
-const REMEDY = "Start Beckon from inside your desktop session, where DISPLAY and XAUTHORITY are set.";
+const REMEDY =
+  "Start Beckon from inside your desktop session, where DISPLAY and XAUTHORITY are set.";
 
 /** A little-endian connection to an X server on this machine. It does not keep Beckon running. */
 export class XConnection {
@@ -28,7 +29,13 @@ export class XConnection {
     this.#socket.on("error", () => this.#close()).on("close", () => this.#close());
     const cookie = cookieFor(number);
     const name = cookie.length > 0 ? COOKIE : "";
-    this.#socket.write(Buffer.concat([shorts(0x6c, 11, 0, name.length, cookie.length, 0), padded(name), padded(cookie)]));
+    this.#socket.write(
+      Buffer.concat([
+        shorts(0x6c, 11, 0, name.length, cookie.length, 0),
+        padded(name),
+        padded(cookie),
+      ]),
+    );
     this.root = this.#reply(0).then((setup) => {
       if (setup[0] !== 1) throw new Failure("The X server refused Beckon", REMEDY);
       return setup.readUInt32LE(40 + ((setup.readUInt16LE(24) + 3) & ~3) + 8 * setup.readUInt8(29));
@@ -62,7 +69,11 @@ export class XConnection {
   #take(chunk: Buffer): void {
     let data = Buffer.concat([this.#received, chunk]);
     while (data.length >= 8) {
-      const size = !this.#greeted ? 8 + 4 * data.readUInt16LE(6) : data[0] === 1 ? 32 + 4 * data.readUInt32LE(4) : 32;
+      const size = !this.#greeted
+        ? 8 + 4 * data.readUInt16LE(6)
+        : data[0] === 1
+          ? 32 + 4 * data.readUInt32LE(4)
+          : 32;
       if (data.length < size) break;
       // From 2 up, the first byte marks an event, which answers no request.
       if (!this.#greeted || data.readUInt8(0) < 2)
@@ -76,7 +87,8 @@ export class XConnection {
   #close(): void {
     this.closed = true;
     this.#socket.destroy();
-    for (const settle of this.#waiting.values()) settle(new Failure("The X server does not answer", REMEDY));
+    for (const settle of this.#waiting.values())
+      settle(new Failure("The X server does not answer", REMEDY));
   }
 }
 
@@ -95,7 +107,8 @@ function padded(content: string | Buffer): Buffer {
 
 /** The display's key, as every X program reads it. An entry is a family, then four fields, each behind its length. */
 function cookieFor(number: string): Buffer {
-  const file = readSmall(process.env.XAUTHORITY || join(userHome(), ".Xauthority")) ?? Buffer.alloc(0);
+  const file =
+    readSmall(process.env.XAUTHORITY || join(userHome(), ".Xauthority")) ?? Buffer.alloc(0);
   let best: Buffer = Buffer.alloc(0);
   for (let at = 2; at < file.length; at += 2) {
     const field = () => {

@@ -27,7 +27,11 @@ export const x11: Desktop = {
       numbers(display, root, "_NET_ACTIVE_WINDOW"),
       numbers(display, root, "_NET_SUPPORTING_WM_CHECK"),
     ]);
-    if (!manager) throw new Failure("No window manager lists the windows", "Use a window manager that follows EWMH.");
+    if (!manager)
+      throw new Failure(
+        "No window manager lists the windows",
+        "Use a window manager that follows EWMH.",
+      );
     return Promise.all(ids.map((id) => describe(display, id, id === front)));
   },
   async front() {
@@ -39,7 +43,16 @@ export const x11: Desktop = {
     const { display, root } = await open();
     const id = Number(window.id);
     const tell = async (about: number, message: string, value: number) => {
-      const event = longs(CLIENT_MESSAGE | (32 << 8), about, await atom(display, message), value, 0, 0, 0, 0);
+      const event = longs(
+        CLIENT_MESSAGE | (32 << 8),
+        about,
+        await atom(display, message),
+        value,
+        0,
+        0,
+        0,
+        0,
+      );
       display.x.send(SEND_EVENT, 0, longs(root, TO_WINDOW_MANAGER), event);
     };
     // Some window managers would pull the window to this workspace, and some would only flash it.
@@ -47,7 +60,8 @@ export const x11: Desktop = {
       numbers(display, id, "_NET_WM_DESKTOP"),
       numbers(display, root, "_NET_CURRENT_DESKTOP"),
     ]);
-    if (theirs !== undefined && theirs !== STICKY && theirs !== ours) await tell(root, "_NET_CURRENT_DESKTOP", theirs);
+    if (theirs !== undefined && theirs !== STICKY && theirs !== ours)
+      await tell(root, "_NET_CURRENT_DESKTOP", theirs);
     await tell(id, "_NET_ACTIVE_WINDOW", FROM_PAGER);
   },
   async idleMs() {
@@ -62,7 +76,8 @@ export const x11: Desktop = {
 
 async function open(): Promise<{ display: Display; root: number }> {
   const name = process.env.DISPLAY ?? "";
-  if (current?.name !== name || current.x.closed) current = { name, x: new XConnection(name), known: new Map() };
+  if (current?.name !== name || current.x.closed)
+    current = { name, x: new XConnection(name), known: new Map() };
   const display = current;
   return { display, root: await display.x.root };
 }
@@ -91,7 +106,11 @@ async function numbers(display: Display, window: number, property: string): Prom
 
 /** Empty for a property that is not set, and for a window that has just closed. */
 async function read(display: Display, window: number, property: string): Promise<Buffer> {
-  const reply = await display.x.ask(GET_PROPERTY, 0, longs(window, await atom(display, property), 0, 0, 4096));
+  const reply = await display.x.ask(
+    GET_PROPERTY,
+    0,
+    longs(window, await atom(display, property), 0, 0, 4096),
+  );
   return reply.subarray(32, 32 + (reply.readUInt32LE(16) * reply.readUInt8(1)) / 8);
 }
 

@@ -17,11 +17,18 @@ export const screen: Multiplexer = {
     // The pid finds the session after a change of its name too.
     const server = host?.pid ?? Number.parseInt(env.STY ?? "", 10);
     const window = env.WINDOW ?? "";
-    if (!/^\d+$/.test(window) || !PROCESS.test(survey.table.get(server)?.name ?? "") || (tty && !host)) return null;
+    if (
+      !/^\d+$/.test(window) ||
+      !PROCESS.test(survey.table.get(server)?.name ?? "") ||
+      (tty && !host)
+    )
+      return null;
     const send = (...words: string[]) => {
       // Two queries at once clash on the socket that screen makes for the reply.
       const sent = queue.then(() =>
-        run([programOf(host, "screen"), "-S", `${server}`, ...words], { env: { SCREENDIR: env.SCREENDIR, STY: undefined } }),
+        run([programOf(host, "screen"), "-S", `${server}`, ...words], {
+          env: { SCREENDIR: env.SCREENDIR, STY: undefined },
+        }),
       );
       queue = sent;
       return sent;
@@ -38,14 +45,26 @@ export const screen: Multiplexer = {
       async viewers() {
         const clients = survey.once(`screen clients ${server}`, () => clientsOf(server, survey));
         // Several displays can show different windows, and screen answers for only one of them.
-        return clients.length === 1 && (await survey.once(`screen window ${server}`, shown)) === Number(window) ? clients : [];
+        return clients.length === 1 &&
+          (await survey.once(`screen window ${server}`, shown)) === Number(window)
+          ? clients
+          : [];
       },
       async select() {
         const [client = null, second] = clientsOf(server, survey);
-        if (client === null) return { client, selected: false, remedy: attachRemedy("screen", "-r", `${server}`, "-p", window) };
+        if (client === null)
+          return {
+            client,
+            selected: false,
+            remedy: attachRemedy("screen", "-r", `${server}`, "-p", window),
+          };
         if ((await shown()) !== Number(window)) await send("-X", "select", window);
         if ((await shown()) !== Number(window))
-          return { client, selected: false, remedy: `screen did not show window ${window}. Select it there.` };
+          return {
+            client,
+            selected: false,
+            remedy: `screen did not show window ${window}. Select it there.`,
+          };
         return { client, selected: !second, remedy: second ? SHARED : undefined };
       },
     };
@@ -56,7 +75,8 @@ export const screen: Multiplexer = {
 function clientsOf(server: number, { table }: Survey): number[] {
   const clients = table.all().filter(({ name, tty }) => tty && PROCESS.test(name));
   const held = listFolder(`/proc/${server}/fd`).map((fd) => target(`/proc/${server}/fd/${fd}`));
-  if (held.length > 0) return clients.filter(({ tty }) => tty && held.includes(tty)).map(({ pid }) => pid);
+  if (held.length > 0)
+    return clients.filter(({ tty }) => tty && held.includes(tty)).map(({ pid }) => pid);
   const starter = clients.find(({ pid }) => pid === table.get(server)?.parent);
   const servers = table.all().filter(({ name, tty }) => !tty && PROCESS.test(name));
   return (starter ? [starter] : servers.length === 1 ? clients : []).map(({ pid }) => pid);

@@ -22,16 +22,22 @@ export const zellij: Multiplexer = {
     if (!session || !number || (tty && !host)) return null;
     const id = `terminal_${number}`;
     // The server runs as "zellij --server FOLDER/VERSION/SESSION", and a login item may have another idea of FOLDER.
-    const socket = host && survey.table.argv(host.pid).find((_, index, words) => words[index - 1] === "--server");
+    const socket =
+      host &&
+      survey.table.argv(host.pid).find((_, index, words) => words[index - 1] === "--server");
     const options = { env: socket ? { ZELLIJ_SOCKET_DIR: dirname(dirname(socket)) } : {} };
-    const act: Act = (...action) => run([programOf(host, "zellij"), `--session=${session}`, "action", ...action], options);
-    const clients = () => survey.once(`zellij clients ${session}`, () => clientsOf(session, socket, survey));
+    const act: Act = (...action) =>
+      run([programOf(host, "zellij"), `--session=${session}`, "action", ...action], options);
+    const clients = () =>
+      survey.once(`zellij clients ${session}`, () => clientsOf(session, socket, survey));
     return {
       where: `zellij session ${session}, pane ${number}`,
 
       async title() {
         const panes = records((await act("list-panes", "--json")).stdout);
-        return text(panes.find((pane) => !pane.is_plugin && text(pane.id) === number)?.title) || null;
+        return (
+          text(panes.find((pane) => !pane.is_plugin && text(pane.id) === number)?.title) || null
+        );
       },
       async viewers() {
         // Zellij does not say which client is which process, so all of them must be at the pane.
@@ -41,10 +47,20 @@ export const zellij: Multiplexer = {
       async select() {
         const before = await focusedPanes(act);
         if (before.length === 0)
-          return { client: null, selected: false, remedy: attachRemedy("zellij", "attach", "--", session) };
+          return {
+            client: null,
+            selected: false,
+            remedy: attachRemedy("zellij", "attach", "--", session),
+          };
         const shown = before.includes(id) || (await goTo(id, before[0], act));
         const [client = null, second] = await clients();
-        const remedy = !shown ? NOT_SHOWN : client === null ? NO_CLIENT : second ? SHARED : undefined;
+        const remedy = !shown
+          ? NOT_SHOWN
+          : client === null
+            ? NO_CLIENT
+            : second
+              ? SHARED
+              : undefined;
         return { client, selected: !remedy, remedy };
       },
     };
@@ -53,7 +69,9 @@ export const zellij: Multiplexer = {
 
 /** For each attached client, the pane that has its keyboard. */
 async function focusedPanes(act: Act): Promise<string[]> {
-  return [...(await act("list-clients")).stdout.matchAll(/^\d+\s+((?:terminal|plugin)_\d+)/gm)].map((match) => match[1] ?? "");
+  return [...(await act("list-clients")).stdout.matchAll(/^\d+\s+((?:terminal|plugin)_\d+)/gm)].map(
+    (match) => match[1] ?? "",
+  );
 }
 
 async function goTo(id: string, start: string | undefined, act: Act): Promise<boolean> {
@@ -80,13 +98,23 @@ async function after(action: string, act: Act): Promise<string | undefined> {
 }
 
 /** The clients of a session: those at the other end of its socket, else those that name it, else the only one. */
-async function clientsOf(session: string, socket: string | undefined, { table }: Survey): Promise<number[]> {
+async function clientsOf(
+  session: string,
+  socket: string | undefined,
+  { table }: Survey,
+): Promise<number[]> {
   const zellijs = table.all().filter(({ name, tty }) => tty && PROCESS.test(name));
-  const clients = zellijs.map(({ pid }) => pid).filter((pid) => !table.argv(pid).includes("action"));
+  const clients = zellijs
+    .map(({ pid }) => pid)
+    .filter((pid) => !table.argv(pid).includes("action"));
   if (clients.length < 2) return clients;
-  const lines = socket && process.platform === "linux" ? (await run(["ss", "-xpH"])).stdout.split("\n") : [];
-  const peers = lines.flatMap((line) => line.split(` ${socket} `)[1]?.match(/\* +(\d+)/)?.[1] ?? []);
+  const lines =
+    socket && process.platform === "linux" ? (await run(["ss", "-xpH"])).stdout.split("\n") : [];
+  const peers = lines.flatMap(
+    (line) => line.split(` ${socket} `)[1]?.match(/\* +(\d+)/)?.[1] ?? [],
+  );
   const ends = lines.filter((line) => peers.includes(line.match(/\* +(\d+) +\* /)?.[1] ?? ""));
-  if (ends.length > 0) return clients.filter((pid) => ends.some((line) => line.includes(`pid=${pid},`)));
+  if (ends.length > 0)
+    return clients.filter((pid) => ends.some((line) => line.includes(`pid=${pid},`)));
   return clients.filter((pid) => table.argv(pid).includes(session));
 }

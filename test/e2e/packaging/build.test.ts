@@ -13,65 +13,98 @@ const program = join(out, `beckon-linux-${process.arch}`);
 // The desktop test is imported below, and gets the build in place of the source.
 vi.mock("../../support/desktop-beckon.ts", async (original) => ({
   async beckonOnDesktop(settings, options) {
-    const rig = await (await original()).beckonOnDesktop(settings, { ...options, command: [program] });
+    const rig = await (await original()).beckonOnDesktop(settings, {
+      ...options,
+      command: [program],
+    });
     rig.beckon.env.PATH = machine(null).env.PATH;
     return rig;
   },
 }));
 
-describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm", curl: "curl" }, "the single-file build for Linux", () => {
-  // From a copy that is then deleted, so that no path into the checkout can hide a file that is not inside.
-  beforeAll(async () => {
-    const copy = join(out, "source");
-    fs.mkdirSync(copy, { recursive: true });
-    const files = ["build.ts", "package.json", "tsconfig.json", "scripts", "src", "icons", "node_modules"];
-    await execute(["tar", "-cf", join(out, "all.tar"), "--exclude=node_modules/bun", "--exclude=node_modules/@*", ...files], {
-      cwd: ROOT,
+describeWith(
+  { ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm", curl: "curl" },
+  "the single-file build for Linux",
+  () => {
+    // From a copy that is then deleted, so that no path into the checkout can hide a file that is not inside.
+    beforeAll(async () => {
+      const copy = join(out, "source");
+      fs.mkdirSync(copy, { recursive: true });
+      const files = [
+        "build.ts",
+        "package.json",
+        "tsconfig.json",
+        "scripts",
+        "src",
+        "icons",
+        "node_modules",
+      ];
+      await execute(
+        [
+          "tar",
+          "-cf",
+          join(out, "all.tar"),
+          "--exclude=node_modules/bun",
+          "--exclude=node_modules/@*",
+          ...files,
+        ],
+        {
+          cwd: ROOT,
+        },
+      );
+      await execute(["tar", "-xf", join(out, "all.tar")], { cwd: copy });
+      const { code, stderr } = await execute(
+        [process.execPath, "run", "build", "--out", out, `linux-${process.arch}`],
+        {
+          cwd: copy,
+        },
+      );
+      expect(code, stderr).toBe(0);
+      fs.rmSync(copy, { recursive: true });
     });
-    await execute(["tar", "-xf", join(out, "all.tar")], { cwd: copy });
-    const { code, stderr } = await execute([process.execPath, "run", "build", "--out", out, `linux-${process.arch}`], {
-      cwd: copy,
+
+    describe("with no Bun on PATH", async () => {
+      await import("../tray.test.ts");
     });
-    expect(code, stderr).toBe(0);
-    fs.rmSync(copy, { recursive: true });
-  });
 
-  describe("with no Bun on PATH", async () => {
-    await import("../tray.test.ts");
-  });
+    it("installs a working plugin and login item, serves the board, and ignores the folder it is started in", async () => {
+      const { home, env, succeed } = machine(null);
+      const { folder, touched } = hostileFolder();
+      await succeed([program, "install", "opencode", "kimi", "codex", "--yes"], folder);
+      expect(touched()).toEqual([]);
 
-  it("installs a working plugin and login item, serves the board, and ignores the folder it is started in", async () => {
-    const { home, env, succeed } = machine(null);
-    const { folder, touched } = hostileFolder();
-    await succeed([program, "install", "opencode", "kimi", "codex", "--yes"], folder);
-    expect(touched()).toEqual([]);
-
-    const state = join(home, ".local/state/beckon");
-    const beckon = await new Beckon({ ...env, BECKON_HOME: state }, [join(state, "beckon-launcher")]).start();
-    const host = `
+      const state = join(home, ".local/state/beckon");
+      const beckon = await new Beckon({ ...env, BECKON_HOME: state }, [
+        join(state, "beckon-launcher"),
+      ]).start();
+      const host = `
       const plugin = await (await import(process.argv[1])).default({ directory: process.cwd() });
       await plugin.event({ event: { type: "session.status", properties: { sessionID: "one", status: { type: "busy" } } } });
       await Bun.stdin.text();`;
-    const opencode = Bun.spawn([process.execPath, "-e", host, join(home, ".config/opencode/plugins/beckon.js")], {
-      stdin: "pipe",
-      env,
-    });
-    await eventually(async () => expect(await beckon.rows()).toMatchObject([{ agent: "opencode", state: "working" }])).finally(
-      () => opencode.kill(),
-    );
+      const opencode = Bun.spawn(
+        [process.execPath, "-e", host, join(home, ".config/opencode/plugins/beckon.js")],
+        {
+          stdin: "pipe",
+          env,
+        },
+      );
+      await eventually(async () =>
+        expect(await beckon.rows()).toMatchObject([{ agent: "opencode", state: "working" }]),
+      ).finally(() => opencode.kill());
 
-    const board = new URL((await beckon.run("open", "--print")).stdout.trim());
-    const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(board)).text())[1];
-    // Some of the page's files are also modules of the watcher, which a bundler could confuse.
-    const scripts = new Set([new URL(script, board).href]);
-    for (const url of scripts) {
-      const response = await fetch(url);
-      expect(response.status, url).toBe(200);
-      const { imports, exports } = new Bun.Transpiler().scan(await response.text());
-      expect(imports.length + exports.length, url).toBeGreaterThan(0);
-      for (const { path } of imports) scripts.add(new URL(path, url).href);
-    }
-    expect([...scripts].join()).toContain("words");
-    expect((await beckon.run("doctor", "--json")).stdout).toContain("Codex");
-  });
-});
+      const board = new URL((await beckon.run("open", "--print")).stdout.trim());
+      const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(board)).text())[1];
+      // Some of the page's files are also modules of the watcher, which a bundler could confuse.
+      const scripts = new Set([new URL(script, board).href]);
+      for (const url of scripts) {
+        const response = await fetch(url);
+        expect(response.status, url).toBe(200);
+        const { imports, exports } = new Bun.Transpiler().scan(await response.text());
+        expect(imports.length + exports.length, url).toBeGreaterThan(0);
+        for (const { path } of imports) scripts.add(new URL(path, url).href);
+      }
+      expect([...scripts].join()).toContain("words");
+      expect((await beckon.run("doctor", "--json")).stdout).toContain("Codex");
+    });
+  },
+);

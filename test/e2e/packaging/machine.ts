@@ -35,7 +35,10 @@ export function machine(runtime) {
 /** The project as a fresh clone has it. */
 export async function freshCheckout() {
   const folder = join(tempFolder(), "beckon");
-  const { stdout } = await execute(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT });
+  const { stdout } = await execute(
+    ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+    { cwd: ROOT },
+  );
   for (const file of stdout.split("\0"))
     if (file && fs.existsSync(join(ROOT, file))) fs.cpSync(join(ROOT, file), join(folder, file));
   return folder;
@@ -51,14 +54,19 @@ export function hostileFolder() {
     "traybin/tray_linux_release": `#!/bin/sh\n: >"${folder}/touched-traybin"\n`,
   };
   fs.mkdirSync(join(folder, "traybin"));
-  for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder, name), text, { mode: 0o755 });
-  return { folder, touched: () => fs.readdirSync(folder).filter((name) => name.startsWith("touched")) };
+  for (const [name, text] of Object.entries(files))
+    fs.writeFileSync(join(folder, name), text, { mode: 0o755 });
+  return {
+    folder,
+    touched: () => fs.readdirSync(folder).filter((name) => name.startsWith("touched")),
+  };
 }
 
 function programsWith(runtime) {
   const bin = tempFolder();
   const link = (target, name = basename(target)) => fs.symlinkSync(target, join(bin, name));
-  for (const name of fs.readdirSync("/usr/bin")) if (!RUNTIMES.includes(name)) link(join("/usr/bin", name));
+  for (const name of fs.readdirSync("/usr/bin"))
+    if (!RUNTIMES.includes(name)) link(join("/usr/bin", name));
   if (runtime === "bun") link(process.execPath, "bun");
   // `bun --bun` puts a `node` of its own first on PATH.
   const PATH = process.env.PATH.split(":")
@@ -99,6 +107,14 @@ function serveRegistry() {
 
 function cached(integrity) {
   const hex = Buffer.from(integrity.slice("sha512-".length), "base64").toString("hex");
-  const path = join(CACHE, "_cacache/content-v2/sha512", hex.slice(0, 2), hex.slice(2, 4), hex.slice(4));
-  return fs.existsSync(path) ? new Response(Bun.file(path)) : new Response("Not in npm's cache: run npm ci.", { status: 404 });
+  const path = join(
+    CACHE,
+    "_cacache/content-v2/sha512",
+    hex.slice(0, 2),
+    hex.slice(2, 4),
+    hex.slice(4),
+  );
+  return fs.existsSync(path)
+    ? new Response(Bun.file(path))
+    : new Response("Not in npm's cache: run npm ci.", { status: 404 });
 }

@@ -5,6 +5,8 @@ import { ROOT } from "./machine.ts";
 
 describeWith({ actionlint: "actionlint" }, "the GitHub Actions workflow", () => {
   it("passes actionlint", async () => {
-    expect(await execute(["actionlint", ".github/workflows/test.yml"], { cwd: ROOT })).toEqual(SILENT);
+    expect(await execute(["actionlint", ".github/workflows/test.yml"], { cwd: ROOT })).toEqual(
+      SILENT,
+    );
   });
 });

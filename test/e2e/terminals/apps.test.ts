@@ -17,10 +17,14 @@ describeWith({ ...DESKTOP_PROGRAMS, kitty: "kitty", tmux: "tmux" }, "kitty under
   async function kitty(session, remoteControl = true) {
     const folder = tempFolder();
     fs.writeFileSync(join(folder, "session"), session.join("\n"));
-    const remote = remoteControl ? ["-o", "allow_remote_control=socket-only", "--listen-on", `unix:${folder}/socket`] : [];
+    const remote = remoteControl
+      ? ["-o", "allow_remote_control=socket-only", "--listen-on", `unix:${folder}/socket`]
+      : [];
     await x.open(["kitty", "--config", "NONE", ...remote, "--session", join(folder, "session")]);
     return async () => {
-      const windows = JSON.parse(await x.desktop.run("kitty", "@", "--to", `unix:${folder}/socket`, "ls"));
+      const windows = JSON.parse(
+        await x.desktop.run("kitty", "@", "--to", `unix:${folder}/socket`, "ls"),
+      );
       const front = (items) => items.find((item) => item.is_focused);
       return front(front(front(windows).tabs).windows).pid;
     };
@@ -34,7 +38,10 @@ describeWith({ ...DESKTOP_PROGRAMS, kitty: "kitty", tmux: "tmux" }, "kitty under
     await eventually(async () => expect(await x.windows()).toHaveLength(2));
     for (const index of [3, 2, 3, 0, 1]) {
       expect(await reachesPane(places[index])).toBe(`kitty on ${places[index].tty}`);
-      expect([await x.active(), await focused()]).toEqual([places[index].env.WINDOWID, places[index].pid]);
+      expect([await x.active(), await focused()]).toEqual([
+        places[index].env.WINDOWID,
+        places[index].pid,
+      ]);
       await x.looksAt(places, index);
     }
     expect(await readTitle(places[2], table)).toBe("✦ Working");
@@ -42,14 +49,23 @@ describeWith({ ...DESKTOP_PROGRAMS, kitty: "kitty", tmux: "tmux" }, "kitty under
 
   it("goes through all three layers to a tmux pane in a tab behind", async () => {
     const [tmux, agent] = [aTmux(), anAgent()];
-    const places = [await tmux.agent(["new-session", "-s", "work"]), await tmux.agent(["new-window"])];
-    const focused = await kitty([`launch ${agent.command}`, "new_tab", `launch ${tmux.attachCommand("work").join(" ")}`]);
+    const places = [
+      await tmux.agent(["new-session", "-s", "work"]),
+      await tmux.agent(["new-window"]),
+    ];
+    const focused = await kitty([
+      `launch ${agent.command}`,
+      "new_tab",
+      `launch ${tmux.attachCommand("work").join(" ")}`,
+    ]);
     places.push(await agent.place());
     await eventually(() => expect(tmux("list-clients")).not.toBe(""));
     await reachesPane(places[2]);
     await x.looksAt(places, 2);
     await reachesPane(places[1]);
-    expect(tmux("list-clients", "-F", "#{client_pid} #{pane_id}")).toBe(`${await focused()} ${places[1].env.TMUX_PANE}`);
+    expect(tmux("list-clients", "-F", "#{client_pid} #{pane_id}")).toBe(
+      `${await focused()} ${places[1].env.TMUX_PANE}`,
+    );
     await x.looksAt(places, 1);
   });
 
@@ -75,21 +91,35 @@ describeWith({ ...DESKTOP_PROGRAMS, konsole: "konsole" }, "Konsole under X11", (
     // Each new shell of Konsole's becomes the next agent.
     const agents = Array.from({ length: 5 }, () => anAgent());
     const shell = join(tempFolder(), "shell");
-    const next = (index) => fs.writeFileSync(shell, `#!/bin/sh\nexec ${agents[index].command}\n`, { mode: 0o755 });
+    const next = (index) =>
+      fs.writeFileSync(shell, `#!/bin/sh\nexec ${agents[index].command}\n`, { mode: 0o755 });
     next(0);
     const first = await x.open(["konsole"], { SHELL: shell });
     const places = [await agents[0].place()];
     const konsole = (path, ...call) =>
-      x.desktop.run("dbus-send", "--print-reply", `--dest=${places[0].env.KONSOLE_DBUS_SERVICE}`, path, ...call);
+      x.desktop.run(
+        "dbus-send",
+        "--print-reply",
+        `--dest=${places[0].env.KONSOLE_DBUS_SERVICE}`,
+        path,
+        ...call,
+      );
     for (const action of ["new-tab", "split-view-left-right", "new-window"]) {
       next(places.length);
-      await konsole("/konsole/MainWindow_1", "org.kde.KMainWindow.activateAction", `string:${action}`);
+      await konsole(
+        "/konsole/MainWindow_1",
+        "org.kde.KMainWindow.activateAction",
+        `string:${action}`,
+      );
       places.push(await agents[places.length].place());
     }
     await eventually(async () => expect(await x.windows()).toHaveLength(2));
     for (const index of [0, 3, 1, 2, 3]) {
       await reachesPane(places[index]);
-      const current = await konsole(index === 3 ? "/Windows/2" : "/Windows/1", "org.kde.konsole.Window.currentSession");
+      const current = await konsole(
+        index === 3 ? "/Windows/2" : "/Windows/1",
+        "org.kde.konsole.Window.currentSession",
+      );
       expect([(await x.active()) === first, `/Sessions/${current.split(" ").at(-1)}`]).toEqual([
         index !== 3,
         places[index].env.KONSOLE_DBUS_SESSION,
@@ -104,7 +134,11 @@ describeWith({ ...DESKTOP_PROGRAMS, konsole: "konsole" }, "Konsole under X11", (
       await konsole(env.KONSOLE_DBUS_SESSION, "org.kde.konsole.Session.sendText", "string:\x04");
     await eventually(async () => expect(await x.windows()).toEqual([second]));
     next(4);
-    await konsole("/konsole/MainWindow_2", "org.kde.KMainWindow.activateAction", "string:new-window");
+    await konsole(
+      "/konsole/MainWindow_2",
+      "org.kde.KMainWindow.activateAction",
+      "string:new-window",
+    );
     const late = [places[3], await agents[4].place()];
     await eventually(async () => expect(await x.windows()).toHaveLength(2));
     for (const index of [0, 1, 0]) {
@@ -138,7 +172,9 @@ describeWith(
       const server = table.get(places[0].pid).parent;
       onTestFinished(async () => {
         process.kill(server);
-        await eventually(async () => expect([table.get(server), await x.windows()]).toEqual([undefined, []]));
+        await eventually(async () =>
+          expect([table.get(server), await x.windows()]).toEqual([undefined, []]),
+        );
       });
       return { places, tabbed };
     }
@@ -147,16 +183,23 @@ describeWith(
       const titles = ["shop", "blog", "docs"];
       const { places } = await terminal(titles, true);
       for (const index of [0, 2, 1, 0]) {
-        await eventually(async () => expect(await readTitle(places[index], table)).toBe(titles[index]));
+        await eventually(async () =>
+          expect(await readTitle(places[index], table)).toBe(titles[index]),
+        );
         await reachesPane(places[index]);
-        expect(await x.desktop.run("xdotool", "getactivewindow", "getwindowname")).toBe(titles[index]);
+        expect(await x.desktop.run("xdotool", "getactivewindow", "getwindowname")).toBe(
+          titles[index],
+        );
         await x.looksAt(places, index);
       }
     });
 
     it("is in doubt about tabs of one title", async () => {
       const { places, tabbed } = await terminal(["same", "same", "same"], true);
-      expect(await focus(places[0], table)).toMatchObject({ reached: "window", remedy: expect.stringContaining("title") });
+      expect(await focus(places[0], table)).toMatchObject({
+        reached: "window",
+        remedy: expect.stringContaining("title"),
+      });
       expect(await x.active()).toBe(tabbed);
       await x.looksAt(places, -1);
     });

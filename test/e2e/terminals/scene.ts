@@ -23,7 +23,10 @@ export function useX11() {
       const before = await x.windows();
       const child = x.desktop.launch(command, { SHELL: "/bin/sh", ...env });
       onTestFinished(() => void child.kill());
-      const id = await eventually(async () => (await x.windows()).find((one) => !before.includes(one)).toString(), 60_000);
+      const id = await eventually(
+        async () => (await x.windows()).find((one) => !before.includes(one)).toString(),
+        60_000,
+      );
       await x.activate(id);
       return id;
     },

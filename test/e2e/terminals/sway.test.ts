@@ -24,14 +24,21 @@ async function sway() {
   vi.stubEnv("SWAYSOCK", join(folder, "sway"));
   vi.stubEnv("WAYLAND_DISPLAY", "wayland-1");
   vi.stubEnv("DBUS_SYSTEM_BUS_ADDRESS", `unix:path=${folder}/none`);
-  const env = { ...process.env, HOME: folder, LANG: "C.UTF-8", WLR_BACKENDS: "headless", WLR_RENDERER: "pixman" };
+  const env = {
+    ...process.env,
+    HOME: folder,
+    LANG: "C.UTF-8",
+    WLR_BACKENDS: "headless",
+    WLR_RENDERER: "pixman",
+  };
   function launch([program, ...args], cwd = folder) {
     const child = spawn(program, args, { env, cwd, stdio: "ignore", ...user });
     const ended = new Promise((resolve) => child.on("exit", resolve));
     onTestFinished(() => child.kill("SIGKILL") && ended);
   }
   const appears = (name) => eventually(() => fs.statSync(join(folder, name)), 60_000);
-  const swaymsg = (...words) => JSON.parse(`${Bun.spawnSync(["swaymsg", "-r", ...words], { env }).stdout}`);
+  const swaymsg = (...words) =>
+    JSON.parse(`${Bun.spawnSync(["swaymsg", "-r", ...words], { env }).stdout}`);
   const inside = (node) => [node, ...[...node.nodes, ...node.floating_nodes].flatMap(inside)];
   const front = () => inside(swaymsg("-t", "get_tree")).find((node) => node.focused).name;
   async function open(terminal, title, cwd) {
@@ -82,7 +89,10 @@ describeWith({ sway: "sway", foot: "foot" }, "foot under sway", () => {
     launch(["foot", "--server"]);
     await appears("foot-wayland-1.sock");
     const at = (name) => fs.mkdirSync(join(folder, name), { recursive: true });
-    const places = [await open("footclient", "~/-a (b)+", at("-a (b)+")), await open("footclient", "plain", at("blog"))];
+    const places = [
+      await open("footclient", "~/-a (b)+", at("-a (b)+")),
+      await open("footclient", "plain", at("blog")),
+    ];
     await open("footclient", "~/blog-two");
     expect(await focus(places[1], table)).toMatchObject({
       reached: "nothing",

@@ -30,47 +30,63 @@ describeWith(
       const [place] = [await x.xterm(), await x.xterm()];
       const id = place.env.WINDOWID;
       await x.desktop.run("xdotool", "set_desktop_for_window", id, "2", "windowminimize", id);
-      await eventually(async () => expect(await x.desktop.run("xdotool", "get_desktop_for_window", id)).toBe("2"));
+      await eventually(async () =>
+        expect(await x.desktop.run("xdotool", "get_desktop_for_window", id)).toBe("2"),
+      );
       await reachesPane(place);
       expect([await x.active(), await x.desktop.run("xdotool", "get_desktop")]).toEqual([id, "2"]);
     });
 
     it("switches the tmux client from session A to B, and raises its window", async () => {
       const tmux = aTmux();
-      const places = [await tmux.agent(["new-session", "-s", "A"]), await tmux.agent(["new-session", "-s", "B"])];
+      const places = [
+        await tmux.agent(["new-session", "-s", "A"]),
+        await tmux.agent(["new-session", "-s", "B"]),
+      ];
       places.push(await tmux.agent(["split-window", "-t", "B:"]));
       const window = await x.open(["xterm", "-e", ...tmux.attachCommand("A")]);
       await x.looksAt(places, 0);
       await x.xterm();
       await x.looksAt(places, -1);
-      expect(await reachesPane(places[2])).toMatch(/^tmux session B, window 0, pane 1, in xterm on /);
-      expect([await x.active(), tmux("list-clients", "-F", "#{pane_id}")]).toEqual([window, places[2].env.TMUX_PANE]);
+      expect(await reachesPane(places[2])).toMatch(
+        /^tmux session B, window 0, pane 1, in xterm on /,
+      );
+      expect([await x.active(), tmux("list-clients", "-F", "#{pane_id}")]).toEqual([
+        window,
+        places[2].env.TMUX_PANE,
+      ]);
       await x.looksAt(places, 2);
       tmux("detach-client", "-s", "B");
       await x.looksAt(places, -1);
     });
 
-    it.each(["xterm", "unheard-of"])("raises %s, started from a tmux pane whose variables it inherits", async (name) => {
-      const [tmux, agent, program] = [aTmux(x.desktop.env), anAgent(), join(tempFolder(), name)];
-      await x.desktop.run("ln", "-s", Bun.which("xterm"), program);
-      tmux(
-        "new-session",
-        "-d",
-        "-s",
-        "work",
-        ";",
-        "new-window",
-        "-d",
-        `${program} -e env TMUX=$TMUX TMUX_PANE=$TMUX_PANE ${agent.command}; exit`,
-      );
-      const place = await agent.place();
-      onTestFinished(() => kill(place));
-      await eventually(async () => expect(await x.windows()).toContain(place.env.WINDOWID));
-      await x.open(["xterm", "-e", ...tmux.attachCommand("work")]);
-      expect(place.env.TMUX_PANE).toBeDefined();
-      expect((await focus(place, table)).reached).toBe(name === "xterm" ? "pane" : "window");
-      expect([await x.active(), tmux("list-clients", "-F", "#{window_index}")]).toEqual([place.env.WINDOWID, "0"]);
-    });
+    it.each(["xterm", "unheard-of"])(
+      "raises %s, started from a tmux pane whose variables it inherits",
+      async (name) => {
+        const [tmux, agent, program] = [aTmux(x.desktop.env), anAgent(), join(tempFolder(), name)];
+        await x.desktop.run("ln", "-s", Bun.which("xterm"), program);
+        tmux(
+          "new-session",
+          "-d",
+          "-s",
+          "work",
+          ";",
+          "new-window",
+          "-d",
+          `${program} -e env TMUX=$TMUX TMUX_PANE=$TMUX_PANE ${agent.command}; exit`,
+        );
+        const place = await agent.place();
+        onTestFinished(() => kill(place));
+        await eventually(async () => expect(await x.windows()).toContain(place.env.WINDOWID));
+        await x.open(["xterm", "-e", ...tmux.attachCommand("work")]);
+        expect(place.env.TMUX_PANE).toBeDefined();
+        expect((await focus(place, table)).reached).toBe(name === "xterm" ? "pane" : "window");
+        expect([await x.active(), tmux("list-clients", "-F", "#{window_index}")]).toEqual([
+          place.env.WINDOWID,
+          "0",
+        ]);
+      },
+    );
 
     it("finds a crashed agent's window, and says so once that has closed", async () => {
       const agent = anAgent();
@@ -81,12 +97,16 @@ describeWith(
       await reachesPane(place);
       expect(await x.active()).toBe(window);
       await x.desktop.run("wmctrl", "-ic", window);
-      await eventually(async () => expect((await focus(place, table)).remedy).toContain("has closed"));
+      await eventually(async () =>
+        expect((await focus(place, table)).remedy).toContain("has closed"),
+      );
     });
 
     it("reads the title of a window that is the agent's own", async () => {
       const [place] = [await x.xterm("✋  Action Required (shop)"), await x.xterm("other")];
-      await eventually(async () => expect(await readTitle(place, table)).toBe("✋  Action Required (shop)"));
+      await eventually(async () =>
+        expect(await readTitle(place, table)).toBe("✋  Action Required (shop)"),
+      );
     });
 
     it("takes an idle or blanked screen for nobody looking", async () => {
@@ -103,16 +123,27 @@ describeWith(
 
     it.each([
       ["org.xfce.ScreenSaver", "/org/xfce/ScreenSaver", "org.xfce.ScreenSaver"],
-      ["org.freedesktop.login1", "/org/freedesktop/login1/session/auto", "org.freedesktop.login1.Session"],
+      [
+        "org.freedesktop.login1",
+        "/org/freedesktop/login1/session/auto",
+        "org.freedesktop.login1.Session",
+      ],
     ])("takes a screen that %s calls locked for nobody looking", async (name, path, kind) => {
       const place = await x.xterm();
-      const bus = createClient({ busAddress: x.desktop.env.DBUS_SESSION_BUS_ADDRESS, fdTransport: false });
+      const bus = createClient({
+        busAddress: x.desktop.env.DBUS_SESSION_BUS_ADDRESS,
+        fdTransport: false,
+      });
       onTestFinished(() => bus.close());
       let locked = false;
       const methods = { GetActive: { out: { active: "b" }, handler: () => locked } };
       await bus.export(
         path,
-        defineInterface({ name: kind, methods, properties: { LockedHint: { type: "b", access: "read", get: () => locked } } }),
+        defineInterface({
+          name: kind,
+          methods,
+          properties: { LockedHint: { type: "b", access: "read", get: () => locked } },
+        }),
       );
       await bus.ownName(name);
       await x.looksAt([place], 0);
@@ -123,16 +154,30 @@ describeWith(
     it("gets into a display that asks for a key, and says why when it cannot", async () => {
       const [keys, display] = [join(tempFolder(), "keys"), `:${6000 + (process.pid % 1000)}`];
       for (const name of [":1", display])
-        await x.desktop.run("xauth", "-f", keys, "add", name, ".", crypto.randomUUID().replaceAll("-", ""));
+        await x.desktop.run(
+          "xauth",
+          "-f",
+          keys,
+          "add",
+          name,
+          ".",
+          crypto.randomUUID().replaceAll("-", ""),
+        );
       x.desktop.launch(["Xvfb", display, "-auth", keys, "-nolisten", "tcp", "-noreset"]);
       onTestFinished(() => void vi.stubEnv("DISPLAY", x.desktop.env.DISPLAY));
-      expect(await diagnose()).toMatchObject([{ ok: true, detail: expect.stringContaining("X11") }]);
+      expect(await diagnose()).toMatchObject([
+        { ok: true, detail: expect.stringContaining("X11") },
+      ]);
       vi.stubEnv("DISPLAY", display);
       await eventually(async () =>
-        expect(await diagnose()).toMatchObject([{ ok: false, detail: expect.stringContaining("refused") }]),
+        expect(await diagnose()).toMatchObject([
+          { ok: false, detail: expect.stringContaining("refused") },
+        ]),
       );
       vi.stubEnv("XAUTHORITY", keys);
-      await eventually(async () => expect((await diagnose())[0].detail).toContain("No window manager"));
+      await eventually(async () =>
+        expect((await diagnose())[0].detail).toContain("No window manager"),
+      );
     });
   },
 );
