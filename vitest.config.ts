@@ -1,5 +1,6 @@
 import { defineConfig } from "vitest/config";
 
+const STARTS_PROCESSES = ["test/**/*.process.test.ts", "test/compatibility.test.ts"];
 const shared = {
   setupFiles: ["test/support/isolate.ts"],
   testTimeout: 30_000,
@@ -10,8 +11,14 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { ...shared, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"] },
+        test: {
+          ...shared,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/e2e/**", "test/desktops/**", ...STARTS_PROCESSES],
+        },
       },
+      { test: { ...shared, name: "process", include: STARTS_PROCESSES } },
       {
         test: {
           ...shared,

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { selfCommand } from "../../src/setup/self.ts";
+import { selfCommand } from "../../src/system/self.ts";
 import { until } from "../../test/support/desktop.ts";
 import { type Figure, Home, sideBySide } from "./harness.ts";
 import { hookOf } from "./traffic.ts";

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { SETUPS } from "../../src/agents/setups.ts";
-import { selfCommand } from "../../src/setup/self.ts";
+import { selfCommand } from "../../src/system/self.ts";
 import { type Desktop, startDesktop, until } from "../../test/support/desktop.ts";
 import { overhear } from "../../test/support/desktop-eyes.ts";
 import { cpuMs, type Figure, Home, memoryMb, quantile } from "./harness.ts";

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Endpoint, readEndpoint } from "../../src/http/endpoint.ts";
 import type { Snapshot } from "../../src/sessions/session.ts";
-import { selfCommand } from "../../src/setup/self.ts";
+import { selfCommand } from "../../src/system/self.ts";
 import { until } from "../../test/support/desktop.ts";
 
 export interface Figure {

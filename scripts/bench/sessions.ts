@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { linuxProcesses } from "../../src/watch/processes-linux.ts";
+import { linuxProcesses } from "../../src/platform/linux/processes.ts";
 import type { Home } from "./harness.ts";
 
 export const TRANSCRIPT_LINE = `${JSON.stringify({ type: "attachment", attachment: { text: "x".repeat(2000) } })}\n`;

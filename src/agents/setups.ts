@@ -1,4 +1,4 @@
-import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { AgentSetup } from "./agent-setup.ts";
 import { ampSetup } from "./amp/setup.ts";
 import { antigravitySetup } from "./antigravity/setup.ts";
 import { claudeSetup } from "./claude/setup.ts";

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
 import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
+import type { Paths } from "../platform/paths.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
-import type { Paths } from "../system/paths.ts";
 import type { Files } from "../watch/files.ts";
 
 /** What the user has set up, kept current: config.json, the agents' profiles and the login item. */
@@ -49,7 +49,7 @@ export class Settings {
   }
 
   async turn(name: Switch, on: boolean): Promise<void> {
-    await (await import("../config/switches.ts")).setSwitch(this.paths.config, name, on);
+    await (await import("../setup/switches.ts")).setSwitch(this.paths.config, name, on);
     await Promise.all([this.reload(), this.lookAround()]);
   }
 

@@ -1,27 +1,14 @@
-import { type Env, userHome } from "../system/paths.ts";
+import { platform } from "../platform/current.ts";
+import { userHome } from "../platform/paths.ts";
+import type { Env } from "../platform/platform.ts";
 import { findProgram } from "../system/run.ts";
 
 const PATIENCE_MS = 2000;
 
 /** Shows the address in the user's browser. False if no opener took it. */
 export async function openInBrowser(url: string, env: Env = process.env): Promise<boolean> {
-  for (const command of openers(url, env, process.platform))
-    if (await launch(command, env)) return true;
+  for (const command of platform.openers(url, env)) if (await launch(command, env)) return true;
   return false;
-}
-
-/** The commands to try, best first. */
-export function openers(url: string, env: Env, platform: NodeJS.Platform): string[][] {
-  // Unlike `cmd /c start`, this reads no `&` in the address as its own.
-  const windows = ["rundll32.exe", "url.dll,FileProtocolHandler", url];
-  if (platform === "win32") return [windows];
-  const chosen = env.BROWSER ? [[env.BROWSER, url]] : [];
-  if (platform === "darwin") return [...chosen, ["open", url]];
-  if (env.WSL_DISTRO_NAME) return [...chosen, ["wslview", url], windows];
-  // With no display, xdg-open would spend the code on a text browser that nobody sees.
-  return env.DISPLAY || env.WAYLAND_DISPLAY
-    ? [...chosen, ["xdg-open", url], ["gio", "open", url]]
-    : chosen;
 }
 
 /** An opener can become the browser itself, so one that is still running has succeeded and is left to run. */

@@ -1,10 +1,10 @@
 // JavaScript, because tsc would follow these imports and check the browser's code without its DOM types.
 
 import logo from "../../icons/beckon.png" with { type: "file" };
+import trayLabels from "../sessions/labels.ts" with { type: "text" };
 import session from "../sessions/session.ts" with { type: "text" };
 import words from "../sessions/words.ts" with { type: "text" };
 import report from "../stats/report.ts" with { type: "text" };
-import trayLabels from "../tray/labels.ts" with { type: "text" };
 import api from "./page/api.ts" with { type: "text" };
 import card from "./page/card.ts" with { type: "text" };
 import cardsCss from "./page/cards.css" with { type: "text" };

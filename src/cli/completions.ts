@@ -1,10 +1,10 @@
 import { SETUPS } from "../agents/setups.ts";
 import { ask } from "../http/client.ts";
 import { STATES } from "../sessions/session.ts";
-import { COMPLETERS, type Completion } from "../setup/completers.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command, CommandSpec } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
+import { COMPLETERS, type Completion } from "./completers.ts";
 
 const WORDS: Record<string, readonly string[]> = {
   AGENT: SETUPS.map(({ agent }) => agent),

@@ -1,6 +1,6 @@
 import { ask, liveEndpoint } from "../http/client.ts";
-import { selfCommand } from "../setup/self.ts";
 import { Failure } from "../system/errors.ts";
+import { selfCommand } from "../system/self.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
 

@@ -1,13 +1,13 @@
 import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { plain, spanWords } from "../sessions/words.ts";
-import { type AgentCheck, checkAgents } from "../setup/doctor.ts";
 import { loginEnabled, loginPlace } from "../setup/login.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
-import { beckonPaths } from "../system/paths.ts";
 import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
+import { type AgentCheck, checkAgents } from "./doctor-agents.ts";
 
 const doctor: Command = async ({ options }) => {
   const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 5000 }).catch(

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { AgentSetup } from "../agents/agent-setup.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { installChange } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { hookPath, writeHook } from "../setup/hook-script.ts";
@@ -7,7 +8,6 @@ import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { Review, say } from "../setup/review.ts";
 import { Failure, UsageError } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import { findProgram } from "../system/run.ts";
 import type { Command } from "./command.ts";
 

@@ -1,7 +1,7 @@
 // The bars that can list the sessions. The snapshot is null while the watcher cannot be reached.
 import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
 import { attentionWords, placeWords, stateWords } from "../sessions/words.ts";
-import { selfCommand } from "../setup/self.ts";
+import { selfCommand } from "../system/self.ts";
 
 const STOPPED = "Beckon is not running";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { ask, NotRunning } from "../http/client.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
 import { CONNECTING } from "../remote/links.ts";
 import { addHost, type Request, removeHost } from "../remote/setup.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
-import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
 const remote: Command = async ({ args: [host, ...agents], options }) => {

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { ask } from "../http/client.ts";
+import { platform } from "../platform/current.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
 import { UsageError } from "../system/errors.ts";
+import { lineage } from "../system/processes.ts";
 import { callerHeaders } from "./caller.ts";
 import type { Command } from "./command.ts";
 
@@ -29,11 +31,7 @@ export default report;
 
 /** Every call from one terminal gives the same name, through however many shells it comes. With no terminal, the folder does. */
 async function terminalName(cwd: string): Promise<string> {
-  const [{ systemProcesses }, { lineage }] = await Promise.all([
-    import("../watch/system-processes.ts"),
-    import("../watch/processes.ts"),
-  ]);
-  const table = await systemProcesses();
+  const table = platform.processes();
   await table.refresh(process.pid);
   const inTerminal = lineage(table, process.pid).find(({ tty }) => tty);
   return inTerminal

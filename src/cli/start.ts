@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { relaunchLean, stayLean, wasRelaunched } from "../app/engine-flags.ts";
 import { liveEndpoint } from "../http/client.ts";
-import { relaunchLean, stayLean, wasRelaunched } from "../launch/lean.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
 const start: Command = async ({ options }) => {
@@ -22,10 +22,10 @@ const start: Command = async ({ options }) => {
   // The folder that Beckon was started in may be somebody's project: it is neither held on to nor read.
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
-  // The lock ends with the program, so the relaunched one takes it anew. Until then it keeps two from writing one bundle.
+  // The lock ends with the program, so the relaunched one takes it anew.
   if (wasRelaunched()) stayLean();
-  else await relaunchLean(paths.home, ["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
-  await (await import("../app.ts")).runApp(paths, !options["no-tray"]);
+  else relaunchLean(["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
+  await (await import("../app/app.ts")).runApp(paths, !options["no-tray"]);
   lock.release();
   return 0;
 };

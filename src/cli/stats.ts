@@ -1,9 +1,9 @@
 import { DURATION_HINT, parseDuration } from "../config/duration.ts";
 import { ask, NotRunning } from "../http/client.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { statsReport } from "../stats/report.ts";
 import { type Stats, summarize } from "../stats/summary.ts";
 import { UsageError } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
 const stats: Command = async ({ options }) => {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { ask, NotRunning } from "../http/client.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 
 const stop: Command = async () => {

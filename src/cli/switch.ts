@@ -1,10 +1,10 @@
 import { loadConfig } from "../config/load.ts";
 import { SWITCHES, type Switch } from "../config/schema.ts";
-import { setSwitch } from "../config/switches.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { loginEnabled } from "../setup/login.ts";
+import { setSwitch } from "../setup/switches.ts";
 import { Failure, UsageError } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import type { Command } from "./command.ts";
 import { table } from "./table.ts";
 

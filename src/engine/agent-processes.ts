@@ -1,8 +1,8 @@
 import type { Agent, RunningAgent } from "../agents/agent.ts";
 import { type Recognized, recognize } from "../agents/recognize.ts";
 import type { ProcessId, Surroundings, Terminal } from "../sessions/signal.ts";
+import { lineage, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 import { TERMINAL_VARIABLES } from "../terminals/place.ts";
-import { lineage, type ProcessInfo, type ProcessTable } from "../watch/processes.ts";
 
 export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
 

@@ -1,7 +1,7 @@
 import type { Agent, HookCall } from "../agents/agent.ts";
 import { AGENTS } from "../agents/catalog.ts";
 import type { ProcessId, Terminal } from "../sessions/signal.ts";
-import { lineage, type ProcessInfo } from "../watch/processes.ts";
+import { lineage, type ProcessInfo } from "../system/processes.ts";
 import { type AgentProcesses, idOf } from "./agent-processes.ts";
 
 /** A hook as it came over HTTP. */

@@ -1,7 +1,7 @@
 import type { Log } from "../system/log.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import type { Place } from "../terminals/place.ts";
 import type { Files } from "../watch/files.ts";
-import type { ProcessTable } from "../watch/processes.ts";
 import type { Link, LinkEvents } from "../watch/socket.ts";
 import type { TerminalTimes } from "../watch/terminal-times.ts";
 

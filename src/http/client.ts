@@ -1,5 +1,5 @@
+import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import { type Endpoint, readEndpoint } from "./endpoint.ts";
 
 export class NotRunning extends Failure {

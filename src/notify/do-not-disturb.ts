@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { MessageBus } from "dbus-native";
+import { userHome } from "../platform/paths.ts";
 import { withBus } from "../system/bus.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readSmall } from "../system/files.ts";
-import { userHome } from "../system/paths.ts";
 import { type Run, run } from "../system/run.ts";
 import { SERVER } from "./dbus.ts";
 

@@ -1,5 +1,5 @@
+import type { ProcessTable } from "../system/processes.ts";
 import { type Place, TERMINAL_VARIABLES } from "../terminals/place.ts";
-import type { ProcessTable } from "../watch/processes.ts";
 import { OWN_MARK } from "./ssh.ts";
 
 /** The local ssh client that a remote session is shown in. `env` is the session's own, from the other side. */

@@ -1,4 +1,4 @@
-import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { parseVersion } from "../setup/plan.ts";
 import { MOST_SETTINGS_BYTES } from "../setup/profiles.ts";
 import { quoteSh } from "../setup/quote.ts";

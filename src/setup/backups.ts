@@ -1,8 +1,8 @@
 // Copies of the agents' settings, in Beckon's private folder and never beside a file that may be in the user's dotfiles.
 import { basename, join } from "node:path";
+import { beckonPaths } from "../platform/paths.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
-import { beckonPaths } from "../system/paths.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 
 /** What only `install` can know: whether a file, a folder or an empty list was there before it. */

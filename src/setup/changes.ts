@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { codeOf, Failure } from "../system/errors.ts";
-import type { AgentSetup } from "./agent-setup.ts";
 import { backUp, digest, readReceipt, writeReceipt } from "./backups.ts";
 import { planInstall, planUninstall, type Target } from "./plan.ts";
 import { hasHooks, rememberProfile } from "./profiles.ts";

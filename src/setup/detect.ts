@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { SETUPS } from "../agents/setups.ts";
+import { userHome } from "../platform/paths.ts";
 import { UsageError } from "../system/errors.ts";
-import { userHome } from "../system/paths.ts";
 import { findProgram, run } from "../system/run.ts";
-import type { AgentSetup } from "./agent-setup.ts";
 import { parseVersion } from "./plan.ts";
 import { profileFolders } from "./profiles.ts";
 

@@ -1,5 +1,5 @@
+import type { CommandHooks } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
-import type { CommandHooks } from "./agent-setup.ts";
 import { quotePowerShell, quoteSh } from "./quote.ts";
 
 export interface HookPlace {

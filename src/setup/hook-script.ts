@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { type Paths, userHome } from "../platform/paths.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
-import { type Paths, userHome } from "../system/paths.ts";
 import { POSIX_HOOK } from "./hook-posix.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "./hook-windows.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { beckonPaths } from "../system/paths.ts";
+import type { AgentSetup } from "../agents/agent-setup.ts";
+import { beckonPaths } from "../platform/paths.ts";
 import { findProgram } from "../system/run.ts";
-import type { AgentSetup } from "./agent-setup.ts";
 import { causeOf, fileOf, installChange, isNeeded } from "./changes.ts";
 import { isTrusted } from "./codex-trust.ts";
 import { detectAgents, versionOf } from "./detect.ts";

@@ -1,5 +1,5 @@
+import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
-import { beckonPaths } from "../system/paths.ts";
 import { findProgram } from "../system/run.ts";
 import { writeLauncher } from "./launcher.ts";
 

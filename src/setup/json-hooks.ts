@@ -1,6 +1,6 @@
 import { getNodeValue, type Node } from "jsonc-parser";
+import type { CommandHooks } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
-import type { CommandHooks } from "./agent-setup.ts";
 import type { Editor, Entry, Wanted } from "./editor.ts";
 import { isHookCommand } from "./hook-command.ts";
 import {

@@ -1,9 +1,10 @@
 // A script at a fixed place that runs the current install. The login item names only this, so it outlives a move.
 import { isAbsolute, join } from "node:path";
-import { beckonPaths, type Env, userHome } from "../system/paths.ts";
+import { beckonPaths, userHome } from "../platform/paths.ts";
+import type { Env } from "../platform/platform.ts";
+import { selfCommand } from "../system/self.ts";
 import { writeScript } from "./hook-script.ts";
 import { escapeBatch, quoteSh } from "./quote.ts";
-import { selfCommand } from "./self.ts";
 
 /** What decides where Beckon's files are. A login session has none of a shell's variables. */
 const KEPT_VARIABLES = ["BECKON_HOME", "XDG_CONFIG_HOME"];

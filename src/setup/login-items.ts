@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { userHome } from "../platform/paths.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
-import { userHome } from "../system/paths.ts";
 import { type Run, run } from "../system/run.ts";
 import { digest, readReceipt, writeReceipt } from "./backups.ts";
 import { launcherPath } from "./launcher.ts";

@@ -1,11 +1,12 @@
 // What a settings file should become. Bytes in, bytes out, so it serves files of another machine too.
-import { pluginSource } from "../agents/plugins/source.ts";
-import { decodeText, encodingOf } from "../system/encoding.ts";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import type { AgentSetup, CommandHooks } from "../agents/agent-setup.ts";
+import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
-import type { AgentSetup, CommandHooks } from "./agent-setup.ts";
 import type { Editor, Entry } from "./editor.ts";
 import { type HookPlace, hookCommand } from "./hook-command.ts";
 import { jsonEditor } from "./json-hooks.ts";
+import { pluginSource } from "./plugin-source.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 import { addStatusLine, hasStatusLine, removeStatusLine } from "./status-line.ts";
 import { tomlEditor } from "./toml-hooks.ts";
@@ -99,7 +100,7 @@ export function editText(old: Uint8Array | null, edit: (text: string) => string)
   const bytes = Buffer.from(old ?? []);
   if (bytes.length > MOST_SETTINGS_BYTES)
     throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
-  const encoding = encodingOf(bytes);
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
   const encode = (text: string) => {
     const encoded = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
     return encoding === "utf-16be" ? encoded.swap16() : encoded;

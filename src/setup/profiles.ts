@@ -1,9 +1,10 @@
 import { isAbsolute, join, resolve } from "node:path";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { SETUPS } from "../agents/setups.ts";
+import { beckonPaths, userHome } from "../platform/paths.ts";
+import type { Env } from "../platform/platform.ts";
 import { decodeText, parseJson } from "../system/encoding.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
-import { beckonPaths, type Env, userHome } from "../system/paths.ts";
-import type { AgentSetup } from "./agent-setup.ts";
 import { mentionsHook } from "./hook-command.ts";
 
 export const MOST_SETTINGS_BYTES = 4 << 20;

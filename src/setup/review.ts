@@ -1,8 +1,8 @@
 // The conversation that `install` and `uninstall` share: show, ask, do.
 import { structuredPatch } from "diff";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
-import type { AgentSetup } from "./agent-setup.ts";
 import { applyChange, type Change, causeOf, fileOf, isNeeded } from "./changes.ts";
 import { isReadOnly } from "./settings-file.ts";
 

@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { Failure } from "../system/errors.ts";
+import { replaceFile } from "../system/files.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 
 /** Null for a missing file. */
@@ -39,7 +40,7 @@ export function writeSettings(path: string, bytes: Uint8Array): void {
     fs.writeFileSync(draft, bytes, { mode: 0o600, flush: true });
     if (stats && process.getuid?.() === 0) fs.chownSync(draft, stats.uid, stats.gid);
     if (stats) fs.chmodSync(draft, stats.mode);
-    fs.renameSync(draft, real);
+    replaceFile(draft, real);
   } finally {
     fs.rmSync(draft, { force: true });
   }

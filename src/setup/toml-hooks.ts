@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
+import type { CommandHooks } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
-import type { CommandHooks } from "./agent-setup.ts";
 import type { Editor, Entry, Wanted } from "./editor.ts";
 import { isHookCommand } from "./hook-command.ts";
 import { lineEnding } from "./json-text.ts";

@@ -1,6 +1,6 @@
 import { plain } from "../sessions/words.ts";
 import { Failure, messageOf } from "../system/errors.ts";
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { clientPlace, type Location, locate, MOST_NESTED } from "./locate.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";

@@ -1,6 +1,6 @@
 // The three layers between a process and the user's eyes: multiplexer, terminal and desktop.
-import type { Env } from "../system/paths.ts";
-import type { ProcessInfo } from "../watch/processes.ts";
+import type { Env } from "../platform/platform.ts";
+import type { ProcessInfo } from "../system/processes.ts";
 import type { Survey } from "./survey.ts";
 
 /** A process as its multiplexer or terminal sees it. */

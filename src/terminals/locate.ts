@@ -1,4 +1,4 @@
-import { lineage, type ProcessInfo } from "../watch/processes.ts";
+import { lineage, type ProcessInfo } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
 import type { Multiplexer, Seat, Tab, Terminal } from "./layers.ts";
 import { MULTIPLEXERS } from "./multiplexers/index.ts";

@@ -1,4 +1,4 @@
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { call, property, systemBus } from "./bus.ts";
 
 const LOCKERS =

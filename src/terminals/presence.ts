@@ -1,4 +1,4 @@
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
 import type { Window } from "./layers.ts";
 import { clientPlace, locate, MOST_NESTED, tabOf } from "./locate.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { parseJson } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
+import type { ProcessInfo } from "../system/processes.ts";
 import { type RunOptions, run } from "../system/run.ts";
-import type { ProcessInfo } from "../watch/processes.ts";
 
 /** The short names of the servers behind a login from another machine. */
 export const REMOTE_LOGIN = /^(sshd|dropbear|mosh-server|tailscaled|etterminal)/;

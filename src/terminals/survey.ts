@@ -1,5 +1,5 @@
 import { Failure } from "../system/errors.ts";
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { currentDesktop, NO_DESKTOP } from "./desktops/index.ts";
 import type { Desktop, Window } from "./layers.ts";
 import { type HeldTty, heldTtys } from "./ttys.ts";

@@ -1,4 +1,4 @@
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { locate, tabOf } from "./locate.ts";
 import { ownWindows } from "./own-window.ts";
 import type { Place } from "./place.ts";

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { beckonPaths } from "../platform/paths.ts";
 import { messageOf } from "../system/errors.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
 import type { Log } from "../system/log.ts";
-import { beckonPaths } from "../system/paths.ts";
-import type { ProcessTable } from "../watch/processes.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { locate } from "./locate.ts";
 import { tmux } from "./multiplexers/tmux.ts";
 import {

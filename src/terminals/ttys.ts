@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { listFolder } from "../system/files.ts";
-import { lineage, type ProcessTable } from "../watch/processes.ts";
+import { lineage, type ProcessTable } from "../system/processes.ts";
 
 /** A terminal device in use. */
 export interface HeldTty {

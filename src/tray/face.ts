@@ -1,6 +1,6 @@
+import { summaryOf } from "../sessions/labels.ts";
 import { isFolded, type Session } from "../sessions/session.ts";
 import { attentionWords } from "../sessions/words.ts";
-import { summaryOf } from "./labels.ts";
 import type { TrayView } from "./view.ts";
 
 const COUNTS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;

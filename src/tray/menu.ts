@@ -1,7 +1,7 @@
 import { SWITCHES, type Switch } from "../config/schema.ts";
+import { detailsOf, dollars, dotted, nameOf, rowOf, timeLeft } from "../sessions/labels.ts";
 import { isFolded, type Session, type SessionAction } from "../sessions/session.ts";
 import { attentionWords, spanWords } from "../sessions/words.ts";
-import { detailsOf, dollars, dotted, nameOf, rowOf, timeLeft } from "./labels.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
 /** How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The board has them all. */

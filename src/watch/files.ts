@@ -21,11 +21,8 @@ interface Entry {
   refused: boolean;
 }
 
-// macOS sends no event for appends to a file that its writer keeps open.
-const EVENTS_SUFFICE = process.platform !== "darwin";
-
 /** Each live path gets a watcher of its own, so that the cost does not grow with the history that lies beside it. */
-export function watchFiles(start: typeof watch = watch): Files {
+export function watchFiles(reportsAppends = true, start: typeof watch = watch): Files {
   const entries = new Set<Entry>();
   /** Those with no watcher. */
   const unwatched = new Set<Entry>();
@@ -70,7 +67,7 @@ export function watchFiles(start: typeof watch = watch): Files {
       };
     },
     poll(all) {
-      for (const entry of all || !EVENTS_SUFFICE ? entries : unwatched) {
+      for (const entry of all || !reportsAppends ? entries : unwatched) {
         if (entry.watcher || entry.refused) entry.onChange();
         else if (existsSync(entry.path)) attach(entry);
       }

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
-import { decodeText, type Encoding, encodingOf, parseJson } from "../system/encoding.ts";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { parseJson } from "../system/encoding.ts";
 
 export const MOST_LINE_BYTES = 16 << 20;
 const CHUNK_BYTES = 64 << 10;
@@ -21,7 +22,7 @@ export class Tail {
   private identity = "";
   private version = "";
   private offset = 0;
-  private encoding: Encoding = "utf-8";
+  private encoding = "utf-8";
   /** The last bytes read. If the file no longer holds them there, it was rewritten in place. */
   private seam = Buffer.alloc(0);
   private partial: Buffer[] = [];
@@ -85,7 +86,7 @@ export class Tail {
   private lookBack(fd: number, identity: string, size: number): void {
     Object.assign(this, {
       identity,
-      encoding: encodingOf(bytesAt(fd, 0, 2)),
+      encoding: getBOMEncoding(bytesAt(fd, 0, 3)) ?? "utf-8",
       partial: [],
       partialBytes: 0,
       seam: Buffer.alloc(0),
@@ -135,7 +136,7 @@ export class Tail {
   }
 
   private text(): string {
-    return decodeText(Buffer.concat(this.partial), this.encoding);
+    return legacyHookDecode(Buffer.concat(this.partial), this.encoding);
   }
 
   /** The position behind the next newline, or -1. */

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { linuxProcesses } from "../../src/platform/linux/processes.ts";
 import { run } from "../../src/system/run.ts";
-import { linuxProcesses } from "../../src/watch/processes-linux.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";

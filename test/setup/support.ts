@@ -2,8 +2,8 @@ import * as fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, onTestFinished } from "vitest";
 import { SETUPS } from "../../src/agents/setups.ts";
+import { beckonPaths } from "../../src/platform/paths.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
-import { beckonPaths } from "../../src/system/paths.ts";
 import { Beckon, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 

@@ -2,10 +2,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { linuxProcesses } from "../../src/platform/linux/processes.ts";
+import { macosProcesses } from "../../src/platform/macos/processes.ts";
+import { lineage } from "../../src/system/processes.ts";
 import { TERMINAL_VARIABLES } from "../../src/terminals/place.ts";
-import { lineage } from "../../src/watch/processes.ts";
-import { linuxProcesses } from "../../src/watch/processes-linux.ts";
-import { macosProcesses } from "../../src/watch/processes-macos.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 
 const whole = process.platform === "darwin" ? macosProcesses() : linuxProcesses();

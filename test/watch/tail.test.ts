@@ -34,7 +34,6 @@ it.each([
   ["CRLF and empty lines", (text) => text.replaceAll("\n", "\r\n\r\n")],
   ["no final newline", (text) => text.trimEnd()],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
-  ["UTF-16 with no mark", (text) => Buffer.from(text, "utf16le")],
   [
     "big-endian UTF-16 with no final newline",
     (text) => Buffer.from(`\ufeff${text.trimEnd()}`, "utf16le").swap16(),

@@ -1,4 +1,4 @@
-import type { AgentSetup } from "../../setup/agent-setup.ts";
+import type { AgentSetup } from "../agent-setup.ts";
 
 export const qwenSetup: AgentSetup = {
   agent: "qwen",

@@ -1,6 +1,6 @@
+import { summaryOf } from "../../sessions/labels.ts";
 import type { Session } from "../../sessions/session.ts";
 import { plain, stateWords } from "../../sessions/words.ts";
-import { summaryOf } from "../../tray/labels.ts";
 import { act } from "./api.ts";
 import { element, find, setText } from "./dom.ts";
 import { badgesOf, capitalized, timerWords, whereWords } from "./labels.ts";

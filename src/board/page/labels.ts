@@ -1,6 +1,6 @@
+import { dollars, dotted } from "../../sessions/labels.ts";
 import type { Session, Snapshot } from "../../sessions/session.ts";
 import { plain, spanWords } from "../../sessions/words.ts";
-import { dollars, dotted } from "../../tray/labels.ts";
 
 export interface Badge {
   text: string;

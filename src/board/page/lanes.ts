@@ -1,7 +1,7 @@
+import { dotted } from "../../sessions/labels.ts";
 import { STATES, type State } from "../../sessions/session.ts";
 import { plain, spanWords, stateWords } from "../../sessions/words.ts";
 import type { Lane, Timeline } from "../../stats/timeline.ts";
-import { dotted } from "../../tray/labels.ts";
 import { element, find } from "./dom.ts";
 import { clockWords } from "./labels.ts";
 

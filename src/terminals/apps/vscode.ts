@@ -1,8 +1,8 @@
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { userHome } from "../../platform/paths.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readSmall } from "../../system/files.ts";
-import { userHome } from "../../system/paths.ts";
 import type { Terminal } from "../layers.ts";
 import { records, text } from "../programs.ts";
 

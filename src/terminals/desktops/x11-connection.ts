@@ -2,9 +2,9 @@
 import { connect, type Socket } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { userHome } from "../../platform/paths.ts";
 import { Failure } from "../../system/errors.ts";
 import { readSmall } from "../../system/files.ts";
-import { userHome } from "../../system/paths.ts";
 
 const COOKIE = "MIT-MAGIC-COOKIE-1";
 const REMEDY =

@@ -1,4 +1,4 @@
-import { lineage } from "../../watch/processes.ts";
+import { lineage } from "../../system/processes.ts";
 import type { Multiplexer, Selection } from "../layers.ts";
 import { attachRemedy, REMOTE_LOGIN } from "../programs.ts";
 import type { Survey } from "../survey.ts";

@@ -1,4 +1,5 @@
-import { selfCommand } from "../setup/self.ts";
+import { platform } from "../platform/current.ts";
+import { selfCommand } from "../system/self.ts";
 
 /**
  * JavaScriptCore reads these only as it starts. Its compilers would cost the watcher 14 MB, so they wait for code that is
@@ -24,14 +25,9 @@ export function wasRelaunched(): boolean {
 }
 
 /** Becomes the same command in less memory, under the same pid. Where that cannot be done, it returns. */
-export async function relaunchLean(home: string, args: readonly string[]): Promise<void> {
-  if (process.platform === "win32" || !process.execve) return;
+export function relaunchLean(args: readonly string[]): void {
+  if (!platform.posix || !process.execve) return;
   const [program = "", ...flags] = selfCommand();
-  // A single-file build has no flags, and is a bundle already. Where no bundle can be made, the source runs.
-  const bundle =
-    flags.length > 0 && (await (await import("./bundle.ts")).cachedBundle(home).catch(() => null));
-  // With no node_modules in sight, Bun would download an optional package that a dependency asks for.
-  if (bundle) flags.splice(-1, 1, "--no-install", bundle);
   process.execve(program, [program, ...flags, ...args], {
     ...process.env,
     ...LEAN_ENGINE,

@@ -1,6 +1,6 @@
-import { run } from "../system/run.ts";
-import type { ProcessInfo, ProcessTable } from "./processes.ts";
-import { copiedProcesses } from "./processes-copy.ts";
+import type { ProcessInfo, ProcessTable } from "../../system/processes.ts";
+import { run } from "../../system/run.ts";
+import { copiedProcesses } from "../processes-copy.ts";
 
 interface Details {
   argv: string[];

@@ -5,9 +5,9 @@ import type { Outbox } from "../agents/plugins/outbox.ts";
 import { SETUPS } from "../agents/setups.ts";
 import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
+import { type AgentReport, inspectAgents } from "../setup/inspect.ts";
 import type { Health } from "../system/health.ts";
 import { run } from "../system/run.ts";
-import { type AgentReport, inspectAgents } from "./inspect.ts";
 
 export interface AgentCheck
   extends Pick<AgentReport, "agent" | "label" | "version" | "profiles" | "trusted"> {

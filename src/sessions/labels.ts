@@ -1,5 +1,5 @@
-import type { Session } from "../sessions/session.ts";
-import { placeWords, plain, spanWords, stateWords } from "../sessions/words.ts";
+import type { Session } from "./session.ts";
+import { placeWords, plain, spanWords, stateWords } from "./words.ts";
 
 const MINUTE = 60_000;
 const CROWDED_PERCENT = 80;

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { macosProcesses } from "../../src/watch/processes-macos.ts";
+import { macosProcesses } from "../../src/platform/macos/processes.ts";
 import { stage } from "../terminals/staged.ts";
 
 vi.mock("../../src/system/run.ts", async () => (await import("../terminals/staged.ts")).stagedRun);

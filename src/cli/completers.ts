@@ -1,4 +1,4 @@
-import { quotePowerShell, quoteSh } from "./quote.ts";
+import { quotePowerShell, quoteSh } from "../setup/quote.ts";
 
 /** What may follow one command. */
 export interface Completion {

@@ -1,9 +1,9 @@
-import { FORWARDED_VARIABLES } from "../../http/headers.ts";
-import { ampPlugin } from "../amp/plugin.ts";
-import { opencodePlugin } from "../opencode/plugin.ts";
-import { piPlugin } from "../pi/plugin.ts";
-import { safeArguments } from "../safe-arguments.ts";
-import { openOutbox } from "./outbox.ts";
+import { ampPlugin } from "../agents/amp/plugin.ts";
+import { opencodePlugin } from "../agents/opencode/plugin.ts";
+import { piPlugin } from "../agents/pi/plugin.ts";
+import { openOutbox } from "../agents/plugins/outbox.ts";
+import { safeArguments } from "../agents/safe-arguments.ts";
+import { FORWARDED_VARIABLES } from "../http/headers.ts";
 
 const PLUGINS = { opencode: opencodePlugin, pi: piPlugin, amp: ampPlugin };
 

@@ -1,31 +1,31 @@
 // The one place where the parts are joined.
 import { isatty } from "node:tty";
-import { Clock } from "./app/clock.ts";
-import { Extras } from "./app/extras.ts";
-import { Icon } from "./app/icon.ts";
-import { runMenuCommand } from "./app/menu-commands.ts";
-import type { LookedAt } from "./app/presence.ts";
-import { serviceOf } from "./app/service.ts";
-import { Settings } from "./app/settings.ts";
-import { TICK_MS, Watcher } from "./app/watcher.ts";
-import type { World } from "./engine/world.ts";
-import { endpointText, readEndpoint } from "./http/endpoint.ts";
-import { serve } from "./http/server.ts";
-import type { Service } from "./http/service.ts";
-import { startNotifier } from "./notify/notifier.ts";
-import { writeHook } from "./setup/hook-script.ts";
-import { repairLogin } from "./setup/login.ts";
-import { Store } from "./store/store.ts";
-import { Failure, messageOf } from "./system/errors.ts";
-import { writePrivate } from "./system/files.ts";
-import type { Health } from "./system/health.ts";
-import { type Log, openLog } from "./system/log.ts";
-import type { Paths } from "./system/paths.ts";
-import type { MenuCommand } from "./tray/view.ts";
-import { watchFiles } from "./watch/files.ts";
-import { connectSocket } from "./watch/socket.ts";
-import { systemProcesses } from "./watch/system-processes.ts";
-import { terminalTimes } from "./watch/terminal-times.ts";
+import type { World } from "../engine/world.ts";
+import { endpointText, readEndpoint } from "../http/endpoint.ts";
+import { serve } from "../http/server.ts";
+import type { Service } from "../http/service.ts";
+import { startNotifier } from "../notify/notifier.ts";
+import { platform } from "../platform/current.ts";
+import type { Paths } from "../platform/paths.ts";
+import { writeHook } from "../setup/hook-script.ts";
+import { repairLogin } from "../setup/login.ts";
+import { Store } from "../store/store.ts";
+import { Failure, messageOf } from "../system/errors.ts";
+import { writePrivate } from "../system/files.ts";
+import type { Health } from "../system/health.ts";
+import { type Log, openLog } from "../system/log.ts";
+import type { MenuCommand } from "../tray/view.ts";
+import { watchFiles } from "../watch/files.ts";
+import { connectSocket } from "../watch/socket.ts";
+import { terminalTimes } from "../watch/terminal-times.ts";
+import { Clock } from "./clock.ts";
+import { Extras } from "./extras.ts";
+import { Icon } from "./icon.ts";
+import { runMenuCommand } from "./menu-commands.ts";
+import type { LookedAt } from "./presence.ts";
+import { serviceOf } from "./service.ts";
+import { Settings } from "./settings.ts";
+import { TICK_MS, Watcher } from "./watcher.ts";
 
 const NO_TRAY: Health = { part: "tray", ok: true, detail: "off (--no-tray)" };
 
@@ -56,7 +56,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     },
   });
   const lookedAt: LookedAt = async (places) =>
-    (await import("./terminals/presence.ts")).lookedAt(places, world.table);
+    (await import("../terminals/presence.ts")).lookedAt(places, world.table);
   const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
   const extras = new Extras(watcher.engine, store, paths.home);
   const icon = withTray
@@ -115,16 +115,16 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 }
 
 async function worldOf(clock: Clock, settings: Settings, log: Log): Promise<World> {
-  const table = await systemProcesses();
+  const table = platform.processes();
   await table.refresh();
   return {
     now: clock.now,
     table,
     root: processRoot(),
-    files: watchFiles(),
+    files: watchFiles(platform.reportsAppends),
     profiles: (agent) => settings.profiles(agent),
     connect: connectSocket,
-    title: async (place) => (await import("./terminals/title.ts")).readTitle(place, table),
+    title: async (place) => (await import("../terminals/title.ts")).readTitle(place, table),
     terminalTimes,
     log,
   };

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
-import { listFolder } from "../system/files.ts";
-import { areTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
+import { listFolder } from "../../system/files.ts";
+import { areTaken, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
 
 /** Reads /proc afresh at each question. */
 export function linuxProcesses(): ProcessTable {

@@ -1,18 +1,21 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { openers, openInBrowser } from "../../src/board/open.ts";
+import { openInBrowser } from "../../src/board/open.ts";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 
 const url = "http://127.0.0.1:4000/board#code=abc&rename=row-1";
 
 it("names each system's opener, and none where there is no display", () => {
-  const windows = ["rundll32.exe", "url.dll,FileProtocolHandler", url];
-  expect(openers(url, {}, "win32")).toEqual([windows]);
-  expect(openers(url, {}, "darwin")).toEqual([["open", url]]);
-  expect(openers(url, { WSL_DISTRO_NAME: "Debian" }, "linux")).toEqual([["wslview", url], windows]);
-  expect(openers(url, { WAYLAND_DISPLAY: "wayland-0" }, "linux")[0]).toEqual(["xdg-open", url]);
-  expect(openers(url, {}, "linux")).toEqual([]);
+  const rundll = ["rundll32.exe", "url.dll,FileProtocolHandler", url];
+  expect(windows.openers(url, {})).toEqual([rundll]);
+  expect(macos.openers(url, {})).toEqual([["open", url]]);
+  expect(linux.openers(url, { WSL_DISTRO_NAME: "Debian" })).toEqual([["wslview", url], rundll]);
+  expect(linux.openers(url, { WAYLAND_DISPLAY: "wayland-0" })[0]).toEqual(["xdg-open", url]);
+  expect(linux.openers(url, {})).toEqual([]);
 });
 
 describe.runIf(process.platform === "linux")("with BROWSER set", () => {

@@ -1,12 +1,12 @@
-import { withRoot } from "../setup/json-hooks.ts";
-import { append, member, parseSettings, replace } from "../setup/json-text.ts";
-import { setLogin } from "../setup/login.ts";
-import { editText } from "../setup/plan.ts";
-import { writeSettings } from "../setup/settings-file.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Switch } from "../config/schema.ts";
 import { Failure } from "../system/errors.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
-import { loadConfig } from "./load.ts";
-import type { Switch } from "./schema.ts";
+import { withRoot } from "./json-hooks.ts";
+import { append, member, parseSettings, replace } from "./json-text.ts";
+import { setLogin } from "./login.ts";
+import { editText } from "./plan.ts";
+import { writeSettings } from "./settings-file.ts";
 
 /** Changes one setting in config.json and keeps the rest as the user wrote it. */
 export async function setSwitch(path: string, name: Switch, on: boolean): Promise<void> {

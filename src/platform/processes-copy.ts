@@ -1,4 +1,4 @@
-import { areTaken, type ProcessInfo, type ProcessTable } from "./processes.ts";
+import { areTaken, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 
 /** The part of a table that is a copy of what `read` last gave. If `read` gives null, the old copy stays. */
 export function copiedProcesses(

@@ -1,10 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
-import { windowsProcesses } from "../../src/watch/processes-windows.ts";
+import { windowsProcesses } from "../../src/platform/windows/processes.ts";
 import { stage } from "../terminals/staged.ts";
 
 const system = vi.hoisted(() => ({ open: 0, processes: [] }));
 vi.mock("../../src/system/run.ts", async () => (await import("../terminals/staged.ts")).stagedRun);
-vi.mock("../../src/watch/kernel32.ts", () => {
+vi.mock("../../src/platform/windows/kernel32.ts", () => {
   const of = (handle) => system.processes.find(({ pid }) => pid === Number(handle));
   let next = 0;
   function fill(_, entry) {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { DEFAULT_CONFIG } from "../../src/config/schema.ts";
-import { setSwitch } from "../../src/config/switches.ts";
+import { setSwitch } from "../../src/setup/switches.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 
 const TEXT = '{\n\t// Тише\n\t"snooze": "1h 30m",\n\t"sound": true,\n}\n';

@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { describeOnPosix, execute } from "../setup/support.ts";
 import { Beckon, ENTRY } from "../support/beckon.ts";
-import { describeOnPosix, execute } from "./support.ts";
 
 /** Each shell's way to list what Tab would offer at the end of $LINE. */
 const OFFERS = {

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { beckonPaths } from "../../src/platform/paths.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
 import { windowsHookCommand } from "../../src/setup/hook-windows.ts";
-import { beckonPaths } from "../../src/system/paths.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, execute, hookAndServer, recordingServer, SILENT } from "./support.ts";
 

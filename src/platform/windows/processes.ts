@@ -1,7 +1,7 @@
-import { run } from "../system/run.ts";
+import type { ProcessInfo, ProcessTable } from "../../system/processes.ts";
+import { run } from "../../system/run.ts";
+import { copiedProcesses } from "../processes-copy.ts";
 import type { Kernel32 } from "./kernel32.ts";
-import type { ProcessInfo, ProcessTable } from "./processes.ts";
-import { copiedProcesses } from "./processes-copy.ts";
 
 const SNAPSHOT_PROCESSES = 2;
 const QUERY_LIMITED = 0x1000;

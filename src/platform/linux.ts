@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { linuxProcesses } from "./linux/processes.ts";
+import type { Env, Platform } from "./platform.ts";
+import { windows } from "./windows.ts";
+
+export const linux: Platform = {
+  name: "linux",
+  posix: true,
+  homeVariable: "HOME",
+  folders: (home, env) => ({
+    settings: join(applicationData(home, env), "beckon"),
+    // Shells set XDG_STATE_HOME and login items do not see it. Both must find one endpoint, so it
+    // is ignored.
+    state: join(home, ".local", "state", "beckon"),
+  }),
+  applicationData,
+  reportsAppends: true,
+  processes: linuxProcesses,
+  openers(url, env) {
+    const chosen = env.BROWSER ? [[env.BROWSER, url]] : [];
+    if (env.WSL_DISTRO_NAME) return [...chosen, ["wslview", url], ...windows.openers(url, env)];
+    // With no display, xdg-open would open the address in a text browser that nobody sees.
+    const hasDisplay = env.DISPLAY || env.WAYLAND_DISPLAY;
+    return hasDisplay ? [...chosen, ["xdg-open", url], ["gio", "open", url]] : chosen;
+  },
+};
+
+function applicationData(home: string, env: Env): string {
+  return env.XDG_CONFIG_HOME || join(home, ".config");
+}

@@ -1,0 +1,35 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { platform } from "./current.ts";
+import type { Env } from "./platform.ts";
+
+export interface Paths {
+  /** The private folder of everything but the settings. */
+  home: string;
+  config: string;
+  endpoint: string;
+  database: string;
+  log: string;
+  /** The agents' folders that `install` has used. */
+  profiles: string;
+}
+
+export function userHome(env: Env = process.env): string {
+  return env[platform.homeVariable] || homedir();
+}
+
+/** Where Beckon's own files are: all under BECKON_HOME, else where the platform expects them. */
+export function beckonPaths(env: Env = process.env): Paths {
+  const chosen = env.BECKON_HOME && resolve(env.BECKON_HOME);
+  const { settings, state: home } = chosen
+    ? { settings: chosen, state: chosen }
+    : platform.folders(userHome(env), env);
+  return {
+    home,
+    config: join(settings, "config.json"),
+    endpoint: join(home, "endpoint.json"),
+    database: join(home, "beckon.db"),
+    log: join(home, "beckon.log"),
+    profiles: join(home, "profiles.json"),
+  };
+}

@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { expect, it } from "vitest";
+
+/** From the ground up, as in docs/architecture.md. */
+const FLOORS = [
+  ["sessions", "system"],
+  ["watch", "store", "config", "stats", "platform"],
+  ["agents", "terminals", "tray", "notify"],
+  ["engine", "board"],
+  ["http"],
+  ["setup"],
+  ["remote"],
+  ["app"],
+  ["cli"],
+  ["main.ts"],
+];
+
+const SOURCE = join(import.meta.dirname, "../src");
+const files = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
+  .map((file) => file.replaceAll("\\", "/"))
+  .filter((file) => /\.[jt]s$/.test(file));
+const folderOf = (file) => file.split("/")[0];
+const floorOf = (file) => FLOORS.findIndex((folders) => folders.includes(folderOf(file)));
+const textOf = (file) => readFileSync(join(SOURCE, file), "utf8");
+
+/** The files under src/ that one imports: at once, later, or for their types. */
+function importsOf(file) {
+  return [...textOf(file).matchAll(/(?:from|import)\s*\(?\s*"(\.[^"]+)"/g)]
+    .map(([, path]) => posix.join(posix.dirname(file), path))
+    .filter((path) => !path.startsWith("../"));
+}
+
+it("gives every folder a floor", () => {
+  expect(files.filter((file) => floorOf(file) < 0)).toEqual([]);
+});
+
+it("lets a folder import only from lower floors", () => {
+  const upwards = files.flatMap((file) =>
+    importsOf(file)
+      .filter((other) => folderOf(other) !== folderOf(file) && floorOf(other) >= floorOf(file))
+      .map((other) => `${file} imports ${other}`),
+  );
+  expect(upwards).toEqual([]);
+});
