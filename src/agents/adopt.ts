@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
-import type { Host } from "./agent.ts";
+import type { AdapterContext } from "./agent.ts";
 import type { Tracker } from "./tracker.ts";
 
 export interface TranscriptPlaces {
@@ -15,24 +15,24 @@ const FOUND_LATE_MS = 6000;
 
 /** Gives a process that no hook reports on the transcript that grows in its project, unless another could be its writer. */
 export function adoptTranscripts<Memory>(
-  host: Host,
+  context: AdapterContext,
   tracker: Tracker<Memory>,
   places: TranscriptPlaces,
 ): void {
-  const running = host.running();
+  const running = context.running();
   for (const { pid, start, cwd } of running) {
     if (cwd === null || running.some((other) => other.pid !== pid && other.cwd === cwd)) continue;
     const subject = {
-      agent: host.agent,
+      agent: context.agent,
       host: null,
       conversation: null,
       process: { pid, start },
       sole: true,
     };
-    const row = host.rowOf(subject);
+    const row = context.rowOf(subject);
     if (!row || row.conversations.some(({ evidence }) => evidence.reportedAt !== null)) continue;
     const since = row.foundAt - FOUND_LATE_MS;
-    const folders = host.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
+    const folders = context.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
     const path = folders
       .flatMap(newestIn)
       .find((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since);

@@ -12,7 +12,7 @@ export interface Agent {
   blindSpots: readonly string[];
   /** It also runs the hooks in other agents' settings. Tells such a call from what it carries. */
   ranOthersHook?(call: Pick<HookCall, "payload" | "env">): boolean;
-  adapt(host: Host): Adapter;
+  adapt(context: AdapterContext): Adapter;
 }
 
 /** How to know the agent's process. The patterns are tried on its arguments, joined by spaces. */
@@ -54,7 +54,7 @@ export interface Adapter {
   /** At the start, and every five seconds. */
   reconcile?(): void;
   /** Reads at once what may hold a goodbye of this process, which has just died. */
-  lastWords?(process: ProcessId): void;
+  processDied?(process: ProcessId): void;
   stop?(): void;
 }
 
@@ -65,7 +65,7 @@ export interface RunningAgent extends ProcessId {
 }
 
 /** The world, as an adapter may use it. Replays put a recorded one in its place. */
-export interface Host {
+export interface AdapterContext {
   agent: string;
   startedAt: number;
   now(): number;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Fact, Stamp, Subject } from "../sessions/signal.ts";
-import { type Adapter, BadPayload, type HookCall, type Host } from "./agent.ts";
+import { type Adapter, type AdapterContext, BadPayload, type HookCall } from "./agent.ts";
 import { type Calls, type Events, type Payload, payloadSchema } from "./dialect.ts";
 import { type Tracked, Tracker } from "./tracker.ts";
 
@@ -16,7 +16,7 @@ export interface Dialect {
   several?: boolean;
 }
 
-export interface Heard<Memory> {
+export interface ReadHook<Memory> {
   tracked: Tracked<Memory>;
   event: string;
   payload: Payload;
@@ -29,12 +29,12 @@ export interface Heard<Memory> {
 const compiledPayload = z.compile(payloadSchema);
 
 /** Reads a hook's payload. Null for an event that the dialect does not know. */
-export function hear<Memory extends Calls>(
+export function readHook<Memory extends Calls>(
   call: HookCall,
   dialect: Dialect,
-  host: Host,
+  context: AdapterContext,
   tracker: Tracker<Memory>,
-): Heard<Memory> | null {
+): ReadHook<Memory> | null {
   const payload = compiledPayload.parse(
     dialect.fields ? { ...call.payload, ...dialect.fields(call.payload, call.env) } : call.payload,
   );
@@ -43,7 +43,7 @@ export function hear<Memory extends Calls>(
   );
   const handler = event && dialect.events[event];
   if (!handler) return null;
-  const subject = subjectOf(call, host, payload.session_id, !dialect.several);
+  const subject = subjectOf(call, context, payload.session_id, !dialect.several);
   const tracked = tracker.get(subject).startedIn(payload.cwd);
   const facts = (): Fact[] => handler(payload, tracked.memory, call.payload);
   return { tracked, event, payload, stamp: stampOf(call, payload.timestamp), facts };
@@ -51,13 +51,13 @@ export function hear<Memory extends Calls>(
 
 export function subjectOf(
   call: HookCall,
-  host: Host,
+  context: AdapterContext,
   conversation: string | undefined,
   sole: boolean,
 ): Subject {
   if (!conversation && !call.process) throw new BadPayload("the payload names no session");
   return {
-    agent: host.agent,
+    agent: context.agent,
     host: call.host,
     conversation: conversation ?? null,
     process: call.process,
@@ -71,16 +71,18 @@ export function stampOf(call: HookCall, ownTime: number | undefined): Stamp {
 }
 
 /** The adapter of an agent that has nothing but hooks. */
-export function hooksOnly(dialect: Dialect): (host: Host) => Adapter {
-  return (host) => {
-    const tracker = new Tracker<Calls & { turn?: string | undefined }>(host, () => ({ calls: [] }));
+export function hooksOnly(dialect: Dialect): (context: AdapterContext) => Adapter {
+  return (context) => {
+    const tracker = new Tracker<Calls & { turn?: string | undefined }>(context, () => ({
+      calls: [],
+    }));
     return {
       ...tracker.upkeep(),
       hook(call) {
-        const heard = hear(call, dialect, host, tracker);
-        if (!heard) return undefined;
-        const { tracked, payload } = heard;
-        const facts = heard.facts();
+        const hook = readHook(call, dialect, context, tracker);
+        if (!hook) return undefined;
+        const { tracked, payload } = hook;
+        const facts = hook.facts();
         if (facts.some(({ kind }) => kind === "prompted")) tracked.memory.turn = payload.turn_id;
         // The end of a cancelled turn can arrive after the next prompt.
         const late =

@@ -1,9 +1,9 @@
 import type { Watch } from "../watch/files.ts";
-import type { Host } from "./agent.ts";
+import type { AdapterContext } from "./agent.ts";
 
 /** Keeps one watch in each of the agent's profiles, as those come and go. */
 export function profileWatches(
-  host: Host,
+  context: AdapterContext,
   pathIn: (profile: string) => string,
   read: (profile: string) => void,
 ): { update(): void } & Watch {
@@ -18,10 +18,10 @@ export function profileWatches(
       if (watches.has(profile)) continue;
       watches.set(
         profile,
-        host.watch(pathIn(profile), () => read(profile)),
+        context.watch(pathIn(profile), () => read(profile)),
       );
       read(profile);
     }
   }
-  return { update: () => keep(host.profiles()), close: () => keep([]) };
+  return { update: () => keep(context.profiles()), close: () => keep([]) };
 }

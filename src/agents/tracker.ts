@@ -3,7 +3,7 @@ import type { Row } from "../sessions/row.ts";
 import type { Fact, Stamp, Subject } from "../sessions/signal.ts";
 import type { Watch } from "../watch/files.ts";
 import { Tail } from "../watch/tail.ts";
-import type { Adapter, Host } from "./agent.ts";
+import type { Adapter, AdapterContext } from "./agent.ts";
 
 export interface Line {
   /** The line's own time. */
@@ -30,7 +30,7 @@ export class Tracked<Memory> {
   cwd: string | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly context: AdapterContext,
     public subject: Subject,
     readonly memory: Memory,
     private readonly transcript: Transcript<Memory> | undefined,
@@ -47,23 +47,28 @@ export class Tracked<Memory> {
   }
 
   emit(stamp: Stamp, facts: readonly Fact[]): void {
-    this.host.emit(this.subject, stamp, facts);
-    if (this.unplaced === undefined || !this.host.rowOf(this.subject)) return;
-    this.host.emit(this.subject, stamp, [{ kind: "placed", surroundings: { cwd: this.unplaced } }]);
+    this.context.emit(this.subject, stamp, facts);
+    if (this.unplaced === undefined || !this.context.rowOf(this.subject)) return;
+    this.context.emit(this.subject, stamp, [
+      { kind: "placed", surroundings: { cwd: this.unplaced } },
+    ]);
     this.unplaced = undefined;
   }
 
   /** Starts on a transcript, if it is a local one inside one of the agent's folders. */
   follow(path: string | undefined, actor?: string): void {
     if (!path || this.tails.has(path) || !this.transcript || this.subject.host !== null) return;
-    if (!path.endsWith(".jsonl") || !this.host.profiles().some((folder) => isInside(folder, path)))
+    if (
+      !path.endsWith(".jsonl") ||
+      !this.context.profiles().some((folder) => isInside(folder, path))
+    )
       return;
-    if (!this.host.rowOf(this.subject)) return;
+    if (!this.context.rowOf(this.subject)) return;
     if (this.tails.size >= MOST_TAILS) this.drop([...this.tails.keys()][1]);
     const tail = this.tailOf(path, this.transcript, actor);
-    this.tails.set(path, { tail, watch: this.host.watch(path, () => tail.read()) });
+    this.tails.set(path, { tail, watch: this.context.watch(path, () => tail.read()) });
     if (!actor)
-      this.emit({ at: this.host.now(), source: "transcript" }, [
+      this.emit({ at: this.context.now(), source: "transcript" }, [
         { kind: "details", details: { transcript: path } },
       ]);
     tail.read();
@@ -89,19 +94,19 @@ export class Tracked<Memory> {
     return new Tail(path, {
       line: (value, old) => {
         const line = transcript.read(value, this.memory, actor);
-        if (line && strange >= STRANGE_LINES) this.host.misread("transcript", null);
+        if (line && strange >= STRANGE_LINES) this.context.misread("transcript", null);
         strange = line ? 0 : strange + 1;
         if (strange === STRANGE_LINES)
-          this.host.misread("transcript", `${strange} lines in a row are of no known kind`);
+          this.context.misread("transcript", `${strange} lines in a row are of no known kind`);
         if (!line) return;
-        lastAt = line.at ?? (old ? lastAt : this.host.now());
+        lastAt = line.at ?? (old ? lastAt : this.context.now());
         this.emit({ at: lastAt, source: "transcript" }, line.facts);
       },
       replaced: () => {
-        const row = this.host.rowOf(this.subject);
+        const row = this.context.rowOf(this.subject);
         if (row && !actor)
           this.emit(
-            { at: this.host.now(), source: "transcript" },
+            { at: this.context.now(), source: "transcript" },
             transcript.replaced?.(row) ?? [],
           );
       },
@@ -114,7 +119,7 @@ export class Tracker<Memory> {
   private readonly all = new Map<string, Tracked<Memory>>();
 
   constructor(
-    private readonly host: Host,
+    private readonly context: AdapterContext,
     private readonly fresh: () => Memory,
     private readonly transcript?: Transcript<Memory>,
   ) {}
@@ -135,7 +140,7 @@ export class Tracker<Memory> {
 
   get(subject: Subject): Tracked<Memory> {
     if (subject.conversation === null)
-      return new Tracked(this.host, subject, this.fresh(), undefined);
+      return new Tracked(this.context, subject, this.fresh(), undefined);
     const known = this.known(subject.conversation, subject.host);
     const before = known?.subject.process;
     const moved =
@@ -147,17 +152,17 @@ export class Tracker<Memory> {
       return known;
     }
     known?.close();
-    const tracked = new Tracked(this.host, subject, this.fresh(), this.transcript);
+    const tracked = new Tracked(this.context, subject, this.fresh(), this.transcript);
     this.all.set(`${subject.host ?? ""} ${subject.conversation}`, tracked);
     return tracked;
   }
 
   /** The upkeep that every adapter with a tracker needs. */
-  upkeep(): Required<Pick<Adapter, "resume" | "reconcile" | "lastWords" | "stop">> {
+  upkeep(): Required<Pick<Adapter, "resume" | "reconcile" | "processDied" | "stop">> {
     return {
       resume: (subject, transcript) => this.get(subject).follow(transcript),
       reconcile: () => this.forget((tracked) => !this.isOpen(tracked.subject)),
-      lastWords: ({ pid }) => {
+      processDied: ({ pid }) => {
         for (const tracked of this.all.values())
           if (tracked.subject.process?.pid === pid) tracked.catchUp();
       },
@@ -166,7 +171,7 @@ export class Tracker<Memory> {
   }
 
   private isOpen(subject: Subject): boolean {
-    const row = this.host.rowOf(subject);
+    const row = this.context.rowOf(subject);
     return (
       !!row &&
       !row.death &&

@@ -19,9 +19,9 @@ import { watchFiles } from "../watch/files.ts";
 import { connectSocket } from "../watch/socket.ts";
 import { terminalTimes } from "../watch/terminal-times.ts";
 import { Clock } from "./clock.ts";
-import { Extras } from "./extras.ts";
 import { Icon } from "./icon.ts";
 import { runMenuCommand } from "./menu-commands.ts";
+import { OptIns } from "./opt-ins.ts";
 import type { LookedAt } from "./presence.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
@@ -58,7 +58,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const lookedAt: LookedAt = async (places) =>
     (await import("../terminals/presence.ts")).lookedAt(places, world.table);
   const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
-  const extras = new Extras(watcher.engine, store, paths.home);
+  const optIns = new OptIns(watcher.engine, store, paths.home);
   const icon = withTray
     ? new Icon(settings, { home: paths.home, log, onCommand: click })
     : undefined;
@@ -70,10 +70,10 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       icon?.health() ?? NO_TRAY,
       await notifier.health(),
       watchHealth(world),
-      ...extras.health(),
+      ...optIns.health(),
     ],
-    hostOfToken: (token) => extras.hostOfToken(token),
-    reloadRemotes: () => extras.reloadRemotes(server.port),
+    hostOfToken: (token) => optIns.hostOfToken(token),
+    reloadRemotes: () => optIns.reloadRemotes(server.port),
     stop: stopping.resolve,
   });
 
@@ -92,11 +92,11 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
-    extras.show(snapshot, settings.config);
+    optIns.show(snapshot, settings.config);
   });
   settings.onChange = () => {
     watcher.refresh();
-    for (const part of [icon?.configure(), extras.configure(settings.config)])
+    for (const part of [icon?.configure(), optIns.configure(settings.config)])
       part?.then(() => watcher.publishSoon(), failed);
   };
   settings.onChange();
@@ -108,7 +108,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   watcher.stop();
   store.flush();
   await Promise.race([
-    Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), extras.stop()]),
+    Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), optIns.stop()]),
     Bun.sleep(3000),
   ]);
   store.close();

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
-import { inTurn, type Row, type Shown, subjectOf } from "../sessions/row.ts";
+import { isMidTurn, type Row, type Shown, subjectOf } from "../sessions/row.ts";
 import { gitState } from "../watch/git.ts";
 
 /** Asks git about a session's folder when the session appears and when a turn ends, one folder at a time. */
@@ -13,7 +13,7 @@ export class Repositories {
   changed(row: Row, before: Shown | null): void {
     const { cwd, headless } = row.surroundings;
     if (!cwd || headless || row.host !== null || row.shown.state === "exited") return;
-    const turnEnded = before !== null && inTurn(before.state) && !inTurn(row.shown.state);
+    const turnEnded = before !== null && isMidTurn(before.state) && !isMidTurn(row.shown.state);
     if (!turnEnded && this.askedAbout.get(row) === cwd) return;
     this.askedAbout.set(row, cwd);
     this.waiting.set(cwd, (this.waiting.get(cwd) ?? new Set()).add(row));

@@ -21,7 +21,7 @@ export interface ServiceParts extends Pick<Service, "hostOfToken" | "reloadRemot
 }
 
 export function serviceOf({ watcher, settings, store, health, ...rest }: ServiceParts): Service {
-  const { engine, keeper, announcer } = watcher;
+  const { engine, recorder, announcer } = watcher;
   const { roster, world } = engine;
   const navigator = new Navigator(engine);
   const probes: string[] = [];
@@ -30,7 +30,7 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
   async function commit(): Promise<void> {
     engine.settle();
     watcher.publishSoon();
-    await keeper.writeSoon();
+    await recorder.writeSoon();
   }
 
   /** The user is now looking somewhere else, and the count should not wait for the next poll to show it. */
@@ -52,7 +52,7 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
         await world.table.refresh(pid);
       if (agent) engine.hook(agent, request);
       else engine.report(request);
-      await keeper.written();
+      await recorder.written();
     },
     async launch({ pid, agent, headless, sessionId, name, mute }) {
       await world.table.refresh(pid);

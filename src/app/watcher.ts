@@ -8,8 +8,8 @@ import { snapshotOf, type View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
 import { Announcer } from "./announcer.ts";
 import { Alarm, type Clock } from "./clock.ts";
-import { Keeper } from "./keeper.ts";
 import { type LookedAt, Presence } from "./presence.ts";
+import { Recorder } from "./recorder.ts";
 import { Repositories } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
 
@@ -32,7 +32,7 @@ export interface WatcherParts {
 export class Watcher {
   readonly engine: Engine;
   readonly announcer: Announcer;
-  readonly keeper: Keeper;
+  readonly recorder: Recorder;
   readonly presence: Presence;
   private readonly repositories: Repositories;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
@@ -46,11 +46,11 @@ export class Watcher {
 
   constructor(private readonly parts: WatcherParts) {
     const { world, clock, store, settings } = parts;
-    this.keeper = new Keeper(store);
+    this.recorder = new Recorder(store);
     this.engine = new Engine(world, settings.config, {
       changed: (row, view, before) => this.changed(row, view, before),
       removed: (row) => {
-        this.keeper.removed(row, world.now());
+        this.recorder.removed(row, world.now());
         this.publishSoon();
       },
     });
@@ -65,7 +65,7 @@ export class Watcher {
   start(): void {
     const { store, world } = this.parts;
     const aliveAt = store.loadNote("aliveAt", z.number()) ?? 0;
-    this.keeper.restore(aliveAt, world.now());
+    this.recorder.restore(aliveAt, world.now());
     this.engine.start(store.loadRows(), Math.min(0, world.now() - aliveAt));
     store.prune(world.now());
     this.noteAlive();
@@ -85,7 +85,7 @@ export class Watcher {
     if (count % 120 === 0) this.noteAlive();
     if (count % 172_800 === 0) store.prune(now);
     if (store.takeReplaced()) this.refresh();
-    this.keeper.tick(count % 10 === 0);
+    this.recorder.tick(count % 10 === 0);
     if (count % 10 !== 0 && !slept) return;
     await world.table.refresh();
     this.engine.reconcile();
@@ -122,7 +122,7 @@ export class Watcher {
 
   private changed(row: Row, view: View, before: Shown | null): void {
     const now = this.parts.world.now();
-    this.keeper.changed(row, view, before, now);
+    this.recorder.changed(row, view, before, now);
     this.repositories.changed(row, before);
     this.alarm.set(this.engine.roster.dueAt);
     if (before?.state === row.shown.state && Bun.deepEquals(view, this.published.get(row))) return;
@@ -155,7 +155,7 @@ export class Watcher {
 
   private woke(now: number): void {
     this.engine.awakeSince = now;
-    this.keeper.blind(this.tickedAt, now);
+    this.recorder.blind(this.tickedAt, now);
     this.alarm.clear();
     this.refresh();
   }
@@ -163,7 +163,7 @@ export class Watcher {
   private shift(byMs: number): void {
     this.engine.shift(byMs);
     this.announcer.shift(byMs);
-    this.keeper.shift(byMs);
+    this.recorder.shift(byMs);
     this.tickedAt += byMs;
     this.publishedAt += byMs;
     this.alarm.clear();

@@ -188,7 +188,7 @@ export class Engine {
       if (row.host !== null || row.death) continue;
       const { process } = row;
       if (process && !lives(process)) {
-        this.runners.get(row.agent)?.guard((adapter) => adapter.lastWords?.(process));
+        this.runners.get(row.agent)?.guard((adapter) => adapter.processDied?.(process));
         this.roster.apply(deathOf(row, this.processes, now), now);
       }
       for (const conversation of row.conversations) {

@@ -2,7 +2,7 @@ import { judge } from "../sessions/judge.ts";
 import {
   type Conversation,
   heardAt,
-  inTurn,
+  isMidTurn,
   type Row,
   shownOf,
   subjectOf,
@@ -39,7 +39,7 @@ export function serverDeath(row: Row, { id, evidence }: Conversation, at: number
     { kind: "details", details: { server: null } },
     { kind: "tasks", tasks: [] },
   ];
-  if (!evidence.closed && inTurn(judge(evidence, at).state))
+  if (!evidence.closed && isMidTurn(judge(evidence, at).state))
     facts.push({ kind: "worked" }, { kind: "ended", outcome: "crashed" });
   else if (!row.process) facts.push({ kind: "closed", leaving: true });
   return facts.map((fact) => ({ subject: subjectOf(row, id), at, source: "process", fact }));

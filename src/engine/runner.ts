@@ -1,4 +1,4 @@
-import { type Adapter, type Agent, BadPayload, type Host } from "../agents/agent.ts";
+import { type Adapter, type AdapterContext, type Agent, BadPayload } from "../agents/agent.ts";
 import { TooManySessions } from "../sessions/roster.ts";
 import type { Source } from "../sessions/signal.ts";
 import { messageOf } from "../system/errors.ts";
@@ -22,7 +22,7 @@ export class Runner {
     readonly agent: Agent,
     private readonly engine: Engine,
   ) {
-    this.adapter = agent.adapt(this.host());
+    this.adapter = agent.adapt(this.context());
   }
 
   /** With `strict`, a refusal reaches the caller, who can tell the sender. */
@@ -41,7 +41,7 @@ export class Runner {
     this.engine.world.log(`${this.agent.name}: ${messageOf(error)}`);
   }
 
-  private host(): Host {
+  private context(): AdapterContext {
     const { agent, engine, health } = this;
     const { world, processes, roster } = engine;
     const guarded =

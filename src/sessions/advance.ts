@@ -1,5 +1,5 @@
 import { judgeRow, type RowVerdict } from "./judge-row.ts";
-import { heardAt, inTurn, type Row } from "./row.ts";
+import { heardAt, isMidTurn, type Row } from "./row.ts";
 
 const EXITED_STAYS_MS = 60_000;
 export const STALE_MS = 30 * 60_000;
@@ -79,8 +79,8 @@ function show(row: Row, verdict: RowVerdict, now: number): void {
   delete marks.seenAt;
   delete marks.snoozeEndedAt;
   const newTurn =
-    inTurn(state) &&
-    !inTurn(shown.state) &&
+    isMidTurn(state) &&
+    !isMidTurn(shown.state) &&
     shown.state !== "unknown" &&
     shown.state !== "background";
   if (newTurn || state === "crashed" || state === "exited") delete marks.snoozedUntil;

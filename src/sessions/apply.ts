@@ -1,6 +1,6 @@
 import { withFact } from "./evidence.ts";
 import { judge } from "./judge.ts";
-import { type Conversation, currentOf, inTurn, newConversation, type Row } from "./row.ts";
+import { type Conversation, currentOf, isMidTurn, newConversation, type Row } from "./row.ts";
 import type { Signal } from "./signal.ts";
 
 const MOST_CONVERSATIONS = 12;
@@ -88,6 +88,6 @@ function takeOver(row: Row, conversation: Conversation, { subject, at, source }:
 function outlivesTerminal(row: Row, now: number): boolean {
   return row.conversations.some(({ evidence, details }) => {
     if (!details.server || evidence.closed) return false;
-    return inTurn(judge(evidence, now).state) && !(evidence.end && evidence.tasks.length === 0);
+    return isMidTurn(judge(evidence, now).state) && !(evidence.end && evidence.tasks.length === 0);
   });
 }

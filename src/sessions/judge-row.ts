@@ -1,5 +1,5 @@
 import { judge, SETTLE_MS, type Verdict } from "./judge.ts";
-import { currentOf, inTurn, type Row } from "./row.ts";
+import { currentOf, isMidTurn, type Row } from "./row.ts";
 import { STATES } from "./session.ts";
 
 export type RowVerdict = Verdict & { conversation: string | null };
@@ -12,7 +12,7 @@ export function judgeRow(row: Row, now: number): RowVerdict {
     return { state: "exited", at: row.leftAt, rule: "it said goodbye", conversation };
   if (row.death && verdict.state !== "exited") {
     const { at, terminalExists } = row.death;
-    if (!inTurn(verdict.state))
+    if (!isMidTurn(verdict.state))
       return { state: "exited", at, rule: "its process has ended", conversation };
     if (!terminalExists)
       return { state: "exited", at, rule: "its terminal was closed", conversation };
@@ -47,7 +47,7 @@ function ofConversations(row: Row, now: number): RowVerdict {
       expiresAt = Math.min(verdict.expiresAt, expiresAt ?? Number.POSITIVE_INFINITY);
     // One that the user has left matters while it runs, and for its end until the current one speaks again.
     const live =
-      inTurn(verdict.state) ||
+      isMidTurn(verdict.state) ||
       verdict.state === "background" ||
       verdict.at > current.evidence.heardAt;
     if (live && STATES.indexOf(verdict.state) < STATES.indexOf(best.state))

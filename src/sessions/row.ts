@@ -111,7 +111,7 @@ export function subjectOf(row: Row, conversation: string | null = null): Subject
   return { agent: row.agent, host: row.host, process: row.process, conversation };
 }
 
-export function inTurn(state: State): boolean {
+export function isMidTurn(state: State): boolean {
   return state === "working" || state === "blocked";
 }
 

@@ -1,6 +1,6 @@
 import { STALE_MS } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
-import { inTurn, type Row, shownOf } from "./row.ts";
+import { isMidTurn, type Row, shownOf } from "./row.ts";
 import { type Session, type Snapshot, STATES, type State } from "./session.ts";
 import type { Surroundings } from "./signal.ts";
 import { plain } from "./words.ts";
@@ -119,7 +119,7 @@ export function projectOf(row: Row): string {
 
 function captionOf(row: Row): string | null {
   const evidence = shownOf(row)?.evidence;
-  if (!evidence || !inTurn(row.shown.state)) return null;
+  if (!evidence || !isMidTurn(row.shown.state)) return null;
   const request =
     row.shown.state === "blocked" ? evidence.requests.find(({ echo }) => !echo) : undefined;
   return request?.caption ?? evidence.tools.at(-1)?.caption ?? null;

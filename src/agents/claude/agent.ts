@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { contextFill, cost, titled } from "../facts.ts";
 import { maybe, number, text } from "../fields.ts";
-import { type Dialect, hear, showsWork, withoutState } from "../hooked.ts";
+import { type Dialect, readHook, showsWork, withoutState } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { Registry } from "./registry.ts";
@@ -52,12 +52,12 @@ const dialect: Dialect = {
   },
 };
 
-function adapt(host: Host): Adapter {
-  const tracker = new Tracker(host, freshMemory, transcript);
+function adapt(context: AdapterContext): Adapter {
+  const tracker = new Tracker(context, freshMemory, transcript);
   const upkeep = tracker.upkeep();
-  const registry = new Registry(host, tracker);
+  const registry = new Registry(context, tracker);
   const watches = profileWatches(
-    host,
+    context,
     (profile) => join(profile, "sessions"),
     (profile) => registry.readFolder(profile),
   );
@@ -66,12 +66,12 @@ function adapt(host: Host): Adapter {
     resume: upkeep.resume,
     hook(call) {
       if (call.process && call.host === null) registry.readProcess(call.process);
-      const heard = hear(call, dialect, host, tracker);
-      if (!heard) return undefined;
-      const { tracked, event, payload, stamp } = heard;
+      const hook = readHook(call, dialect, context, tracker);
+      if (!hook) return undefined;
+      const { tracked, event, payload, stamp } = hook;
       const { memory, subject } = tracked;
       tracked.catchUp();
-      const evidence = host
+      const evidence = context
         .rowOf(subject)
         ?.conversations.find(({ id }) => id === subject.conversation)?.evidence;
       // Hooks carry no time. Where the status file and the transcript speak, they tell a late hook from a new one.
@@ -79,7 +79,7 @@ function adapt(host: Host): Adapter {
         evidence?.reading &&
         !payload.agent_id &&
         (memory.finished.includes(payload.turn_id ?? "") || /Compact$/.test(event));
-      const facts: Fact[] = late ? withoutState(heard.facts()) : heard.facts();
+      const facts: Fact[] = late ? withoutState(hook.facts()) : hook.facts();
       if (event === "SessionStart" && evidence?.reading) facts.length = 0;
       if (event === "UserPromptSubmit")
         memory.unrecordedPrompt = !late && payload.turn_id !== memory.turn;
@@ -103,8 +103,8 @@ function adapt(host: Host): Adapter {
       watches.update();
       upkeep.reconcile();
     },
-    lastWords(process) {
-      upkeep.lastWords(process);
+    processDied(process) {
+      upkeep.processDied(process);
       registry.readProcess(process);
     },
     stop() {

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import type { Fact, ProcessId, Status, Subject } from "../../sessions/signal.ts";
 import { decodeText, parseJson } from "../../system/encoding.ts";
 import { listFolder, readSmall } from "../../system/files.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 import { titled } from "../facts.ts";
 import { path, text, time, word } from "../fields.ts";
 import type { Tracker } from "../tracker.ts";
@@ -38,7 +38,7 @@ export class Registry {
   private readonly files = new Map<string, Known>();
 
   constructor(
-    private readonly host: Host,
+    private readonly context: AdapterContext,
     private readonly tracker: Tracker<Memory>,
   ) {}
 
@@ -52,7 +52,7 @@ export class Registry {
   }
 
   readProcess({ pid }: ProcessId): void {
-    for (const profile of this.host.profiles())
+    for (const profile of this.context.profiles())
       this.read(profile, join(profile, "sessions", `${pid}.json`));
   }
 
@@ -73,7 +73,7 @@ export class Registry {
     if (value === undefined) return;
     const entry = entrySchema.safeParse(value).data;
     const process = entry && this.writerOf(entry);
-    if (!entry) this.host.misread("status", "a status file names no process or session");
+    if (!entry) this.context.misread("status", "a status file names no process or session");
     if (!entry || !process) {
       // A table that is only a copy may learn of the process later.
       this.files.set(file, {
@@ -86,7 +86,7 @@ export class Registry {
       return;
     }
     const subject: Subject = {
-      agent: this.host.agent,
+      agent: this.context.agent,
       host: null,
       conversation: entry.sessionId,
       process,
@@ -100,7 +100,7 @@ export class Registry {
       const at =
         entry.sessionSince ??
         (again ? undefined : entry.startedAt) ??
-        (again ? this.host.now() : 1);
+        (again ? this.context.now() : 1);
       const surroundings = { headless: /^sdk/.test(entry.entrypoint ?? "") };
       tracked.emit({ at, source: "status" }, [
         { kind: "opened", again },
@@ -112,15 +112,15 @@ export class Registry {
     tracked.catchUp();
     // The file may still name the conversation from before a /clear, so its status goes to the one on screen.
     if (status !== known?.status)
-      this.host.emit({ ...subject, conversation: null }, stamp, this.statusFacts(entry));
+      this.context.emit({ ...subject, conversation: null }, stamp, this.statusFacts(entry));
     if (entry.nameSource === "user" || entry.nameSource === "auto")
       tracked.emit(stamp, titled(entry.name));
   }
 
   /** The file goes at a clean exit, and stays after a kill. */
   private removed(subject: Subject): void {
-    const stamp = { at: this.host.now(), source: "status" } as const;
-    this.host.emit({ ...subject, conversation: null }, stamp, [
+    const stamp = { at: this.context.now(), source: "status" } as const;
+    this.context.emit({ ...subject, conversation: null }, stamp, [
       { kind: "status", status: null },
       { kind: "left" },
     ]);
@@ -128,16 +128,16 @@ export class Registry {
 
   /** The file outlives a kill, so its pid may now be another program's, or a container's. */
   private writerOf({ pid, procStart }: Entry): ProcessId | null {
-    const living = this.host.identify(pid);
+    const living = this.context.identify(pid);
     const comparable = process.platform === "linux" && procStart !== undefined;
-    return living && (comparable ? living.start === procStart : this.host.isAgent(pid))
-      ? this.host.terminalProcess(pid)
+    return living && (comparable ? living.start === procStart : this.context.isAgent(pid))
+      ? this.context.terminalProcess(pid)
       : null;
   }
 
   private statusFacts(entry: Entry): Fact[] {
     const status = statusOf(entry);
-    this.host.misread(
+    this.context.misread(
       "status",
       entry.status && !status ? "a status file holds a status of no known kind" : null,
     );

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
-import { type Dialect, type Heard, hear, withoutState } from "../hooked.ts";
+import { type Dialect, type ReadHook, readHook, withoutState } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { onlyTerminalIn } from "./binding.ts";
@@ -57,10 +57,10 @@ const dialect: Dialect = {
   },
 };
 
-function adapt(host: Host): Adapter {
-  const tracker = new Tracker(host, freshMemory, rollout);
+function adapt(context: AdapterContext): Adapter {
+  const tracker = new Tracker(context, freshMemory, rollout);
   const upkeep = tracker.upkeep();
-  const locks = new Locks(host, tracker);
+  const locks = new Locks(context, tracker);
   const servers = new Map<string, Server>();
   let starting = true;
 
@@ -70,20 +70,20 @@ function adapt(host: Host): Adapter {
     if (!loaded || servers.has(profile) || !existsSync(socketIn(profile))) return;
     servers.set(
       profile,
-      new Server(host, tracker, profile, starting, () => servers.delete(profile)),
+      new Server(context, tracker, profile, starting, () => servers.delete(profile)),
     );
   }
-  const watches = profileWatches(host, locksIn, readLocks);
+  const watches = profileWatches(context, locksIn, readLocks);
 
   return {
     ...upkeep,
     hook(call) {
-      const heard = hear(call, dialect, host, tracker);
-      if (!heard) return undefined;
-      const { tracked, event, payload, stamp } = heard;
+      const hook = readHook(call, dialect, context, tracker);
+      if (!hook) return undefined;
+      const { tracked, event, payload, stamp } = hook;
       const { memory } = tracked;
       if (call.server && !memory.fed && !tracked.subject.process && event !== "SessionEnd") {
-        tracked.subject = { ...tracked.subject, process: onlyTerminalIn(host, payload.cwd) };
+        tracked.subject = { ...tracked.subject, process: onlyTerminalIn(context, payload.cwd) };
       }
       // The feed tells when a thread is loaded and unloaded, and in order.
       if (memory.fed && event.startsWith("Session")) return tracked.subject;
@@ -96,7 +96,7 @@ function adapt(host: Host): Adapter {
       );
       tracked.catchUp();
       tracked.emit(stamp, [
-        ...factsOf(heard),
+        ...factsOf(hook),
         ...(call.server ? [{ kind: "details", details: { server: call.server } } as const] : []),
       ]);
       return tracked.subject;
@@ -104,7 +104,7 @@ function adapt(host: Host): Adapter {
     reconcile() {
       watches.update();
       // A rollout can appear, and a lost server come back, with no change among the locks.
-      if (!starting && host.running().length > 0) host.profiles().forEach(readLocks);
+      if (!starting && context.running().length > 0) context.profiles().forEach(readLocks);
       starting = false;
       upkeep.reconcile();
     },
@@ -116,7 +116,7 @@ function adapt(host: Host): Adapter {
   };
 }
 
-function factsOf({ tracked, event, payload, facts: read }: Heard<Memory>): Fact[] {
+function factsOf({ tracked, event, payload, facts: read }: ReadHook<Memory>): Fact[] {
   const { fed, autoReview, finished } = tracked.memory;
   const { tool_use_id: call, turn_id: turn = "" } = payload;
   if (fed && event.startsWith("Subagent")) return [];

@@ -1,6 +1,6 @@
 // Under the shared server, a hook's ancestry and variables are those of whichever terminal came first.
 import type { ProcessId } from "../../sessions/signal.ts";
-import type { Host, RunningAgent } from "../agent.ts";
+import type { AdapterContext, RunningAgent } from "../agent.ts";
 
 /** Started so, Codex runs its own turns (0.177.3). */
 export const STANDALONE = /(^| )(--no-daemon|-c|--config)([ =]|$)|^(exec|e|review)( |$)/;
@@ -15,41 +15,44 @@ export interface Clues {
 }
 
 /** The terminal UI that shows a thread of the shared server. Null rather than a guess. */
-export async function terminalOf(host: Host, thread: Clues): Promise<ProcessId | null> {
-  const all = host.running(true).filter(({ args }) => !STANDALONE.test(args));
+export async function terminalOf(
+  context: AdapterContext,
+  thread: Clues,
+): Promise<ProcessId | null> {
+  const all = context.running(true).filter(({ args }) => !STANDALONE.test(args));
   const here = all.filter(({ cwd }) => cwd === thread.cwd);
   const found =
     (thread.joined && all.length === 1 && only(here)) ||
-    (all.length > 0 && (await search(host, thread, all, here)));
+    (all.length > 0 && (await search(context, thread, all, here)));
   return found ? { pid: found.pid, start: found.start } : null;
 }
 
 /** The terminal UI in a folder, for a hook that came while the server's feed is silent. */
-export function onlyTerminalIn(host: Host, cwd: string | undefined): ProcessId | null {
+export function onlyTerminalIn(context: AdapterContext, cwd: string | undefined): ProcessId | null {
   const found = only(
-    host.running().filter((running) => running.cwd === cwd && !STANDALONE.test(running.args)),
+    context.running().filter((running) => running.cwd === cwd && !STANDALONE.test(running.args)),
   );
   return found ? { pid: found.pid, start: found.start } : null;
 }
 
 async function search(
-  host: Host,
+  context: AdapterContext,
   thread: Clues,
   all: RunningAgent[],
   here: RunningAgent[],
 ): Promise<RunningAgent | undefined> {
   const port = await thread.port();
   // A thread that was resumed in mid-turn keeps the port of its dead terminal.
-  const holder = port && (await host.holderOfPort(port, all));
+  const holder = port && (await context.holderOfPort(port, all));
   if (holder) return holder;
   const free = here.filter(
     (process) =>
-      !host.rowOf({ agent: host.agent, host: null, conversation: null, process })?.shown
+      !context.rowOf({ agent: context.agent, host: null, conversation: null, process })?.shown
         .conversation,
   );
   const named = only(all.filter(({ args }) => args.includes(thread.id)));
   if (named || (thread.joined && only(free))) return named ?? only(free);
-  const titles = await Promise.all(here.map((process) => host.title(process)));
+  const titles = await Promise.all(here.map((process) => context.title(process)));
   const showsIt = (title: string | null = null) =>
     title?.includes(thread.id.slice(0, 29)) || (thread.name && title?.includes(`${thread.name} |`));
   return (

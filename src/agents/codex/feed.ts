@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import type { Link } from "../../watch/socket.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 import { anything, flag, maybe, path, text, word } from "../fields.ts";
 
 const statusSchema = z.object({ type: z.string(), activeFlags: maybe(z.array(z.string())) });
@@ -49,20 +49,20 @@ export class Feed {
   private readonly waiting = new Map<unknown, (result: unknown) => void>();
   private lastId = 0;
 
-  constructor(host: Host, socket: string, events: FeedEvents) {
+  constructor(context: AdapterContext, socket: string, events: FeedEvents) {
     const greet = async (): Promise<void> => {
       const welcomed =
         (await this.ask("initialize", { clientInfo: { name: "beckon", version: "1" } })) !==
         undefined;
-      host.misread(
+      context.misread(
         "status",
         welcomed ? null : "the shared server did not accept Beckon's greeting",
       );
       this.link.send({ method: "initialized" });
       await events.ready();
     };
-    this.link = host.connect(socket, {
-      opened: () => host.spawn(greet()),
+    this.link = context.connect(socket, {
+      opened: () => context.spawn(greet()),
       message: (data) => {
         const { id, method, params, result } = messageSchema.safeParse(parseJson(data)).data ?? {};
         if (!method) this.waiting.get(id)?.(result);

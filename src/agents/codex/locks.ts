@@ -1,7 +1,7 @@
 // Each loaded thread has an empty lock file, from launch on. For a Codex with no shared server it is the first sign of life.
 import { join } from "node:path";
 import { listFolder } from "../../system/files.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 import type { Tracker } from "../tracker.ts";
 import { STANDALONE } from "./binding.ts";
 import { findRollout, type Memory } from "./rollout.ts";
@@ -12,7 +12,7 @@ export class Locks {
   private readonly held = new Map<string, string[]>();
 
   constructor(
-    private readonly host: Host,
+    private readonly context: AdapterContext,
     private readonly tracker: Tracker<Memory>,
   ) {}
 
@@ -23,7 +23,7 @@ export class Locks {
       (name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? [],
     );
     this.held.set(profile, threads);
-    const stamp = { at: this.host.now(), source: "status" } as const;
+    const stamp = { at: this.context.now(), source: "status" } as const;
     for (const gone of before?.filter((thread) => !threads.includes(thread)) ?? []) {
       this.tracker.known(gone)?.emit(stamp, [{ kind: "closed", leaving: false }]);
     }
@@ -43,10 +43,10 @@ export class Locks {
   }
 
   private claim(conversation: string, at: number, serverRuns: boolean): void {
-    const running = this.host.running(true);
+    const running = this.context.running(true);
     const subjects = running.flatMap(({ pid, start, args }) =>
       STANDALONE.test(args)
-        ? { agent: this.host.agent, host: null, conversation, process: { pid, start } }
+        ? { agent: this.context.agent, host: null, conversation, process: { pid, start } }
         : [],
     );
     // Between turns, a new thread of the only Codex is a /clear. In a turn it would be a subagent.
@@ -55,7 +55,7 @@ export class Locks {
         ? ["unknown", "done", "interrupted", "errored"]
         : ["unknown"];
     const [subject, rival] = subjects.filter((each) =>
-      states.includes(this.host.rowOf(each)?.shown.state ?? "unknown"),
+      states.includes(this.context.rowOf(each)?.shown.state ?? "unknown"),
     );
     if (subject && !rival)
       this.tracker.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);

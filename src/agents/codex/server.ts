@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Fact, ProcessId, Status } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readSmall } from "../../system/files.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 import { titled } from "../facts.ts";
 import type { Tracked, Tracker } from "../tracker.ts";
 import { terminalOf } from "./binding.ts";
@@ -31,26 +31,26 @@ export class Server {
 
   /** With `wasRunning`, the threads that it holds are older than this Beckon. */
   constructor(
-    private readonly host: Host,
+    private readonly context: AdapterContext,
     private readonly tracker: Tracker<Memory>,
     private readonly profile: string,
     wasRunning: boolean,
     onClosed: () => void,
   ) {
-    this.process = host.identify(
+    this.process = context.identify(
       Number(
         Object(
           parseJson(readSmall(join(profile, "app-server-daemon", "daemon.pid"))?.toString() ?? ""),
         ).pid,
       ),
     );
-    this.feed = new Feed(host, socketIn(profile), {
+    this.feed = new Feed(context, socketIn(profile), {
       ready: async () => {
         const ids = await this.feed.loaded();
-        if (!ids) host.misread("status", "the shared server gave no list of its threads");
+        if (!ids) context.misread("status", "the shared server gave no list of its threads");
         for (const id of ids ?? [])
           if (!this.threads.has(id))
-            this.meet(id, !wasRunning, wasRunning ? host.startedAt : host.now());
+            this.meet(id, !wasRunning, wasRunning ? context.startedAt : context.now());
       },
       notice: (method, notice) => this.notice(method, notice),
       closed: () => {
@@ -79,21 +79,23 @@ export class Server {
         this.publish({
           ...known,
           status: { type: "notLoaded", activeFlags: undefined },
-          statusAt: this.host.now(),
+          statusAt: this.context.now(),
         });
       this.unfeed(id, [{ kind: "closed", leaving: false }]);
     } else if (!known) {
-      if (info || status) this.meet(id, true, this.host.now(), info, status);
+      if (info || status) this.meet(id, true, this.context.now(), info, status);
     } else if (status) {
       const starts = status.type === "active" && known.status?.type !== "active";
-      this.publish(Object.assign(known, { status, statusAt: this.host.now() }));
-      if (starts) this.host.spawn(this.bind(known, false));
+      this.publish(Object.assign(known, { status, statusAt: this.context.now() }));
+      if (starts) this.context.spawn(this.bind(known, false));
     } else if (threadName && known.info) {
       known.info.name = threadName;
-      this.tracker.known(id)?.emit({ at: this.host.now(), source: "status" }, titled(threadName));
+      this.tracker
+        .known(id)
+        ?.emit({ at: this.context.now(), source: "status" }, titled(threadName));
     } else if (method.startsWith("thread/goal/")) {
       // The one sign that a terminal has resumed a thread whose turn still runs (0.177.3).
-      this.host.spawn(this.bind(known, true));
+      this.context.spawn(this.bind(known, true));
     }
   }
 
@@ -113,7 +115,7 @@ export class Server {
       if (this.rootOf(thread) === thread) await this.bind(thread, joined);
       else this.publish(thread);
     };
-    this.host.spawn(learn());
+    this.context.spawn(learn());
   }
 
   private async bind(thread: Thread, joined: boolean): Promise<void> {
@@ -121,7 +123,7 @@ export class Server {
     if (!info || thread.binding || this.rootOf(thread) !== thread || this.livingTerminal(thread))
       return;
     thread.binding = true;
-    thread.terminal = await terminalOf(this.host, {
+    thread.terminal = await terminalOf(this.context, {
       id,
       cwd: info.cwd,
       name: info.name,
@@ -145,7 +147,7 @@ export class Server {
     if (!root?.status || (root.binding && !this.tracker.known(root.id))) return;
     const family = [...this.threads.values()].filter((thread) => this.rootOf(thread) === root);
     const subject = {
-      agent: this.host.agent,
+      agent: this.context.agent,
       host: null,
       conversation: root.id,
       process: this.livingTerminal(root),
@@ -153,7 +155,7 @@ export class Server {
     // A thread that its terminal has left stays loaded for a minute. It is no session unless it still works.
     if (
       !subject.process &&
-      !this.host.rowOf(subject) &&
+      !this.context.rowOf(subject) &&
       !family.some(({ status }) => status?.type === "active")
     )
       return;
@@ -194,13 +196,15 @@ export class Server {
   }
 
   private livingTerminal({ terminal }: Thread): ProcessId | null {
-    return terminal && this.host.identify(terminal.pid)?.start === terminal.start ? terminal : null;
+    return terminal && this.context.identify(terminal.pid)?.start === terminal.start
+      ? terminal
+      : null;
   }
 
   private unfeed(id: string, facts: Fact[]): void {
     const tracked = this.tracker.known(id);
     if (tracked) tracked.memory.fed = false;
-    tracked?.emit({ at: this.host.now(), source: "status" }, facts);
+    tracked?.emit({ at: this.context.now(), source: "status" }, facts);
   }
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { type Dialect, hear } from "../hooked.ts";
+import { type Dialect, readHook } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { folderOf, listIn, openSessions } from "./open-sessions.ts";
@@ -73,22 +73,22 @@ const dialect: Dialect = {
   },
 };
 
-function adapt(host: Host): Adapter {
-  const tracker = new Tracker<Memory>(host, () => ({ calls: [], tools: new Map() }), transcript);
+function adapt(context: AdapterContext): Adapter {
+  const tracker = new Tracker<Memory>(context, () => ({ calls: [], tools: new Map() }), transcript);
   const upkeep = tracker.upkeep();
-  const watches = profileWatches(host, listIn, openSessions(host, tracker));
+  const watches = profileWatches(context, listIn, openSessions(context, tracker));
 
   return {
     ...upkeep,
     hook(call) {
-      const heard = hear(call, dialect, host, tracker);
-      if (!heard) return undefined;
-      const { tracked, payload, stamp } = heard;
+      const hook = readHook(call, dialect, context, tracker);
+      if (!hook) return undefined;
+      const { tracked, payload, stamp } = hook;
       const { subject } = tracked;
       // The parent of a nested subagent is no session either.
       if (
         payload.agent_id &&
-        !host.rowOf(subject)?.conversations.some(({ id }) => id === subject.conversation)
+        !context.rowOf(subject)?.conversations.some(({ id }) => id === subject.conversation)
       )
         return undefined;
       // Hooks name no call. The transcript does, so where it is followed they only bring the news sooner.
@@ -98,9 +98,9 @@ function adapt(host: Host): Adapter {
           ? [{ kind: "asked", id: "notice", reason: fact.reason, echo: true }]
           : [fact];
       };
-      tracked.emit(stamp, tracked.following ? heard.facts().flatMap(sooner) : heard.facts());
+      tracked.emit(stamp, tracked.following ? hook.facts().flatMap(sooner) : hook.facts());
       if (!tracked.following && subject.conversation !== null && subject.host === null) {
-        const folder = host
+        const folder = context
           .profiles()
           .map((profile) => folderOf(profile, subject.conversation ?? ""))
           .find((path) => path && existsSync(path));

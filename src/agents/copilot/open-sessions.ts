@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import type { ProcessId, Status } from "../../sessions/signal.ts";
 import { decodeText, parseJson } from "../../system/encoding.ts";
 import { listFolder, readSmall } from "../../system/files.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 import { titled } from "../facts.ts";
 import { flag, time } from "../fields.ts";
 import type { Tracker } from "../tracker.ts";
@@ -23,14 +23,17 @@ export function folderOf(profile: string, session: string): string | undefined {
 }
 
 /** Returns what reads a profile's list. */
-export function openSessions(host: Host, tracker: Tracker<Memory>): (profile: string) => void {
+export function openSessions(
+  context: AdapterContext,
+  tracker: Tracker<Memory>,
+): (profile: string) => void {
   const versions = new Map<string, string>();
 
   return (profile) => {
     const stats = statSync(listIn(profile), { throwIfNoEntry: false });
     // The list keeps killed sessions for ever, and a lock can come after its entry, so the processes are part of the version.
     const version =
-      stats && `${stats.mtimeMs} ${stats.size} ${host.running().map(({ pid }) => pid)}`;
+      stats && `${stats.mtimeMs} ${stats.size} ${context.running().map(({ pid }) => pid)}`;
     const value =
       version && version !== versions.get(profile)
         ? parseJson(decodeText(readSmall(listIn(profile)) ?? Buffer.alloc(0)))
@@ -38,13 +41,13 @@ export function openSessions(host: Host, tracker: Tracker<Memory>): (profile: st
     if (!version || value === undefined) return;
     versions.set(profile, version);
     const list = listSchema.safeParse(value).data;
-    host.misread("status", list ? null : "open-sessions-state.json is no list of sessions");
+    context.misread("status", list ? null : "open-sessions-state.json is no list of sessions");
     for (const [conversation, { openedAt, refreshedAt, working }] of Object.entries(list ?? {})) {
       const folder = folderOf(profile, conversation);
-      const process = folder && lockHolder(host, folder);
+      const process = folder && lockHolder(context, folder);
       if (!process) continue;
-      const tracked = tracker.get({ agent: host.agent, host: null, conversation, process });
-      tracked.emit({ at: openedAt ?? host.now(), source: "status" }, [{ kind: "opened" }]);
+      const tracked = tracker.get({ agent: context.agent, host: null, conversation, process });
+      tracked.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
       tracked.follow(join(folder, "events.jsonl"));
       tracked.catchUp();
       const status: Status | null =
@@ -53,17 +56,17 @@ export function openSessions(host: Host, tracker: Tracker<Memory>): (profile: st
           : working
             ? { is: "busy" }
             : { is: "idle", untold: "interrupted" };
-      const stamp = { at: refreshedAt ?? host.now(), source: "status" } as const;
+      const stamp = { at: refreshedAt ?? context.now(), source: "status" } as const;
       tracked.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
     }
   };
 }
 
 /** A lock outlives a kill, so its pid counts only while it is Copilot's. */
-function lockHolder(host: Host, folder: string): ProcessId | null {
+function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
   const pids = listFolder(folder).flatMap((name) => /^inuse\.(\d+)\.lock$/.exec(name)?.[1] ?? []);
-  const pid = pids.map(Number).find((candidate) => host.isAgent(candidate));
-  return pid ? host.terminalProcess(pid) : null;
+  const pid = pids.map(Number).find((candidate) => context.isAgent(candidate));
+  return pid ? context.terminalProcess(pid) : null;
 }
 
 function nameIn(folder: string): string | undefined {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { inTurn } from "../../sessions/row.ts";
+import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf, causeOfStatus, contextFill, editsOf, replied } from "../facts.ts";
@@ -8,7 +8,7 @@ import type { Transcript } from "../tracker.ts";
 
 export interface Memory extends Calls {
   cwd?: string | undefined;
-  inTurn?: boolean;
+  isMidTurn?: boolean;
   /** A compaction between turns is a turn of its own. */
   compactingAlone?: boolean;
   tools: Map<string, { caption: string | undefined; edits: Fact[] }>;
@@ -49,11 +49,12 @@ export const transcript: Transcript<Memory> = {
     const facts = factsOf(line, memory);
     for (const { kind } of facts)
       if (kind === "prompted" || kind === "worked" || kind === "ended")
-        memory.inTurn = kind !== "ended";
+        memory.isMidTurn = kind !== "ended";
     return { at: line.timestamp, facts };
   },
   // Escape before the first byte takes the turn out of the file, and leaves no other trace (1.0.102).
-  replaced: (row) => (inTurn(row.shown.state) ? [{ kind: "ended", outcome: "interrupted" }] : []),
+  replaced: (row) =>
+    isMidTurn(row.shown.state) ? [{ kind: "ended", outcome: "interrupted" }] : [],
 };
 
 function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
@@ -129,7 +130,7 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
         },
       ];
     case "session.compaction_start":
-      memory.compactingAlone = !memory.inTurn;
+      memory.compactingAlone = !memory.isMidTurn;
       return memory.compactingAlone ? [{ kind: "prompted" }] : [];
     case "session.compaction_complete":
       return memory.compactingAlone ? [{ kind: "ended", outcome: "done" }] : [];

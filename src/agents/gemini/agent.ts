@@ -1,9 +1,9 @@
 import type { Reason } from "../../sessions/session.ts";
 import { adoptTranscripts } from "../adopt.ts";
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { type Dialect, hear } from "../hooked.ts";
+import { type Dialect, readHook } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
 import { strangersAmong, type Titled, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
@@ -47,22 +47,22 @@ const dialect: Dialect = {
   },
 };
 
-function adapt(host: Host): Adapter {
-  const tracker = new Tracker<Memory>(host, () => ({ calls: [], hooked: false }), transcript);
+function adapt(context: AdapterContext): Adapter {
+  const tracker = new Tracker<Memory>(context, () => ({ calls: [], hooked: false }), transcript);
   const upkeep = tracker.upkeep();
-  const readTitles = titleWatch(host);
+  const readTitles = titleWatch(context);
   let strangers: Titled[] = [];
 
   return {
     ...upkeep,
     hook(call) {
-      const heard = hear(call, dialect, host, tracker);
-      if (!heard) return undefined;
-      const { tracked, payload, stamp } = heard;
+      const hook = readHook(call, dialect, context, tracker);
+      if (!hook) return undefined;
+      const { tracked, payload, stamp } = hook;
       Object.assign(tracked.memory, { hooked: true, unheard: undefined });
       // The line that makes AfterAgent an error is written just before it.
       tracked.catchUp();
-      tracked.emit(stamp, heard.facts());
+      tracked.emit(stamp, hook.facts());
       tracked.follow(payload.transcript_path);
       return tracked.subject;
     },
@@ -72,8 +72,8 @@ function adapt(host: Host): Adapter {
     },
     reconcile() {
       upkeep.reconcile();
-      adoptTranscripts(host, tracker, places);
-      strangers = strangersAmong(host, strangers);
+      adoptTranscripts(context, tracker, places);
+      strangers = strangersAmong(context, strangers);
     },
   };
 }

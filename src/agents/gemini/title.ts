@@ -2,7 +2,7 @@
 import { currentOf } from "../../sessions/row.ts";
 import type { Reason } from "../../sessions/session.ts";
 import type { Fact, Subject } from "../../sessions/signal.ts";
-import type { Host } from "../agent.ts";
+import type { AdapterContext } from "../agent.ts";
 
 /** The title follows the screen within about 0.4 s. Until well after that, an old title proves nothing. */
 const TITLE_LAG_MS = 1500;
@@ -15,13 +15,13 @@ export interface Titled {
 }
 
 /** Returns what to call every half second with the sessions that may be blocked. */
-export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
+export function titleWatch(context: AdapterContext): (sessions: Iterable<Titled>) => void {
   const reading = new Set<number>();
 
   async function read({ subject, memory }: Titled): Promise<void> {
-    const at = host.now();
-    const title = subject.process && (await host.title(subject.process));
-    const row = host.rowOf(subject);
+    const at = context.now();
+    const title = subject.process && (await context.title(subject.process));
+    const row = context.rowOf(subject);
     if (!row?.process) return;
     const conversation =
       subject.conversation === null
@@ -29,7 +29,7 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
         : row.conversations.find(({ id }) => id === subject.conversation);
     const confirmed = conversation?.evidence.reading;
     const emit = (fact: Fact, when = at): void =>
-      host.emit(subject, { at: when, source: "title" }, [fact]);
+      context.emit(subject, { at: when, source: "title" }, [fact]);
     const { unheard } = memory;
     if (unheard?.once || title === null) memory.unheard = undefined;
     if (title?.includes("Action Required")) {
@@ -37,7 +37,7 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
       if (row.shown.state === "blocked")
         emit({ kind: "status", status: { is: "waiting", reason: "permission" } });
       // A command that is silent for 30 s gets this title too.
-      else if (unheard && host.childrenOf(row.process).some((name) => SHELLS.test(name)))
+      else if (unheard && context.childrenOf(row.process).some((name) => SHELLS.test(name)))
         memory.unheard = undefined;
       else if (unheard)
         emit({ kind: "status", status: { is: "waiting", reason: unheard.reason } }, unheard.at);
@@ -54,7 +54,7 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
   return (sessions) => {
     for (const session of sessions) {
       const { subject, memory } = session;
-      const row = subject.process && subject.host === null ? host.rowOf(subject) : undefined;
+      const row = subject.process && subject.host === null ? context.rowOf(subject) : undefined;
       const pid = row?.process?.pid;
       if (!row || !pid || row.death || reading.has(pid)) continue;
       if (
@@ -64,18 +64,23 @@ export function titleWatch(host: Host): (sessions: Iterable<Titled>) => void {
       )
         continue;
       reading.add(pid);
-      host.spawn(read(session).finally(() => reading.delete(pid)));
+      context.spawn(read(session).finally(() => reading.delete(pid)));
     }
   };
 }
 
 /** The processes that no conversation is known of. Each may have been asking since before Beckon found it. */
-export function strangersAmong(host: Host, known: readonly Titled[]): Titled[] {
-  return host.running().flatMap(({ pid, start }): Titled[] => {
-    const subject = { agent: host.agent, host: null, conversation: null, process: { pid, start } };
-    const row = host.rowOf(subject);
+export function strangersAmong(context: AdapterContext, known: readonly Titled[]): Titled[] {
+  return context.running().flatMap(({ pid, start }): Titled[] => {
+    const subject = {
+      agent: context.agent,
+      host: null,
+      conversation: null,
+      process: { pid, start },
+    };
+    const row = context.rowOf(subject);
     if (!row || row.conversations.some(({ id }) => id !== null)) return [];
-    const at = row.foundAt - host.startedAt < 1000 ? host.startedAt : row.foundAt;
+    const at = row.foundAt - context.startedAt < 1000 ? context.startedAt : row.foundAt;
     const before = known.find((other) => other.subject.process?.pid === pid);
     return [before ?? { subject, memory: { unheard: { at, reason: "permission", once: true } } }];
   });

@@ -1,4 +1,4 @@
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { stampOf, subjectOf } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
 import { eventSchema, factsOf, type Memory } from "./events.ts";
@@ -22,8 +22,8 @@ export const opencode: Agent = {
 
 const MOST_CHILDREN = 2000;
 
-function adapt(host: Host): Adapter {
-  const tracker = new Tracker<Memory>(host, () => ({ queued: 0, costs: new Map() }));
+function adapt(context: AdapterContext): Adapter {
+  const tracker = new Tracker<Memory>(context, () => ({ queued: 0, costs: new Map() }));
   const roots = new Map<string, string>();
 
   return {
@@ -33,7 +33,9 @@ function adapt(host: Host): Adapter {
       const type = named ?? call.event ?? "";
       const stamp = stampOf(call, at);
       if ((type === "plugin.init" || type === "dispose") && call.process) {
-        const tracked = tracker.get(subjectOf(call, host, undefined, false)).startedIn(directory);
+        const tracked = tracker
+          .get(subjectOf(call, context, undefined, false))
+          .startedIn(directory);
         tracked.emit(stamp, [{ kind: type === "dispose" ? "left" : "opened" }]);
         return tracked.subject;
       }
@@ -44,7 +46,7 @@ function adapt(host: Host): Adapter {
       if (roots.size > MOST_CHILDREN) roots.delete(roots.keys().next().value ?? "");
       const conversation = root ?? roots.get(session) ?? session;
       const tracked = tracker
-        .get(subjectOf(call, host, conversation, false))
+        .get(subjectOf(call, context, conversation, false))
         .startedIn(directory ?? info?.directory);
       const facts = factsOf(
         type,

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { adoptTranscripts } from "../adopt.ts";
-import type { Adapter, Agent, Host } from "../agent.ts";
+import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { captionOf, contextFill, editsOf, queued } from "../facts.ts";
 import { anything, flag, maybe, number, path, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../hooked.ts";
@@ -49,9 +49,9 @@ const eventSchema = z.object({
 });
 type Event = z.output<typeof eventSchema>;
 
-function adapt(host: Host): Adapter {
+function adapt(context: AdapterContext): Adapter {
   const tracker = new Tracker<Memory>(
-    host,
+    context,
     () => ({ hooked: false, failed: false, queued: 0, tools: new Map() }),
     transcript,
   );
@@ -60,7 +60,7 @@ function adapt(host: Host): Adapter {
   return {
     ...upkeep,
     resume(subject, file) {
-      const reported = host
+      const reported = context
         .rowOf(subject)
         ?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
       tracker.get(subject).memory.hooked = !!reported;
@@ -70,7 +70,9 @@ function adapt(host: Host): Adapter {
       const event = eventSchema.parse({ type: call.event, ...call.payload });
       const { ctx } = event;
       if (!ctx?.sessionId && !call.process) return undefined;
-      const tracked = tracker.get(subjectOf(call, host, ctx?.sessionId, true)).startedIn(ctx?.cwd);
+      const tracked = tracker
+        .get(subjectOf(call, context, ctx?.sessionId, true))
+        .startedIn(ctx?.cwd);
       const { memory } = tracked;
       memory.hooked = true;
       const facts = [...factsOf(event, memory), ...contextFill(ctx?.contextUsage?.percent, 100)];
@@ -83,7 +85,7 @@ function adapt(host: Host): Adapter {
     },
     reconcile() {
       upkeep.reconcile();
-      adoptTranscripts(host, tracker, places);
+      adoptTranscripts(context, tracker, places);
     },
   };
 }

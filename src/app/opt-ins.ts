@@ -12,7 +12,7 @@ import type { Health } from "../system/health.ts";
 import type { Mark, TmuxMarks } from "../terminals/tmux-marks.ts";
 
 /** The opt-in parts. Each is loaded when it is first wanted, so that it costs nothing until then. */
-export class Extras {
+export class OptIns {
   private pusher: Pusher | undefined;
   private marks: TmuxMarks | undefined;
   private links: Links | undefined;

@@ -10,7 +10,7 @@ const GAP_MS = 120_000;
 const MOST_COMMITS = 100;
 
 /** Decides what goes to the store, and when. Outside a storm, a visible change is written before it is acknowledged. */
-export class Keeper {
+export class Recorder {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();
   private writing: Promise<void> | null = null;
