@@ -5,9 +5,10 @@ import { Collisions } from "./collisions.ts";
 import { Directory, MOST_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
 import type { Row, Shown } from "./row.ts";
+import { sessionsNamed } from "./search.ts";
 import type { SessionAction } from "./session.ts";
 import { shifted } from "./shift.ts";
-import type { Signal, Subject } from "./signal.ts";
+import type { ProcessId, Signal, Subject } from "./signal.ts";
 import { agentOf, byRank, type Context, type View, viewOf } from "./view.ts";
 
 export class TooManySessions extends Error {
@@ -52,6 +53,43 @@ export class Roster {
     this.directory.file(row);
     this.entries.set(row, { view: null, dueAt: 0, looking: false, text: {} });
     this.touched.add(row);
+  }
+
+  withId(id: string): Row | undefined {
+    return this.directory.rows.get(id);
+  }
+
+  withNumber(number: number): Row | undefined {
+    return this.directory.withNumber(number);
+  }
+
+  withProcess(host: string | null, process: ProcessId | null | undefined): Row | undefined {
+    return this.directory.withProcess(host, process);
+  }
+
+  withConversation(subject: Subject): Row | undefined {
+    return this.directory.withConversation(subject);
+  }
+
+  /** The rows that an id, number or name typed by the user may mean. Several: it is ambiguous. */
+  named(typed: string): Row[] {
+    const isNumber = /^\d{1,3}$/.test(typed);
+    const exact = this.withId(typed) ?? (isNumber ? this.withNumber(Number(typed)) : undefined);
+    if (exact) return [exact];
+    const sessions = this.views().map(({ session }) => session);
+    return sessionsNamed(sessions, typed).flatMap(({ id }) => this.withId(id) ?? []);
+  }
+
+  /** Notes that the surroundings of this process have been read, so that they are read once. */
+  markPlaced(row: Row, pid: number): void {
+    row.placedFor = pid;
+  }
+
+  /** Removes a wrapper script's row, and gives its name, pin and mute to the agent it started. */
+  replaceWrapper(wrapper: Row, row: Row): void {
+    row.marks = { ...wrapper.marks, ...row.marks };
+    this.touched.add(row);
+    this.remove(wrapper);
   }
 
   find(subject: Subject): Row | undefined {
