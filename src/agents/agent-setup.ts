@@ -1,4 +1,7 @@
-/** How Beckon is installed into one agent. Plain data: the watcher loads it too. */
+import type { Outbox } from "./plugins/outbox.ts";
+import type { safeArguments } from "./safe-arguments.ts";
+
+/** How Beckon is installed into one agent. */
 export interface AgentSetup {
   /** The name in routes and commands. */
   agent: string;
@@ -16,7 +19,15 @@ export interface AgentSetup {
 }
 
 export interface CommandHooks {
-  shape: "grouped" | "cursor" | "copilot" | "named" | "toml";
+  /**
+   * How the file lists an event's hooks:
+   * - grouped: `hooks.EVENT[].hooks[].command`
+   * - flat: `hooks.EVENT[].command`, in a file with a version
+   * - per-shell: `hooks.EVENT[].bash` or `.powershell`, in a file with a version
+   * - named: `beckon.EVENT[]`, grouped for tool events and flat for the others
+   * - toml: `[[hooks]]` tables
+   */
+  shape: "grouped" | "flat" | "per-shell" | "named" | "toml";
   /** Under the profile. */
   file: string;
   /** The whole file is Beckon's. */
@@ -34,8 +45,8 @@ export interface CommandHooks {
   reply?: string;
   /** What runs its hooks on Windows, where that is known. */
   windowsShell?: "bash" | "powershell";
-  /** It runs hooks only once the user has trusted them, and records that as Codex does. */
-  trustRecord?: true;
+  /** For an agent that runs only trusted hooks: whether the user has trusted all of these. */
+  isTrusted?(file: string, hooks: readonly InstalledHook[]): boolean;
   /** Its status line can be passed through. */
   statusLine?: boolean;
 }
@@ -43,5 +54,16 @@ export interface CommandHooks {
 export interface Plugin {
   shape: "plugin";
   file: string;
-  source: "opencode" | "pi" | "amp";
+  /** Its text is written into the plugin file, so it may use nothing but its arguments. */
+  source(outbox: Outbox, safe: typeof safeArguments): object;
+}
+
+/** One of Beckon's hooks as it stands in a file. */
+export interface InstalledHook {
+  event: string;
+  command: string;
+  /** Its place in the event's list, and in that item's own list. */
+  group: number;
+  index: number;
+  handler: Record<string, unknown>;
 }

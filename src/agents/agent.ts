@@ -1,18 +1,50 @@
+import type { Env } from "../platform/platform.ts";
 import type { Row } from "../sessions/row.ts";
 import type { Fact, ProcessId, Source, Stamp, Subject } from "../sessions/signal.ts";
 import type { Watch } from "../watch/files.ts";
 import type { Link, LinkEvents } from "../watch/socket.ts";
+import type { AgentSetup } from "./agent-setup.ts";
 
 /** All that Beckon knows of one vendor's agent. */
 export interface Agent {
   name: string;
   label: string;
+  setup: AgentSetup;
   program: Program;
   /** What cannot be seen, for `doctor`. */
   blindSpots: readonly string[];
-  /** It also runs the hooks in other agents' settings. Tells such a call from what it carries. */
+  /** The variables of its own that a hook forwards, besides `program.pidVariable`. */
+  variables?: readonly string[];
+  /** Other agents run the hooks in its settings too. */
+  lendsHooks?: boolean;
+  /** For an agent that runs the hooks that others lend: whether it made this call. */
   ranOthersHook?(call: Pick<HookCall, "payload" | "env">): boolean;
+  /** What `beckon run` does before it starts a session of this agent. */
+  prepareRun?(request: RunRequest): PreparedRun | Promise<PreparedRun>;
   adapt(context: AdapterContext): Adapter;
+}
+
+export interface RunRequest {
+  args: readonly string[];
+  env: Env;
+  /** The command is a script under a runtime, such as `node cli.js`. */
+  scripted: boolean;
+  /** Posts an event to the agent's hook route, in the name of the started process. */
+  report(payload: object): Promise<unknown>;
+}
+
+export interface PreparedRun {
+  args: readonly string[];
+  /** The id that the new conversation will have. */
+  sessionId?: string;
+  relay?: Relay;
+}
+
+/** Passes on an agent's events while it runs, so `beckon run` stays as its parent. */
+export interface Relay {
+  /** The variables that the agent has to be started with. */
+  env: Record<string, string>;
+  close(): Promise<void>;
 }
 
 /** How to know the agent's process. The patterns are tried on its arguments, joined by spaces. */

@@ -1,4 +1,5 @@
 import type { Agent } from "./agent.ts";
+import type { AgentSetup } from "./agent-setup.ts";
 import { amp } from "./amp/agent.ts";
 import { antigravity } from "./antigravity/agent.ts";
 import { claude } from "./claude/agent.ts";
@@ -14,6 +15,7 @@ import { opencode } from "./opencode/agent.ts";
 import { pi } from "./pi/agent.ts";
 import { qwen } from "./qwen/agent.ts";
 
+/** Every agent, the most used first. A new one is a folder and a line here. */
 export const AGENTS: readonly Agent[] = [
   claude,
   codex,
@@ -30,6 +32,16 @@ export const AGENTS: readonly Agent[] = [
   kimi,
   fx,
 ];
+
+export const SETUPS: readonly AgentSetup[] = AGENTS.map(({ setup }) => setup);
+
+/** The agents' own variables that hooks forward. */
+export const AGENT_VARIABLES: readonly string[] = AGENTS.flatMap(({ program, variables = [] }) =>
+  program.pidVariable ? [program.pidVariable, ...variables] : variables,
+);
+
+/** The name that help texts and remedies give as an example. */
+export const EXAMPLE_AGENT: string = claude.name;
 
 const BY_NAME = new Map(AGENTS.map((agent) => [agent.name, agent]));
 

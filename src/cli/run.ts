@@ -1,13 +1,15 @@
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { withSessionId } from "../agents/claude/session-id.ts";
+import type { PreparedRun } from "../agents/agent.ts";
+import { agentNamed } from "../agents/catalog.ts";
 import { recognize } from "../agents/recognize.ts";
 import { ask } from "../http/client.ts";
+import { platform } from "../platform/current.ts";
 import { messageOf } from "../system/errors.ts";
 import { callerHeaders } from "./caller.ts";
 import type { Command } from "./command.ts";
 
-const PATIENCE = { timeoutMs: 1500 };
+const TIME_LIMIT = { timeoutMs: 1500 };
 
 const run: Command = async ({ args: [name = "", ...given], options }) => {
   const program = Bun.which(name, { PATH: process.env.PATH ?? "" });
@@ -18,53 +20,46 @@ const run: Command = async ({ args: [name = "", ...given], options }) => {
   const known = recognize([name, ...given]);
   const agent = known?.agent.name ?? basename(name);
   const isSession = !known || known.role === "terminal";
-  const { args, sessionId } =
-    agent === "claude" && isSession && !known?.scripted
-      ? withSessionId(given)
-      : { args: given, sessionId: undefined };
-  const announce = async (pid: number): Promise<void> => {
-    const launch = {
-      pid,
-      agent,
-      sessionId,
-      headless: known?.agent.program.headless?.test(known.args),
-      name: options.name,
-      mute: options.mute,
-    };
-    // The agent starts whether or not Beckon is there.
-    if (isSession)
-      await ask("POST", "/v1/launches", launch, PATIENCE).catch((error) =>
-        console.error(`beckon: ${messageOf(error)}`),
-      );
+
+  const announced = Promise.withResolvers<number>();
+  const report = async (payload: object): Promise<unknown> => {
+    const headers = callerHeaders(await announced.promise);
+    return ask("POST", `/hooks/${agent}`, payload, { ...TIME_LIMIT, headers });
   };
-  // A real Herdr's variables must stay as they are.
-  if (agent === "fx" && !process.env.HERDR_SOCKET_PATH && process.platform !== "win32")
-    return runFx([program, ...args], announce);
-  if (process.platform === "win32" || !process.execve)
-    return supervise([program, ...args], {}, announce);
+  const request = { args: given, env: process.env, scripted: known?.scripted ?? false, report };
+  const prepared = isSession ? await agentNamed(agent)?.prepareRun?.(request) : undefined;
+  const { args, sessionId, relay }: PreparedRun = prepared ?? { args: given };
+
+  const announce = async (pid: number): Promise<void> => {
+    const headless = known?.agent.program.headless?.test(known.args);
+    const launch = { pid, agent, sessionId, headless, name: options.name, mute: options.mute };
+    if (isSession) await announceLaunch(launch);
+    announced.resolve(pid);
+  };
+
+  if (relay || !platform.posix || !process.execve)
+    return supervise([program, ...args], relay?.env ?? {}, announce).finally(relay?.close);
+
   // Becoming the agent leaves terminal, signals and exit code with nothing in between.
   await announce(process.pid);
-  // Bun ignores these two, and a program inherits that. A handler it does not inherit.
+  // Bun ignores these two signals, and the agent would inherit that. A handler is not inherited.
   for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
-  return process.execve(program, [name, ...args], {
-    ...process.env,
-    BECKON_RUN_PID: `${process.pid}`,
-  });
+  const env = { ...process.env, BECKON_RUN_PID: `${process.pid}` };
+  return process.execve(program, [name, ...args], env);
 };
 
 export default run;
 
-async function runFx(command: string[], announce: (pid: number) => Promise<void>): Promise<number> {
-  const { relayFx } = await import("../agents/fx/relay.ts");
-  const child = Promise.withResolvers<number>();
-  const relay = await relayFx(async (report) =>
-    ask("POST", "/hooks/fx", report, { ...PATIENCE, headers: callerHeaders(await child.promise) }),
-  );
-  return supervise(command, relay.env, (pid) =>
-    announce(pid).then(() => child.resolve(pid)),
-  ).finally(relay.close);
+/** The agent starts whether or not Beckon is there. */
+async function announceLaunch(launch: object): Promise<void> {
+  try {
+    await ask("POST", "/v1/launches", launch, TIME_LIMIT);
+  } catch (error) {
+    console.error(`beckon: ${messageOf(error)}`);
+  }
 }
 
+/** Runs the agent as a child, passes signals on, and returns its exit code as a shell would. */
 async function supervise(
   command: string[],
   env: Record<string, string>,
@@ -75,13 +70,13 @@ async function supervise(
     env: { ...process.env, ...env },
   });
   for (const signal of ["SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT"] as const) {
-    // A terminal sends its keys' signals to the child too.
-    const fromKeys = (signal === "SIGINT" || signal === "SIGQUIT") && process.stdin.isTTY;
-    process.on(signal, () => void (fromKeys || child.kill(signal)));
+    const terminalSendsIt = (signal === "SIGINT" || signal === "SIGQUIT") && process.stdin.isTTY;
+    process.on(signal, () => {
+      if (!terminalSendsIt) child.kill(signal);
+    });
   }
   await Promise.all([announce(child.pid), child.exited]);
   const { signalCode: signal, exitCode } = child;
-  return signal
-    ? 128 + (typeof signal === "number" ? signal : constants.signals[signal])
-    : (exitCode ?? 1);
+  if (!signal) return exitCode ?? 1;
+  return 128 + (typeof signal === "number" ? signal : constants.signals[signal]);
 }

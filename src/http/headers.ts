@@ -1,6 +1,7 @@
+import { AGENT_VARIABLES } from "../agents/catalog.ts";
 import { TERMINAL_VARIABLES } from "../terminals/place.ts";
 
-/** A process at or below the agent, alive during the request: the hook's parent, or a plugin's host. */
+/** A living process at or below the agent: the hook's parent, or the process of a plugin. */
 export const PID_HEADER = "x-beckon-pid";
 
 /** One header for each forwarded variable that is set: `x-beckon-env-TMUX_PANE: %3`. */
@@ -10,9 +11,5 @@ export const ENV_HEADER = "x-beckon-env-";
 export const FORWARDED_VARIABLES: readonly string[] = [
   ...TERMINAL_VARIABLES,
   "SSH_CONNECTION",
-  "CLAUDE_PID",
-  "CLAUDE_CODE_SESSION_ATTENDED",
-  "COPILOT_LOADER_PID",
-  "GROK_HOOK_EVENT",
-  "GROK_SESSION_ID",
+  ...AGENT_VARIABLES,
 ];

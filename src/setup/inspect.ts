@@ -3,7 +3,6 @@ import type { AgentSetup } from "../agents/agent-setup.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { findProgram } from "../system/run.ts";
 import { causeOf, fileOf, installChange, isNeeded } from "./changes.ts";
-import { isTrusted } from "./codex-trust.ts";
 import { detectAgents, versionOf } from "./detect.ts";
 import type { Entry } from "./editor.ts";
 import { hookPath } from "./hook-script.ts";
@@ -47,10 +46,13 @@ async function inspect(setup: AgentSetup): Promise<AgentReport> {
   const found = folders.map((folder) => inspectProfile(setup, folder, version));
   const profiles = found.map(({ profile }) => profile);
   const withEntries = found.filter(({ entries }) => entries.length > 0);
-  const asksTrust = hooks && "trustRecord" in hooks && withEntries.length > 0;
-  const trusted = asksTrust
-    ? withEntries.every(({ profile, entries }) => isTrusted(fileOf(setup, profile.folder), entries))
-    : null;
+  const isTrusted = hooks?.shape === "plugin" ? undefined : hooks?.isTrusted;
+  const trusted =
+    isTrusted && withEntries.length > 0
+      ? withEntries.every(({ profile, entries }) =>
+          isTrusted(fileOf(setup, profile.folder), entries),
+        )
+      : null;
   const entry = withEntries[0]?.entries[0];
   const [problem = null, remedy = null] = fault(setup, profiles, trusted, entry !== undefined);
   return {

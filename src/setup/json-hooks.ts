@@ -18,15 +18,16 @@ import {
 export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform): Editor {
   const key = hooks.shape === "named" ? "beckon" : "hooks";
   const commandKey =
-    hooks.shape !== "copilot" ? "command" : platform === "win32" ? "powershell" : "bash";
+    hooks.shape !== "per-shell" ? "command" : platform === "win32" ? "powershell" : "bash";
 
   function itemFor({ event, command }: Wanted): unknown {
     const { shape, name, timeout } = hooks;
-    if (shape === "cursor") return { command, timeout };
-    if (shape === "copilot") return { type: "command", [commandKey]: command, timeoutSec: timeout };
+    if (shape === "flat") return { command, timeout };
+    if (shape === "per-shell")
+      return { type: "command", [commandKey]: command, timeoutSec: timeout };
     const handler = { type: "command", ...(name && { name }), command, timeout };
     if (shape === "grouped") return { hooks: [handler] };
-    // Antigravity rejects the whole file if any but a tool event has the wrapper.
+    // The whole file is rejected if any but a tool event has the wrapper.
     return event.endsWith("ToolUse") ? { matcher: "*", hooks: [handler] } : handler;
   }
 
@@ -50,7 +51,7 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
 
   function add(original: string, wanted: readonly Wanted[]): string {
     let text = withRoot(original);
-    const versioned = hooks.shape === "cursor" || hooks.shape === "copilot";
+    const versioned = hooks.shape === "flat" || hooks.shape === "per-shell";
     if (versioned && !member(parseSettings(text), "version"))
       text = append(text, parseSettings(text), ['"version": 1']);
     const pair = (entry: Wanted) => `"${entry.event}": ${oneLine([itemFor(entry)])}`;
@@ -75,7 +76,7 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
   return {
     find,
     add,
-    // In place: Codex keeps its trust in the user's later hooks by their position.
+    // In place: an agent may record its trust in the user's later hooks by their position.
     update: (text, at, { command }) =>
       replace(text, member(find(text)[at]?.node, commandKey) as Node, JSON.stringify(command)),
     remove: (text, at) => remove(text, outermostHolding(text, find(text)[at]?.node as Node)),

@@ -26,7 +26,7 @@ export function planInstall(
   if (!hooks) throw new Failure(`${agent} has nothing to install`);
   if (hooks.shape === "plugin")
     return Buffer.from(
-      pluginSource(hooks.source, target.hook.replace(/[^\\/]*$/, "endpoint.json")),
+      pluginSource(agent, hooks, target.hook.replace(/[^\\/]*$/, "endpoint.json")),
     );
   const editor = editorFor(agent, hooks, target.platform);
   const wanted = (event: string) => ({ event, command: hookCommand(agent, event, hooks, target) });

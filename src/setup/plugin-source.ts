@@ -1,14 +1,10 @@
-import { ampPlugin } from "../agents/amp/plugin.ts";
-import { opencodePlugin } from "../agents/opencode/plugin.ts";
-import { piPlugin } from "../agents/pi/plugin.ts";
+import type { Plugin } from "../agents/agent-setup.ts";
 import { openOutbox } from "../agents/plugins/outbox.ts";
 import { safeArguments } from "../agents/safe-arguments.ts";
 import { FORWARDED_VARIABLES } from "../http/headers.ts";
 
-const PLUGINS = { opencode: opencodePlugin, pi: piPlugin, amp: ampPlugin };
-
 /** One self-contained JavaScript file, which goes on working when Beckon is moved or deleted. */
-export function pluginSource(agent: keyof typeof PLUGINS, endpointPath: string): string {
+export function pluginSource(agent: string, { source }: Plugin, endpointPath: string): string {
   const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES]
     .map((value) => JSON.stringify(value))
     .join(", ");
@@ -17,11 +13,11 @@ const openOutbox = ${openOutbox};
 
 const safeArguments = ${safeArguments};
 
-const plugin = ${PLUGINS[agent]};
+const plugin = ${source};
 
 const outbox = openOutbox(${outboxArguments});
 
-// "beckon doctor" sends its round trip through the outbox. opencode loads no file with a second export.
+// "beckon doctor" sends its round trip through the outbox. A second export could stop the file from loading.
 export default Object.assign(plugin(outbox, safeArguments), { outbox });
 `;
 }

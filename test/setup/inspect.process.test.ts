@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
-import { isTrusted } from "../../src/setup/codex-trust.ts";
+import { isTrusted } from "../../src/agents/codex/trust.ts";
 import { inspectAgents } from "../../src/setup/inspect.ts";
 import { entriesIn, planInstall } from "../../src/setup/plan.ts";
 import { anyHooksInstalled } from "../../src/setup/profiles.ts";

@@ -1,9 +1,11 @@
 import type { Agent } from "../agent.ts";
 import { hooksOnly } from "../hooked.ts";
+import { ampSetup } from "./setup.ts";
 
 export const amp: Agent = {
   name: "amp",
   label: "Amp",
+  setup: ampSetup,
   program: {
     names: ["amp"],
     path: /@(sourcegraph\/amp|ampcode\/cli)\//,

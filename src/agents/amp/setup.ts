@@ -1,4 +1,5 @@
 import type { AgentSetup } from "../agent-setup.ts";
+import { ampPlugin } from "./plugin.ts";
 
 export const ampSetup: AgentSetup = {
   agent: "amp",
@@ -6,5 +7,5 @@ export const ampSetup: AgentSetup = {
   programs: ["amp"],
   folder: ".config/amp",
   override: { variable: "AMP_CONFIG_DIR" },
-  hooks: { shape: "plugin", file: "plugins/beckon.ts", source: "amp" },
+  hooks: { shape: "plugin", file: "plugins/beckon.ts", source: ampPlugin },
 };

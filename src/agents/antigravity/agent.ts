@@ -2,10 +2,12 @@ import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
+import { antigravitySetup } from "./setup.ts";
 
 export const antigravity: Agent = {
   name: "antigravity",
   label: "Antigravity",
+  setup: antigravitySetup,
   program: { names: ["agy"], headless: /(^| )(-p|--print)( |$)/ },
   blindSpots: ["It never reports that it is blocked", "It shows as unknown until its first prompt"],
   adapt: hooksOnly({

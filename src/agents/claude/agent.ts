@@ -9,11 +9,14 @@ import { type Dialect, readHook, showsWork, withoutState } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { Registry } from "./registry.ts";
+import { withSessionId } from "./session-id.ts";
+import { claudeSetup } from "./setup.ts";
 import { freshMemory, transcript } from "./transcript.ts";
 
 export const claude: Agent = {
   name: "claude",
   label: "Claude",
+  setup: claudeSetup,
   program: {
     names: ["claude"],
     path: /@anthropic-ai\/claude-code\/|\/claude\/versions\/[^/]+$/,
@@ -26,6 +29,10 @@ export const claude: Agent = {
     "The trust dialog at start-up shows as unknown",
     "Live cost needs `beckon install claude --status-line`",
   ],
+  variables: ["CLAUDE_CODE_SESSION_ATTENDED"],
+  lendsHooks: true,
+  // A script may be only a launcher, which need not pass a flag on.
+  prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),
   adapt,
 };
 

@@ -9,10 +9,12 @@ import { onlyTerminalIn } from "./binding.ts";
 import { Locks, locksIn } from "./locks.ts";
 import { commandEnded, freshMemory, type Memory, rollout } from "./rollout.ts";
 import { Server, socketIn } from "./server.ts";
+import { codexSetup } from "./setup.ts";
 
 export const codex: Agent = {
   name: "codex",
   label: "Codex",
+  setup: codexSetup,
   program: {
     names: ["codex"],
     headless: /^(exec|e|review)( |$)/,

@@ -1,4 +1,5 @@
 import type { AgentSetup } from "../agent-setup.ts";
+import { isTrusted } from "./trust.ts";
 
 export const codexSetup: AgentSetup = {
   agent: "codex",
@@ -23,7 +24,7 @@ export const codexSetup: AgentSetup = {
     ],
     // Codex warns of more than 3 s on Interrupt and SessionEnd. Changing this loses every user's trust record.
     timeout: 3,
-    trustRecord: true,
+    isTrusted,
   },
   notes: {
     install:

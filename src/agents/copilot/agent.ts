@@ -8,11 +8,13 @@ import { type Dialect, readHook } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { Tracker } from "../tracker.ts";
 import { folderOf, listIn, openSessions } from "./open-sessions.ts";
+import { copilotSetup } from "./setup.ts";
 import { type Memory, transcript } from "./transcript.ts";
 
 export const copilot: Agent = {
   name: "copilot",
   label: "Copilot",
+  setup: copilotSetup,
   program: {
     names: ["copilot"],
     path: /@github\/copilot(-[\w-]+)?\/(npm-loader\.js|index\.js|copilot(\.exe)?)$/,

@@ -7,7 +7,7 @@ export const copilotSetup: AgentSetup = {
   folder: ".copilot",
   override: { variable: "COPILOT_HOME" },
   hooks: {
-    shape: "copilot",
+    shape: "per-shell",
     file: "hooks/beckon.json",
     owned: true,
     // Never permissionRequest: it is a deciding hook, and fires when nobody is asked.

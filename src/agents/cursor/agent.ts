@@ -1,6 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { hooksOnly } from "../hooked.ts";
+import { cursorSetup } from "./setup.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
 
@@ -14,6 +15,7 @@ const stop: Handler = (_payload, _memory, { status }) => [
 export const cursor: Agent = {
   name: "cursor",
   label: "Cursor",
+  setup: cursorSetup,
   // It is also installed as plain `agent`, a name that only its path makes its own.
   program: {
     names: ["cursor-agent"],
@@ -22,6 +24,7 @@ export const cursor: Agent = {
     utility: /^(worker-server|mcp|login|update)( |$)/,
   },
   blindSpots: ["It never reports that it is blocked"],
+  lendsHooks: true,
   ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
   adapt: hooksOnly({
     fields: (raw) => ({

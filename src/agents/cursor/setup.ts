@@ -7,7 +7,7 @@ export const cursorSetup: AgentSetup = {
   folder: ".cursor",
   override: { variable: "CURSOR_CONFIG_DIR" },
   hooks: {
-    shape: "cursor",
+    shape: "flat",
     file: "hooks.json",
     events: ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "postToolUse", "stop"],
     timeout: 5,

@@ -2,10 +2,12 @@ import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
+import { droidSetup } from "./setup.ts";
 
 export const droid: Agent = {
   name: "droid",
   label: "Droid",
+  setup: droidSetup,
   program: { names: ["droid"], headless: /^exec( |$)/ },
   blindSpots: [
     "An approved command looks blocked until it ends or you look at it",

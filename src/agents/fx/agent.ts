@@ -1,16 +1,25 @@
+import { platform } from "../../platform/current.ts";
 import type { Agent } from "../agent.ts";
 import { hooksOnly } from "../hooked.ts";
+import { relayFx } from "./relay.ts";
+import { fxSetup } from "./setup.ts";
 
 /** `beckon run` relays the lines of fx's socket protocol, each as it came. */
 export const fx: Agent = {
   name: "fx",
   label: "fx",
+  setup: fxSetup,
   // A popular JSON viewer has the same name, so its process is never looked for.
   program: { names: [], plugin: true },
   blindSpots: [
     "It reports only when started with `beckon run -- fx`",
     "Interrupts and errors are not reported",
   ],
+  async prepareRun({ args, env, report }) {
+    // The variables of a real Herdr must stay as they are.
+    const canRelay = platform.posix && !env.HERDR_SOCKET_PATH;
+    return canRelay ? { args, relay: await relayFx(report) } : { args };
+  },
   adapt: hooksOnly({
     fields: (raw) => ({ hook_event_name: raw.method, session_id: Object(raw.params).pane_id }),
     events: {

@@ -5,13 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
+import type { Relay } from "../agent.ts";
 import { anything, maybe, word } from "../fields.ts";
-
-export interface Relay {
-  /** What fx has to be started with. */
-  env: Record<string, string>;
-  close(): Promise<void>;
-}
 
 const requestSchema = z.object({
   id: anything,

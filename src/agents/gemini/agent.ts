@@ -5,12 +5,14 @@ import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { type Dialect, readHook } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
+import { geminiSetup } from "./setup.ts";
 import { strangersAmong, type Titled, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
 export const gemini: Agent = {
   name: "gemini",
   label: "Gemini",
+  setup: geminiSetup,
   program: {
     names: ["gemini"],
     path: /@google\/gemini-cli\//,

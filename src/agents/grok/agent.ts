@@ -1,6 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS, type Events, type Handler } from "../dialect.ts";
 import { hooksOnly } from "../hooked.ts";
+import { grokSetup } from "./setup.ts";
 
 const events: Events = {
   ...EVENTS,
@@ -19,11 +20,13 @@ const mainOnly =
 export const grok: Agent = {
   name: "grok",
   label: "Grok",
+  setup: grokSetup,
   program: { names: ["grok"], headless: /(^| )(-p|--prompt)([ =]|$)/ },
   blindSpots: [
     "An approved command looks blocked until it ends or you look at it",
     "A subagent's requests are not seen",
   ],
+  variables: ["GROK_HOOK_EVENT", "GROK_SESSION_ID"],
   ranOthersHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
   adapt: hooksOnly({
     fields: (raw, env) => ({

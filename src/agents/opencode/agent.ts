@@ -2,10 +2,12 @@ import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { stampOf, subjectOf } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
 import { eventSchema, factsOf, type Memory } from "./events.ts";
+import { opencodeSetup } from "./setup.ts";
 
 export const opencode: Agent = {
   name: "opencode",
   label: "opencode",
+  setup: opencodeSetup,
   program: {
     names: ["opencode", ".opencode"],
     headless: /^run( |$)/,

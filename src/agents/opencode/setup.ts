@@ -1,4 +1,5 @@
 import type { AgentSetup } from "../agent-setup.ts";
+import { opencodePlugin } from "./plugin.ts";
 
 export const opencodeSetup: AgentSetup = {
   agent: "opencode",
@@ -7,7 +8,7 @@ export const opencodeSetup: AgentSetup = {
   folder: ".config/opencode",
   // OPENCODE_CONFIG_DIR only adds a folder: a second plugin there would report everything twice.
   override: { variable: "XDG_CONFIG_HOME", below: "opencode" },
-  hooks: { shape: "plugin", file: "plugins/beckon.js", source: "opencode" },
+  hooks: { shape: "plugin", file: "plugins/beckon.js", source: opencodePlugin },
   notes: {
     install:
       "Once it has a plugin, opencode downloads the package @opencode-ai/plugin at its next start, and waits for it.",

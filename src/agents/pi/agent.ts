@@ -6,11 +6,13 @@ import { captionOf, contextFill, editsOf, queued } from "../facts.ts";
 import { anything, flag, maybe, number, path, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
+import { piSetup } from "./setup.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
 export const pi: Agent = {
   name: "pi",
   label: "pi",
+  setup: piSetup,
   program: {
     names: ["pi"],
     path: /\/pi-coding-agent\//,

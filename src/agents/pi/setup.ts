@@ -1,4 +1,5 @@
 import type { AgentSetup } from "../agent-setup.ts";
+import { piPlugin } from "./plugin.ts";
 
 export const piSetup: AgentSetup = {
   agent: "pi",
@@ -6,6 +7,6 @@ export const piSetup: AgentSetup = {
   programs: ["pi"],
   folder: ".pi/agent",
   override: { variable: "PI_CODING_AGENT_DIR" },
-  hooks: { shape: "plugin", file: "extensions/beckon.js", source: "pi" },
+  hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
   notes: { install: "A running pi picks the extension up after /reload." },
 };

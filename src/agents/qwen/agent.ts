@@ -1,10 +1,12 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { hooksOnly } from "../hooked.ts";
+import { qwenSetup } from "./setup.ts";
 
 export const qwen: Agent = {
   name: "qwen",
   label: "Qwen",
+  setup: qwenSetup,
   program: {
     names: ["qwen"],
     path: /@qwen-code\/qwen-code\//,
