@@ -18,6 +18,9 @@ export interface ChannelOptions {
   onError(error: unknown): void;
 }
 
-/** How long an urgent notice stays on a Linux screen. Never "critical", which ignores Do Not Disturb and stays for good. */
+/**
+ * How long an urgent notice stays on a Linux screen. The urgency "critical" is not used, since it
+ * ignores Do Not Disturb and stays for good.
+ */
 export const URGENT_MS = 25_000;
 export const CLICK_LABEL = "Go there";

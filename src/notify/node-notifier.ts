@@ -1,8 +1,13 @@
-// Notifications through node-notifier: terminal-notifier on macOS, SnoreToast on Windows, notify-send elsewhere.
+// Notifications through node-notifier, which runs a different program on each platform.
 import type { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { join } from "node:path";
 import { NotificationCenter, NotifySend, WindowsToaster } from "node-notifier";
+import { platform as current } from "../platform/current.ts";
+import { unpackNotifier } from "../platform/helpers.ts";
+import type { Platform } from "../platform/platform.ts";
 import { escapeMarkup } from "../system/bus.ts";
+import type { Health } from "../system/health.ts";
 import { type Channel, type ChannelOptions, CLICK_LABEL, URGENT_MS } from "./channel.ts";
 import type { Notice } from "./notice.ts";
 
@@ -15,28 +20,37 @@ type Done = (error: unknown, response?: unknown) => void;
 interface Program {
   name: string;
   show(notice: Notice, done: Done): void;
-  /** Takes the notification off the screen, where ending the program that waits for its click does not. */
+  /** Takes the notification off the screen, where ending the program does not. */
   remove?(done: Done): void;
+  /** Why the program cannot work, if that is known before a notification is sent. */
+  fault?(): Omit<Health, "part"> | undefined;
 }
+
+interface ProgramFiles {
+  icon: string;
+  /** The program, where it is not the library's own copy. */
+  customPath: string | undefined;
+}
+
+const PROGRAMS: Record<Platform["name"], (files: ProgramFiles) => Program> = {
+  macos: terminalNotifier,
+  windows: snoreToast,
+  linux: notifySend,
+};
 
 export async function openNodeNotifier(
   options: ChannelOptions,
-  platform: NodeJS.Platform = process.platform,
+  platform: Platform = current,
 ): Promise<Channel> {
   const { home, icon, onClick, onError } = options;
   const customPath = Bun.isStandaloneExecutable
-    ? await (await import("./programs.ts")).unpackNotifier(home)
+    ? await unpackNotifier(join(home, "helpers"))
     : undefined;
-  const program =
-    platform === "darwin"
-      ? macOS(customPath)
-      : platform === "win32"
-        ? windows(icon, customPath)
-        : linux(icon);
+  const program = PROGRAMS[platform.name]({ icon, customPath });
   const children = new Set<ChildProcess>();
   let live: Notice | null = null;
 
-  /** The library keeps its child processes to itself, and one waits for as long as each notification can be clicked. */
+  /** A program waits for as long as its notification can be clicked, and the library hides it. */
   function onChild(message: unknown): void {
     const child = (message as { process: ChildProcess }).process;
     child.once("spawn", () => {
@@ -51,7 +65,7 @@ export async function openNodeNotifier(
     const ends = [...children].map(async (child) => {
       // At SIGINT notify-send closes its notification.
       child.kill("SIGINT");
-      await atMost((done) => child.once("exit", done));
+      await waitBriefly((done) => child.once("exit", done));
       child.kill("SIGKILL");
     });
     await Promise.all(ends);
@@ -75,21 +89,10 @@ export async function openNodeNotifier(
     async withdraw() {
       const shown = live;
       await endChildren();
-      if (shown && program.remove) await atMost(program.remove);
+      if (shown && program.remove) await waitBriefly(program.remove);
     },
     async health() {
-      if (
-        platform === "darwin" ||
-        platform === "win32" ||
-        Bun.which(program.name, { PATH: process.env.PATH })
-      ) {
-        return { ok: true, detail: `sent through ${program.name}` };
-      }
-      return {
-        ok: false,
-        detail: "notify-send is not installed",
-        remedy: "Install it (Debian: libnotify-bin).",
-      };
+      return program.fault?.() ?? { ok: true, detail: `sent through ${program.name}` };
     },
     async stop() {
       await endChildren();
@@ -98,7 +101,7 @@ export async function openNodeNotifier(
   };
 }
 
-function macOS(customPath?: string): Program {
+function terminalNotifier({ customPath }: ProgramFiles): Program {
   const center = new NotificationCenter({ customPath });
   return {
     name: "terminal-notifier",
@@ -112,7 +115,7 @@ function macOS(customPath?: string): Program {
   };
 }
 
-function windows(icon: string, customPath?: string): Program {
+function snoreToast({ icon, customPath }: ProgramFiles): Program {
   const toaster = new WindowsToaster({ customPath });
   return {
     name: "snoretoast",
@@ -132,10 +135,15 @@ function windows(icon: string, customPath?: string): Program {
   };
 }
 
-function linux(icon: string): Program {
+function notifySend({ icon }: ProgramFiles): Program {
   const sender = new NotifySend();
   return {
     name: "notify-send",
+    fault() {
+      if (Bun.which("notify-send", { PATH: process.env.PATH })) return undefined;
+      const remedy = "Install it (Debian: libnotify-bin).";
+      return { ok: false, detail: "notify-send is not installed", remedy };
+    },
     show({ title, body, urgent }, done) {
       // notify-send reads backslashes in the body as escapes.
       const message = escapeMarkup(body).replaceAll("\\", "\\\\");
@@ -150,23 +158,24 @@ function linux(icon: string): Program {
       };
       sender.notify({ ...notification, actions: [CLICK_LABEL] }, (error, response) => {
         // libnotify has had actions since 0.7.10.
-        if (error instanceof Error && complaintOf(error).includes("--action"))
-          sender.notify(notification, done);
+        const lacksActions = error instanceof Error && complaintOf(error).includes("--action");
+        if (lacksActions) sender.notify(notification, done);
         else done(error, response);
       });
     },
   };
 }
 
-/** A failed program's message begins with its command line, which holds the notification's text and must not reach the log. */
+/** The error's message without the command line, whose text must not reach the log. */
 function complaintOf(error: Error): string {
   if (!("cmd" in error)) return error.message;
   const said = error.message.replace(String(error.cmd), "").replace(/^Command failed: /, "");
-  // GLib's warnings hold a pid and a time, with which the log would repeat the same complaint at every notification.
+  // GLib's warnings hold a pid and a time, so the log would take each for a new complaint.
   return said.replace(/^.*-WARNING \*\*: .*$/gm, "").trim() || "the program failed";
 }
 
-function atMost(start: (done: () => void) => void): Promise<void> {
+/** Waits until `done` is called, or for a second. */
+function waitBriefly(start: (done: () => void) => void): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, END_LIMIT_MS);
     start(() => {

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { Config } from "../config/schema.ts";
 import { plain } from "../sessions/words.ts";
-import { withBus } from "../system/bus.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
+import { newQueue } from "../system/queue.ts";
 import { unpack } from "../system/unpack.ts";
+import { type Backend, chooseBackend } from "./backends.ts";
 import type { Channel } from "./channel.ts";
 import type { Notice } from "./notice.ts";
 
@@ -24,13 +25,12 @@ export interface NotifierOptions {
   onClick(): void;
 }
 
-type Kind = Exclude<Config["notifier"], "auto">;
-
 const MOST_LINES = 12;
 
-export function startNotifier({ backend, home, log, onClick }: NotifierOptions): Notifier {
-  let current: { kind: Kind; channel: Channel } | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+export function startNotifier(options: NotifierOptions): Notifier {
+  const { backend: setting, home, log, onClick } = options;
+  let current: { backend: Backend; channel: Channel } | undefined;
+  const queue = newQueue();
   let failure = "";
   let stopped = false;
 
@@ -39,10 +39,8 @@ export function startNotifier({ backend, home, log, onClick }: NotifierOptions):
     log(failure);
   }
 
-  function inTurn<T>(task: () => Promise<T>): Promise<T | undefined> {
-    const result = queue.then(task).catch(onError);
-    queue = result;
-    return result;
+  function enqueue<T>(task: () => Promise<T>): Promise<T | undefined> {
+    return queue(task).catch(onError);
   }
 
   async function close(): Promise<void> {
@@ -53,47 +51,36 @@ export function startNotifier({ backend, home, log, onClick }: NotifierOptions):
 
   /** Chosen at each use, since the setting can change and the bus can come after Beckon. */
   async function channel(): Promise<Channel> {
-    const wanted = backend();
-    const kind = wanted === "auto" ? await bestKind() : wanted;
-    if (current?.kind === kind) return current.channel;
+    const backend = await chooseBackend(setting());
+    if (current?.backend === backend) return current.channel;
     await close();
-    const open =
-      kind === "dbus"
-        ? (await import("./dbus.ts")).openDbus
-        : (await import("./node-notifier.ts")).openNodeNotifier;
-    current = {
-      kind,
-      channel: await open({ home, icon: await writeIcon(home), onClick, onError }),
-    };
+    const icon = await writeIcon(home);
+    current = { backend, channel: await backend.open({ home, icon, onClick, onError }) };
     return current.channel;
   }
 
   return {
     show: ({ title, body, urgent }) =>
-      inTurn(async () => {
+      enqueue(async () => {
         if (stopped) return;
         failure = "";
         const lines = body.split("\n", MOST_LINES).map((line) => plain(line, 200));
         await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), urgent });
       }),
-    withdraw: () => inTurn(async () => current?.channel.withdraw()),
+    withdraw: () => enqueue(async () => current?.channel.withdraw()),
     async health() {
-      const found = stopped ? undefined : await inTurn(async () => (await channel()).health());
-      if (found && !(found.ok && failure)) return { part: "notifications", ...found };
+      const found = stopped ? undefined : await enqueue(async () => (await channel()).health());
+      const lastOneFailed = found?.ok && failure;
+      if (found && !lastOneFailed) return { part: "notifications", ...found };
       const remedy =
         "Allow notifications in the system's settings, then try one with `beckon demo`.";
       return { part: "notifications", ok: false, detail: failure || "stopped", remedy };
     },
     stop() {
       stopped = true;
-      return inTurn(close);
+      return enqueue(close);
     },
   };
-}
-
-async function bestKind(): Promise<Kind> {
-  if (process.platform === "darwin" || process.platform === "win32") return "node-notifier";
-  return (await withBus(async () => "dbus" as const)) ?? "node-notifier";
 }
 
 async function writeIcon(home: string): Promise<string> {

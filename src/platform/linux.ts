@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isSilenced } from "./linux/do-not-disturb.ts";
 import { linuxProcesses } from "./linux/processes.ts";
 import type { Env, Platform } from "./platform.ts";
 import { windows } from "./windows.ts";
@@ -15,6 +16,23 @@ export const linux: Platform = {
   }),
   applicationData,
   reportsAppends: true,
+  hasSessionBus: true,
+  soundPlayers(urgent) {
+    const name = urgent ? "message-new-instant" : "complete";
+    const file = `/usr/share/sounds/freedesktop/stereo/${name}.oga`;
+    return [
+      { command: ["canberra-gtk-play", "--id", name] },
+      { command: ["paplay", file] },
+      { command: ["pw-play", file] },
+      { command: ["ffplay", "-nodisp", "-autoexit", "-loglevel", "quiet", file] },
+    ];
+  },
+  voices: (words) => [
+    { command: ["spd-say", "--wait", "--", words] },
+    { command: ["espeak-ng", "--stdin"], input: words },
+    { command: ["espeak", "--stdin"], input: words },
+  ],
+  doNotDisturb: (_, run) => isSilenced(run),
   processes: linuxProcesses,
   openers(url, env) {
     const chosen = env.BROWSER ? [[env.BROWSER, url]] : [];

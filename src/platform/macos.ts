@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { readText } from "../system/files.ts";
 import { macosProcesses } from "./macos/processes.ts";
 import type { Platform } from "./platform.ts";
 
@@ -12,6 +13,16 @@ export const macos: Platform = {
   },
   applicationData,
   reportsAppends: false,
+  hasSessionBus: false,
+  soundPlayers: (urgent) => [
+    { command: ["afplay", `/System/Library/Sounds/${urgent ? "Ping" : "Glass"}.aiff`] },
+  ],
+  voices: (words) => [{ command: ["say", "-f", "-"], input: words }],
+  async doNotDisturb(home) {
+    // The file lists each Focus that was switched on by hand. Reading it needs Full Disk Access.
+    const assertions = readText(join(home, "Library", "DoNotDisturb", "DB", "Assertions.json"));
+    return /"storeAssertionRecords"\s*:\s*\[\s*\{/.test(assertions);
+  },
   processes: macosProcesses,
   openers: (url, env) => [...(env.BROWSER ? [[env.BROWSER, url]] : []), ["open", url]],
 };

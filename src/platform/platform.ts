@@ -1,6 +1,12 @@
 import type { ProcessTable } from "../system/processes.ts";
+import type { Run, RunOptions } from "../system/run.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
+
+/** A program that makes a sound, and what it is given besides its arguments. */
+export interface Player extends Pick<RunOptions, "env" | "input"> {
+  command: string[];
+}
 
 /** All that differs between Linux, macOS and Windows. */
 export interface Platform {
@@ -15,6 +21,14 @@ export interface Platform {
   applicationData(home: string, env: Env): string;
   /** False where an append to a file that its writer keeps open sends no event. */
   reportsAppends: boolean;
+  /** Its desktop is reached through a session bus. */
+  hasSessionBus: boolean;
+  /** The programs that can play the system's sound for a wait or a finish, best first. */
+  soundPlayers(urgent: boolean): Player[];
+  /** The programs that can say `words`, best first. */
+  voices(words: string): Player[];
+  /** Whether the user has silenced notifications; false where that cannot be read. */
+  doNotDisturb(home: string, run: Run): Promise<boolean>;
   processes(): ProcessTable;
   /** The commands that can open a web address, best first. */
   openers(url: string, env: Env): string[][];

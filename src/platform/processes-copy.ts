@@ -1,6 +1,9 @@
 import { areTaken, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 
-/** The part of a table that is a copy of what `read` last gave. If `read` gives null, the old copy stays. */
+/**
+ * The part of a table that is a copy of what `read` last gave. If `read` gives null, the old copy
+ * stays.
+ */
 export function copiedProcesses(
   read: () => Promise<ProcessInfo[] | null>,
 ): Pick<ProcessTable, "refresh" | "get" | "allExist" | "pids" | "all"> {

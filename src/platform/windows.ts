@@ -2,6 +2,10 @@ import { join } from "node:path";
 import type { Platform } from "./platform.ts";
 import { windowsProcesses } from "./windows/processes.ts";
 
+const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];
+const TOAST_SETTINGS =
+  "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Notifications\\Settings";
+
 export const windows: Platform = {
   name: "windows",
   posix: false,
@@ -12,6 +16,23 @@ export const windows: Platform = {
   },
   applicationData: (home, env) => env.APPDATA || join(home, "AppData", "Roaming"),
   reportsAppends: true,
+  hasSessionBus: false,
+  soundPlayers(urgent) {
+    const play = `[System.Media.SystemSounds]::${urgent ? "Exclamation" : "Asterisk"}.Play()`;
+    // Play returns at once, and the sound ends with the process.
+    return [{ command: [...POWERSHELL, `${play}; Start-Sleep -Seconds 2`] }];
+  },
+  voices(words) {
+    const speak =
+      "(New-Object System.Speech.Synthesis.SpeechSynthesizer).Speak($env:BECKON_SPEECH)";
+    const script = `Add-Type -AssemblyName System.Speech; ${speak}`;
+    return [{ command: [...POWERSHELL, script], env: { BECKON_SPEECH: words } }];
+  },
+  async doNotDisturb(_, run) {
+    const value = "NOC_GLOBAL_SETTING_TOASTS_ENABLED";
+    const { stdout } = await run(["reg.exe", "query", TOAST_SETTINGS, "/v", value]);
+    return /REG_DWORD\s+0x0\s*$/m.test(stdout);
+  },
   processes: windowsProcesses,
   // Unlike `cmd /c start`, this does not take an `&` in the address for the end of the command.
   openers: (url) => [["rundll32.exe", "url.dll,FileProtocolHandler", url]],

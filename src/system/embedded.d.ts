@@ -1,4 +1,5 @@
-// Imported `with { type: "file" }`: the path of the file, which a single-file build carries inside itself.
+// Imported `with { type: "file" }`: the path of the file, which a single-file build carries inside
+// itself.
 declare module "systray2/traybin/*";
 declare module "*.exe";
 declare module "*.icns";

@@ -15,7 +15,9 @@ export function writePrivate(path: string, content: string | Uint8Array, mode = 
   }
 }
 
-/** Windows refuses a rename while another program has the file open, so it is tried for a second. */
+/**
+ * Windows refuses a rename while another program has the file open, so it is tried for a second.
+ */
 export function replaceFile(draft: string, path: string): void {
   stubborn.retry.renameSync({ timeout: 1000 })(draft, path);
 }
@@ -25,7 +27,10 @@ export function readText(path: string, most?: number): string {
   return decodeText(readSmall(path, most) ?? new Uint8Array());
 }
 
-/** The content of a regular file of at most `most` bytes, or null. A pipe in its place is never waited for. */
+/**
+ * The content of a regular file of at most `most` bytes, or null. A pipe in its place is never
+ * waited for.
+ */
 export function readSmall(path: string, most = 1 << 20): Buffer | null {
   try {
     const stats = fs.statSync(path, { throwIfNoEntry: false });

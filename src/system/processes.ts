@@ -1,3 +1,5 @@
+import { codeOf } from "./errors.ts";
+
 export interface ProcessInfo {
   pid: number;
   parent: number;
@@ -11,13 +13,19 @@ export interface ProcessInfo {
   session: number;
 }
 
-/** The user's processes. Only `refresh` and `holderOfPort` may start a program, and on Linux nothing does. */
+/**
+ * The user's processes. Only `refresh` and `holderOfPort` may start a program, and on Linux nothing
+ * does.
+ */
 export interface ProcessTable {
-  /** Brings a table that is a copy up to date. With a pid, only if that one is missing from the copy. */
+  /**
+   * Brings a table that is a copy up to date. With a pid, only if that one is missing from the
+   * copy.
+   */
   refresh(pid?: number): Promise<void>;
   /** A process that lives now; zombies do not. */
   get(pid: number): ProcessInfo | undefined;
-  /** Far cheaper than `get` for each. It takes a zombie, or another process that has the pid now, for the living. */
+  /** Far cheaper than `get` for each, but also true for a zombie or a reused pid. */
   allExist(pids: readonly number[]): boolean;
   pids(): number[];
   all(): ProcessInfo[];
@@ -44,7 +52,7 @@ export function areTaken(pids: readonly number[]): boolean {
     try {
       if (pid <= 0 || !process.kill(pid, 0)) return false;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EPERM") return false;
+      if (codeOf(error) !== "EPERM") return false;
     }
   }
   return true;

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
+import { messageOf } from "./errors.ts";
 
 export interface RunOptions {
   timeoutMs?: number;
@@ -39,7 +40,8 @@ export const run: Run = async (
       maxBuffer: 16 << 20,
       windowsHide: true,
     });
-    // A grandchild can hold the pipes open after the child is gone, so the limit covers the reading too.
+    // A grandchild can hold the pipes open after the child is gone, so the limit covers reading
+    // too.
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(() => {
         child.kill("SIGKILL");
@@ -52,26 +54,22 @@ export const run: Run = async (
     ]);
     return { ok: child.exitCode === 0, code: child.exitCode, stdout, stderr, missing: false };
   } catch (error) {
-    return {
-      ok: false,
-      code: null,
-      stdout: "",
-      stderr: error instanceof Error ? error.message : String(error),
-      missing: false,
-    };
+    return { ok: false, code: null, stdout: "", stderr: messageOf(error), missing: false };
   } finally {
     clearTimeout(timer);
   }
 };
 
-/** Looks on PATH, then where a shell would have looked: a login item starts without the shell's PATH. */
+/** Looks on PATH, then where a shell would: a login item starts without the shell's PATH. */
 export function findProgram(name: string, path: string = process.env.PATH ?? ""): string | null {
-  const own = [".local/bin", ".cargo/bin", ".nix-profile/bin"].map((folder) =>
-    join(homedir(), folder),
-  );
-  const usual =
-    process.platform === "win32"
-      ? []
-      : [...own, "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
-  return Bun.which(name, { PATH: [path, ...usual].filter(Boolean).join(delimiter) });
+  const folders = [path, ...usualFolders()].filter(Boolean);
+  return Bun.which(name, { PATH: folders.join(delimiter) });
+}
+
+function usualFolders(): string[] {
+  const own = [".local/bin", ".cargo/bin", ".nix-profile/bin"];
+  const shared = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
+  // Where paths begin with a drive, these would name folders that any user may create.
+  const isFullPath = (folder: string) => resolve(folder) === folder;
+  return [...own.map((folder) => join(homedir(), folder)), ...shared.filter(isFullPath)];
 }

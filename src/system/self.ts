@@ -1,9 +1,12 @@
 import { resolve } from "node:path";
 
-/** The argv that runs this Beckon from any folder, without reading that folder's .env or bunfig.toml. */
+/**
+ * The argv that runs this Beckon from any folder, without reading that folder's .env or
+ * bunfig.toml.
+ */
 export function selfCommand(): string[] {
   // A single-file build has both turned off when it is compiled.
-  if (/^(\/\$bunfs|B:[\\/]~BUN)[\\/]/.test(Bun.main)) return [process.execPath];
+  if (Bun.isStandaloneExecutable) return [process.execPath];
   const bin = resolve(import.meta.dirname, "../../bin");
   return [
     process.execPath,

@@ -3,10 +3,12 @@ import type { ChildProcess } from "node:child_process";
 import { join } from "node:path";
 import systray2, { type Action, type Menu } from "systray2";
 import { version } from "systray2/package.json";
+import * as z from "zod/mini";
+import { unpackTrayHelper } from "../platform/helpers.ts";
 import { plain } from "../sessions/words.ts";
 import { parseJson } from "../system/encoding.ts";
 import { messageOf } from "../system/errors.ts";
-import { unpack } from "../system/unpack.ts";
+import { newQueue } from "../system/queue.ts";
 
 export interface Helper {
   /** Only after `onReady`. */
@@ -24,6 +26,11 @@ export interface HelperEvents {
 
 const EXIT_LIMIT_MS = 1000;
 
+const eventSchema = z.union([
+  z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("clicked"), __id: z.number(), item: z.object({ title: z.string() }) }),
+]);
+
 // The class itself under `bun run`, but the whole module once compiled.
 const SysTray = (systray2 as unknown as { default?: typeof systray2 }).default ?? systray2;
 
@@ -32,7 +39,7 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
   const ended = Promise.withResolvers<void>();
   let listener: HelperEvents | null = events;
   let tray: InstanceType<typeof SysTray> | undefined;
-  let sent: Promise<unknown> = Promise.resolve();
+  const queue = newQueue();
   let complaint = "";
 
   function end(cause: string): void {
@@ -43,22 +50,23 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
   }
 
   class GuardedTray extends SysTray {
-    /** Called by the library after the spawn. Its own readers throw on the "Quit" that the helper prints at a signal. */
+    /** Replaces the library's reader, which throws on the "Quit" that a signal makes it print. */
     override onReady(sendMenu: () => void): this {
       const child = this.process;
       const exited = () =>
         end(complaint || `it ended with ${child.signalCode ?? `code ${child.exitCode}`}`);
       this._rl.on("line", (line) => {
-        const { type, __id: id, item } = Object(parseJson(line));
-        if (type === "ready") sendMenu();
-        if (type === "clicked") listener?.onClick(id, item?.title);
+        const event = eventSchema.safeParse(parseJson(line)).data;
+        if (event?.type === "ready") sendMenu();
+        if (event?.type === "clicked") listener?.onClick(event.__id, event.item.title);
       });
       child.stdin?.on("error", () => {});
       child.stderr?.on("data", (chunk: Buffer) => {
         complaint = plain(chunk.toString().replaceAll(this.binPath, "helper"), 200);
       });
       // The library gives no sign of a helper that ends before it is ready.
-      if (child.exitCode === null && child.signalCode === null) child.once("close", exited);
+      const isRunning = child.exitCode === null && child.signalCode === null;
+      if (isRunning) child.once("close", exited);
       else setTimeout(exited, 100);
       spawned.resolve(child);
       return this;
@@ -67,18 +75,17 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
 
   async function start(): Promise<void> {
     const copyDir = join(home, "helpers");
-    const [name, file] = await program();
-    // With a copy in place the library runs that one, and never a ./traybin of the folder that Beckon was started in.
-    unpack(file.default, join(copyDir, version, name));
+    // With a copy in place, the library never runs a ./traybin of the current folder.
+    await unpackTrayHelper(join(copyDir, version));
     tray = new GuardedTray({ menu, copyDir });
     await tray.ready();
     complaint = "";
     listener?.onReady();
   }
 
-  /** One at a time: the library first asks the disk whether an icon is a path, so a newer count could overtake an older one. */
+  /** The library first asks the disk whether an icon is a path, so updates could overtake. */
   function send(action: Action): void {
-    sent = sent.then(() => tray?.sendAction(action)).catch((error) => end(messageOf(error)));
+    queue(() => tray?.sendAction(action)).catch((error) => end(messageOf(error)));
   }
 
   start().catch((error) => end(messageOf(error)));
@@ -94,24 +101,4 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
       clearTimeout(timer);
     },
   };
-}
-
-/** One branch for each platform, so that a build carries only its own program. */
-async function program(): Promise<[name: string, file: { default: string }]> {
-  if (process.platform === "darwin") {
-    return [
-      "tray_darwin_release",
-      await import("systray2/traybin/tray_darwin_release", { with: { type: "file" } }),
-    ];
-  } else if (process.platform === "win32") {
-    return [
-      "tray_windows_release.exe",
-      await import("systray2/traybin/tray_windows_release.exe", { with: { type: "file" } }),
-    ];
-  } else {
-    return [
-      "tray_linux_release",
-      await import("systray2/traybin/tray_linux_release", { with: { type: "file" } }),
-    ];
-  }
 }

@@ -1,4 +1,5 @@
-// systray2 cannot add, remove or move an item, so the menu is laid into slots that exist from the helper's start.
+// systray2 cannot add, remove or move an item, so the menu is laid into slots that exist from the
+// helper's start.
 import { SWITCHES } from "../config/schema.ts";
 import { type Entry, ROWS } from "./menu.ts";
 
@@ -15,7 +16,7 @@ export interface Placed {
 const times = (count: number, slot: Slot = "item"): Slot[] =>
   Array.from({ length: count }, () => slot);
 
-/** Room for any menu. Windows cannot have it: hiding an item there destroys its submenu and shifts its neighbours. */
+/** Room for any menu, for helpers that can hide the slots that are not in use. */
 export const POOL: Slot[] = [
   ...["item" as const, "separator" as const],
   ...[...times(ROWS.top), ...times(2, times(ROWS.nested + 1)), "separator" as const],

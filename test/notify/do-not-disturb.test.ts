@@ -1,7 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { doNotDisturb } from "../../src/notify/do-not-disturb.ts";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
 
 // Real dunst is asked in test/e2e. This bus stands for the servers that cannot run there.
 const bus = vi.hoisted(() => ({ invoke: vi.fn() }));
@@ -22,18 +24,18 @@ it.each([
 ])("asks %s with `%s`", async (server, command, on, off) => {
   bus.invoke.mockResolvedValue([server]);
   const ask = printing(on);
-  expect(await doNotDisturb("linux", ask)).toBe(true);
+  expect(await linux.doNotDisturb(process.env.HOME, ask)).toBe(true);
   expect(ask).toHaveBeenCalledWith(command.split(" "));
-  expect(await doNotDisturb("linux", printing(off))).toBe(false);
-  expect(await doNotDisturb("linux", printing(""))).toBe(false);
+  expect(await linux.doNotDisturb(process.env.HOME, printing(off))).toBe(false);
+  expect(await linux.doNotDisturb(process.env.HOME, printing(""))).toBe(false);
 });
 
 it("reads Plasma's property, and takes a server without it as not silenced", async () => {
   bus.invoke.mockResolvedValueOnce(["Plasma"]).mockResolvedValueOnce(true);
-  expect(await doNotDisturb("linux")).toBe(true);
+  expect(await linux.doNotDisturb(process.env.HOME)).toBe(true);
   expect(bus.invoke.mock.lastCall[0].body).toEqual(["org.freedesktop.Notifications", "Inhibited"]);
   bus.invoke.mockResolvedValueOnce(["other"]).mockRejectedValueOnce(new Error("No such property"));
-  expect(await doNotDisturb("linux")).toBe(false);
+  expect(await linux.doNotDisturb(process.env.HOME)).toBe(false);
 });
 
 it.each([
@@ -41,7 +43,7 @@ it.each([
   ["    NOC_GLOBAL_SETTING_TOASTS_ENABLED    REG_DWORD    0x1\r\n\r\n", false],
   ["", false],
 ])("reads %j from the Windows registry as %s", async (reply, silenced) => {
-  expect(await doNotDisturb("win32", printing(reply))).toBe(silenced);
+  expect(await windows.doNotDisturb(process.env.HOME, printing(reply))).toBe(silenced);
 });
 
 it.each([
@@ -52,5 +54,5 @@ it.each([
   const folder = join(process.env.HOME, "Library/DoNotDisturb/DB");
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(folder, "Assertions.json"), content);
-  expect(await doNotDisturb("darwin")).toBe(silenced);
+  expect(await macos.doNotDisturb(process.env.HOME)).toBe(silenced);
 });

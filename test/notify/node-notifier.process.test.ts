@@ -6,6 +6,9 @@ import os from "node:os";
 import { join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { openNodeNotifier } from "../../src/notify/node-notifier.ts";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
 import { tempFolder } from "../support/beckon.ts";
 
 const NOTICE = { title: '-remove "ALL"', body: "214 $(id) <b>\nC:\\new", urgent: true };
@@ -32,7 +35,7 @@ async function opened(platform, type, release) {
 }
 
 it("on macOS shows in one group, reports a click on the newest only, and removes the group", async () => {
-  const { channel, runs, onClick } = await opened("darwin", "Darwin", "24.0.0");
+  const { channel, runs, onClick } = await opened(macos, "Darwin", "24.0.0");
   await channel.show(NOTICE);
   await channel.show({ ...NOTICE });
   expect(runs[0].program).toMatch(/terminal-notifier$/);
@@ -57,7 +60,7 @@ it("on Windows shows a silent toast with one id, hears its click, and closes it"
     connect = listener;
     return { listen: (_, ready) => ready(), close() {} };
   });
-  const { channel, runs, onClick } = await opened("win32", "Windows_NT", "10.0.22631");
+  const { channel, runs, onClick } = await opened(windows, "Windows_NT", "10.0.22631");
   await channel.show(NOTICE);
   const value = (flag, { args } = runs[0]) => args[args.indexOf(flag) + 1];
   expect(runs[0].program).toMatch(/snoretoast-x\d\d\.exe$/);
@@ -78,7 +81,7 @@ it("on Windows shows a silent toast with one id, hears its click, and closes it"
 });
 
 it("does without a click where notify-send is old, and keeps the text out of the error", async () => {
-  const { channel, runs, onError } = await opened("linux", "Linux", "6.1.0");
+  const { channel, runs, onError } = await opened(linux, "Linux", "6.1.0");
   const folder = tempFolder();
   writeFileSync(join(folder, "notify-send"), "", { mode: 0o755 });
   vi.stubEnv("PATH", folder);

@@ -1,6 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
 import { playSound } from "../../src/notify/sound.ts";
 import { speak } from "../../src/notify/speech.ts";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
 import { run } from "../../src/system/run.ts";
 import { describeWith } from "../support/needs.ts";
 
@@ -14,21 +17,21 @@ const programs = (fake) => fake.mock.calls.map(([command]) => command[0]);
 describe("sound", () => {
   it("goes on to the next player until one works", async () => {
     const play = answering(MISSING, FAILED);
-    await playSound(true, "linux", play);
+    await playSound(true, linux, play);
     expect(programs(play)).toEqual(["canberra-gtk-play", "paplay", "pw-play"]);
   });
 
   it("is not played again after a player that hung", async () => {
     const play = answering(LATE);
-    await playSound(true, "linux", play);
+    await playSound(true, linux, play);
     expect(play).toHaveBeenCalledOnce();
   });
 
   it.each([
-    ["linux", "message-new-instant", "complete"],
-    ["darwin", "/System/Library/Sounds/Ping.aiff", "/System/Library/Sounds/Glass.aiff"],
-    ["win32", "::Exclamation.Play()", "::Asterisk.Play()"],
-  ])("differs for a wait and a finish on %s", async (platform, urgent, calm) => {
+    [linux, "message-new-instant", "complete"],
+    [macos, "/System/Library/Sounds/Ping.aiff", "/System/Library/Sounds/Glass.aiff"],
+    [windows, "::Exclamation.Play()", "::Asterisk.Play()"],
+  ])("differs for a wait and a finish on $0.name", async (platform, urgent, calm) => {
     const play = answering();
     await playSound(true, platform, play);
     await playSound(false, platform, play);
@@ -44,14 +47,14 @@ describe("speech", () => {
   const SAID = "-o x '$(id)'   volm 0";
 
   it.each([
-    ["linux", ["spd-say", "--wait", "--", SAID], {}],
-    ["darwin", ["say", "-f", "-"], { input: SAID }],
+    [linux, ["spd-say", "--wait", "--", SAID], {}],
+    [macos, ["say", "-f", "-"], { input: SAID }],
     [
-      "win32",
+      windows,
       expect.arrayContaining([expect.stringMatching(/Speak\(\$env:BECKON_SPEECH\)$/)]),
       { env: { BECKON_SPEECH: SAID } },
     ],
-  ])("passes a name as text on %s", async (platform, command, options) => {
+  ])("passes a name as text on $0.name", async (platform, command, options) => {
     const say = answering();
     await speak(NASTY, platform, say);
     expect(say.mock.calls).toEqual([[command, expect.objectContaining(options)]]);
@@ -60,10 +63,10 @@ describe("speech", () => {
   it("finishes one text, then says only the newest that waited", async () => {
     const first = Promise.withResolvers();
     const say = answering(first.promise);
-    speak("one", "darwin", say);
+    speak("one", macos, say);
     await vi.waitFor(() => expect(say).toHaveBeenCalled());
-    speak("two", "darwin", say);
-    const last = speak("three", "darwin", say);
+    speak("two", macos, say);
+    const last = speak("three", macos, say);
     first.resolve(OK);
     await last;
     expect(say.mock.calls.map(([, { input }]) => input)).toEqual(["one", "three"]);
@@ -80,7 +83,7 @@ describeWith({ "espeak-ng": "espeak-ng" }, "speech through espeak-ng", () => {
       heard = result.stdout;
       return result;
     };
-    await speak("--version 214, shop, needs permission", "linux", transcribe);
+    await speak("--version 214, shop, needs permission", linux, transcribe);
     expect(heard).toMatch(/v'3:.*S'0p.*p3m'IS@n/s);
   });
 });

@@ -13,7 +13,10 @@ const SECRET = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH/i;
 // Dates in one form and zone, so that a start time stays the same; other text in UTF-8.
 const PLAIN = { env: { LC_ALL: undefined, LC_TIME: "C", LC_CTYPE: "UTF-8", TZ: "UTC" } };
 
-/** One `ps` for each refresh. Arguments, variables and folder are read once for each new process of the user's. */
+/**
+ * One `ps` for each refresh. Arguments, variables and folder are read once for each new process of
+ * the user's.
+ */
 export function macosProcesses(): ProcessTable {
   let details = new Map<string, Details>();
   const copy = copiedProcesses(async () => {
@@ -93,7 +96,10 @@ function infoOf([
   };
 }
 
-/** macOS's `ps` prints 0 for every session, so the leader is taken to be the outermost ancestor on the same device. */
+/**
+ * macOS's `ps` prints 0 for every session, so the leader is taken to be the outermost ancestor on
+ * the same device.
+ */
 function withSessions(all: ProcessInfo[]): ProcessInfo[] {
   const byPid = new Map(all.map((info) => [info.pid, info]));
   const leader = (info: ProcessInfo): number => {
@@ -131,7 +137,10 @@ async function commandLines(choice: string[]): Promise<Map<number, string>> {
   );
 }
 
-/** `ps` joins the variables with spaces, so a value runs to the next name. Secrets are not kept, not even in memory. */
+/**
+ * `ps` joins the variables with spaces, so a value runs to the next name. Secrets are not kept, not
+ * even in memory.
+ */
 function variablesOf(joined: string): Record<string, string> {
   const pairs = joined
     .split(/ (?=[A-Za-z_]\w*=)/)

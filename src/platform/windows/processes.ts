@@ -10,8 +10,10 @@ const COMMAND_LINE = 60;
 const ENTRY = { size: 568, pid: 8, parent: 32, name: 44 };
 
 /**
- * Asks the system directly, since a PowerShell every five seconds would cost more than all else that Beckon does.
- * Names come without ".exe". Another process's folder and variables are not told without reading its memory, so they are unknown.
+ * Asks the system directly, since a PowerShell every five seconds would cost more than all else
+ * that Beckon does.
+ * Names come without ".exe". Another process's folder and variables are not told without reading
+ * its memory, so they are unknown.
  */
 export function windowsProcesses(): ProcessTable {
   let api: Kernel32 | undefined;
@@ -63,7 +65,8 @@ function snapshot(api: Kernel32): ProcessInfo[] | null {
       });
   }
   api.CloseHandle(handle);
-  // Windows keeps the pid of a parent that has gone, and gives it out again: a younger "parent" is a stranger.
+  // Windows keeps the pid of a parent that has gone, and gives it out again: a younger "parent" is
+  // a stranger.
   const younger = (info: ProcessInfo) =>
     BigInt(all.get(info.parent)?.start ?? 0) > BigInt(info.start);
   return [...all.values()].map((info) => (younger(info) ? { ...info, parent: 0 } : info));
@@ -77,7 +80,8 @@ function startOf(api: Kernel32, pid: number): string | undefined {
 }
 
 function commandLine(api: Kernel32, pid: number): string | undefined {
-  // A UNICODE_STRING of 16 bytes that begins with the length, then the text, which has at most 32,767 letters.
+  // A UNICODE_STRING of 16 bytes that begins with the length, then the text, which has at most
+  // 32,767 letters.
   const reply = Buffer.alloc(16 + 65_536);
   const told = opened(
     api,
