@@ -19,24 +19,24 @@ const HINTS = {
 };
 
 export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Channel> {
-  const known = Promise.withResolvers<void>();
+  const busKnown = Promise.withResolvers<void>();
   let bus: MessageBus | null = null;
-  let unlisten = () => {};
+  let stopListening = () => {};
   /** The notification on screen, or 0. */
   let id = 0;
 
-  function listen(on: MessageBus): () => void {
+  function listen(connection: MessageBus): () => void {
     const rule = `type='signal',sender='${NAME}',interface='${NAME}'`;
     const [invoked = "", closed = ""] = ["ActionInvoked", "NotificationClosed"].map((name) =>
-      on.mangle(SERVER.path, NAME, name),
+      connection.mangle(SERVER.path, NAME, name),
     );
     const onInvoked = ([which]: number[]) => which === id && onClick();
     const onClosed = ([which]: number[]) => {
       if (which === id) id = 0;
     };
-    if (!on.matchRules.has(rule)) on.addMatch(rule);
-    on.signals.on(invoked, onInvoked).on(closed, onClosed);
-    return () => void on.signals.off(invoked, onInvoked).off(closed, onClosed);
+    if (!connection.matchRules.has(rule)) connection.addMatch(rule);
+    connection.signals.on(invoked, onInvoked).on(closed, onClosed);
+    return () => void connection.signals.off(invoked, onInvoked).off(closed, onClosed);
   }
 
   async function call<T>(member: string, signature?: string, body?: unknown[]): Promise<T> {
@@ -44,15 +44,15 @@ export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Chann
     return bus.invoke<T>({ ...SERVER, member, signature, body });
   }
 
-  const leave = followService(NAME, (current) => {
+  const stopFollowing = followService(NAME, (current) => {
     // A new server counts from 1 again, so the old id may soon be another program's.
     id = 0;
-    unlisten();
+    stopListening();
     bus = current;
-    if (bus) unlisten = listen(bus);
-    known.resolve();
+    if (bus) stopListening = listen(bus);
+    busKnown.resolve();
   });
-  await known.promise;
+  await busKnown.promise;
 
   return {
     async show({ title, body, urgent }) {
@@ -93,8 +93,8 @@ export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Chann
           };
     },
     async stop() {
-      unlisten();
-      await leave();
+      stopListening();
+      await stopFollowing();
     },
   };
 }

@@ -1,45 +1,107 @@
-// One connection to the session bus, open while anything follows a service, and made again when the bus restarts.
+// D-Bus: one connection to each bus, opened at its first use and kept until it breaks.
 import type { MessageBus } from "dbus-native";
+import { Failure } from "./errors.ts";
+
+/** An object on D-Bus. It is on the session bus unless `bus` gives another address. */
+export interface BusObject {
+  bus?: string;
+  name: string;
+  path: string;
+  interface: string;
+}
 
 /** `bus` is null while there is no session bus, and a new object after each reconnection. */
-export type Follower = (bus: MessageBus | null, running: boolean) => void;
+export type ServiceListener = (bus: MessageBus | null, running: boolean) => void;
+
+interface Subscription {
+  service: string;
+  listener: ServiceListener;
+  /** The connection that the listener was last told about. */
+  bus?: MessageBus | null;
+}
 
 const DAEMON = "org.freedesktop.DBus";
-const CALL_LIMIT_MS = 4000;
+const NO_AUTO_START = 2;
+/** For every call but those of `call`. Such a call may have to start the service first. */
+const DEFAULT_LIMIT_MS = 4000;
+const CALL_LIMIT_MS = 2000;
 const RETRY_MS = { first: 250, longest: 15_000 };
 
-const followers = new Map<Follower, string>();
-let connection: Promise<MessageBus | null> | undefined;
+const connections = new Map<string, Promise<MessageBus>>();
+const subscriptions = new Set<Subscription>();
 let retry: Timer | undefined;
 let failures = 0;
 
-/** Tells whether the service is running: soon, and again whenever it or the bus starts or stops. Returns how to stop. */
-export function followService(name: string, follower: Follower): () => Promise<void> {
-  followers.set(follower, name);
-  connection ??= connect();
-  void introduce(follower, name);
+/** Calls a method of a program that already runs. It never starts one. */
+export async function call(
+  object: BusObject,
+  member: string,
+  signature?: string,
+  ...body: unknown[]
+): Promise<unknown> {
+  const bus = await connect(object.bus);
+  const message = {
+    destination: object.name,
+    path: object.path,
+    interface: object.interface,
+    member,
+    flags: NO_AUTO_START,
+    ...(signature && { signature, body }),
+  };
+  return bus.invoke(message, { timeout: CALL_LIMIT_MS });
+}
+
+export function property(object: BusObject, name: string): Promise<unknown> {
+  const properties = { ...object, interface: "org.freedesktop.DBus.Properties" };
+  return call(properties, "Get", "ss", object.interface, name);
+}
+
+/** Runs one task on the session bus. The result is null where there is no such bus. */
+export async function withBus<T>(task: (bus: MessageBus) => Promise<T>): Promise<T | null> {
+  const bus = await connect().catch(() => null);
+  return bus && task(bus);
+}
+
+/**
+ * Tells whether a service runs on the session bus: soon, and again whenever the service or the bus
+ * starts or stops. Returns how to stop following.
+ */
+export function followService(service: string, listener: ServiceListener): () => Promise<void> {
+  const subscription = { service, listener };
+  subscriptions.add(subscription);
+  connect().then(tellSubscribers, () => tellSubscribers(null));
   return async () => {
-    if (!followers.delete(follower) || followers.size > 0) return;
-    const closing = connection;
-    connection = undefined;
-    clearTimeout(retry);
-    // Last words, such as the dock's zero, are sent first.
-    const stream = (await closing)?.connection.stream;
-    if (!stream) return;
-    stream.end(() => stream.destroy());
-    await new Promise(setImmediate);
+    subscriptions.delete(subscription);
+    if (subscriptions.size === 0) clearTimeout(retry);
+    // The caller may be about to exit, so what it has just sent gets a turn to leave.
+    if (connections.size > 0) await new Promise(setImmediate);
   };
 }
 
-/** Runs one task on the bus; null where there is none. */
-export async function withBus<T>(task: (bus: MessageBus) => Promise<T>): Promise<T | null> {
-  const leave = followService(DAEMON, () => {});
-  try {
-    const bus = await connection;
-    return bus ? await task(bus) : null;
-  } finally {
-    await leave();
+export function connect(address: string | undefined = sessionBus()): Promise<MessageBus> {
+  if (!address) {
+    const remedy = "Start Beckon from inside your desktop session.";
+    return Promise.reject(new Failure("There is no session bus", remedy));
   }
+  const known = connections.get(address);
+  if (known) return known;
+
+  const isSession = address === sessionBus();
+  const onLost = () => {
+    connections.delete(address);
+    if (isSession) onSessionLost();
+  };
+  const connection = open(address);
+  connections.set(address, connection);
+  connection.then((bus) => {
+    bus.connection.once("close", onLost);
+    if (isSession) onSessionOpened(bus);
+  }, onLost);
+  return connection;
+}
+
+export function systemBus(): string {
+  return process.env.DBUS_SYSTEM_BUS_ADDRESS || "unix:path=/var/run/dbus/system_bus_socket";
 }
 
 /** For the bodies of tooltips and notifications. */
@@ -47,58 +109,23 @@ export function escapeMarkup(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-async function introduce(follower: Follower, name: string): Promise<void> {
-  const asked = connection;
-  const bus = (await asked) ?? null;
-  const tell = (running: boolean) => {
-    if (asked === connection && followers.has(follower)) follower(bus, running);
-  };
-  if (!bus || name === DAEMON) return tell(bus !== null);
-  const rule = `type='signal',sender='${DAEMON}',member='NameOwnerChanged',arg0='${name}'`;
-  if (!bus.matchRules.has(rule)) bus.addMatch(rule);
-  // A callback keeps its place among the signals; a promise could deliver this answer after a newer one.
-  bus.nameHasOwner(name, (error, running) => tell(!error && running));
-}
-
-function connect(): Promise<MessageBus | null> {
+function sessionBus(): string | undefined {
   const { DBUS_SESSION_BUS_ADDRESS: given, XDG_RUNTIME_DIR: runtime } = process.env;
-  const address = given || (runtime && `unix:path=${runtime}/bus`);
-  if (!address) return Promise.resolve(null);
-
-  const attempt: Promise<MessageBus | null> = open(address).catch(() => null);
-  void attempt.then((bus) => {
-    const lost = () => {
-      if (connection !== attempt) return;
-      if (bus) use(Promise.resolve(null));
-      retry = setTimeout(
-        () => use(connect()),
-        Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** failures++),
-      ).unref();
-    };
-    if (!bus) return lost();
-    failures = 0;
-    bus.connection.once("close", lost);
-  });
-  return attempt;
-}
-
-function use(next: Promise<MessageBus | null>): void {
-  connection = next;
-  for (const [follower, name] of followers) void introduce(follower, name);
+  return given || (runtime && `unix:path=${runtime}/bus`);
 }
 
 async function open(busAddress: string): Promise<MessageBus> {
-  const { sessionBus } = (await import("dbus-native")).default;
-  // Passing descriptors costs a worker thread under Bun. `direct` leaves the greeting to us: the library's own throws from a timer.
-  const bus = sessionBus({ busAddress, fdTransport: false, direct: true, timeout: CALL_LIMIT_MS });
+  const { createClient } = await import("dbus-native");
+  const bus = createClient({
+    busAddress,
+    timeout: DEFAULT_LIMIT_MS,
+    // Passing file descriptors costs a worker thread under Bun.
+    fdTransport: false,
+    // We say Hello ourselves: when the library's own greeting fails, it throws from a timer.
+    direct: true,
+  });
   const close = () => bus.connection.stream.destroy();
   bus.connection.on("error", close).on("end", close);
-  bus.signals.on(
-    bus.mangle("/org/freedesktop/DBus", DAEMON, "NameOwnerChanged"),
-    ([changed, , owner]: string[]) => {
-      for (const [follower, name] of followers) if (name === changed) follower(bus, Boolean(owner));
-    },
-  );
   try {
     bus.name = await bus.invokeDbus<string>({ member: "Hello" });
     return bus;
@@ -106,4 +133,44 @@ async function open(busAddress: string): Promise<MessageBus> {
     close();
     throw error;
   }
+}
+
+function onSessionOpened(bus: MessageBus): void {
+  failures = 0;
+  const ownerChanged = bus.mangle("/org/freedesktop/DBus", DAEMON, "NameOwnerChanged");
+  bus.signals.on(ownerChanged, ([name, , owner]: string[]) => {
+    for (const { service, listener } of subscriptions)
+      if (service === name) listener(bus, Boolean(owner));
+  });
+  tellSubscribers(bus);
+}
+
+function onSessionLost(): void {
+  tellSubscribers(null);
+  clearTimeout(retry);
+  if (subscriptions.size === 0) return;
+  const delay = Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** failures++);
+  // A failure comes back here, and so leads to the next try.
+  retry = setTimeout(() => connect().catch(() => {}), delay).unref();
+}
+
+/** Tells each subscriber about the connection, unless it knows already. */
+function tellSubscribers(bus: MessageBus | null): void {
+  for (const subscription of subscriptions) {
+    if (subscription.bus === bus) continue;
+    subscription.bus = bus;
+    if (bus) askWhetherRunning(subscription, bus);
+    else subscription.listener(null, false);
+  }
+}
+
+function askWhetherRunning(subscription: Subscription, bus: MessageBus): void {
+  const { service, listener } = subscription;
+  const rule = `type='signal',sender='${DAEMON}',member='NameOwnerChanged',arg0='${service}'`;
+  if (!bus.matchRules.has(rule)) bus.addMatch(rule);
+  // A callback keeps its place among the signals. A promise could answer after a newer signal.
+  bus.nameHasOwner(service, (error, running) => {
+    const stillWanted = subscriptions.has(subscription) && subscription.bus === bus;
+    if (stillWanted) listener(bus, !error && running);
+  });
 }

@@ -1,5 +1,5 @@
+import { call, property, systemBus } from "../system/bus.ts";
 import type { ProcessTable } from "../system/processes.ts";
-import { call, property, systemBus } from "./bus.ts";
 
 const LOCKERS =
   /^(swaylock|hyprlock|gtklock|waylock|i3lock|slock|xsecurelock|xlock|physlock|kscreenlocker_g)/;

@@ -41,7 +41,10 @@ const MENU: InterfaceDescriptor = {
   properties: { Version: "u", Status: "s", TextDirection: "s", IconThemePath: "as" },
 };
 
-/** An id stays with its entry and is never used again: open submenus stay open, and a late click cannot reach another session. */
+/**
+ * An id stays with its entry and is never used again. So open submenus stay open, and a late click
+ * cannot reach another session.
+ */
 export class DbusMenu {
   #nodes = new Map<number, Node>();
   #ids = new Map<string, number>();
@@ -138,14 +141,15 @@ export class DbusMenu {
   }
 }
 
-/** An entry keeps the same property names for life, so none ever has to be announced as removed. */
+/** An entry keeps its property names for life, so none has to be announced as removed. */
 function propertiesOf(entry: Entry): Properties {
   if (!entry.label) return { type: "separator" };
   const dot = entry.dot && DOTS.get(entry.dot);
+  const canBeDisabled = entry.disabled !== undefined || !isEnabled(entry);
   return {
     // A single underscore marks the access key.
     label: entry.label.replaceAll("_", "__"),
-    ...((entry.disabled !== undefined || !isEnabled(entry)) && { enabled: isEnabled(entry) }),
+    ...(canBeDisabled && { enabled: isEnabled(entry) }),
     ...(entry.children && { "children-display": "submenu" }),
     ...(entry.checked !== undefined && {
       "toggle-type": "checkmark",

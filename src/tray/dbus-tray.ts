@@ -1,4 +1,5 @@
-// The icon as a StatusNotifierItem, which Plasma, Xfce, Cinnamon, waybar and GNOME's AppIndicator extension show.
+// The icon as a StatusNotifierItem. Plasma, Xfce, Cinnamon, waybar and GNOME's AppIndicator
+// extension show those.
 import type { InterfaceDescriptor, MessageBus } from "dbus-native";
 import { icons, sizes } from "../../icons/pixmaps.json";
 import { escapeMarkup, followService } from "../system/bus.ts";
@@ -6,12 +7,14 @@ import { messageOf } from "../system/errors.ts";
 import type { Backend, BackendOptions } from "./backend.ts";
 import { DbusMenu, MENU_PATH } from "./dbus-menu.ts";
 import type { IconName } from "./face.ts";
-import { hostFault, WATCHER } from "./host.ts";
+import { PANEL_SERVICE, panelFault } from "./panel.ts";
 import type { MenuCommand } from "./view.ts";
 
 const NAME = `org.kde.StatusNotifierItem-${process.pid}-1`;
 const PATH = "/StatusNotifierItem";
 const RETRY_MS = 2000;
+/** A panel that is only restarting is back before this. */
+const FALLBACK_AFTER_MS = 3000;
 const AT_POINT: [string, string, string[], string[]] = ["ii", "", ["x", "y"], []];
 const ITEM: InterfaceDescriptor = {
   name: "org.kde.StatusNotifierItem",
@@ -38,11 +41,13 @@ export function startDbusTray({
   menu: firstMenu,
   onCommand,
   onStatus,
+  useFallback,
 }: BackendOptions): Backend {
   const menu = new DbusMenu(onCommand);
   let bus: MessageBus | null = null;
   let retry: Timer | undefined;
-  const asks = (command?: MenuCommand) => () => {
+  let fallback: Timer | undefined;
+  const handlerFor = (command?: MenuCommand) => () => {
     if (command) onCommand(command);
     return null;
   };
@@ -61,27 +66,31 @@ export function startDbusTray({
     get ToolTip() {
       return ["", [], face.tooltip, escapeMarkup(face.details)];
     },
-    Activate: asks({ kind: "open" }),
-    SecondaryActivate: asks({ kind: "next" }),
-    ContextMenu: asks(),
-    Scroll: asks(),
+    Activate: handlerFor({ kind: "open" }),
+    SecondaryActivate: handlerFor({ kind: "next" }),
+    ContextMenu: handlerFor(),
+    Scroll: handlerFor(),
   };
 
-  async function register(on: MessageBus): Promise<void> {
+  async function register(connection: MessageBus): Promise<void> {
     try {
-      on.exportInterface(item, PATH, ITEM);
-      menu.serve(on);
-      await on.requestName(NAME, 0);
-      const target = { destination: WATCHER, path: "/StatusNotifierWatcher", interface: WATCHER };
-      await on.invoke({
+      connection.exportInterface(item, PATH, ITEM);
+      menu.serve(connection);
+      await connection.requestName(NAME, 0);
+      const target = {
+        destination: PANEL_SERVICE,
+        path: "/StatusNotifierWatcher",
+        interface: PANEL_SERVICE,
+      };
+      await connection.invoke({
         ...target,
         member: "RegisterStatusNotifierItem",
         signature: "s",
         body: [NAME],
       });
-      if (bus === on) onStatus({ ok: true, detail: "shown through D-Bus" });
+      if (bus === connection) onStatus({ ok: true, detail: "shown through D-Bus" });
     } catch (error) {
-      if (bus !== on) return;
+      if (bus !== connection) return;
       onStatus({
         ok: false,
         detail: `The panel did not take the icon: ${messageOf(error)}`,
@@ -89,16 +98,25 @@ export function startDbusTray({
       });
       // A panel that is starting can own its name before it answers.
       clearTimeout(retry);
-      retry = setTimeout(register, RETRY_MS, on).unref();
+      retry = setTimeout(register, RETRY_MS, connection).unref();
     }
   }
 
+  /** Older X11 panels, such as i3bar, take only XEmbed icons, which the fallback makes. */
+  function chooseFallback(hasPanel: boolean): void {
+    const isX11 = process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+    clearTimeout(fallback);
+    if (hasPanel) useFallback?.(false);
+    else if (isX11) fallback = setTimeout(() => useFallback?.(true), FALLBACK_AFTER_MS).unref();
+  }
+
   menu.set(firstMenu, null);
-  const leave = followService(WATCHER, (current, running) => {
+  const stopFollowing = followService(PANEL_SERVICE, (current, running) => {
     clearTimeout(retry);
     bus = running ? current : null;
     if (bus) void register(bus);
-    else onStatus(hostFault(current !== null));
+    else onStatus(panelFault(current !== null));
+    chooseFallback(running);
   });
 
   return {
@@ -112,15 +130,16 @@ export function startDbusTray({
     setMenu: (next) => menu.set(next, bus),
     async stop() {
       clearTimeout(retry);
-      // The connection may live on for notifications; the panel drops the icon with its name.
+      clearTimeout(fallback);
+      // The connection lives on. The panel drops the icon when its name goes.
       bus?.releaseName(NAME);
       bus = null;
-      await leave();
+      await stopFollowing();
     },
   };
 }
 
-/** The icons are drawn beforehand: drawing here would wake the optimising compiler, whose memory stays. */
+/** Unpacks an icon that scripts/icons.ts has drawn in every size. */
 function pixmapsOf(icon: IconName): [width: number, height: number, argb: Uint8Array][] {
   const all = Bun.gunzipSync(Buffer.from(icons[icon], "base64"));
   let end = 0;

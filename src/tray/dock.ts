@@ -26,7 +26,7 @@ export function startDock(): Dock {
   }
 
   // A dock takes this name when it starts, and has then missed every earlier count.
-  const stop = followService("com.canonical.Unity", (current) => {
+  const stopFollowing = followService("com.canonical.Unity", (current) => {
     bus = current;
     if (count > 0) send();
   });
@@ -41,7 +41,7 @@ export function startDock(): Dock {
     setCount,
     async stop() {
       setCount(0);
-      await stop();
+      await stopFollowing();
     },
   };
 }

@@ -1,7 +1,7 @@
 // The tray through systray2: macOS, Windows, and Linux panels that D-Bus does not reach.
 import type { MenuItem } from "systray2";
 import type { Backend, BackendOptions } from "./backend.ts";
-import { NO_DISPLAY } from "./host.ts";
+import { NO_DISPLAY } from "./panel.ts";
 import { type Helper, startHelper } from "./systray-helper.ts";
 import { helperFault, iconOf, itemOf } from "./systray-items.ts";
 import { flatten, type Placed, POOL, place, type Slot, shapeOf } from "./systray-slots.ts";

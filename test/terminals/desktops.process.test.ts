@@ -11,7 +11,7 @@ vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => machine.sinceKeyMs,
 }));
-vi.mock("../../src/terminals/bus.ts", async (real) => ({
+vi.mock("../../src/system/bus.ts", async (real) => ({
   ...(await real()),
   call: async (...words) => machine.bus(...words),
 }));

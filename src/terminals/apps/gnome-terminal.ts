@@ -1,4 +1,4 @@
-import { call } from "../bus.ts";
+import { call } from "../../system/bus.ts";
 import type { Terminal } from "../layers.ts";
 import { records, text } from "../programs.ts";
 
@@ -18,25 +18,19 @@ export const gnomeTerminal: Terminal = {
       path: "/org/gnome/Terminal/SearchProvider",
       interface: "org.gnome.Shell.SearchProvider2",
     };
-    const tabs = await survey.once(`gnome-terminal ${name}`, async () =>
-      records(
-        await call(
-          search,
-          "GetResultMetas",
-          "as",
-          await call(search, "GetInitialResultSet", "as", []),
-        ),
-      ),
-    );
+    const tabs = await survey.once(`gnome-terminal ${name}`, async () => {
+      const ids = await call(search, "GetInitialResultSet", "as", []);
+      return records(await call(search, "GetResultMetas", "as", ids));
+    });
     const tab = tabs.find((one) => one.id === id);
     if (!tab) return null;
     const title = text(tab.name);
-    // A window bears its front tab's title, which tells the tab only if no other has the same.
-    const telling = title !== "" && tabs.filter((one) => one.name === tab.name).length === 1;
+    // A window has the title of its front tab. That names the tab if no other has the same title.
+    const titleIsUnique = title !== "" && tabs.filter((one) => one.name === tab.name).length === 1;
     const front = await survey.front().catch(() => undefined);
     return {
       title,
-      focused: telling && front ? front.title === title : null,
+      focused: titleIsUnique && front ? front.title === title : null,
       windowTitle: title,
       select: () => call(search, "ActivateResult", "sasu", id, [], 0).then(() => true),
     };

@@ -1,8 +1,9 @@
-import { call, property } from "../bus.ts";
+import { call, property } from "../../system/bus.ts";
 import type { Terminal } from "../layers.ts";
 import { text } from "../programs.ts";
 
 const WINDOW = "org.kde.konsole.Window";
+const DISPLAYED_TITLE = 1;
 
 export const konsole: Terminal = {
   name: "Konsole",
@@ -18,35 +19,29 @@ export const konsole: Terminal = {
     );
     const found = windows.find(({ sessions }) => sessions.includes(session));
     if (!found) return null;
-    // Windows and frames are numbered apart. Only the variables link them, and those go stale when a tab is dragged elsewhere.
+    // Konsole numbers its sets of tabs ("windows") apart from the frames around them. Only the
+    // shell's variables link the two, and those go stale when a tab is dragged to another window.
     const dragged = found.path !== env.KONSOLE_DBUS_WINDOW;
     const frame =
       frames.length === 1 ? frames[0] : frames.find(({ id }) => !dragged && id === env.WINDOWID);
+    const sessionObject = {
+      name,
+      path: `/Sessions/${session}`,
+      interface: "org.kde.konsole.Session",
+    };
+    const windowObject = { name, path: found.path, interface: WINDOW };
     return {
       title: null,
       focused: found.current === session && (frame?.active ?? null),
       windowId: frame?.id ?? "none",
-      windowTitle: text(
-        await call(
-          { name, path: `/Sessions/${session}`, interface: "org.kde.konsole.Session" },
-          "title",
-          "i",
-          1,
-        ),
-      ),
-      select: () =>
-        call(
-          { name, path: found.path, interface: WINDOW },
-          "setCurrentSession",
-          "i",
-          Number(session),
-        ).then(() => true),
+      windowTitle: text(await call(sessionObject, "title", "i", DISPLAYED_TITLE)),
+      select: () => call(windowObject, "setCurrentSession", "i", Number(session)).then(() => true),
     };
   },
 };
 
 function windowsOf(name: string): Promise<{ path: string; sessions: string[]; current: string }[]> {
-  return each(name, "/Windows", async (path) => {
+  return describeChildren(name, "/Windows", async (path) => {
     const ask = (member: string) => call({ name, path, interface: WINDOW }, member);
     return {
       path,
@@ -57,7 +52,7 @@ function windowsOf(name: string): Promise<{ path: string; sessions: string[]; cu
 }
 
 function framesOf(name: string): Promise<{ id: string; active: boolean }[]> {
-  return each(name, "/konsole", async (path) => ({
+  return describeChildren(name, "/konsole", async (path) => ({
     id: text(await call({ name, path, interface: "org.kde.KMainWindow" }, "winId")),
     active:
       (await property({ name, path, interface: "org.qtproject.Qt.QWidget" }, "isActiveWindow")) ===
@@ -65,7 +60,7 @@ function framesOf(name: string): Promise<{ id: string; active: boolean }[]> {
   }));
 }
 
-async function each<T>(
+async function describeChildren<T>(
   name: string,
   parent: string,
   describe: (path: string) => Promise<T>,

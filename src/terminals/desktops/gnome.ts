@@ -1,5 +1,5 @@
+import { call } from "../../system/bus.ts";
 import { Failure } from "../../system/errors.ts";
-import { call } from "../bus.ts";
 import type { Desktop } from "../layers.ts";
 import { records, text } from "../programs.ts";
 

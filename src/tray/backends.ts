@@ -1,0 +1,25 @@
+import { platform } from "../platform/current.ts";
+import type { BackendKind } from "./backend.ts";
+import { startDbusTray } from "./dbus-tray.ts";
+import { checkedAgainstPanel } from "./panel.ts";
+
+// systray2 brings its own dependencies, so it is loaded only where it is used.
+const loadSystray = async () => (await import("./systray.ts")).startSystray;
+
+/** Best first. */
+const BACKENDS: readonly BackendKind[] = [
+  { name: "dbus", platforms: ["linux"], load: async () => startDbusTray },
+  {
+    name: "systray2",
+    platforms: ["linux"],
+    load: async () => checkedAgainstPanel(await loadSystray()),
+  },
+  { name: "systray2", platforms: ["macos", "windows"], load: loadSystray },
+];
+
+/** The back end for a value of the `tray` setting, and for "auto" also its fallback. */
+export function backendsFor(setting: string): { main?: BackendKind; fallback?: BackendKind } {
+  const suitable = BACKENDS.filter((kind) => kind.platforms.includes(platform.name));
+  if (setting === "auto") return { main: suitable[0], fallback: suitable[1] };
+  return { main: [...suitable, ...BACKENDS].find((kind) => kind.name === setting) };
+}
