@@ -51,7 +51,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     home: paths.home,
     log,
     onClick() {
-      const id = watcher.announcer.clicked(watcher.engine.roster.views())?.session.id;
+      const id = watcher.announcer.clicked(watcher.engine.views())?.session.id;
       click(id ? { kind: "focus", id } : { kind: "next" });
     },
   });

@@ -12,33 +12,31 @@ export class Navigator {
   constructor(private readonly engine: Engine) {}
 
   async focus(row: Row): Promise<Visit> {
-    const { roster, world } = this.engine;
-    const view = roster.view(row);
+    const { engine } = this;
+    const view = engine.view(row);
     const result = await this.raise(row);
     if (result.reached !== "nothing") {
       // The pane that the user has just left counts again at once, so that `previous` finds it.
-      for (const other of roster.rows) if (other !== row) roster.look(other, false, world.now());
+      for (const other of engine.rows) if (other !== row) engine.look(other, false);
       if (row.shown.since === view?.since) this.markSeen(row);
     }
-    this.engine.settle();
-    return { ...result, session: (roster.view(row) ?? view)?.session ?? null };
+    return { ...result, session: (engine.view(row) ?? view)?.session ?? null };
   }
 
   async step(direction: 1 | -1): Promise<Visit> {
-    const { roster, world } = this.engine;
-    const view = stepFrom(this.cursor, roster.views(), direction, world.now());
-    const row = view && roster.directory.rows.get(view.session.id);
+    const { engine } = this;
+    const view = stepFrom(this.cursor, engine.views(), direction, engine.world.now());
+    const row = view && engine.withId(view.session.id);
     if (!row) return { reached: "nothing", where: "", remedy: null, session: null };
-    this.cursor = { view, at: world.now() };
+    this.cursor = { view, at: engine.world.now() };
     return this.focus(row);
   }
 
   private markSeen(row: Row): void {
-    const { roster, world } = this.engine;
-    roster.act(row, { kind: "dismiss" }, world.now());
+    const { engine } = this;
+    engine.act(row, { kind: "dismiss" });
     // Presence is never asked about a remote pane, so going there is the one look that it gets.
-    if (row.host !== null)
-      for (const looking of [true, false]) roster.look(row, looking, world.now());
+    if (row.host !== null) for (const looking of [true, false]) engine.look(row, looking);
   }
 
   private async raise(row: Row): Promise<FocusResult> {

@@ -47,7 +47,7 @@ export class OptIns {
     if (!this.marking) return;
     const marks = snapshot.sessions.flatMap(
       ({ id, state, needsAttention, headless, parent }): Mark[] => {
-        const row = this.engine.roster.directory.rows.get(id);
+        const row = this.engine.withId(id);
         const place = row && !headless && parent === null && state !== "exited" && placeOf(row);
         const busy = state === "working" || state === "background";
         return place
@@ -67,10 +67,7 @@ export class OptIns {
     if (this.links) return this.links.reload();
     if (!existsSync(join(this.home, "remotes.json"))) return;
     const { startLinks } = await import("../remote/links.ts");
-    const onLink = (host: string, up: boolean): void => {
-      this.engine.roster.link(host, up);
-      this.engine.settle();
-    };
+    const onLink = (host: string, up: boolean): void => this.engine.link(host, up);
     this.links ??= startLinks({ home: this.home, port, log: this.engine.world.log, onLink });
   }
 

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
-import { isMidTurn, type Row, type Shown, subjectOf } from "../sessions/row.ts";
+import { isMidTurn, type Row, type Shown } from "../sessions/row.ts";
 import { gitState } from "../watch/git.ts";
 
 /** Asks git about a session's folder when the session appears and when a turn ends, one folder at a time. */
@@ -34,11 +34,7 @@ export class Repositories {
             (row.surroundings.changes ?? null) === surroundings.changes)
         )
           continue;
-        this.engine.emit(
-          subjectOf(row, row.shown.conversation),
-          { at: this.engine.world.now(), source: "process" },
-          [{ kind: "placed", surroundings }],
-        );
+        this.engine.tell(row, "process", [{ kind: "placed", surroundings }]);
       }
     }
     this.busy = this.waiting.size > 0;

@@ -88,12 +88,13 @@ export class Watcher {
     this.recorder.tick(count % 10 === 0);
     if (count % 10 !== 0 && !slept) return;
     await world.table.refresh();
-    this.engine.reconcile();
+    this.engine.discover(count % 120 === 0);
+    if (count % 30 === 0) this.engine.reread();
     if (count % 120 === 0) await settings.lookAround();
   }
 
   snapshot(): Snapshot {
-    return snapshotOf(this.engine.roster.views(), this.announcer.pause);
+    return snapshotOf(this.engine.views(), this.announcer.pause);
   }
 
   subscribe(listener: (snapshot: Snapshot) => void): () => void {
@@ -103,8 +104,7 @@ export class Watcher {
 
   /** Looks at every row again, as after a change of the settings. */
   refresh(): void {
-    this.engine.roster.configure(this.parts.settings.config);
-    this.engine.settle();
+    this.engine.configure(this.parts.settings.config);
     this.publishSoon();
   }
 
@@ -124,7 +124,7 @@ export class Watcher {
     const now = this.parts.world.now();
     this.recorder.changed(row, view, before, now);
     this.repositories.changed(row, before);
-    this.alarm.set(this.engine.roster.dueAt);
+    this.alarm.set(this.engine.dueAt);
     if (before?.state === row.shown.state && Bun.deepEquals(view, this.published.get(row))) return;
     this.published.set(row, view);
     if (before?.state === row.shown.state || !this.presence.matters(row)) {
@@ -138,10 +138,10 @@ export class Watcher {
 
   private wake(): void {
     const { world, settings } = this.parts;
-    this.engine.settle();
+    this.engine.advance();
     const now = world.now();
     if (this.stale || this.announceAt <= now) {
-      const views = this.engine.roster.views();
+      const views = this.engine.views();
       const { pause } = this.announcer;
       this.announceAt = this.announcer.step(views, settings.config, now);
       if (this.stale || pause !== this.announcer.pause) {
@@ -150,12 +150,12 @@ export class Watcher {
         for (const listener of this.listeners) listener(snapshot);
       }
     }
-    this.alarm.set(Math.min(this.engine.roster.dueAt, this.announceAt));
+    this.alarm.set(Math.min(this.engine.dueAt, this.announceAt));
   }
 
   private woke(now: number): void {
-    this.engine.awakeSince = now;
     this.recorder.blind(this.tickedAt, now);
+    this.engine.woke();
     this.alarm.clear();
     this.refresh();
   }

@@ -8,13 +8,17 @@ export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
 
 interface Known extends Pick<ProcessInfo, "start" | "name"> {
   as: Recognized | null;
-  settled?: boolean;
-  outside?: boolean;
+  /** It cannot become an agent, so only a thorough search reads it again. */
+  skipped?: boolean;
+  outsideRoot?: boolean;
   /** False for an agent's process that is not to be a row. */
   running?: RunningAgent | false;
 }
 
-/** Which processes are agents, and how they stand to each other. With a `root`, only its descendants are looked at. */
+/**
+ * Which processes are agents, and how they stand to each other. With a `root`, only its descendants
+ * are looked at.
+ */
 export class AgentProcesses {
   private readonly known = new Map<number, Known>();
   private readonly scanned = new Map<number, string>();
@@ -37,15 +41,9 @@ export class AgentProcesses {
   /** The process and its ancestors below the root; none if it is not below it. */
   line(pid: number): ProcessInfo[] {
     const line = lineage(this.table, pid);
-    return this.root === null
-      ? line
-      : line.slice(
-          0,
-          Math.max(
-            0,
-            line.findIndex((info) => info.pid === this.root),
-          ),
-        );
+    if (this.root === null) return line;
+    const rootIndex = line.findIndex((info) => info.pid === this.root);
+    return rootIndex < 0 ? [] : line.slice(0, rootIndex);
   }
 
   recognized(info: ProcessInfo): Recognized | null {
@@ -55,7 +53,7 @@ export class AgentProcesses {
   private examine({ pid, start, name }: ProcessInfo): Known {
     const before = this.known.get(pid);
     // The name changes when a process goes on to run another program.
-    if (before?.start === start && before.name === name && !before.outside) return before;
+    if (before?.start === start && before.name === name && !before.outsideRoot) return before;
     const known = { start, name, as: recognize(this.table.argv(pid)) };
     this.known.set(pid, known);
     return known;
@@ -64,11 +62,10 @@ export class AgentProcesses {
   /** The first of a line, or the launcher that started it: the terminal's job is the outermost. */
   outermost(line: readonly ProcessInfo[]): ProcessInfo | undefined {
     const [first, parent] = line;
-    const launcher =
-      first && parent && parent.session === first.session ? this.recognized(parent) : null;
-    return first && launcher?.scripted && launcher.agent === this.recognized(first)?.agent
-      ? this.outermost(line.slice(1))
-      : first;
+    if (!first || parent?.session !== first.session) return first;
+    const above = this.recognized(parent);
+    const isLauncher = above?.scripted && above.agent === this.recognized(first)?.agent;
+    return isLauncher ? this.outermost(line.slice(1)) : first;
   }
 
   running(agent: Agent): RunningAgent[] {
@@ -76,8 +73,8 @@ export class AgentProcesses {
   }
 
   /**
-   * Searches the whole table for the agents' terminal processes. A process that was no agent at two searches, and
-   * has no terminal in which it could become one, is passed over until the next `thorough` search.
+   * Searches the whole table for the agents' terminal processes. A process that was no agent at two
+   * searches, and has no terminal in which it could become one, is left to a `thorough` search.
    */
   scan(thorough = false): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
@@ -87,14 +84,12 @@ export class AgentProcesses {
     this.scanned.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
-      const info = thorough || !before?.settled ? this.table.get(pid) : undefined;
+      const info = thorough || !before?.skipped ? this.table.get(pid) : undefined;
       if (!info) continue;
       this.scanned.set(pid, info.start);
-      const known =
-        before?.start === info.start && before.name === info.name
-          ? before
-          : this.examineInScope(info);
-      known.settled = known === before && !known.as && !info.tty;
+      const unchanged = before?.start === info.start && before.name === info.name;
+      const known = unchanged ? before : this.examineInScope(info);
+      known.skipped = unchanged && !known.as && !info.tty;
       if (known.as?.role !== "terminal") continue;
       known.running ??= this.asRunning(info, known.as);
       if (known.running)
@@ -103,18 +98,19 @@ export class AgentProcesses {
     return this.found;
   }
 
-  /** The command line of a process outside the root is none of the search's business. */
+  /** The command line of a process outside the root is never read. */
   private examineInScope(info: ProcessInfo): Known {
     if (this.root === null || this.line(info.pid).length > 0) return this.examine(info);
-    const known = { start: info.start, name: info.name, as: null, outside: true };
+    const known = { start: info.start, name: info.name, as: null, outsideRoot: true };
     this.known.set(info.pid, known);
     return known;
   }
 
   private asRunning(info: ProcessInfo, { agent, args }: Recognized): RunningAgent | false {
     const [self, parent] = this.line(info.pid);
-    // An agent's own helpers bear its name. A true agent below another reports, and is known from that.
-    if (!self || (parent && this.recognized(parent)?.agent === agent)) return false;
+    // An agent's helpers bear its name. A real session below another is known from its hooks.
+    const isHelper = parent && this.recognized(parent)?.agent === agent;
+    if (!self || isHelper) return false;
     return { ...idOf(info), args, cwd: this.table.cwd(info.pid) };
   }
 
@@ -136,6 +132,7 @@ export class AgentProcesses {
   terminalOf({ tty, session, parent }: ProcessInfo, env: Terminal["env"]): Terminal {
     const leader = this.table.get(session || parent);
     // Windows has no terminal devices or sessions. There the parent stands for the terminal.
-    return { tty, leader: leader && (tty || !session) ? idOf(leader) : null, env };
+    const hasTerminal = tty !== null || session === 0;
+    return { tty, leader: leader && hasTerminal ? idOf(leader) : null, env };
   }
 }

@@ -7,14 +7,70 @@ import {
   shownOf,
   subjectOf,
 } from "../sessions/row.ts";
-import type { Fact, Signal } from "../sessions/signal.ts";
+import type { Fact, ProcessId, Signal } from "../sessions/signal.ts";
 import { TERMINAL_TIME_GRAIN_MS } from "../watch/terminal-times.ts";
 import type { AgentProcesses } from "./agent-processes.ts";
+import type { EngineParts } from "./parts.ts";
+import type { Runners } from "./runner.ts";
 import type { World } from "./world.ts";
 
 const SILENCE_MS = 60_000;
 
-export function deathOf(row: Row, processes: AgentProcesses, at: number): Signal {
+/** Notices the ends that no agent reports: a dead process, a dead server, a silent terminal. */
+export class Liveness {
+  /** The processes that the rows depend on. Null when they have to be listed again. */
+  private pids: number[] | null = null;
+  /** Time asleep is not silence. */
+  private awakeSince: number;
+
+  constructor(
+    private readonly parts: EngineParts,
+    private readonly runners: Runners,
+  ) {
+    this.awakeSince = parts.world.now();
+  }
+
+  rowsChanged(): void {
+    this.pids = null;
+  }
+
+  woke(): void {
+    this.awakeSince = this.parts.world.now();
+  }
+
+  shift(byMs: number): void {
+    this.awakeSince += byMs;
+  }
+
+  checkIfAnyPidIsGone(): void {
+    const { world, roster, processes } = this.parts;
+    this.pids ??= pidsOf(roster.rows);
+    if (!world.table.allExist(this.pids)) this.check((process) => processes.lives(process));
+  }
+
+  check(lives: (process: ProcessId) => boolean): void {
+    const { world, roster, processes } = this.parts;
+    const now = world.now();
+    this.pids = null;
+    for (const row of roster.rows) {
+      if (row.host !== null || row.death) continue;
+      const { process } = row;
+      if (process && !lives(process)) {
+        this.runners.named(row.agent)?.guard((adapter) => adapter.processDied?.(process));
+        roster.apply(deathOf(row, processes, now), now);
+      }
+      for (const conversation of row.conversations) {
+        const { server } = conversation.details;
+        if (!server || lives(server)) continue;
+        for (const signal of serverDeath(row, conversation, now)) roster.apply(signal, now);
+      }
+      const silence = !row.death && silenceOf(row, world, this.awakeSince, now);
+      if (silence) roster.apply(silence, now);
+    }
+  }
+}
+
+function deathOf(row: Row, processes: AgentProcesses, at: number): Signal {
   const leader = row.surroundings.terminal?.leader;
   // An agent with no terminal of its own, as in an editor, has none that could have been closed.
   const terminalExists = !leader || processes.lives(leader);
@@ -22,7 +78,7 @@ export function deathOf(row: Row, processes: AgentProcesses, at: number): Signal
 }
 
 /** The local processes whose death would change a row. */
-export function pidsOf(rows: Iterable<Row>): number[] {
+function pidsOf(rows: Iterable<Row>): number[] {
   const pids = new Set<number>();
   for (const { host, death, process, conversations } of rows) {
     if (host !== null || death) continue;
@@ -33,23 +89,27 @@ export function pidsOf(rows: Iterable<Row>): number[] {
 }
 
 /** What follows for a conversation from the death of the server that ran it. */
-export function serverDeath(row: Row, { id, evidence }: Conversation, at: number): Signal[] {
+function serverDeath(row: Row, { id, evidence }: Conversation, at: number): Signal[] {
   const facts: Fact[] = [
     { kind: "status", status: null },
     { kind: "details", details: { server: null } },
     { kind: "tasks", tasks: [] },
   ];
-  if (!evidence.closed && isMidTurn(judge(evidence, at).state))
-    facts.push({ kind: "worked" }, { kind: "ended", outcome: "crashed" });
+  const wasInTurn = !evidence.closed && isMidTurn(judge(evidence, at).state);
+  if (wasInTurn) facts.push({ kind: "worked" }, { kind: "ended", outcome: "crashed" });
   else if (!row.process) facts.push({ kind: "closed", leaving: true });
   return facts.map((fact) => ({ subject: subjectOf(row, id), at, source: "process", fact }));
 }
 
-/** A working agent draws a spinner, so a minute with no signal and no output means that its turn's end was missed. */
-export function silenceOf(row: Row, world: World, awakeSince: number, now: number): Signal | null {
+/**
+ * A working agent draws a spinner, so a minute with no signal and no output means that the end of
+ * its turn was missed.
+ */
+function silenceOf(row: Row, world: World, awakeSince: number, now: number): Signal | null {
   if (row.shown.state !== "working") return null;
   const { terminal, headless } = row.surroundings;
-  if (!terminal?.tty || headless || shownOf(row)?.evidence.reading) return null;
+  const hasOwnStatus = Boolean(shownOf(row)?.evidence.reading);
+  if (!terminal?.tty || headless || hasOwnStatus) return null;
   if (now - Math.max(heardAt(row), awakeSince) < SILENCE_MS) return null;
   const times = world.terminalTimes(terminal.tty);
   if (!times || now - times.outputAt < SILENCE_MS + TERMINAL_TIME_GRAIN_MS) return null;

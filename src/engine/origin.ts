@@ -19,41 +19,31 @@ export interface Origin {
 
 const SHELLS = /^-?((ba|da|z|k|fi|a)?sh|cmd|powershell|pwsh|env|timeout|hook)(\.exe)?$/i;
 
+/** How far above a hook a shared server can be: the hook, its shells and the server. */
+const SERVER_DEPTH = 4;
+
 /** Who made a hook call. Ancestry decides, since variables are inherited. */
 export function originOf(processes: AgentProcesses, named: Agent, request: HookRequest): Origin {
-  const borrower = (): Agent | undefined =>
-    BORROWED.includes(named.name)
-      ? AGENTS.find((each) => each.ranOthersHook?.(request))
-      : undefined;
-  if (request.host !== null) {
-    const agent = borrower() ?? named;
-    const pid = agent.program.plugin ? request.pid : statedPid(agent, request);
-    return { agent, process: pid ? { pid, start: "" } : null, server: null };
-  }
+  if (request.host !== null) return remoteOrigin(named, request);
   const line = request.pid ? processes.line(request.pid) : [];
-  // A shared server leaves the tree of the terminal that started it.
-  const whole =
-    request.pid && line.length === 0 ? lineage(processes.table, request.pid).slice(0, 4) : line;
-  const index = whole.findIndex((info) => processes.recognized(info));
-  const nearest = whole[index];
-  const as = nearest && processes.recognized(nearest);
-  if (nearest && as?.agent === named && as.role === "server")
-    return { agent: named, process: null, server: idOf(nearest) };
-  const runs =
-    as &&
-    whole === line &&
-    (as.agent === named || (as.agent.ranOthersHook && BORROWED.includes(named.name)));
-  const agent = (runs && as.agent) || borrower() || named;
-  const stated = statedPid(agent, request);
-  const own = runs
+  const server = serverAbove(processes, named, request.pid, line);
+  if (server) return { agent: named, process: null, server };
+
+  const index = line.findIndex((info) => processes.recognized(info));
+  const nearest = line[index] && processes.recognized(line[index])?.agent;
+  const borrowsHooks = named.lendsHooks && nearest?.ranOthersHook !== undefined;
+  const nearestMadeCall = nearest && (nearest === named || borrowsHooks);
+  const agent = nearestMadeCall ? nearest : claimedAgent(named, request);
+  const fromAgentUp = nearestMadeCall
     ? line.slice(index)
-    : agent.program.plugin
-      ? line
-      : stated
-        ? processes.line(stated)
-        : unrecognized(processes, line);
-  const found = processes.outermost(own);
+    : lineOfUnrecognized(processes, agent, request, line);
+  const found = processes.outermost(fromAgentUp);
   return { agent, process: found ? idOf(found) : null, server: null };
+}
+
+/** A process of a host that sends hooks alone, whose start time is not known. */
+export function remoteProcess(pid: number): ProcessId {
+  return { pid, start: "" };
 }
 
 /** The terminal of a call whose agent's process is not known. */
@@ -65,16 +55,49 @@ export function terminalOfCall(
   return caller ? processes.terminalOf(caller, env) : { tty: null, leader: null, env };
 }
 
-/** The agents whose settings others read too. */
-const BORROWED = ["claude", "cursor"];
+function remoteOrigin(named: Agent, request: HookRequest): Origin {
+  const agent = claimedAgent(named, request);
+  const pid = agent.program.plugin ? request.pid : statedPid(agent, request);
+  return { agent, process: pid ? remoteProcess(pid) : null, server: null };
+}
+
+/** The agent that made the call, going by what the call carries. */
+function claimedAgent(named: Agent, request: HookRequest): Agent {
+  const borrower = named.lendsHooks && AGENTS.find((agent) => agent.ranOthersHook?.(request));
+  return borrower || named;
+}
+
+/** The agent's shared server, if that is the nearest agent process above the caller. */
+function serverAbove(
+  processes: AgentProcesses,
+  named: Agent,
+  pid: number | null,
+  line: readonly ProcessInfo[],
+): ProcessId | null {
+  // A shared server leaves the tree of the terminal that started it, and so the process root.
+  const outsideRoot = pid !== null && line.length === 0;
+  const ancestors = outsideRoot ? lineage(processes.table, pid).slice(0, SERVER_DEPTH) : line;
+  const nearest = ancestors.find((info) => processes.recognized(info));
+  const as = nearest && processes.recognized(nearest);
+  return nearest && as?.agent === named && as.role === "server" ? idOf(nearest) : null;
+}
 
 function statedPid({ program }: Agent, { env }: HookRequest): number | null {
   const value = env[program.pidVariable ?? ""] ?? "";
   return /^[1-9]\d{0,8}$/.test(value) ? Number(value) : null;
 }
 
-/** An agent under a name of its own is the first ancestor that is no shell, if it sits in a terminal. */
-function unrecognized(processes: AgentProcesses, line: ProcessInfo[]): ProcessInfo[] {
-  const first = line.find(({ name }) => !SHELLS.test(name));
+/** The agent's process and its ancestors, where the agent runs under a name of the user's own. */
+function lineOfUnrecognized(
+  processes: AgentProcesses,
+  agent: Agent,
+  request: HookRequest,
+  callerLine: ProcessInfo[],
+): ProcessInfo[] {
+  if (agent.program.plugin) return callerLine;
+  const stated = statedPid(agent, request);
+  if (stated) return processes.line(stated);
+  // The last resort is the first ancestor that is no shell, if it sits in a terminal.
+  const first = callerLine.find(({ name }) => !SHELLS.test(name));
   return first?.tty && !processes.recognized(first) ? [first] : [];
 }

@@ -1,7 +1,10 @@
 import type { Row } from "../sessions/row.ts";
 import type { Place } from "../terminals/place.ts";
 
-/** Where a local row's terminal is. Null for a remote row, whose facts mean nothing here, and for one with no clue. */
+/**
+ * Where a local row's terminal is. Null for a row that has no clue, and for a remote row, whose
+ * pids and paths mean nothing here.
+ */
 export function placeOf({ host, process, death, surroundings }: Readonly<Row>): Place | null {
   const { terminal, cwd = null } = surroundings;
   if (host !== null || (!process && !terminal)) return null;

@@ -1,10 +1,9 @@
-import { type Adapter, type AdapterContext, type Agent, BadPayload } from "../agents/agent.ts";
+import { type Adapter, type Agent, BadPayload, type HookCall } from "../agents/agent.ts";
 import { TooManySessions } from "../sessions/roster.ts";
-import type { Source } from "../sessions/signal.ts";
-import { messageOf } from "../system/errors.ts";
-import { idOf } from "./agent-processes.ts";
-import type { Engine } from "./engine.ts";
-import { placeOf } from "./place.ts";
+import type { Source, Subject } from "../sessions/signal.ts";
+import { messageOf, stackOf } from "../system/errors.ts";
+import { adapterContext } from "./adapter-context.ts";
+import type { EngineParts } from "./parts.ts";
 
 /** What `doctor` is told of one adapter. */
 export interface AdapterHealth {
@@ -20,101 +19,76 @@ export class Runner {
 
   constructor(
     readonly agent: Agent,
-    private readonly engine: Engine,
+    private readonly parts: EngineParts,
   ) {
-    this.adapter = agent.adapt(this.context());
+    this.adapter = agent.adapt(adapterContext(this, parts));
   }
 
-  /** With `strict`, a refusal reaches the caller, who can tell the sender. */
-  guard<T>(work: (adapter: Adapter) => T, strict = false): T | undefined {
+  /** A refusal is thrown on, so that the route can tell the sender. */
+  hook(call: HookCall): Subject | undefined {
     try {
-      return work(this.adapter);
+      const subject = this.adapter.hook(call);
+      if (subject) this.health.lastHookAt = call.at;
+      return subject;
     } catch (error) {
-      if (strict && (error instanceof BadPayload || error instanceof TooManySessions)) throw error;
+      if (error instanceof BadPayload || error instanceof TooManySessions) throw error;
       this.failed(error);
       return undefined;
     }
   }
 
-  private failed(error: unknown): void {
-    if (!(error instanceof TooManySessions)) this.health.faults.adapter = messageOf(error);
-    this.engine.world.log(`${this.agent.name}: ${messageOf(error)}`);
+  guard(work: (adapter: Adapter) => void): void {
+    try {
+      work(this.adapter);
+    } catch (error) {
+      this.failed(error);
+    }
   }
 
-  private context(): AdapterContext {
-    const { agent, engine, health } = this;
-    const { world, processes, roster } = engine;
-    const guarded =
-      <A extends unknown[]>(work: (...args: A) => void) =>
-      (...args: A): void =>
-        this.guard(() => work(...args));
-    return {
-      agent: agent.name,
-      startedAt: engine.startedAt,
-      now: world.now,
-      emit: (subject, stamp, facts) => engine.emit(subject, stamp, facts),
-      rowOf: (subject) => roster.find(subject),
-      profiles: () => world.profiles(agent.name),
-      watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
-      connect: (path, { opened, message, closed }) =>
-        world.connect(path, {
-          opened: guarded(opened),
-          message: guarded(message),
-          closed: guarded(closed),
-        }),
-      terminalProcess(pid) {
-        const found = processes.outermost(processes.line(pid));
-        return found ? idOf(found) : null;
-      },
-      identify(pid) {
-        const info = pid > 0 ? world.table.get(pid) : undefined;
-        return info ? idOf(info) : null;
-      },
-      isAgent(pid) {
-        const [info] = processes.line(pid);
-        return !!info && processes.recognized(info)?.agent === agent;
-      },
-      childrenOf({ pid }) {
-        const all = world.table.all();
-        const workers = all.filter(
-          (info) => info.parent === pid && processes.recognized(info)?.agent === agent,
-        );
-        return all
-          .filter(({ parent }) => parent === pid || workers.some((worker) => worker.pid === parent))
-          .map(({ name }) => name);
-      },
-      running(afresh) {
-        if (afresh) processes.scan();
-        return processes.running(agent);
-      },
-      async holderOfPort(port, among) {
-        // Under an old Node the agent proper is the child of the launcher that stands for it.
-        const inner = world.table
-          .all()
-          .filter(({ parent }) => among.some(({ pid }) => pid === parent));
-        const holder = await world.table.holderOfPort(
-          port,
-          [...among, ...inner].map(({ pid }) => pid),
-        );
-        return among.find(
-          ({ pid }) =>
-            pid === holder || pid === inner.find((child) => child.pid === holder)?.parent,
-        );
-      },
-      async title(process) {
-        const row = roster.directory.withProcess(null, process);
-        const { tty = null, env = {} } =
-          (row ? undefined : processes.surroundingsOf(process).terminal) ?? {};
-        return world.title((row && placeOf(row)) || { pid: process.pid, tty, env, cwd: null });
-      },
-      misread(source, what) {
-        if (what === null) delete health.faults[source];
-        else if (health.faults[source] !== what) {
-          health.faults[source] = what;
-          world.log(`${agent.name}: ${what}`);
-        }
-      },
-      spawn: (work) => void work.catch((error) => this.failed(error)),
-    };
+  failed(error: unknown): void {
+    const expected = error instanceof TooManySessions;
+    if (!expected) this.health.faults.adapter = messageOf(error);
+    this.log(expected ? error.message : stackOf(error));
+  }
+
+  /** Notes that a source is no longer understood, or with null that it is again. */
+  misread(source: Source, what: string | null): void {
+    const { faults } = this.health;
+    if (what === null) delete faults[source];
+    else if (faults[source] !== what) {
+      faults[source] = what;
+      this.log(what);
+    }
+  }
+
+  private log(message: string): void {
+    this.parts.world.log(`${this.agent.name}: ${message}`);
+  }
+}
+
+/** A runner for each agent. */
+export class Runners {
+  private readonly byName: Map<string, Runner>;
+  private readonly ticking: Runner[];
+
+  constructor(agents: readonly Agent[], parts: EngineParts) {
+    this.byName = new Map(agents.map((agent) => [agent.name, new Runner(agent, parts)]));
+    this.ticking = [...this.byName.values()].filter(({ adapter }) => adapter.tick);
+  }
+
+  named(agent: string): Runner | undefined {
+    return this.byName.get(agent);
+  }
+
+  each(work: (adapter: Adapter) => void): void {
+    for (const runner of this.byName.values()) runner.guard(work);
+  }
+
+  tick(): void {
+    for (const runner of this.ticking) runner.guard((adapter) => adapter.tick?.());
+  }
+
+  health(): Record<string, AdapterHealth> {
+    return Object.fromEntries([...this.byName].map(([name, { health }]) => [name, health]));
   }
 }

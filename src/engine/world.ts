@@ -5,7 +5,7 @@ import type { Files } from "../watch/files.ts";
 import type { Link, LinkEvents } from "../watch/socket.ts";
 import type { TerminalTimes } from "../watch/terminal-times.ts";
 
-/** All that the engine takes from outside. It owns no timer, so a recording replays through it on a fake clock. */
+/** All that the engine takes from outside, so that a recording can take its place. */
 export interface World {
   now(): number;
   table: ProcessTable;

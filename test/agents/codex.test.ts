@@ -41,9 +41,10 @@ it("binds each thread to its own terminal, although the server's hooks carry the
   );
   await status("two", WAITING);
   expect(rows()).toEqual(["200 one ready", "201 two blocked"]);
-  expect(
-    [...world.engine.roster.rows].map((row) => row.surroundings.terminal.env.TMUX_PANE),
-  ).toEqual(["%200", "%201"]);
+  expect([...world.engine.rows].map((row) => row.surroundings.terminal.env.TMUX_PANE)).toEqual([
+    "%200",
+    "%201",
+  ]);
 });
 
 it("shows blocks that began before Beckon did, and announces none", async () => {

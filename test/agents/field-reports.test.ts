@@ -316,7 +316,7 @@ describe("ghost", () => {
   });
 
   it("never probes another host's pid, or reads its paths", async () => {
-    world.engine.roster.link("devbox", true);
+    world.engine.link("devbox", true);
     const remote = claudeIn(world, { host: "devbox" }).hook("PermissionRequest", BASH, {
       CLAUDE_PID: "4242",
     });

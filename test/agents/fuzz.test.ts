@@ -58,7 +58,7 @@ function mangled(original, choice, value) {
 
 function expectSound(world) {
   expect(
-    [...world.engine.runners.values()].flatMap(({ health }) => health.faults.adapter ?? []),
+    Object.values(world.engine.health()).flatMap(({ faults }) => faults.adapter ?? []),
   ).toEqual([]);
   for (const row of world.rows) {
     expect(STATES).toContain(row.state);

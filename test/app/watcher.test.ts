@@ -49,11 +49,7 @@ const report = (state, session = "a", pid = undefined) =>
   watcher.engine.report({ payload: { session, state, pid }, env: {}, host: null, pid: null });
 const row = (name = "a") => watcher.snapshot().sessions.find(({ sessionId }) => sessionId === name);
 const snooze = (name) =>
-  watcher.engine.roster.act(
-    watcher.engine.roster.directory.rows.get(row(name).id),
-    { kind: "snooze" },
-    Date.now(),
-  );
+  watcher.engine.act(watcher.engine.withId(row(name).id), { kind: "snooze" });
 
 it("follows new events, keeps a snooze's length and repeats nothing when the clock is set back", async () => {
   for (const name of ["a", "b", "c"]) report("blocked", name);

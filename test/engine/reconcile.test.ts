@@ -156,7 +156,8 @@ describe("silence", () => {
 
   it("does not count the time asleep", async () => {
     world.now += 8 * 3_600_000;
-    world.tickAt = world.engine.awakeSince = world.now;
+    world.tickAt = world.now;
+    world.engine.woke();
     await world.pass(50_000);
     expect(world.row.state).toBe("working");
   });
@@ -203,7 +204,7 @@ describe("evidence", () => {
 
   it("turns a remote row unknown while its link is down, and announces nothing twice", async () => {
     const link = (up) => {
-      world.engine.roster.link("devbox", up);
+      world.engine.link("devbox", up);
       return world.pass(120_000);
     };
     await link(true);
@@ -221,7 +222,7 @@ describe("a source that fails", () => {
   it("is named for doctor while the others carry on", async () => {
     const claude = claudeIn(world, { pid: 200 }).status("pondering").prompt();
     for (let index = 0; index < 20; index++) claude.line({ kind: "of-a-new-format" });
-    expect(Object.keys(world.engine.runners.get("claude").health.faults).sort()).toEqual([
+    expect(Object.keys(world.engine.health().claude.faults).sort()).toEqual([
       "status",
       "transcript",
     ]);
@@ -242,6 +243,6 @@ describe("a source that fails", () => {
     claudeIn(world).block();
     await world.pass(6000);
     expect(world.snapshot.attention).toBe(1);
-    expect(world.engine.runners.get("codex").health.faults).toEqual({ adapter: "broken" });
+    expect(world.engine.health().codex.faults).toEqual({ adapter: "broken" });
   });
 });

@@ -46,7 +46,7 @@ describe("announcing", () => {
     for (const name of ["a", "b", "c", "d"]) await report(name, "blocked", 700);
     await report("b", "working", 10_000);
     expect(world.titlesShown).toEqual(["3 agents need attention"]);
-    expect(stillTrue(world.memory, world.engine.roster.views())[0].session.name).toBe("a");
+    expect(stillTrue(world.memory, world.engine.views())[0].session.name).toBe("a");
   });
 
   it("gathers for five seconds at most", async () => {
@@ -156,10 +156,7 @@ describe("announcing", () => {
   it("speaks number, name and need", async () => {
     await report("shop", "blocked");
     expect(
-      speechOf(
-        [{ view: world.engine.roster.views()[0], state: "blocked", occasion: "new" }],
-        world.now,
-      ),
+      speechOf([{ view: world.engine.views()[0], state: "blocked", occasion: "new" }], world.now),
     ).toBe("101, shop, needs permission");
   });
 });

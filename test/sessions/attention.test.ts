@@ -158,7 +158,7 @@ describe("the order", () => {
     }
     let cursor = null;
     const step = (direction) => {
-      const others = world.engine.roster
+      const others = world.engine
         .views()
         .filter(({ session }) => session.id !== cursor?.view.session.id);
       cursor = { view: stepFrom(cursor, others, direction, world.now), at: world.now };

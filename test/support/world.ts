@@ -45,7 +45,7 @@ export class TestWorld {
   }
 
   restart(downMs = 0, meanwhile = () => {}) {
-    const rows = JSON.parse(JSON.stringify([...this.engine.roster.rows]));
+    const rows = JSON.parse(JSON.stringify([...this.engine.rows]));
     this.engine.stop();
     this.now += downMs;
     meanwhile();
@@ -140,23 +140,21 @@ export class TestWorld {
     for (;;) {
       for (let turn = 0; turn < 40; turn++) await null;
       this.observe();
-      const next = Math.max(
-        this.now,
-        Math.min(this.tickAt, this.engine.roster.dueAt, this.askAgainAt),
-      );
+      const next = Math.max(this.now, Math.min(this.tickAt, this.engine.dueAt, this.askAgainAt));
       if (next > end) break;
       this.now = next;
       if (this.now < this.tickAt) continue;
       this.tickAt += 500;
       this.engine.tick();
-      if (++this.ticks % 10 === 0) this.engine.reconcile();
+      if (++this.ticks % 10 === 0) this.engine.discover();
+      if (this.ticks % 30 === 0) this.engine.reread();
     }
     this.now = end;
   }
 
   observe() {
-    this.engine.settle();
-    const views = this.engine.roster.views();
+    this.engine.advance();
+    const views = this.engine.views();
     const { memory, show, askAgainAt } = decide(
       this.memory,
       views,
@@ -196,16 +194,15 @@ export class TestWorld {
   }
 
   act(action, session = this.row) {
-    this.engine.roster.act(
-      this.engine.roster.directory.rows.get(session.id),
+    this.engine.act(
+      this.engine.withId(session.id),
       typeof action === "string" ? { kind: action } : action,
-      this.now,
     );
     this.observe();
   }
 
   look(looking, session = this.row) {
-    this.engine.roster.look(this.engine.roster.directory.rows.get(session.id), looking, this.now);
+    this.engine.look(this.engine.withId(session.id), looking);
     this.observe();
   }
 }

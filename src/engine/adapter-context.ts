@@ -1,0 +1,83 @@
+import type { AdapterContext, Agent, RunningAgent } from "../agents/agent.ts";
+import type { ProcessId } from "../sessions/signal.ts";
+import type { ProcessTable } from "../system/processes.ts";
+import type { Place } from "../terminals/place.ts";
+import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import type { EngineParts } from "./parts.ts";
+import { placeOf } from "./place.ts";
+import type { Runner } from "./runner.ts";
+
+/** What one adapter may use of the engine. Its callbacks run under the runner's guard. */
+export function adapterContext(runner: Runner, parts: EngineParts): AdapterContext {
+  const { agent } = runner;
+  const { world, processes, roster, intake } = parts;
+  const guarded =
+    <A extends unknown[]>(work: (...args: A) => void) =>
+    (...args: A): void =>
+      runner.guard(() => work(...args));
+  return {
+    agent: agent.name,
+    startedAt: world.now(),
+    now: world.now,
+    emit: (subject, stamp, facts) => intake.emit(subject, stamp, facts),
+    rowOf: (subject) => roster.find(subject),
+    profiles: () => world.profiles(agent.name),
+    watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
+    connect: (path, { opened, message, closed }) =>
+      world.connect(path, {
+        opened: guarded(opened),
+        message: guarded(message),
+        closed: guarded(closed),
+      }),
+    terminalProcess(pid) {
+      const found = processes.outermost(processes.line(pid));
+      return found ? idOf(found) : null;
+    },
+    identify(pid) {
+      const info = pid > 0 ? world.table.get(pid) : undefined;
+      return info ? idOf(info) : null;
+    },
+    isAgent(pid) {
+      const [info] = processes.line(pid);
+      return !!info && processes.recognized(info)?.agent === agent;
+    },
+    childrenOf: (process) => childrenOf(processes, agent, process),
+    running(afresh) {
+      if (afresh) processes.scan();
+      return processes.running(agent);
+    },
+    holderOfPort: (port, among) => holderOfPort(world.table, port, among),
+    title: async (process) => world.title(placeOfProcess(parts, process)),
+    misread: (source, what) => runner.misread(source, what),
+    spawn: (work) => void work.catch((error) => runner.failed(error)),
+  };
+}
+
+function childrenOf(processes: AgentProcesses, agent: Agent, { pid }: ProcessId): string[] {
+  const all = processes.table.all();
+  const workers = all.filter(
+    (info) => info.parent === pid && processes.recognized(info)?.agent === agent,
+  );
+  const parents = new Set([pid, ...workers.map((worker) => worker.pid)]);
+  return all.filter(({ parent }) => parents.has(parent)).map(({ name }) => name);
+}
+
+async function holderOfPort(
+  table: ProcessTable,
+  port: number,
+  among: readonly RunningAgent[],
+): Promise<RunningAgent | undefined> {
+  // Under an old Node, the row's process is a launcher, and its child holds the socket.
+  const children = table.all().filter(({ parent }) => among.some(({ pid }) => pid === parent));
+  const candidates = [...among, ...children].map(({ pid }) => pid);
+  const holder = await table.holderOfPort(port, candidates);
+  const launcher = children.find(({ pid }) => pid === holder)?.parent;
+  return among.find(({ pid }) => pid === holder || pid === launcher);
+}
+
+function placeOfProcess({ roster, processes }: EngineParts, process: ProcessId): Place {
+  const row = roster.withProcess(null, process);
+  const terminal = row ? undefined : processes.surroundingsOf(process).terminal;
+  const { tty = null, env = {} } = terminal ?? {};
+  return (row && placeOf(row)) ?? { pid: process.pid, tty, env, cwd: null };
+}

@@ -1,0 +1,99 @@
+// What other programs tell the engine: an agent's hook, a tool's own report and `beckon run`.
+import type { Agent } from "../agents/agent.ts";
+import { agentNamed } from "../agents/catalog.ts";
+import { factsOfReport, parseReport } from "../agents/custom.ts";
+import { subjectOf } from "../sessions/row.ts";
+import type { Fact, ProcessId, Subject } from "../sessions/signal.ts";
+import { plain } from "../sessions/words.ts";
+import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import { type HookRequest, originOf, remoteProcess, terminalOfCall } from "./origin.ts";
+import type { EngineParts } from "./parts.ts";
+import type { Runners } from "./runner.ts";
+
+/** A process that `beckon run` is about to turn into an agent. */
+export interface Launch {
+  pid: number;
+  agent: string;
+  headless?: boolean | undefined;
+  sessionId?: string | undefined;
+  name?: string | undefined;
+  mute?: boolean | undefined;
+}
+
+export function takeHook(
+  parts: EngineParts,
+  runners: Runners,
+  named: Agent,
+  request: HookRequest,
+): void {
+  const { agent, process, server } = originOf(parts.processes, named, request);
+  const at = parts.world.now();
+  const subject = runners.named(agent.name)?.hook({ ...request, process, server, at });
+  if (subject && !server) placeByCall(parts, subject, request, at);
+}
+
+export function takeReport(parts: EngineParts, request: HookRequest): void {
+  const { world, roster, processes, intake } = parts;
+  const report = parseReport(request.payload);
+  const { host } = request;
+  const process = report.pid ? reportedProcess(processes, host, report.pid) : null;
+  const subject = { agent: "custom", host, conversation: report.session, process };
+  const conversation = roster.find(subject)?.conversations.find(({ id }) => id === report.session);
+  const at = world.now();
+  const facts = factsOfReport(report, Boolean(conversation?.evidence.closed));
+  intake.emit(subject, { at, source: "hook" }, facts);
+  placeByCall(parts, subject, request, at);
+}
+
+export function takeLaunch(
+  { world, roster, processes, intake }: EngineParts,
+  { pid, agent, headless, sessionId, name, mute }: Launch,
+): boolean {
+  const hasAdapter = agentNamed(agent) !== undefined;
+  const [info] = processes.line(pid);
+  const row = info && intake.found(hasAdapter ? agent : "custom", idOf(info));
+  if (!row) return false;
+  const now = world.now();
+  const surroundings = {
+    ...(hasAdapter ? {} : { alias: plain(agent, 40) }),
+    ...(headless ? { headless } : {}),
+  };
+  // This gives the row its conversation, and claims no state for it.
+  const named: Fact[] = sessionId ? [{ kind: "lost" }] : [];
+  const facts: Fact[] = [...named, { kind: "placed", surroundings }];
+  intake.emit(subjectOf(row, sessionId), { at: now, source: "process" }, facts);
+  if (name) roster.act(row, { kind: "rename", name }, now);
+  if (mute) roster.act(row, { kind: "mute" }, now);
+  return true;
+}
+
+function reportedProcess(
+  processes: AgentProcesses,
+  host: string | null,
+  pid: number,
+): ProcessId | null {
+  if (host !== null) return remoteProcess(pid);
+  const [info] = processes.line(pid);
+  return info ? idOf(info) : null;
+}
+
+/** A hook sees the agent's variables also where the system does not show them. */
+function placeByCall(
+  { roster, processes, intake }: EngineParts,
+  subject: Subject,
+  request: HookRequest,
+  at: number,
+): void {
+  const variables = Object.entries(request.env);
+  const hasClue = request.pid !== null || variables.length > 0;
+  const row = hasClue ? roster.find(subject) : undefined;
+  if (!row) return;
+  const known = row.surroundings.terminal;
+  const nothingNew = known && variables.every(([name, value]) => known.env[name] === value);
+  if (nothingNew) return;
+  const terminal =
+    known && row.process
+      ? { ...known, env: { ...known.env, ...request.env } }
+      : terminalOfCall(processes, request);
+  intake.emit(subject, { at, source: "hook" }, [{ kind: "placed", surroundings: { terminal } }]);
+}

@@ -1,0 +1,88 @@
+import type { Roster } from "../sessions/roster.ts";
+import { type Row, subjectOf } from "../sessions/row.ts";
+import type { Fact, ProcessId, Stamp, Subject } from "../sessions/signal.ts";
+import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import type { World } from "./world.ts";
+
+/** Puts facts into the roster, and reads the surroundings of each process that is new to a row. */
+export class Intake {
+  private settlesSoon = false;
+
+  constructor(
+    private readonly world: World,
+    private readonly roster: Roster,
+    private readonly processes: AgentProcesses,
+    private readonly onFacts: () => void,
+  ) {}
+
+  /** The roster settles once the caller is done, so facts read together are judged together. */
+  emit(named: Subject, { at, source }: Stamp, facts: readonly Fact[]): void {
+    const subject = facts.length > 0 && this.withoutDeadProcess(named);
+    if (!subject) return;
+    const now = this.world.now();
+    this.onFacts();
+    for (const fact of facts) {
+      const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
+      const localProcess = row?.host === null && row.process;
+      if (localProcess && row.placedFor !== localProcess.pid) this.place(row, localProcess, now);
+    }
+    this.settleSoon();
+  }
+
+  /** Makes a row for a process, before anything reports on it. */
+  found(agent: string, process: ProcessId): Row | undefined {
+    const subject = { agent, host: null, conversation: null, process };
+    this.emit(subject, { at: this.world.now(), source: "process" }, [{ kind: "found" }]);
+    return this.roster.find(subject);
+  }
+
+  private settleSoon(): void {
+    if (this.settlesSoon) return;
+    this.settlesSoon = true;
+    queueMicrotask(() => {
+      this.settlesSoon = false;
+      this.roster.settle(this.world.now());
+    });
+  }
+
+  /**
+   * A late signal must not give a dead process a new row. It still counts for a conversation that
+   * has outlived the process.
+   */
+  private withoutDeadProcess(subject: Subject): Subject | null {
+    const { host, process } = subject;
+    if (host !== null || !process) return subject;
+    const hasRow = this.roster.withProcess(host, process) !== undefined;
+    if (hasRow || this.processes.lives(process)) return subject;
+    const outlived = this.roster.withConversation(subject)?.process === null;
+    return outlived ? { ...subject, process: null } : null;
+  }
+
+  private place(row: Row, process: ProcessId, now: number): void {
+    this.roster.markPlaced(row, process.pid);
+    const seen = this.processes.surroundingsOf(process);
+    // What the agent has reported outranks the process table, except for the terminal.
+    const surroundings = {
+      ...seen,
+      ...row.surroundings,
+      ...(seen.terminal ? { terminal: seen.terminal } : {}),
+    };
+    const fact = { kind: "placed", surroundings } as const;
+    this.roster.apply({ subject: subjectOf(row), at: now, source: "process", fact }, now);
+    this.replaceWrapper(row, process);
+    const parent = seen.parent && this.world.table.get(seen.parent.pid);
+    const parentAgent = parent && this.processes.recognized(parent)?.agent;
+    if (parent && parentAgent) this.found(parentAgent.name, idOf(parent));
+  }
+
+  /** `beckon run -- npx AGENT` makes a row for the wrapper. The agent below it takes its place. */
+  private replaceWrapper(row: Row, { pid }: ProcessId): void {
+    const isWrapper = (other: Row | undefined): boolean =>
+      other !== row && other?.agent === "custom" && other.conversations.length === 0;
+    const wrapper = this.processes
+      .line(pid)
+      .map((info) => this.roster.withProcess(null, info))
+      .find(isWrapper);
+    if (wrapper) this.roster.replaceWrapper(wrapper, row);
+  }
+}

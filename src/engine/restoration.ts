@@ -1,0 +1,61 @@
+import type { Reading } from "../sessions/evidence.ts";
+import { type Row, subjectOf } from "../sessions/row.ts";
+import type { EngineParts } from "./parts.ts";
+import type { Runners } from "./runner.ts";
+
+/** How long a status from before a restart stands without being read again. */
+const RESTORED_STATUS_MS = 4000;
+
+/** Takes up the stored rows after a restart, and lets go of what is no longer so. */
+export class Restoration {
+  private readings = new Set<Reading | null>();
+  private restoredAt = 0;
+
+  constructor(
+    private readonly parts: EngineParts,
+    private readonly runners: Runners,
+  ) {}
+
+  restore(stored: readonly Row[], setBackMs: number): void {
+    const { world, roster, processes, intake } = this.parts;
+    this.restoredAt = world.now();
+    for (const row of stored) roster.restore(row);
+    if (setBackMs < 0) roster.shift(setBackMs);
+    const local = stored.filter(({ host }) => host === null);
+    const conversations = local.flatMap((row) => row.conversations);
+    this.readings = new Set(conversations.flatMap(({ evidence }) => evidence.reading ?? []));
+    for (const row of local.filter(({ death }) => !death)) {
+      this.resumeTranscripts(row);
+      if (!row.process || processes.lives(row.process)) continue;
+      // Its goodbye may have gone unheard, so a death while Beckon was away is taken for an exit.
+      const stamp = { at: this.restoredAt, source: "process" } as const;
+      intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists: false }]);
+    }
+  }
+
+  /** Drops each restored status that no source has read again in time. */
+  dropStaleStatus(): void {
+    const { world, roster, intake } = this.parts;
+    const stamp = { at: world.now(), source: "status" } as const;
+    if (this.readings.size === 0 || stamp.at - this.restoredAt <= RESTORED_STATUS_MS) return;
+    for (const row of roster.rows) {
+      const stale = row.conversations.filter(({ evidence }) => this.readings.has(evidence.reading));
+      for (const { id } of stale)
+        intake.emit(subjectOf(row, id), stamp, [{ kind: "status", status: null }]);
+    }
+    this.readings.clear();
+  }
+
+  shift(byMs: number): void {
+    this.restoredAt += byMs;
+  }
+
+  private resumeTranscripts(row: Row): void {
+    const runner = this.runners.named(row.agent);
+    for (const { id, details, evidence } of row.conversations) {
+      const { transcript } = details;
+      if (transcript && !evidence.closed)
+        runner?.guard((adapter) => adapter.resume?.(subjectOf(row, id), transcript));
+    }
+  }
+}
