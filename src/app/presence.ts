@@ -1,7 +1,8 @@
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
-import { countsFrom, isSilent, type Rules } from "../sessions/attention.ts";
+import { countsFrom, type Rules } from "../sessions/attention.ts";
 import type { Row } from "../sessions/row.ts";
+import { awaitsLook } from "../sessions/view.ts";
 import type { Place } from "../terminals/place.ts";
 
 export type LookedAt = (places: readonly Place[]) => Promise<boolean[]>;
@@ -27,8 +28,8 @@ export class Presence {
     const settings = this.settings();
     if (!settings.presence || !terminal || row.host !== null) return false;
     if (countsFrom(row, settings) !== null) return true;
-    const finished = row.shown.state === "done" || !!this.engine.roster.view(row)?.finish;
-    if (!finished || row.marks.seenAt !== undefined || isSilent(row)) return false;
+    const view = this.engine.roster.view(row);
+    if (!view || !awaitsLook(view)) return false;
     const { world } = this.engine;
     const now = world.now();
     if (now - row.shown.since < FRESH_MS) return true;

@@ -1,5 +1,5 @@
 // The bars that can list the sessions. The snapshot is null while the watcher cannot be reached.
-import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
+import { isFolded, isUnread, type Session, type Snapshot } from "../sessions/session.ts";
 import { attentionWords, placeWords, stateWords } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
 
@@ -53,7 +53,7 @@ function moodOf(snapshot: Snapshot | null): string {
   if (!snapshot) return "stopped";
   if (snapshot.attention > 0) return "attention";
   const sessions = listed(snapshot);
-  if (sessions.some(({ state, seen }) => state === "done" && !seen)) return "done";
+  if (sessions.some(isUnread)) return "done";
   return sessions.some(({ state }) => state === "working" || state === "background")
     ? "working"
     : "idle";

@@ -27,7 +27,7 @@ export interface Session {
   name: string;
   cwd: string | null;
   state: State;
-  /** For `blocked` one of REASONS; for `errored` the agent's code for the cause, such as `rate_limit`. */
+  /** For `blocked`, one of REASONS. For `errored`, the agent's code, such as `rate_limit`. */
   reason: string | null;
   since: string;
   needsAttention: boolean;
@@ -74,4 +74,10 @@ export type SessionAction =
 /** Headless and nested agents stay out of menus unless they need the user. */
 export function isFolded(session: Session): boolean {
   return (session.headless || session.parent !== null) && !session.needsAttention;
+}
+
+/** Finished work that waits for the user, who has neither seen it nor put it aside. */
+export function isUnread(session: Session): boolean {
+  const isPutAside = session.muted || session.snoozedUntil !== null || isFolded(session);
+  return session.state === "done" && !session.seen && !isPutAside;
 }

@@ -1,7 +1,7 @@
 import { STALE_MS } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
 import { isMidTurn, type Row, shownOf } from "./row.ts";
-import { type Session, type Snapshot, STATES, type State } from "./session.ts";
+import { isUnread, type Session, type Snapshot, STATES, type State } from "./session.ts";
 import type { Surroundings } from "./signal.ts";
 import { plain } from "./words.ts";
 
@@ -82,6 +82,11 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
     snoozeEndedAt: marks.snoozeEndedAt ?? null,
     changesAt: [from ?? undefined, staleAt].find((time) => time !== undefined && time > now),
   };
+}
+
+/** Whether a look at the pane would mark a finish as seen, or keep it from being announced. */
+export function awaitsLook({ session, finish, quiet }: View): boolean {
+  return isUnread(session) || (finish !== null && !session.seen && !quiet);
 }
 
 export function snapshotOf(

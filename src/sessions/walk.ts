@@ -1,7 +1,10 @@
-import { isFolded, STATES } from "./session.ts";
+import { isUnread, STATES } from "./session.ts";
 import type { View } from "./view.ts";
 
-/** Where a walk with `next` and `previous` stands. It holds a place in the order, since a visit takes a session out of the list. */
+/**
+ * Where a walk with `next` and `previous` stands. It holds a place in the order, since a visit
+ * takes a session out of the list.
+ */
 export interface Cursor {
   view: View;
   at: number;
@@ -10,18 +13,14 @@ export interface Cursor {
 /** After a rest this long, `next` begins again with the longest wait. */
 const WALK_MS = 30_000;
 
-/** The session after or before the cursor, among those that need attention and then the unseen finished ones. */
+/** The session after or before the cursor, among those that need attention or are unread. */
 export function stepFrom(
   cursor: Cursor | null,
   views: readonly View[],
   direction: 1 | -1,
   now: number,
 ): View | undefined {
-  const stops = views.filter(
-    ({ session, quiet }) =>
-      session.needsAttention ||
-      (session.state === "done" && !session.seen && !quiet && !isFolded(session)),
-  );
+  const stops = views.filter(({ session }) => session.needsAttention || isUnread(session));
   stops.sort((a, b) => direction * compare(a, b));
   const from = cursor && now - cursor.at < WALK_MS ? cursor.view : null;
   return (from && stops.find((stop) => direction * compare(stop, from) > 0)) || stops[0];
