@@ -35,7 +35,9 @@ const server = Bun.serve({
     "/v1/timeline": ({ url }) =>
       Response.json(timeline(history, Number(new URL(url).searchParams.get("from")), NOW)),
   },
-  fetch: ({ url }) => boardAsset(new URL(url).pathname) ?? new Response(null, { status: 404 }),
+  fetch: async ({ url }) =>
+    (await boardAsset(new URL(url).pathname.slice("/board/".length) || "index.html")) ??
+    new Response(null, { status: 404 }),
 });
 
 const browser = await chromium.launch({ executablePath });

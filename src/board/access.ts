@@ -10,7 +10,10 @@ export interface BoardAccess {
 export const CODE_LIFE_MS = 120_000;
 export const MOST_KEPT = 64;
 
-/** Codes and keys live in memory alone, as digests, so that the time of a look-up tells nothing about them. */
+/**
+ * Codes and keys live in memory alone, as digests, so that the time of a look-up tells nothing
+ * about them.
+ */
 export function boardAccess(clock: () => number = Date.now): BoardAccess {
   const codes = new Map<string, number>();
   const keys = new Map<string, number>();

@@ -1,5 +1,7 @@
-import { posix } from "node:path";
-import { PAGE_FILES } from "./page-files.js";
+import { buildPage, type PageFiles } from "./build-page.ts";
+
+/** Defined in a single-file build, which has no source to build the page from. */
+declare const BUILT_PAGE: PageFiles | undefined;
 
 const POLICY = [
   "default-src 'none'",
@@ -23,32 +25,14 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-const TYPES: Record<string, string> = {
-  html: "text/html",
-  css: "text/css",
-  png: "image/png",
-  ts: "text/javascript",
-};
+let files: Promise<PageFiles> | PageFiles | undefined;
 
-/** The page at /board, and its files at /board/NAME. They hold no data. */
-export function boardAsset(path: string): Response | null {
-  const wanted = /^\/board\/?$/.test(path) ? "/board/index.html" : path;
-  const [file, source] = [...PAGE_FILES].find(([place]) => addressOf(place) === wanted) ?? [];
-  if (file === undefined) return null;
-  const extension = posix.extname(file).slice(1);
-  const body = extension === "ts" ? scriptOf(file, String(source)) : source;
-  return new Response(body, { headers: { ...HEADERS, "content-type": TYPES[extension] ?? "" } });
-}
-
-/** board/page/main.ts is served as main.ts, and the shared sessions/words.ts as sessions.words.ts. */
-function addressOf(file: string): string {
-  return `/board/${file.replace("board/page/", "").replaceAll("/", ".")}`;
-}
-
-/** Stripping the types here spares the project a build step. */
-function scriptOf(file: string, source: string): string {
-  const script = new Bun.Transpiler({ loader: "ts", target: "browser" }).transformSync(source);
-  return script.replace(/(?<= from ")\.[^"]+/g, (relative) =>
-    addressOf(posix.join(file, "..", relative)),
-  );
+/** One of the page's files, or null. They hold no data, so anybody may ask for them. */
+export async function boardAsset(name: string): Promise<Response | null> {
+  files ??= typeof BUILT_PAGE === "undefined" ? buildPage() : BUILT_PAGE;
+  const all = await files;
+  const file = Object.hasOwn(all, name) ? all[name] : undefined;
+  if (!file) return null;
+  const headers = { ...HEADERS, "content-type": file.type };
+  return new Response(Uint8Array.fromBase64(file.base64), { headers });
 }

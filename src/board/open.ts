@@ -11,7 +11,10 @@ export async function openInBrowser(url: string, env: Env = process.env): Promis
   return false;
 }
 
-/** An opener can become the browser itself, so one that is still running has succeeded and is left to run. */
+/**
+ * An opener can become the browser itself, so one that is still running has succeeded and is left
+ * to run.
+ */
 async function launch([name = "", ...args]: string[], env: Env): Promise<boolean> {
   const program = findProgram(name, env.PATH);
   if (!program) return false;

@@ -1,7 +1,11 @@
 import { NotRunning, request } from "../http/client.ts";
 import type { Snapshot } from "../sessions/session.ts";
+import { eventsIn } from "../system/event-stream.ts";
 
-/** A bar outlives restarts of the watcher, and shows `stopped` meanwhile. Any other reader is told that it has gone. */
+/**
+ * Prints each change. A bar shows `stopped` while the watcher is away, and carries on when it is
+ * back. With no such text, the command fails when the watcher goes.
+ */
 export async function follow(
   render: (snapshot: Snapshot) => string,
   stopped: string | undefined,
@@ -27,10 +31,5 @@ export async function follow(
 
 async function* snapshots(): AsyncGenerator<Snapshot> {
   const { body } = await request("GET", "/v1/events", undefined, { timeoutMs: 0 });
-  let buffered = "";
-  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    const events = (buffered + text).split("\n\n");
-    buffered = events.pop() ?? "";
-    for (const event of events) yield JSON.parse(event.slice("data: ".length)) as Snapshot;
-  }
+  if (body) yield* eventsIn<Snapshot>(body);
 }

@@ -1,40 +1,27 @@
-// A prompt runs this at every line, so it loads only what the format needs.
 import { ask } from "../http/client.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import { UsageError } from "../system/errors.ts";
+import { BARS } from "./bars.ts";
 import type { Command } from "./command.ts";
+import { follow } from "./follow.ts";
+import { list } from "./list.ts";
 
-/** The snapshot is null while the watcher cannot be reached. */
-type Bar = (snapshot: Snapshot | null) => string;
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
-const COUNTS: Record<string, Bar> = {
-  short: (snapshot) => (snapshot ? `${snapshot.attention}` : ""),
-  tmux: (snapshot) =>
-    snapshot?.attention
-      ? `#[fg=colour16,bg=colour214,bold] ${snapshot.attention} waiting #[default]`
-      : "",
-};
-
-const status: Command = async ({ options: { json, format, follow } }) => {
+const status: Command = async ({ options }) => {
+  const { json, format } = options;
   if (json && format) throw new UsageError("--json and --format do not go together.");
-  const bar: Bar | undefined =
-    format === "waybar" || format === "swiftbar"
-      ? (await import("./list-bars.ts"))[format]
-      : COUNTS[String(format)];
-  const list = bar || json ? undefined : (await import("./list.ts")).list;
-  const render = (snapshot: Snapshot): string => (bar ?? list ?? JSON.stringify)(snapshot);
-  if (follow) {
-    const lead =
-      format === "swiftbar" ? "~~~\n" : list && process.stdout.isTTY ? "\x1b[H\x1b[2J" : "";
-    return (await import("./follow.ts")).follow(render, bar?.(null), lead);
+  const bar = BARS[String(format)];
+  const render: (snapshot: Snapshot) => string = bar ?? (json ? JSON.stringify : list);
+  if (options.follow) {
+    const redraws = render === list && process.stdout.isTTY;
+    const lead = format === "swiftbar" ? "~~~\n" : redraws ? CLEAR_SCREEN : "";
+    return follow(render, bar?.(null), lead);
   }
   try {
-    // A prompt must not hang with the watcher.
-    console.log(
-      render(
-        await ask<Snapshot>("GET", "/v1/sessions", undefined, { timeoutMs: bar ? 1000 : 5000 }),
-      ),
-    );
+    // A shell's prompt must not hang when the watcher does.
+    const timeoutMs = bar ? 1000 : 5000;
+    console.log(render(await ask<Snapshot>("GET", "/v1/sessions", undefined, { timeoutMs })));
     return 0;
   } catch (error) {
     // A bar shows what is printed, and its last count would otherwise stay.

@@ -2,75 +2,71 @@ import * as z from "zod/mini";
 import { duration } from "../config/duration.ts";
 import { SWITCHES } from "../config/schema.ts";
 import type { SessionAction } from "../sessions/session.ts";
+import { summarize } from "../stats/summary.ts";
+import { timeline } from "../stats/timeline.ts";
 import { checked, readBody } from "./body.ts";
 import { eventStreams } from "./events.ts";
-import type { Routes } from "./hook-routes.ts";
+import { ownerOnly, ownerOrBoard, type Routes } from "./guard.ts";
 import { Refusal, type Service } from "./service.ts";
 
 const text = z.string({ error: "expected text" });
-const truth = z.boolean({ error: "expected true or false" });
+const flag = z.boolean({ error: "expected true or false" });
 const lasting = z.strictObject({
   for: z.optional(duration.check(z.refine((ms) => ms > 0, "must be longer than nothing"))),
 });
 const launch = z.object({
   pid: z.int({ error: "expected a process id" }).check(z.positive("expected a process id")),
   agent: text,
-  headless: z.optional(truth),
+  headless: z.optional(flag),
   sessionId: z.optional(text.check(z.maxLength(200, "is too long"))),
   name: z.optional(text),
-  mute: z.optional(truth),
+  mute: z.optional(flag),
 });
 const PLAIN_ACTIONS = ["unsnooze", "dismiss", "mute", "unmute", "pin", "unpin"] as const;
 
 export function addApiRoutes(routes: Routes, service: Service): void {
-  const answer = async (work: Promise<unknown>): Promise<Response> =>
+  const snapshotAfter = async (work: Promise<unknown>): Promise<Response> =>
     Response.json(await work.then(() => service.snapshot()));
 
-  routes.get("/v1/sessions", () => Response.json(service.snapshot()));
-  routes.get("/v1/events", eventStreams(service));
-  routes.get("/v1/sessions/:id/explain", ({ req }) =>
+  routes.get("/v1/sessions", ownerOrBoard, () => Response.json(service.snapshot()));
+  routes.get("/v1/events", ownerOrBoard, eventStreams(service));
+  routes.get("/v1/sessions/:id/explain", ownerOnly, ({ req }) =>
     Response.json(service.explain(req.param("id"))),
   );
-  routes.post("/v1/sessions/:id/:action", async ({ req }) => {
+  routes.post("/v1/sessions/:id/:action", ownerOrBoard, async ({ req }) => {
     const { id, action } = req.param();
     if (action === "focus") return Response.json(await service.focus(id));
     return Response.json({ session: await service.act(id, await actionOf(action, req.raw)) });
   });
-  routes.post("/v1/next", async () => Response.json(await service.step(1)));
-  routes.post("/v1/previous", async () => Response.json(await service.step(-1)));
-  routes.post("/v1/order", async ({ req }) => {
+  routes.post("/v1/next", ownerOrBoard, async () => Response.json(await service.step(1)));
+  routes.post("/v1/previous", ownerOrBoard, async () => Response.json(await service.step(-1)));
+  routes.post("/v1/order", ownerOrBoard, async ({ req }) => {
     const { ids } = await readBody(
       req.raw,
       z.object({ ids: z.array(text, { error: "expected a list of session ids" }) }),
     );
-    return answer(service.order(ids));
+    return snapshotAfter(service.order(ids));
   });
-  routes.post("/v1/pause", async ({ req }) =>
-    answer(service.pause((await readBody(req.raw, lasting)).for)),
+  routes.post("/v1/pause", ownerOrBoard, async ({ req }) =>
+    snapshotAfter(service.pause((await readBody(req.raw, lasting)).for)),
   );
-  routes.post("/v1/resume", () => answer(service.resume()));
-  routes.get("/v1/switches", () => Response.json(service.switches()));
-  routes.post("/v1/switches/:name", async ({ req }) => {
+  routes.post("/v1/resume", ownerOrBoard, () => snapshotAfter(service.resume()));
+  routes.get("/v1/switches", ownerOnly, () => Response.json(service.switches()));
+  routes.post("/v1/switches/:name", ownerOnly, async ({ req }) => {
     const name = SWITCHES.find((each) => each === req.param("name"));
     if (!name) throw new Refusal(404, `the switches are ${SWITCHES.join(", ")}`);
-    await service.turn(name, (await readBody(req.raw, z.object({ on: truth }))).on);
+    await service.turn(name, (await readBody(req.raw, z.object({ on: flag }))).on);
     return Response.json(service.switches());
   });
-  routes.post("/v1/launches", async ({ req }) =>
-    answer(service.launch(await readBody(req.raw, launch))),
+  routes.post("/v1/launches", ownerOnly, async ({ req }) =>
+    snapshotAfter(service.launch(await readBody(req.raw, launch))),
   );
-  routes.get("/v1/stats", async ({ req }) => {
+  routes.get("/v1/stats", ownerOrBoard, async ({ req }) => {
     const { since } = checked(req.query(), z.object({ since: z.prefault(duration, "7d") }));
     const now = Date.now();
-    return Response.json(
-      (await import("../stats/summary.ts")).summarize(
-        service.history(now - since),
-        now - since,
-        now,
-      ),
-    );
+    return Response.json(summarize(service.history(now - since), now - since, now));
   });
-  routes.get("/v1/timeline", async ({ req }) => {
+  routes.get("/v1/timeline", ownerOrBoard, async ({ req }) => {
     const { from } = checked(
       req.query(),
       z.object({
@@ -78,13 +74,11 @@ export function addApiRoutes(routes: Routes, service: Service): void {
       }),
     );
     const start = from === undefined ? new Date().setHours(0, 0, 0, 0) : Number(from);
-    return Response.json(
-      (await import("../stats/timeline.ts")).timeline(service.history(start), start, Date.now()),
-    );
+    return Response.json(timeline(service.history(start), start, Date.now()));
   });
-  routes.get("/v1/health", async () => Response.json(await service.health()));
-  routes.post("/v1/remotes/reload", () => answer(service.reloadRemotes()));
-  routes.post("/v1/stop", () => {
+  routes.get("/v1/health", ownerOnly, async () => Response.json(await service.health()));
+  routes.post("/v1/remotes/reload", ownerOnly, () => snapshotAfter(service.reloadRemotes()));
+  routes.post("/v1/stop", ownerOnly, () => {
     setTimeout(() => service.stop(), 0);
     return Response.json({ pid: process.pid });
   });

@@ -8,6 +8,12 @@ export class NotRunning extends Failure {
   }
 }
 
+/** The body of the watcher's answer to a request that it refuses. */
+interface Refused {
+  error?: string;
+  remedy?: string;
+}
+
 export interface AskOptions {
   headers?: Record<string, string>;
   /** 0 for no limit. */
@@ -52,7 +58,8 @@ export async function request(
     headers: { ...headers, authorization: `Bearer ${endpoint.token}` },
     body: body === undefined ? null : JSON.stringify(body),
     signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : null,
-    // Bun sends even loopback requests through HTTP_PROXY, and gives a silent stream up after five minutes.
+    // Bun sends even loopback requests through HTTP_PROXY, and gives a silent stream up after five
+    // minutes.
     proxy: false,
     timeout: false,
     keepalive: false,
@@ -65,10 +72,8 @@ export async function request(
       : new NotRunning();
   });
   if (response.ok) return response;
-  const { error, remedy } = Object(await response.json().catch(() => null)) as {
-    error?: string;
-    remedy?: string;
-  };
+  const refusal = (await response.json().catch(() => null)) as Refused | null;
+  const { error, remedy } = refusal ?? {};
   const cause = error
     ? `${error.charAt(0).toUpperCase()}${error.slice(1)}.`
     : `Beckon answered ${response.status}.`;

@@ -1,4 +1,5 @@
-// Every command reads the endpoint, so this file loads nothing: zod would double their start-up time, and node:fs add a fifth.
+// Every command reads the endpoint, and zod would double their start-up time, so it is checked by
+// hand.
 
 export interface Endpoint {
   url: string;
@@ -8,17 +9,29 @@ export interface Endpoint {
 }
 
 export async function readEndpoint(path: string): Promise<Endpoint | null> {
-  const content: unknown = await Bun.file(path)
+  const content: Partial<Record<keyof Endpoint, unknown>> | null = await Bun.file(path)
     .json()
     .catch(() => null);
-  const { url, token, pid } = Object(content) as Record<string, unknown>;
-  if (typeof url !== "string" || !(Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(url)?.[1]) < 65_536))
-    return null;
-  if (typeof token !== "string" || !/^[\w-]+$/.test(token)) return null;
-  return typeof pid === "number" && Number.isInteger(pid) && pid >= 0 ? { url, token, pid } : null;
+  const { url, token, pid } = content ?? {};
+  return isLoopbackUrl(url) && isToken(token) && isPid(pid) ? { url, token, pid } : null;
 }
 
-/** One line, with the keys in this order and no spaces: the hook script takes it apart without a JSON parser. */
+/**
+ * One line, with the keys in this order and no spaces: the hook script takes it apart without a
+ * JSON parser.
+ */
 export function endpointText({ url, token, pid }: Endpoint): string {
   return `${JSON.stringify({ url, token, pid })}\n`;
+}
+
+function isLoopbackUrl(url: unknown): url is string {
+  return typeof url === "string" && /^http:\/\/127\.0\.0\.1:\d+$/.test(url) && URL.canParse(url);
+}
+
+function isToken(token: unknown): token is string {
+  return typeof token === "string" && /^[\w-]+$/.test(token);
+}
+
+function isPid(pid: unknown): pid is number {
+  return typeof pid === "number" && Number.isInteger(pid) && pid >= 0;
 }

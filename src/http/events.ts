@@ -3,7 +3,10 @@ import { Refusal, type Service } from "./service.ts";
 
 const MOST_READERS = 100;
 
-/** Returns what opens one stream of server-sent events. A reader that stalls is owed the latest snapshot, and no more. */
+/**
+ * Returns what opens one stream of server-sent events. A reader that stalls is owed the latest
+ * snapshot, and no more.
+ */
 export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): () => Response {
   const encoded = new WeakMap<Snapshot, Uint8Array>();
   let readers = 0;

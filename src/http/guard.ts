@@ -1,6 +1,13 @@
+import type { Hono, MiddlewareHandler } from "hono";
+import { sameSecret } from "../system/secrets.ts";
 import { Refusal } from "./service.ts";
 
-export type Caller = { is: "owner" | "board" | "anybody" } | { is: "remote"; host: string };
+export type Caller = { is: "owner" | "board" | "stranger" } | { is: "remote"; host: string };
+
+interface Identified {
+  Variables: { caller: Caller };
+}
+export type Routes = Hono<Identified>;
 
 export interface Keys {
   token: string;
@@ -9,53 +16,51 @@ export interface Keys {
   hostOfToken(token: string): string | null;
 }
 
-const OPEN = /^(GET \/board(\/[\w./-]*)?|POST \/board\/key)$/;
-const FOR_BOARD =
-  /^(GET \/v1\/(sessions|events|stats|timeline)|POST \/v1\/(sessions\/[^/]+\/\w+|order|next|previous|pause|resume))$/;
-const FOR_REMOTE = /^POST \/hooks\//;
+export const ownerOnly: MiddlewareHandler<Identified> = allow("owner");
+export const ownerOrBoard: MiddlewareHandler<Identified> = allow("owner", "board");
+export const ownerOrRemote: MiddlewareHandler<Identified> = allow("owner", "remote");
 
-/** Who is calling. Throws unless they may make this request. */
-export function admit(method: string, path: string, headers: Headers, keys: Keys): Caller {
-  const caller = callerOf(
-    /^Bearer (\S+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "",
-    keys,
-  );
-  const host = headers.get("host") ?? "";
-  // A page elsewhere can make its own name point to this machine. A tunnel's Unix socket has no port.
-  if (!isOwn(host, keys) && !(caller.is === "remote" && host === "localhost"))
-    throw new Refusal(403, "the Host header names another server");
-  const origin = headers.get("origin");
-  if (origin !== null && !(origin.startsWith("http://") && isOwn(origin.slice(7), keys)))
-    throw new Refusal(403, "the request comes from another origin");
-  const route = `${method} ${path}`;
-  if (caller.is === "owner" || OPEN.test(route)) return caller;
-  if (caller.is === "anybody")
+/** Finds out who is calling, and refuses what a foreign web page has sent. */
+export function identify(keys: Keys): MiddlewareHandler<Identified> {
+  const isOwn = (authority: string): boolean =>
+    authority === `127.0.0.1:${keys.port()}` || authority === `localhost:${keys.port()}`;
+
+  return (context, next) => {
+    const { headers } = context.req.raw;
+    const token = /^Bearer (\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+    const caller = callerWith(token, keys);
+    // A foreign page can make its own name point to this machine, so the name is checked.
+    const authority = headers.get("host") ?? "";
+    // A tunnel ends in a Unix socket, which has no port.
+    const throughTunnel = caller.is === "remote" && authority === "localhost";
+    if (!isOwn(authority) && !throughTunnel)
+      throw new Refusal(403, "the Host header names another server");
+    const origin = headers.get("origin");
+    const fromOwnPage = origin?.startsWith("http://") && isOwn(origin.slice("http://".length));
+    if (origin !== null && !fromOwnPage)
+      throw new Refusal(403, "the request comes from another origin");
+    context.set("caller", caller);
+    return next();
+  };
+}
+
+function allow(...allowed: Caller["is"][]): MiddlewareHandler<Identified> {
+  return (context, next) => {
+    const caller = context.get("caller").is;
+    if (allowed.includes(caller)) return next();
+    if (caller !== "stranger")
+      throw new Refusal(403, `a ${caller}'s token is not good for this route`);
     throw new Refusal(
       401,
       "the token is missing or wrong: send the one in endpoint.json as Authorization: Bearer TOKEN",
     );
-  if (!(caller.is === "board" ? FOR_BOARD : FOR_REMOTE).test(route))
-    throw new Refusal(403, `a ${caller.is}'s token is not good for this route`);
-  return caller;
+  };
 }
 
-function callerOf(token: string, keys: Keys): Caller {
-  if (token === "") return { is: "anybody" };
-  if (same(token, keys.token)) return { is: "owner" };
+function callerWith(token: string | undefined, keys: Keys): Caller {
+  if (!token) return { is: "stranger" };
+  if (sameSecret(token, keys.token)) return { is: "owner" };
   const host = keys.hostOfToken(token);
-  return host === null
-    ? { is: keys.acceptsBoardKey(token) ? "board" : "anybody" }
-    : { is: "remote", host };
-}
-
-function isOwn(authority: string, keys: Keys): boolean {
-  return authority === `127.0.0.1:${keys.port()}` || authority === `localhost:${keys.port()}`;
-}
-
-/** Takes the same time wherever the two differ. Loading node:crypto for this would cost megabytes. */
-function same(given: string, wanted: string): boolean {
-  let difference = given.length ^ wanted.length;
-  for (let index = 0; index < wanted.length; index++)
-    difference |= given.charCodeAt(index) ^ wanted.charCodeAt(index);
-  return difference === 0;
+  if (host !== null) return { is: "remote", host };
+  return { is: keys.acceptsBoardKey(token) ? "board" : "stranger" };
 }

@@ -1,19 +1,16 @@
-import type { Hono } from "hono";
 import { readObject } from "./body.ts";
-import type { Caller } from "./guard.ts";
+import { ownerOrRemote, type Routes } from "./guard.ts";
 import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "./headers.ts";
 import type { Service } from "./service.ts";
-
-export type Routes = Hono<{ Bindings: { caller: Caller } }>;
 
 const VARIABLES = new Map(
   FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]),
 );
 
 export function addHookRoutes(routes: Routes, service: Service): void {
-  routes.post("/hooks/:agent/:event?", async (context) => {
+  routes.post("/hooks/:agent/:event?", ownerOrRemote, async (context) => {
     const { raw } = context.req;
-    const { caller } = context.env;
+    const caller = context.get("caller");
     const { agent, event = null } = context.req.param();
     const env: Record<string, string> = {};
     let pid: number | null = null;

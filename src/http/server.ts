@@ -1,15 +1,14 @@
 import { Hono } from "hono";
-import * as z from "zod/mini";
 import { BadPayload } from "../agents/agent.ts";
 import { boardAccess } from "../board/access.ts";
 import { TooManySessions } from "../sessions/roster.ts";
-import { codeOf, Failure, messageOf } from "../system/errors.ts";
+import { codeOf, Failure, messageOf, stackOf } from "../system/errors.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
-import { readBody } from "./body.ts";
+import { addBoardRoutes } from "./board-routes.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { admit, type Keys } from "./guard.ts";
-import { addHookRoutes, type Routes } from "./hook-routes.ts";
+import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
+import { addHookRoutes } from "./hook-routes.ts";
 import { Refusal, type Service } from "./service.ts";
 
 export interface Server {
@@ -28,33 +27,23 @@ export function serve(service: Service, last: Endpoint | null, log: Log): Server
       ? last.token
       : crypto.getRandomValues(new Uint8Array(24)).toHex();
   const board = boardAccess();
+  const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
   const keys: Keys = {
     token,
     port: () => port,
     acceptsBoardKey: board.accepts,
     hostOfToken: service.hostOfToken,
   };
-  const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
-  const refuse = (error: unknown): Response => refusal(error, log);
 
   const routes: Routes = new Hono();
+  routes.use(identify(keys));
   addHookRoutes(routes, service);
   addApiRoutes(routes, service);
-  routes.post("/v1/board", () => Response.json({ url: boardUrl() }));
-  routes.post("/board/key", async ({ req }) => {
-    const key = board.exchange(
-      (await readBody(req.raw, z.object({ code: z.string({ error: "expected text" }) }))).code,
-    );
-    if (!key) throw new Refusal(401, "the code is used up or too old: run `beckon open` again");
-    return Response.json({ key });
+  addBoardRoutes(routes, board, boardUrl);
+  routes.all("*", ownerOnly, () => {
+    throw new Refusal(404, "no such route");
   });
-  routes.get(
-    "/board/*",
-    async (context) =>
-      (await import("../board/assets.ts")).boardAsset(context.req.path) ?? context.notFound(),
-  );
-  routes.notFound(() => refuse(new Refusal(404, "no such route")));
-  routes.onError(refuse);
+  routes.onError((error) => refusal(error, log));
 
   const listen = (wanted: number): Bun.Server<undefined> =>
     Bun.serve({
@@ -66,16 +55,7 @@ export function serve(service: Service, last: Endpoint | null, log: Log): Server
       idleTimeout: 0,
       // Bun's own refusal has no body. The routes refuse much sooner, with the cause.
       maxRequestBodySize: Number.MAX_SAFE_INTEGER,
-      fetch(request) {
-        try {
-          const path = /^https?:\/\/[^/]*([^?]*)/.exec(request.url)?.[1] ?? "";
-          return routes.fetch(request, {
-            caller: admit(request.method, path, request.headers, keys),
-          });
-        } catch (error) {
-          return refuse(error);
-        }
-      },
+      fetch: routes.fetch,
     });
   const server = listenOn(listen, last ? Number(new URL(last.url).port) : 0);
   const port = server.port ?? 0;
@@ -106,7 +86,7 @@ function refusal(error: unknown, log: Log): Response {
     error instanceof Refusal
       ? error.status
       : (known.find(([kind]) => error instanceof kind)?.[1] ?? 500);
-  if (status === 500) log(`A request failed: ${messageOf(error)}`);
+  if (status === 500) log(`A request failed: ${stackOf(error)}`);
   const remedy = error instanceof Failure ? error.remedy : undefined;
   return Response.json({ error: messageOf(error), remedy }, { status });
 }

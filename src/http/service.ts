@@ -40,7 +40,10 @@ export class Refusal extends Error {
   }
 }
 
-/** What routes and menu can ask of the watcher. A session is named by its id, its number or its name. */
+/**
+ * What routes and menu can ask of the watcher. A session is named by its id, its number or its
+ * name.
+ */
 export interface Service {
   hook(agent: string, request: HookRequest): Promise<void>;
   launch(launch: Launch): Promise<void>;

@@ -4,12 +4,18 @@ import { isFolded, isUnread, type Session, type SessionAction } from "../session
 import { attentionWords, spanWords } from "../sessions/words.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
-/** How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The board has them all. */
+/**
+ * How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The
+ * board has them all.
+ */
 export const ROWS = { top: 15, nested: 30, managed: 25 };
 
 export type Dot = "attention" | "done" | "working" | "quiet";
 
-/** A line of the menu. One with neither command nor children is only to be read; one with no label is a separator. */
+/**
+ * A line of the menu. One with neither command nor children is only to be read; one with no label
+ * is a separator.
+ */
 export interface Entry {
   /** Unique among its siblings, and the same for as long as a click on it means the same. */
   key: string;
@@ -103,7 +109,10 @@ function fold(what: string, sessions: Session[], now: number): Entry[] {
   );
 }
 
-/** Each label names the session: where items are renamed in place, an open submenu can come to be another's. */
+/**
+ * Each label names the session: where items are renamed in place, an open submenu can come to be
+ * another's.
+ */
 function actions(session: Session, snoozeMs: number): Entry {
   const { id, number, snoozedUntil, muted, pinned } = session;
   const act = (label: string, action: SessionAction) => item(label, { kind: "act", id, action });

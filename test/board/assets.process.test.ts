@@ -1,7 +1,8 @@
+import { extname } from "node:path";
 import { expect, it } from "vitest";
 import { Beckon } from "../support/beckon.ts";
 
-it("serves every file that the page names or imports, with no token and under a strict policy", async () => {
+it("serves every file that the page names, with no token and under a strict policy", async () => {
   const { url } = (await new Beckon().start()).endpoint;
   const files = new Set([`${url}/board`]);
   for (const file of files) {
@@ -10,12 +11,17 @@ it("serves every file that the page names or imports, with no token and under a 
     expect(response.headers.get("content-security-policy")).toMatch(
       /^default-src 'none'; script-src 'self';/,
     );
-    for (const [, named] of (await response.text()).matchAll(/(?:href=|src=|\bfrom )"([^"]+)"/g)) {
+    for (const [, named] of (await response.text()).matchAll(/(?:href|src)="([^"]+)"/g)) {
       expect(named).toMatch(/^\.{0,2}\/[^/]/);
       files.add(new URL(named, file).href);
     }
   }
-  expect(files).toContain(`${url}/board/sessions.words.ts`);
-  for (const path of ["board.access.ts", "constructor", "..%2Fpackage.json"])
+  expect([...files].map((file) => extname(new URL(file).pathname)).sort()).toEqual([
+    "",
+    ".css",
+    ".js",
+    ".png",
+  ]);
+  for (const path of ["main.ts", "constructor", "..%2Fpackage.json"])
     expect((await fetch(`${url}/board/${path}`)).ok).toBe(false);
 });

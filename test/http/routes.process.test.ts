@@ -1,7 +1,11 @@
 import * as fs from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { Hono } from "hono";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { addApiRoutes } from "../../src/http/api-routes.ts";
+import { ownerOnly, ownerOrBoard, ownerOrRemote } from "../../src/http/guard.ts";
+import { addHookRoutes } from "../../src/http/hook-routes.ts";
 import { Beckon, eventually } from "../support/beckon.ts";
 
 const BLOCK = {
@@ -221,4 +225,14 @@ it.skipIf(process.platform === "win32")("keeps all its files private", async () 
   const home = beckon.env.BECKON_HOME;
   const files = [home, ...fs.readdirSync(home).map((name) => join(home, name))];
   expect(files.filter((file) => fs.statSync(file).mode & 0o077)).toEqual([]);
+});
+
+it("gives every route but the board's page a permission", () => {
+  const routes = new Hono();
+  addHookRoutes(routes, {});
+  addApiRoutes(routes, {});
+  const permissions = [ownerOnly, ownerOrBoard, ownerOrRemote];
+  const byRoute = Map.groupBy(routes.routes, ({ method, path }) => `${method} ${path}`);
+  const open = [...byRoute].filter(([, [first]]) => !permissions.includes(first.handler));
+  expect([byRoute.size > 10, open]).toEqual([true, []]);
 });

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../sessions/session.ts";
+import { eventsIn } from "../../system/event-stream.ts";
 import type { FocusResult } from "../../terminals/place.ts";
 import { toast } from "./dom.ts";
 
@@ -21,7 +22,10 @@ export async function ask<T>(path: string, body?: object): Promise<T> {
   return answer;
 }
 
-/** Does what the user asked, and tells them if it fell short. The outcome shows with the next snapshot. */
+/**
+ * Does what the user asked, and tells them if it fell short. The outcome shows with the next
+ * snapshot.
+ */
 export async function act(path: string, body: object = {}): Promise<void> {
   try {
     const answer = await ask<Partial<FocusResult> | null>(path, body);
@@ -32,7 +36,10 @@ export async function act(path: string, body: object = {}): Promise<void> {
   }
 }
 
-/** Follows /v1/events, through breaks, until the signal ends it or the key is refused. */
+/**
+ * Follows /v1/events, and reconnects after a break, until the signal ends it or the key is refused.
+ * EventSource will not do, since it cannot send a header.
+ */
 export async function follow(
   signal: AbortSignal,
   onSnapshot: (snapshot: Snapshot) => void,
@@ -42,7 +49,9 @@ export async function follow(
     try {
       const response = await request("/v1/events", { signal });
       if (response.status === 401) return onBreak("locked");
-      if (response.ok && response.body) await readEvents(response.body, onSnapshot);
+      if (response.ok && response.body) {
+        for await (const snapshot of eventsIn<Snapshot>(response.body)) onSnapshot(snapshot);
+      }
     } catch (error) {
       if (!signal.aborted) console.warn(error);
     }
@@ -58,19 +67,4 @@ function request(path: string, init?: RequestInit): Promise<Response> {
     "content-type": "application/json",
   };
   return fetch(path, { ...init, headers, credentials: "omit", cache: "no-store" });
-}
-
-/** EventSource cannot send a header. Of the snapshots that arrive together, only the last is shown. */
-async function readEvents(
-  body: NonNullable<Response["body"]>,
-  onSnapshot: (snapshot: Snapshot) => void,
-): Promise<void> {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const lines = (rest + read.value).split("\n");
-    rest = lines.pop() ?? "";
-    const last = lines.findLast((line) => line.startsWith("data:"));
-    if (last) onSnapshot(JSON.parse(last.slice(5)));
-  }
 }

@@ -5,7 +5,10 @@ import { act } from "./api.ts";
 import { element, find, setText } from "./dom.ts";
 import { badgesOf, capitalized, timerWords, whereWords } from "./labels.ts";
 
-/** One session's card. It lives as long as the session, so focus and a half-typed name outlast every update. */
+/**
+ * One session's card. It lives as long as the session, so focus and a half-typed name outlast every
+ * update.
+ */
 export class Card {
   readonly root = find("li", document.importNode(find<HTMLTemplateElement>("#card").content, true));
   private readonly input = find<HTMLInputElement>("input", this.root);

@@ -13,7 +13,10 @@ const MOST_ROWS = 5;
 
 let asked = { at: -Infinity, states: "" };
 
-/** History is read from the database, so it is asked for soon after a change of state, and otherwise seldom. */
+/**
+ * History is read from the database, so it is asked for soon after a change of state, and otherwise
+ * seldom.
+ */
 export async function refreshHistory(sessions: readonly Session[]): Promise<void> {
   const states = sessions.map(({ id, since }) => id + since).join();
   if (performance.now() - asked.at < (states === asked.states ? UNCHANGED_MS : CHANGED_MS)) return;

@@ -1,7 +1,10 @@
 import { find } from "./dom.ts";
 import { moveCard } from "./reorder.ts";
 
-/** A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or in the header. */
+/**
+ * A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or in the
+ * header.
+ */
 export function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
   if (

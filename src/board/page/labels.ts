@@ -57,7 +57,10 @@ export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapsho
   );
 }
 
-/** Seconds run only for the first hour of a wait: a board full of ticking numbers would hide the ones that matter. */
+/**
+ * Seconds run only for the first hour of a wait: a board full of ticking numbers would hide the
+ * ones that matter.
+ */
 export function timerWords({ since, needsAttention }: Session, now: number): string {
   const seconds = Math.floor((now - Date.parse(since)) / 1000);
   const ticking = needsAttention && seconds >= 60 && seconds < 3600;

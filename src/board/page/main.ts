@@ -36,7 +36,10 @@ async function enter(): Promise<void> {
   connect();
 }
 
-/** A browser allows six connections to one address, so a tab that nobody sees gives its own up, and shows no count. */
+/**
+ * A browser allows six connections to one address, so a tab that nobody sees gives its own up, and
+ * shows no count.
+ */
 function connect(): void {
   following?.abort();
   document.title = "Beckon";

@@ -2,7 +2,10 @@ import { act } from "./api.ts";
 import { find } from "./dom.ts";
 import { cards } from "./grid.ts";
 
-/** Puts one card in another's place. To hold it there, it is pinned with those ahead of it; the rest still sort by urgency. */
+/**
+ * Puts one card in another's place. To hold it there, it is pinned with those ahead of it; the rest
+ * still sort by urgency.
+ */
 export async function moveCard(moved: HTMLElement, target: HTMLElement): Promise<void> {
   const order = [...find("#cards").children];
   const place = order.indexOf(target);

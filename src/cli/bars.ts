@@ -1,11 +1,24 @@
-// The bars that can list the sessions. The snapshot is null while the watcher cannot be reached.
 import { isFolded, isUnread, type Session, type Snapshot } from "../sessions/session.ts";
 import { attentionWords, placeWords, stateWords } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
 
+/** What one `--format` prints. The snapshot is null while the watcher cannot be reached. */
+type Bar = (snapshot: Snapshot | null) => string;
+
+export const BARS: Record<string, Bar> = { short, tmux, waybar, swiftbar };
+
 const STOPPED = "Beckon is not running";
 
-export function waybar(snapshot: Snapshot | null): string {
+function short(snapshot: Snapshot | null): string {
+  return snapshot ? `${snapshot.attention}` : "";
+}
+
+function tmux(snapshot: Snapshot | null): string {
+  if (!snapshot?.attention) return "";
+  return `#[fg=colour16,bg=colour214,bold] ${snapshot.attention} waiting #[default]`;
+}
+
+function waybar(snapshot: Snapshot | null): string {
   const lines = snapshot
     ? [attentionWords(snapshot.attention), ...listed(snapshot).map(label)]
     : [STOPPED];
@@ -19,7 +32,7 @@ export function waybar(snapshot: Snapshot | null): string {
   });
 }
 
-export function swiftbar(snapshot: Snapshot | null): string {
+function swiftbar(snapshot: Snapshot | null): string {
   if (!snapshot) return `◌\n---\n${STOPPED}`;
   const [program, ...args] = selfCommand();
   const runs = (...words: string[]): string =>
@@ -28,7 +41,8 @@ export function swiftbar(snapshot: Snapshot | null): string {
       ...[...args, ...words].map((word, index) => `param${index + 1}="${word}"`),
       "terminal=false",
     ].join(" ");
-  // A bar would end the label, and what follows it would be run. Each label starts with a number, so none starts with a dash.
+  // SwiftBar would run what follows a "|" in a label. A leading dash would make a submenu, but each
+  // label starts with a number.
   const items = listed(snapshot).map(
     (session) =>
       `${label(session).replaceAll("|", "¦")} | emojize=false symbolize=false ${runs("focus", session.id)}`,
