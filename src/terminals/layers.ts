@@ -71,7 +71,7 @@ export interface Tab {
 
 export interface Desktop {
   name: string;
-  detect(env: Env, platform: NodeJS.Platform): boolean;
+  detect(env: Env): boolean;
   /** Rejects with a Failure if the desktop does not tell. */
   windows(): Promise<Window[]>;
   /** Only asks: the caller checks what came to the front. */

@@ -2,7 +2,10 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { macosProcesses } from "../../src/platform/macos/processes.ts";
 import { stage } from "../terminals/staged.ts";
 
-vi.mock("../../src/system/run.ts", async () => (await import("../terminals/staged.ts")).stagedRun);
+vi.mock(
+  "../../src/system/run.ts",
+  async () => (await import("../terminals/staged-run.ts")).stagedRun,
+);
 afterEach(() => vi.restoreAllMocks());
 
 const LIST = "ps -axww -o pid=,ppid=,uid=,state=,tty=,lstart=,ucomm=";

@@ -3,7 +3,10 @@ import { windowsProcesses } from "../../src/platform/windows/processes.ts";
 import { stage } from "../terminals/staged.ts";
 
 const system = vi.hoisted(() => ({ open: 0, processes: [] }));
-vi.mock("../../src/system/run.ts", async () => (await import("../terminals/staged.ts")).stagedRun);
+vi.mock(
+  "../../src/system/run.ts",
+  async () => (await import("../terminals/staged-run.ts")).stagedRun,
+);
 vi.mock("../../src/platform/windows/kernel32.ts", () => {
   const of = (handle) => system.processes.find(({ pid }) => pid === Number(handle));
   let next = 0;

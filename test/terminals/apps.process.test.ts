@@ -8,7 +8,7 @@ import { readTitle } from "../../src/terminals/title.ts";
 import { tempFolder } from "../support/beckon.ts";
 import { aTable, HOSTILE, niri, raised } from "./staged.ts";
 
-vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
+vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
 vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => 0,

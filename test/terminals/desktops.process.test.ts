@@ -6,7 +6,7 @@ import { readTitle } from "../../src/terminals/title.ts";
 import { aTable, HOSTILE, niri, raised, stage } from "./staged.ts";
 
 const machine = vi.hoisted(() => ({ sinceKeyMs: 0, bus: undefined }));
-vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
+vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
 vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => machine.sinceKeyMs,

@@ -7,7 +7,7 @@ import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
 
-vi.mock("../../src/system/run.ts", async () => (await import("./staged.ts")).stagedRun);
+vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
 vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => 0,

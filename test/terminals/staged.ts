@@ -1,41 +1,37 @@
-// A made-up machine, for the programs that cannot run in a test. A file that uses it mocks run.ts with `stagedRun`.
+// A made-up machine, for the programs that cannot run in a test. A file that uses it mocks run.ts
+// with `stagedRun`.
 import { onTestFinished, vi } from "vitest";
+import { platform } from "../../src/platform/current.ts";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
+import { programs } from "./staged-run.ts";
 
-let answer = () => undefined;
-const calls = [];
+// Copies, since the real platform's object is overwritten for the length of a test.
+const PLATFORMS = { linux: { ...linux }, darwin: { ...macos }, win32: { ...windows } };
+const REAL = process.platform;
 
-export const stagedRun = {
-  findProgram: (name) => name,
-  async run(command, options) {
-    calls.push(command);
-    const stdout = answer(command.join(" "), options);
-    const missing = stdout === undefined;
-    return {
-      ok: !missing,
-      code: missing ? null : 0,
-      stdout: stdout ?? "",
-      stderr: missing ? `${command[0]} is not installed` : "",
-      missing,
-    };
-  },
-};
+function become(name) {
+  Object.defineProperty(process, "platform", { value: name });
+  for (const member of Object.keys(platform)) delete platform[member];
+  Object.assign(platform, PLATFORMS[name]);
+}
 
-/** `reply` gives a command's output, or undefined for a program that is missing. Returns the commands as they are run. */
+/**
+ * `reply` gives a command's output, or undefined for a program that is missing. Returns the
+ * commands as they are run.
+ */
 export function stage({ platform = "linux", env = {} }, reply = () => undefined) {
-  const real = process.platform;
-  Object.defineProperty(process, "platform", { value: platform });
-  for (const [name, value] of Object.entries({
-    DBUS_SYSTEM_BUS_ADDRESS: "unix:path=/nonexistent",
-    ...env,
-  }))
-    vi.stubEnv(name, value);
-  answer = reply;
-  calls.length = 0;
+  become(platform);
+  const variables = { DBUS_SYSTEM_BUS_ADDRESS: "unix:path=/nonexistent", ...env };
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  programs.answer = reply;
+  programs.calls.length = 0;
   onTestFinished(() => {
-    Object.defineProperty(process, "platform", { value: real });
+    become(REAL);
     vi.unstubAllEnvs();
   });
-  return calls;
+  return programs.calls;
 }
 
 /** A table from rows of [pid, parent, name, tty?, variables?]. */

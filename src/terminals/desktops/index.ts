@@ -28,5 +28,5 @@ export const NO_DESKTOP = [
 ] as const;
 
 export function currentDesktop(): Desktop | undefined {
-  return DESKTOPS.find((desktop) => desktop.detect(process.env, process.platform));
+  return DESKTOPS.find((desktop) => desktop.detect(process.env));
 }

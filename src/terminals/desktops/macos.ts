@@ -1,3 +1,4 @@
+import { platform } from "../../platform/current.ts";
 import { run } from "../../system/run.ts";
 import type { Desktop } from "../layers.ts";
 import { output } from "../programs.ts";
@@ -8,7 +9,7 @@ function run(argv) { $.NSRunningApplication.runningApplicationWithProcessIdentif
 /** Single windows are behind the Accessibility permission, so this works with applications, which needs none. */
 export const macos: Desktop = {
   name: "macOS",
-  detect: (_, platform) => platform === "darwin",
+  detect: () => platform.name === "macos",
   appsOnly: true,
   async windows() {
     const entries = (await output(["lsappinfo", "list"]))

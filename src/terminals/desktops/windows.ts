@@ -1,3 +1,4 @@
+import { platform } from "../../platform/current.ts";
 import type { Desktop, Window } from "../layers.ts";
 import type { User32 } from "./user32.ts";
 
@@ -8,7 +9,7 @@ const MOST_WINDOWS = 10_000;
 /** Calls the system directly: a PowerShell for each question would take most of a second. */
 export const windows: Desktop = {
   name: "Windows",
-  detect: (_, platform) => platform === "win32",
+  detect: () => platform.name === "windows",
   async windows() {
     const api = await load();
     const all: ReturnType<typeof describe>[] = [];
