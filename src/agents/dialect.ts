@@ -1,4 +1,5 @@
-// The hook dialect that Claude Code began and most agents now speak, with their own names for its events and fields.
+// The hook dialect that Claude Code began. Most agents now speak it, some with their own names for
+// its events and fields.
 import * as z from "zod/mini";
 import type { Reason } from "../sessions/session.ts";
 import type { Fact, Task } from "../sessions/signal.ts";
@@ -28,10 +29,21 @@ export const payloadSchema = z.object({
 });
 export type Payload = z.output<typeof payloadSchema>;
 
-/** The tools that have started and not ended. A request for permission names no call, so it is matched against these. */
-export interface Calls {
-  calls: { id: string; actor: string | undefined; tool: string | undefined; input: bigint }[];
+/** A tool that has started and not ended. */
+interface OpenCall {
+  id: string;
+  actor: string | undefined;
+  tool: string | undefined;
+  /** A digest of what it works on. */
+  target: bigint;
 }
+
+/** A request for permission names no call, so it is matched against the open ones. */
+export interface Calls {
+  calls: OpenCall[];
+}
+
+const MOST_OPEN_CALLS = 32;
 
 export type Handler = (payload: Payload, memory: Calls, raw: Record<string, unknown>) => Fact[];
 export type Events = Readonly<Record<string, Handler>>;
@@ -49,7 +61,7 @@ const NOTICES: Record<string, Reason> = {
   elicitation_url_dialog: "form",
   agent_needs_input: "dialog",
 };
-/** What an agent tells itself when background work ends. It goes on with the same job, so it is no new prompt. */
+/** The prompt that an agent gives itself when background work ends. It continues the same job. */
 export const WAKE_UP = /^\s*<(task-notification|system_notification)>/;
 
 export const reasonOfTool = (tool = ""): Reason | undefined =>
@@ -64,36 +76,8 @@ export const EVENTS = {
   ],
   UserPromptSubmit: ({ prompt = "", agent_id }) =>
     agent_id ? [] : [{ kind: WAKE_UP.test(prompt) ? "worked" : "prompted" }],
-  PreToolUse(payload, memory) {
-    const { agent_id: actor, tool_name: tool, tool_input } = payload;
-    const id = payload.tool_use_id ?? unnamedCall(payload);
-    memory.calls = [...memory.calls.slice(-31), { id, actor, tool, input: digest(payload) }];
-    const caption = captionOf(tool, tool_input);
-    const reason = reasonOfTool(tool);
-    // No permission mode silences a question, so the tool's start is the request.
-    return [
-      { kind: "tool-started", id, actor, caption },
-      ...(reason ? [{ kind: "asked", id, reason, actor, caption } as const] : []),
-    ];
-  },
-  PermissionRequest(payload, { calls }) {
-    const { agent_id: actor, tool_name: tool, tool_input } = payload;
-    const alike = calls.filter((call) => call.actor === actor && call.tool === tool);
-    const input = digest(payload);
-    const id =
-      payload.tool_use_id ??
-      (alike.findLast((call) => call.input === input) ?? alike.at(-1))?.id ??
-      unnamedCall(payload);
-    return [
-      {
-        kind: "asked",
-        id,
-        reason: reasonOfTool(tool) ?? "permission",
-        actor,
-        caption: captionOf(tool, tool_input),
-      },
-    ];
-  },
+  PreToolUse: toolStarted,
+  PermissionRequest: permissionAsked,
   PostToolUse: (payload, memory) => [
     ...toolEnded(payload, memory),
     ...editsOf(payload.tool_name, payload.tool_input, payload.cwd),
@@ -133,6 +117,28 @@ export function subagentEnded(id: string): Fact[] {
   ];
 }
 
+function toolStarted(payload: Payload, memory: Calls): Fact[] {
+  const { agent_id: actor, tool_name: tool, tool_input } = payload;
+  const id = payload.tool_use_id ?? unnamedCall(payload);
+  const call = { id, actor, tool, target: targetOf(payload) };
+  memory.calls = [...memory.calls, call].slice(-MOST_OPEN_CALLS);
+  const caption = captionOf(tool, tool_input);
+  const started: Fact = { kind: "tool-started", id, actor, caption };
+  const reason = reasonOfTool(tool);
+  // No permission mode silences a question, so the start of a tool that asks is the request.
+  return reason ? [started, { kind: "asked", id, reason, actor, caption }] : [started];
+}
+
+function permissionAsked(payload: Payload, { calls }: Calls): Fact[] {
+  const { agent_id: actor, tool_name: tool, tool_input } = payload;
+  const sameTool = calls.filter((call) => call.actor === actor && call.tool === tool);
+  const target = targetOf(payload);
+  const call = sameTool.findLast((each) => each.target === target) ?? sameTool.at(-1);
+  const id = payload.tool_use_id ?? call?.id ?? unnamedCall(payload);
+  const reason = reasonOfTool(tool) ?? "permission";
+  return [{ kind: "asked", id, reason, actor, caption: captionOf(tool, tool_input) }];
+}
+
 function toolEnded(payload: Payload, memory: Calls): Fact[] {
   const ids = new Set([payload.tool_use_id ?? unnamedCall(payload), unnamedCall(payload)]);
   memory.calls = memory.calls.filter(({ id }) => !ids.has(id));
@@ -152,12 +158,14 @@ function tasksOf({ background_tasks: listed }: Payload): Fact[] {
   return tasks ? [{ kind: "tasks", tasks }] : [];
 }
 
+/** Stands for the id of a call that has none. */
 function unnamedCall({ agent_id = "", tool_name = "" }: Payload): string {
   return `${agent_id}:${tool_name}`;
 }
 
-function digest({ tool_input }: Payload): bigint {
-  const { command, file_path, url } = Object(tool_input) as Record<string, unknown>;
-  const telling = command ?? file_path ?? url;
-  return Bun.hash.wyhash(typeof telling === "string" ? telling : "");
+const inputSchema = maybe(z.object({ command: text, file_path: text, url: text }));
+
+function targetOf({ tool_input }: Payload): bigint {
+  const { command, file_path, url } = inputSchema.parse(tool_input) ?? {};
+  return Bun.hash.wyhash(command ?? file_path ?? url ?? "");
 }

@@ -1,14 +1,20 @@
 import type { Watch } from "../watch/files.ts";
 import type { AdapterContext } from "./agent.ts";
 
+export interface ProfileWatches extends Watch {
+  /** Starts on new profiles, reading each at once, and leaves those that are gone. */
+  update(): void;
+}
+
 /** Keeps one watch in each of the agent's profiles, as those come and go. */
 export function profileWatches(
   context: AdapterContext,
   pathIn: (profile: string) => string,
   read: (profile: string) => void,
-): { update(): void } & Watch {
+): ProfileWatches {
   const watches = new Map<string, Watch>();
-  function keep(profiles: readonly string[]): void {
+
+  function watchOnly(profiles: readonly string[]): void {
     for (const [profile, watch] of watches) {
       if (profiles.includes(profile)) continue;
       watch.close();
@@ -16,12 +22,11 @@ export function profileWatches(
     }
     for (const profile of profiles) {
       if (watches.has(profile)) continue;
-      watches.set(
-        profile,
-        context.watch(pathIn(profile), () => read(profile)),
-      );
+      const watch = context.watch(pathIn(profile), () => read(profile));
+      watches.set(profile, watch);
       read(profile);
     }
   }
-  return { update: () => keep(context.profiles()), close: () => keep([]) };
+
+  return { update: () => watchOnly(context.profiles()), close: () => watchOnly([]) };
 }

@@ -1,14 +1,15 @@
-// Claude tells its live cost only to the status-line command, of which there is one. Beckon shares it with the user's own.
+// An agent may tell its live cost only to its status-line command, of which there is one. Beckon
+// shares that command with the user's own.
 import type { Node } from "jsonc-parser";
 import { Failure } from "../system/errors.ts";
 import { isHookCommand } from "./hook-command.ts";
 import { withRoot } from "./json-hooks.ts";
 import { append, member, oneLine, parseSettings, remove, replace } from "./json-text.ts";
 
-const FEED = `printf '%s\\n' "$beckon_input" |`;
-const START = `beckon_input=$(cat); ${FEED} `;
+const PIPE_INPUT = `printf '%s\\n' "$beckon_input" |`;
+const START = `beckon_input=$(cat); ${PIPE_INPUT} `;
 /** The user's command stands on lines of its own, so that it may end in a comment. */
-const MIDDLE = `; ${FEED} (\n`;
+const MIDDLE = `; ${PIPE_INPUT} (\n`;
 const END = "\n)";
 
 export function hasStatusLine(text: string, agent: string): boolean {
@@ -30,7 +31,7 @@ export function addStatusLine(text: string, agent: string, hook: string): string
   return replace(
     text,
     node,
-    `"${inner(START + hook + MIDDLE)}${literal(text, node)}${inner(END)}"`,
+    `"${escaped(START + hook + MIDDLE)}${rawContent(text, node)}${escaped(END)}"`,
   );
 }
 
@@ -39,19 +40,20 @@ export function removeStatusLine(text: string, agent: string): string {
   if (node && isHookCommand(node.value, agent)) return remove(text, node.parent?.parent as Node);
   const parts = unwrap(node?.value, agent);
   if (!node || !parts) return text;
-  const [raw, start, end] = [literal(text, node), inner(START + parts.hook + MIDDLE), inner(END)];
-  const untouched = raw.startsWith(start) && raw.endsWith(end);
-  return replace(
-    text,
-    node,
-    `"${untouched ? raw.slice(start.length, -end.length) : inner(parts.own)}"`,
-  );
+  const raw = rawContent(text, node);
+  const start = escaped(START + parts.hook + MIDDLE);
+  const end = escaped(END);
+  // The user's own escapes come back byte for byte, unless something has rewritten the string.
+  const isAsWritten = raw.startsWith(start) && raw.endsWith(end);
+  const own = isAsWritten ? raw.slice(start.length, -end.length) : escaped(parts.own);
+  return replace(text, node, `"${own}"`);
 }
 
 function commandOf(text: string): Node | undefined {
   return member(member(parseSettings(withRoot(text)), "statusLine"), "command");
 }
 
+/** The two commands in one that `addStatusLine` has joined. */
 function unwrap(command: unknown, agent: string): { hook: string; own: string } | null {
   if (typeof command !== "string" || !command.startsWith(START) || !command.endsWith(END))
     return null;
@@ -62,10 +64,11 @@ function unwrap(command: unknown, agent: string): { hook: string; own: string } 
     : null;
 }
 
-function literal(text: string, node: Node): string {
+/** A JSON string as it stands in the file, without its quotes. */
+function rawContent(text: string, node: Node): string {
   return text.slice(node.offset + 1, node.offset + node.length - 1);
 }
 
-function inner(text: string): string {
+function escaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }

@@ -29,7 +29,7 @@ export const claudeSetup: AgentSetup = {
       "ElicitationResult",
     ],
     timeout: 5,
-    // An unknown event name stops Claude's start at a dialog, so a doubtful version errs on the late side.
+    // An unknown event stops Claude's start at a dialog, so in doubt the later version stands here.
     since: {
       SubagentStop: "1.0.41",
       PreCompact: "1.0.48",

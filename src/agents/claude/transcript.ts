@@ -2,40 +2,30 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, WAKE_UP } from "../dialect.ts";
 import { captionOf, contextFill, cost, editsOf, queued, replied, titled } from "../facts.ts";
-import {
-  anything,
-  asText,
-  code,
-  flag,
-  maybe,
-  number,
-  path,
-  text,
-  textOf,
-  time,
-  word,
-} from "../fields.ts";
-import { remember } from "../hooked.ts";
-import type { Transcript } from "../tracker.ts";
+import { anything, code, flag, maybe, number, path, text, textOf, time, word } from "../fields.ts";
+import type { Transcript } from "../followed-conversation.ts";
+import { remember } from "../read-hook.ts";
 
 export interface Memory extends Calls {
-  /** The prompt id of the transcript's latest turn, and of the turns that it has seen end. */
+  /** The prompt id of the transcript's latest turn. */
   turn?: string | undefined;
-  finished: string[];
+  /** The prompt ids of the turns that the transcript has seen end. */
+  endedTurns: string[];
   /** The latest hook that showed the main agent at work. */
-  hookedWork?: { turn: string; at: number };
+  lastWorkHook?: { turn: string; at: number };
   /** A hook told of a prompt that the transcript has not shown yet. */
   unrecordedPrompt: boolean;
   /** For each queued message, whether the user typed it. */
   queue: boolean[];
+  /** What each open call will have edited, if it succeeds. */
   edits: Map<string, Fact[]>;
   tokens?: number;
-  window?: number;
+  windowSize?: number;
 }
 
 export const freshMemory = (): Memory => ({
   calls: [],
-  finished: [],
+  endedTurns: [],
   unrecordedPrompt: false,
   queue: [],
   edits: new Map(),
@@ -101,23 +91,32 @@ const lineSchema = z.object({
 });
 type Line = z.output<typeof lineSchema>;
 
+const MOST_QUEUED = 100;
+const MOST_OPEN_EDITS = 64;
+
+const typeSchema = z.object({ type: z.string() });
+
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
-    if (BOOKKEEPING.test(asText(Object(value).type))) return { facts: [] };
+    if (BOOKKEEPING.test(typeSchema.safeParse(value).data?.type ?? "")) return { facts: [] };
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
     const facts = line.isSidechain ? [] : factsOf(line, memory);
     const at = line.timestamp ?? line.call?.at;
-    if (!facts.some((fact) => fact.kind === "ended" && !fact.certainty)) return { at, facts };
-    remember(memory.finished, memory.turn);
-    // Lines are written a moment after their time. A slow hook of this turn can arrive in between, and is not newer than its end.
-    const { hookedWork } = memory;
-    return {
-      at: at && hookedWork && hookedWork.turn === memory.turn ? Math.max(at, hookedWork.at) : at,
-      facts,
-    };
+    const endsTurn = facts.some((fact) => fact.kind === "ended" && !fact.certainty);
+    if (!endsTurn) return { at, facts };
+    remember(memory.endedTurns, memory.turn);
+    return { at: at && afterOwnHooks(at, memory), facts };
   },
 };
+
+/**
+ * A line is written a moment after its time, and a slow hook of the same turn can arrive in
+ * between. The end of the turn must not look older than that hook.
+ */
+function afterOwnHooks(endedAt: number, { lastWorkHook, turn }: Memory): number {
+  return lastWorkHook && lastWorkHook.turn === turn ? Math.max(endedAt, lastWorkHook.at) : endedAt;
+}
 
 function factsOf(line: Line, memory: Memory): Fact[] {
   switch (line.type) {
@@ -133,17 +132,25 @@ function factsOf(line: Line, memory: Memory): Fact[] {
       return id ? [{ kind: "answered", id }] : [];
     }
     case "queue-operation":
-      memory.unrecordedPrompt = false;
-      if (line.operation === "enqueue")
-        memory.queue = [...memory.queue.slice(-99), !WAKE_UP.test(line.content ?? "")];
-      else memory.queue = line.operation === "popAll" ? [] : memory.queue.slice(1);
-      return [queued(memory.queue.filter(Boolean).length)];
+      return fromQueue(line, memory);
     case "ai-title":
     case "custom-title":
       return titled(line.customTitle ?? line.aiTitle);
     case "cost-state":
       return cost(line.totalCostUSD);
   }
+}
+
+function fromQueue({ operation, content = "" }: Line, memory: Memory): Fact[] {
+  memory.unrecordedPrompt = false;
+  if (operation === "enqueue")
+    memory.queue = [...memory.queue, !WAKE_UP.test(content)].slice(-MOST_QUEUED);
+  else memory.queue = operation === "popAll" ? [] : memory.queue.slice(1);
+  return [queuedByUser(memory)];
+}
+
+function queuedByUser({ queue }: Memory): Fact {
+  return queued(queue.filter(Boolean).length);
 }
 
 function fromUser(
@@ -159,15 +166,15 @@ function fromUser(
   const said = textOf(message?.content);
   if (!origin && said.startsWith("[Request interrupted by user"))
     return [...results, { kind: "ended", outcome: "interrupted" }];
-  // Slash commands and compactions write user lines too. Prompts of `-p` and of older versions have no origin.
-  const isPrompt = origin || (!isMeta && !isCompactSummary && said !== "" && !/^[</]/.test(said));
+  // Prompts of `-p` and of older versions have no origin. Nor have the user lines that slash
+  // commands and compactions write.
+  const looksTyped = !isMeta && !isCompactSummary && said !== "" && !/^[</]/.test(said);
+  const isPrompt = origin || looksTyped;
   if (results.length > 0 || !isPrompt) return results;
-  if (promptId !== memory.turn) remember(memory.finished, memory.turn);
-  Object.assign(memory, { turn: promptId, unrecordedPrompt: false });
-  return [
-    { kind: WAKE_UP.test(said) ? "worked" : "prompted" },
-    queued(memory.queue.filter(Boolean).length),
-  ];
+  if (promptId !== memory.turn) remember(memory.endedTurns, memory.turn);
+  memory.turn = promptId;
+  memory.unrecordedPrompt = false;
+  return [{ kind: WAKE_UP.test(said) ? "worked" : "prompted" }, queuedByUser(memory)];
 }
 
 function fromAssistant({ message, isApiErrorMessage, error, cwd }: Line, memory: Memory): Fact[] {
@@ -179,15 +186,13 @@ function fromAssistant({ message, isApiErrorMessage, error, cwd }: Line, memory:
   } = message?.usage ?? {};
   const tokens = input_tokens + cache_creation_input_tokens + cache_read_input_tokens;
   if (tokens > 0) memory.tokens = tokens;
-  const facts = contextFill(memory.tokens, memory.window);
+  const facts = contextFill(memory.tokens, memory.windowSize);
   for (const { type, id, name, input } of blocksOf(message)) {
     if (type !== "tool_use" || !id) continue;
-    const [caption, reason, edits] = [
-      captionOf(name, input),
-      reasonOfTool(name),
-      editsOf(name, input, cwd),
-    ];
-    if (edits.length > 0 && memory.edits.size < 64) memory.edits.set(id, edits);
+    const edits = editsOf(name, input, cwd);
+    if (edits.length > 0 && memory.edits.size < MOST_OPEN_EDITS) memory.edits.set(id, edits);
+    const caption = captionOf(name, input);
+    const reason = reasonOfTool(name);
     facts.push({ kind: "tool-started", id, caption });
     if (reason) facts.push({ kind: "asked", id, reason, caption });
   }
@@ -220,6 +225,7 @@ function fromSystem(
   return subtype === "informational" && memory.unrecordedPrompt ? [{ kind: "withdrawn" }] : [];
 }
 
+/** The transcript counts the subagents that still run, and does not name them. */
 const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 const NO_UNNAMED_SUBAGENTS: Fact = { kind: "task", task: UNNAMED_SUBAGENTS, running: false };
 

@@ -1,66 +1,73 @@
-// Under the shared server, a hook's ancestry and variables are those of whichever terminal came first.
+// Which terminal shows a thread of the shared server. Hooks cannot tell: their ancestry and their
+// variables are those of whichever terminal started the server.
 import type { ProcessId } from "../../sessions/signal.ts";
 import type { AdapterContext, RunningAgent } from "../agent.ts";
 
 /** Started so, Codex runs its own turns (0.177.3). */
 export const STANDALONE = /(^| )(--no-daemon|-c|--config)([ =]|$)|^(exec|e|review)( |$)/;
 
-export interface Clues {
+/** A terminal's title can hold so many characters of the thread's id. */
+const ID_IN_TITLE = 29;
+
+export interface ThreadClues {
   id: string;
   cwd: string | undefined;
   name: string | undefined;
   /** A terminal has just started or resumed the thread, so it has one. */
-  joined: boolean;
+  justOpened: boolean;
+  /** The port on which the thread's terminal UI listens. */
   port(): Promise<number | undefined>;
 }
 
-/** The terminal UI that shows a thread of the shared server. Null rather than a guess. */
+/** The terminal UI that shows a thread, by the cheapest clue that decides. Null in doubt. */
 export async function terminalOf(
   context: AdapterContext,
-  thread: Clues,
+  thread: ThreadClues,
 ): Promise<ProcessId | null> {
-  const all = context.running(true).filter(({ args }) => !STANDALONE.test(args));
-  const here = all.filter(({ cwd }) => cwd === thread.cwd);
+  const all = context.running(true).filter(usesServer);
+  if (all.length === 0) return null;
+  const inFolder = all.filter(({ cwd }) => cwd === thread.cwd);
+  if (thread.justOpened && all.length === 1 && inFolder.length === 1) return idOf(inFolder[0]);
+
+  // A thread that was resumed in mid-turn keeps the port of its dead terminal.
+  const port = await thread.port();
   const found =
-    (thread.joined && all.length === 1 && only(here)) ||
-    (all.length > 0 && (await search(context, thread, all, here)));
-  return found ? { pid: found.pid, start: found.start } : null;
+    (port ? await context.holderOfPort(port, all) : undefined) ??
+    only(all.filter(({ args }) => args.includes(thread.id))) ??
+    (thread.justOpened ? only(inFolder.filter((each) => isUnbound(context, each))) : undefined) ??
+    (await withTitleOf(thread, inFolder, context)) ??
+    (thread.justOpened ? only(inFolder) : undefined);
+  return idOf(found);
 }
 
 /** The terminal UI in a folder, for a hook that came while the server's feed is silent. */
 export function onlyTerminalIn(context: AdapterContext, cwd: string | undefined): ProcessId | null {
-  const found = only(
-    context.running().filter((running) => running.cwd === cwd && !STANDALONE.test(running.args)),
-  );
-  return found ? { pid: found.pid, start: found.start } : null;
+  return idOf(only(context.running().filter((each) => each.cwd === cwd && usesServer(each))));
 }
 
-async function search(
+function usesServer({ args }: RunningAgent): boolean {
+  return !STANDALONE.test(args);
+}
+
+function isUnbound(context: AdapterContext, process: ProcessId): boolean {
+  const row = context.rowOf({ agent: context.agent, host: null, conversation: null, process });
+  return !row?.shown.conversation;
+}
+
+async function withTitleOf(
+  { id, name }: ThreadClues,
+  terminals: readonly RunningAgent[],
   context: AdapterContext,
-  thread: Clues,
-  all: RunningAgent[],
-  here: RunningAgent[],
 ): Promise<RunningAgent | undefined> {
-  const port = await thread.port();
-  // A thread that was resumed in mid-turn keeps the port of its dead terminal.
-  const holder = port && (await context.holderOfPort(port, all));
-  if (holder) return holder;
-  const free = here.filter(
-    (process) =>
-      !context.rowOf({ agent: context.agent, host: null, conversation: null, process })?.shown
-        .conversation,
-  );
-  const named = only(all.filter(({ args }) => args.includes(thread.id)));
-  if (named || (thread.joined && only(free))) return named ?? only(free);
-  const titles = await Promise.all(here.map((process) => context.title(process)));
-  const showsIt = (title: string | null = null) =>
-    title?.includes(thread.id.slice(0, 29)) || (thread.name && title?.includes(`${thread.name} |`));
-  return (
-    only(here.filter((_, index) => showsIt(titles[index]))) ??
-    (thread.joined ? only(here) : undefined)
-  );
+  const marks = [id.slice(0, ID_IN_TITLE), ...(name ? [`${name} |`] : [])];
+  const titles = await Promise.all(terminals.map((process) => context.title(process)));
+  return only(terminals.filter((_, index) => marks.some((mark) => titles[index]?.includes(mark))));
 }
 
 function only<T>(items: readonly T[]): T | undefined {
   return items.length === 1 ? items[0] : undefined;
+}
+
+function idOf(process: ProcessId | undefined): ProcessId | null {
+  return process ? { pid: process.pid, start: process.start } : null;
 }

@@ -1,4 +1,5 @@
-// The shared server's JSON-RPC socket. Beckon asks and listens; it never answers a request, since those are the user's.
+// The shared server's JSON-RPC socket. Beckon asks and listens. It never answers a request, since
+// those are the user's.
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import type { Link } from "../../watch/socket.ts";
@@ -29,6 +30,7 @@ const messageSchema = z.object({
   params: maybe(noticeSchema),
   result: anything,
 });
+const readSchema = z.object({ thread: threadSchema });
 const idsSchema = z.object({ data: z.array(z.string()) });
 const serversSchema = z.object({ data: z.array(z.object({ name: word, httpOrigin: text })) });
 
@@ -42,7 +44,7 @@ export interface FeedEvents {
   closed(): void;
 }
 
-const PATIENCE_MS = 5000;
+const ANSWER_LIMIT_MS = 5000;
 
 export class Feed {
   private readonly link: Link;
@@ -51,13 +53,10 @@ export class Feed {
 
   constructor(context: AdapterContext, socket: string, events: FeedEvents) {
     const greet = async (): Promise<void> => {
-      const welcomed =
-        (await this.ask("initialize", { clientInfo: { name: "beckon", version: "1" } })) !==
-        undefined;
-      context.misread(
-        "status",
-        welcomed ? null : "the shared server did not accept Beckon's greeting",
-      );
+      const clientInfo = { name: "beckon", version: "1" };
+      const wasRefused = (await this.ask("initialize", { clientInfo })) === undefined;
+      const fault = wasRefused ? "the shared server did not accept Beckon's greeting" : null;
+      context.misread("status", fault);
       this.link.send({ method: "initialized" });
       await events.ready();
     };
@@ -75,23 +74,20 @@ export class Feed {
     });
   }
 
-  async loaded(): Promise<string[] | undefined> {
+  async loadedThreads(): Promise<string[] | undefined> {
     return idsSchema.safeParse(await this.ask("thread/loaded/list", {})).data?.data;
   }
 
-  async read(threadId: string): Promise<ThreadInfo | undefined> {
-    return threadSchema.safeParse(Object(await this.ask("thread/read", { threadId })).thread).data;
+  async readThread(threadId: string): Promise<ThreadInfo | undefined> {
+    return readSchema.safeParse(await this.ask("thread/read", { threadId })).data?.thread;
   }
 
-  /** The port of a small server inside the thread's terminal UI. It takes up to 1.3 s, so it is never polled. */
+  /** The port of a small server inside the thread's terminal UI. Asking takes up to 1.3 s. */
   async terminalPort(threadId: string): Promise<number | undefined> {
-    const servers = serversSchema.safeParse(await this.ask("mcpServerStatus/list", { threadId }))
-      .data?.data;
-    return (
-      Number(
-        URL.parse(servers?.find(({ name }) => name === "codex_tui")?.httpOrigin ?? "")?.port,
-      ) || undefined
-    );
+    const answer = await this.ask("mcpServerStatus/list", { threadId });
+    const servers = serversSchema.safeParse(answer).data?.data;
+    const origin = servers?.find(({ name }) => name === "codex_tui")?.httpOrigin ?? "";
+    return Number(URL.parse(origin)?.port) || undefined;
   }
 
   close(): void {
@@ -108,7 +104,7 @@ export class Feed {
         this.waiting.delete(id);
         resolve(result);
       };
-      const timer = setTimeout(answer, PATIENCE_MS).unref();
+      const timer = setTimeout(answer, ANSWER_LIMIT_MS).unref();
       this.waiting.set(id, answer);
       this.link.send({ id, method, params });
     });

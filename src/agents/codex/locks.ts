@@ -1,63 +1,74 @@
-// Each loaded thread has an empty lock file, from launch on. For a Codex with no shared server it is the first sign of life.
+// Each loaded thread has an empty lock file, from launch on. For a Codex with no shared server,
+// that file is the first sign of life.
 import { join } from "node:path";
+import type { State } from "../../sessions/session.ts";
 import { listFolder } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
-import type { Tracker } from "../tracker.ts";
+import type { Conversations } from "../conversations.ts";
+import { LONG_AGO } from "../followed-conversation.ts";
 import { STANDALONE } from "./binding.ts";
 import { findRollout, type Memory } from "./rollout.ts";
+
+const BETWEEN_TURNS: readonly State[] = ["done", "interrupted", "errored"];
 
 export const locksIn = (profile: string): string => join(profile, "thread-writer-locks");
 
 export class Locks {
-  private readonly held = new Map<string, string[]>();
+  private readonly threadsByProfile = new Map<string, string[]>();
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly tracker: Tracker<Memory>,
+    private readonly conversations: Conversations<Memory>,
   ) {}
 
-  /** Returns whether any thread is loaded. `served` tells those that the shared server holds. */
-  read(profile: string, served: (thread: string) => boolean): boolean {
-    const before = this.held.get(profile);
+  /** Returns whether any thread is loaded. `isServed` tells those that the shared server holds. */
+  read(profile: string, isServed: (thread: string) => boolean): boolean {
+    const { conversations } = this;
+    const before = this.threadsByProfile.get(profile);
     const threads = listFolder(locksIn(profile)).flatMap(
       (name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? [],
     );
-    this.held.set(profile, threads);
+    this.threadsByProfile.set(profile, threads);
+
     const stamp = { at: this.context.now(), source: "status" } as const;
-    for (const gone of before?.filter((thread) => !threads.includes(thread)) ?? []) {
-      this.tracker.known(gone)?.emit(stamp, [{ kind: "closed", leaving: false }]);
-    }
+    for (const gone of before?.filter((thread) => !threads.includes(thread)) ?? [])
+      conversations.find(gone)?.emit(stamp, [{ kind: "closed", leaving: false }]);
+
+    const isNew = (thread: string): boolean =>
+      !before?.includes(thread) && !isServed(thread) && !conversations.isOpen(thread);
     // Ids sort by age, and the threads that review requests come after the user's.
-    const fresh = threads
-      .filter(
-        (thread) => !before?.includes(thread) && !served(thread) && !this.tracker.holds(thread),
-      )
-      .sort();
-    if (fresh[0] && (before || fresh.length === 1))
-      this.claim(fresh[0], before ? stamp.at : 1, threads.some(served));
+    const [oldest, ...others] = threads.filter(isNew).sort();
+    // Of several locks that were there before Beckon, none can be told from a stale one.
+    if (oldest && (before || others.length === 0))
+      this.bindToProcess(oldest, before ? stamp.at : LONG_AGO, threads.some(isServed));
+
     for (const thread of threads) {
-      const tracked = this.tracker.known(thread);
-      if (tracked && !tracked.following) tracked.follow(findRollout(profile, thread));
+      const followed = conversations.find(thread);
+      if (followed && !followed.hasTranscript)
+        followed.followTranscript(findRollout(profile, thread));
     }
     return threads.length > 0;
   }
 
-  private claim(conversation: string, at: number, serverRuns: boolean): void {
-    const running = this.context.running(true);
-    const subjects = running.flatMap(({ pid, start, args }) =>
-      STANDALONE.test(args)
-        ? { agent: this.context.agent, host: null, conversation, process: { pid, start } }
-        : [],
-    );
-    // Between turns, a new thread of the only Codex is a /clear. In a turn it would be a subagent.
-    const states =
-      running.length === 1 && !serverRuns
-        ? ["unknown", "done", "interrupted", "errored"]
-        : ["unknown"];
-    const [subject, rival] = subjects.filter((each) =>
-      states.includes(this.context.rowOf(each)?.shown.state ?? "unknown"),
-    );
+  /** Gives a new thread to the Codex that runs its own turns, if only one can have opened it. */
+  private bindToProcess(conversation: string, at: number, serverRuns: boolean): void {
+    const { context } = this;
+    const running = context.running(true);
+    const isOnlyCodex = running.length === 1 && !serverRuns;
+    const [subject, rival] = running
+      .filter(({ args }) => STANDALONE.test(args))
+      .map(({ pid, start }) => ({
+        agent: context.agent,
+        host: null,
+        conversation,
+        process: { pid, start },
+      }))
+      .filter((candidate) => {
+        const state = context.rowOf(candidate)?.shown.state ?? "unknown";
+        // Between turns, a new thread of the only Codex is a /clear. In a turn it is a subagent.
+        return state === "unknown" || (isOnlyCodex && BETWEEN_TURNS.includes(state));
+      });
     if (subject && !rival)
-      this.tracker.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);
+      this.conversations.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);
   }
 }

@@ -5,26 +5,29 @@ import { listFolder } from "../../system/files.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { contextFill, edited, replied } from "../facts.ts";
 import { code, maybe, number, path, text, time, word } from "../fields.ts";
-import { remember } from "../hooked.ts";
-import type { Transcript } from "../tracker.ts";
+import type { Transcript } from "../followed-conversation.ts";
+import { remember } from "../read-hook.ts";
 
 export interface Memory extends Calls {
-  /** The server's feed tells this thread's status, and so is the only one to say that it is blocked. */
-  fed: boolean;
+  /** The server's feed tells this thread's status, and then nothing else may call it blocked. */
+  inFeed: boolean;
   /** A model answers the requests for permission, and no person is asked. */
   autoReview: boolean;
-  planned: boolean;
+  madePlan: boolean;
   cwd?: string | undefined;
   /** Ids of the turns and commands that the rollout has seen end. */
-  finished: string[];
+  ended: string[];
 }
+
+const MOST_ENDED = 64;
+const DAY_MS = 86_400_000;
 
 export const freshMemory = (): Memory => ({
   calls: [],
-  fed: false,
+  inFeed: false,
   autoReview: false,
-  planned: false,
-  finished: [],
+  madePlan: false,
+  ended: [],
 });
 
 const lineSchema = z.object({
@@ -65,16 +68,15 @@ export const rollout: Transcript<Memory> = {
     if (!line) return null;
     const { payload } = line;
     const ends = payload.type === "task_complete" || payload.type === "turn_aborted";
-    if (ends) remember(memory.finished, payload.turn_id, 64);
+    if (ends) remember(memory.ended, payload.turn_id, MOST_ENDED);
     if (payload.type === "item_completed")
       return { at: line.timestamp, facts: fromItem(payload, memory, actor) };
     // Refusing a subagent's command fires no hook (0.177.3).
     if (actor) return { at: line.timestamp, facts: ends ? subagentEnded(actor) : [] };
-    if (line.type === "turn_context")
-      Object.assign(memory, {
-        autoReview: payload.approvals_reviewer === "auto_review",
-        cwd: payload.cwd,
-      });
+    if (line.type === "turn_context") {
+      memory.autoReview = payload.approvals_reviewer === "auto_review";
+      memory.cwd = payload.cwd;
+    }
     return { at: line.timestamp, facts: factsOf(payload, memory) };
   },
 };
@@ -83,32 +85,30 @@ export function commandEnded(id: string): Fact {
   return { kind: "task", task: { id, kind: "command" }, running: false };
 }
 
-/** Rollouts lie in the folder of their first day, which a thread's id tells. */
+/** A rollout lies in the folder of its first day, in local time. */
 export function findRollout(profile: string, thread: string): string | undefined {
+  // A thread's id is a UUID of version 7, which begins with the time of its making.
   const createdAt = Number.parseInt(thread.replace("-", "").slice(0, 12), 16);
-  const days = Number.isNaN(createdAt)
-    ? []
-    : [0, -1, 1].map((offset) =>
-        new Date(createdAt + offset * 86_400_000).toISOString().slice(0, 10),
-      );
-  const folders = days.map((day) => join(profile, "sessions", ...day.split("-")));
-  return folders.flatMap((folder) =>
-    listFolder(folder).flatMap((name) =>
-      name.endsWith(`-${thread}.jsonl`) ? join(folder, name) : [],
-    ),
-  )[0];
+  if (Number.isNaN(createdAt)) return undefined;
+  for (const at of [createdAt, createdAt - DAY_MS, createdAt + DAY_MS]) {
+    const day = new Date(at).toISOString().slice(0, 10);
+    const folder = join(profile, "sessions", ...day.split("-"));
+    const name = listFolder(folder).find((each) => each.endsWith(`-${thread}.jsonl`));
+    if (name) return join(folder, name);
+  }
+  return undefined;
 }
 
 function factsOf(payload: Payload, memory: Memory): Fact[] {
   const { call_id: id = "", error, info } = payload;
   switch (payload.type) {
     case "task_started":
-      memory.planned = false;
+      memory.madePlan = false;
       return [{ kind: "prompted" }];
     case "task_complete": {
       if (error) return [{ kind: "ended", outcome: "errored", cause: error.codex_error_info }];
       // "Implement this plan?" is a menu of the terminal's own, and nothing else tells of it.
-      const menu: Fact[] = memory.planned
+      const menu: Fact[] = memory.madePlan
         ? [{ kind: "asked", id: "plan", reason: "plan", outlivesTurn: true }]
         : [];
       return [{ kind: "ended", outcome: "done" }, ...menu, ...replied(payload.last_agent_message)];
@@ -120,7 +120,7 @@ function factsOf(payload: Payload, memory: Memory): Fact[] {
       ];
     case "function_call": {
       const reason = reasonOfTool(payload.name);
-      return reason && !memory.fed
+      return reason && !memory.inFeed
         ? [{ kind: "asked", id, reason, paired: true }]
         : [{ kind: "worked" }];
     }
@@ -139,13 +139,13 @@ function fromItem({ item }: Payload, memory: Memory, actor: string | undefined):
   const id = item?.id ?? "";
   switch (item?.type) {
     case "Plan":
-      memory.planned ||= !actor;
+      memory.madePlan ||= !actor;
       return [];
     case "HookPrompt":
       return actor ? [] : [{ kind: "worked" }];
     case "SubAgentActivity": {
       const thread = item.agent_thread_id;
-      if (!thread || memory.fed) return [];
+      if (!thread || memory.inFeed) return [];
       return item.kind === "started"
         ? [{ kind: "task", task: { id: thread, kind: "subagent" }, running: true }]
         : subagentEnded(thread);
@@ -153,11 +153,9 @@ function fromItem({ item }: Payload, memory: Memory, actor: string | undefined):
     case "CommandExecution":
     case "McpToolCall":
     case "FileChange": {
-      remember(memory.finished, item.id, 64);
-      const files =
-        item.status === "declined" || item.status === "failed"
-          ? []
-          : Object.keys(item.changes ?? {});
+      remember(memory.ended, item.id, MOST_ENDED);
+      const changedNothing = item.status === "declined" || item.status === "failed";
+      const files = changedNothing ? [] : Object.keys(item.changes ?? {});
       return [
         { kind: "tool-ended", id, actor },
         commandEnded(id),

@@ -22,13 +22,15 @@ export const codexSetup: AgentSetup = {
       "Stop",
       "Interrupt",
     ],
-    // Codex warns of more than 3 s on Interrupt and SessionEnd. Changing this loses every user's trust record.
+    // Codex warns of more than 3 s on Interrupt and SessionEnd. The timeout is part of the trust
+    // record, so a change would make every user trust the hooks again.
     timeout: 3,
     isTrusted,
   },
   notes: {
     install:
-      'Codex runs hooks only once you trust them: restart it and choose "Trust all and continue", or type /hooks.',
+      "Codex runs hooks only once you trust them: restart it and " +
+      'choose "Trust all and continue", or type /hooks.',
     uninstall: "Codex will ask you to trust again any hook that stands after Beckon's in a list.",
   },
 };

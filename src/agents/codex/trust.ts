@@ -1,4 +1,4 @@
-// Codex records the user's trust in a hook in config.toml. That is consent, so Beckon only reads it.
+// Codex records the user's trust in a hook in config.toml. That is consent, so it is only read.
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";

@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import type { Adapter, AdapterContext } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
+import { LONG_AGO } from "../followed-conversation.ts";
+import { profileWatches } from "../profile-watches.ts";
+import { readHook } from "../read-hook.ts";
+import { onlyTerminalIn } from "./binding.ts";
+import { dialect, factsOfHook } from "./hooks.ts";
+import { Locks, locksIn } from "./locks.ts";
+import { freshMemory, rollout } from "./rollout.ts";
+import { SharedServer, socketIn } from "./shared-server.ts";
+
+/** Joins Codex's four sources: the shared server's feed, lock files, rollouts and hooks. */
+export function adapt(context: AdapterContext): Adapter {
+  const conversations = new Conversations(context, freshMemory, rollout);
+  const lifecycle = conversations.lifecycle();
+  const locks = new Locks(context, conversations);
+  const servers = new Map<string, SharedServer>();
+  let isFirstPass = true;
+
+  function readProfile(profile: string): void {
+    const hasThreads = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
+    // The server takes its name from its first client, so Beckon waits until a terminal was there.
+    if (!hasThreads || servers.has(profile) || !existsSync(socketIn(profile))) return;
+    const forget = (): void => void servers.delete(profile);
+    servers.set(profile, new SharedServer(context, conversations, profile, isFirstPass, forget));
+  }
+  const watches = profileWatches(context, locksIn, readProfile);
+
+  return {
+    ...lifecycle,
+    hook(call) {
+      const hook = readHook(call, dialect, context, conversations);
+      if (!hook) return undefined;
+      const { followed, event, payload, stamp } = hook;
+      const { inFeed } = followed.memory;
+      // The feed tells when a thread is loaded and unloaded, and in the right order.
+      if (inFeed && event.startsWith("Session")) return followed.subject;
+
+      const goesOn = event !== "SessionEnd";
+      const needsTerminal = call.server && !inFeed && !followed.subject.process;
+      if (goesOn && needsTerminal)
+        followed.subject = { ...followed.subject, process: onlyTerminalIn(context, payload.cwd) };
+      // SessionStart comes with the first prompt, when the rollout has already begun the turn.
+      // Those earlier lines count, and they tell who reviews requests.
+      if (goesOn && !followed.hasTranscript)
+        followed.emit({ ...stamp, at: LONG_AGO }, [{ kind: "opened" }]);
+      // SubagentStop names the parent's rollout, and a subagent's other hooks name its own.
+      const writer = event === "SubagentStop" ? undefined : payload.agent_id;
+      followed.followTranscript(payload.transcript_path, writer);
+      followed.catchUp();
+
+      const facts = factsOfHook(hook);
+      if (call.server) facts.push({ kind: "details", details: { server: call.server } });
+      followed.emit(stamp, facts);
+      return followed.subject;
+    },
+    reconcile() {
+      watches.update();
+      // A rollout can appear, and a lost server come back, with no change among the locks.
+      if (!isFirstPass && context.running().length > 0) context.profiles().forEach(readProfile);
+      isFirstPass = false;
+      lifecycle.reconcile();
+    },
+    stop() {
+      watches.close();
+      for (const server of servers.values()) server.close();
+      lifecycle.stop();
+    },
+  };
+}

@@ -1,0 +1,135 @@
+import { isAbsolute, relative, resolve } from "node:path";
+import type { Evidence } from "../sessions/evidence.ts";
+import type { Row } from "../sessions/row.ts";
+import type { Fact, Stamp, Subject } from "../sessions/signal.ts";
+import type { Watch } from "../watch/files.ts";
+import { Tail } from "../watch/tail.ts";
+import type { AdapterContext } from "./agent.ts";
+
+export interface Line {
+  /** The line's own time. */
+  at?: number | undefined;
+  facts: Fact[];
+}
+
+/** An agent's transcript format. `Memory` is what its adapter keeps about one conversation. */
+export interface Transcript<Memory> {
+  /** Null for a line that is not understood. `actor` is set where the file is a subagent's. */
+  read(value: unknown, memory: Memory, actor: string | undefined): Line | null;
+  /** What it means that the file was replaced, given what the row shows. */
+  replaced?(row: Readonly<Row>): Fact[];
+}
+
+/** The time of something that happened before all that Beckon knows. Zero means never. */
+export const LONG_AGO = 1;
+
+const MOST_TAILS = 8;
+/** So many lines in a row that mean nothing to Beckon show that the format has changed. */
+const MOST_UNKNOWN_LINES = 20;
+
+/** One conversation that an adapter follows, with the transcripts that it writes. */
+export class FollowedConversation<Memory> {
+  private readonly tails = new Map<string, { tail: Tail; watch: Watch }>();
+  /** The folder, until there is a row to tell of it. */
+  private untoldCwd: string | undefined;
+  cwd: string | undefined;
+
+  constructor(
+    private readonly context: AdapterContext,
+    public subject: Subject,
+    readonly memory: Memory,
+    private readonly transcript: Transcript<Memory> | undefined,
+  ) {}
+
+  get hasTranscript(): boolean {
+    return this.tails.size > 0;
+  }
+
+  /** What its row knows of it so far. */
+  get evidence(): Readonly<Evidence> | undefined {
+    const conversations = this.context.rowOf(this.subject)?.conversations;
+    return conversations?.find(({ id }) => id === this.subject.conversation)?.evidence;
+  }
+
+  /** The first folder named stays: an agent that changes directory is still the same project's. */
+  startedIn(cwd: string | undefined): this {
+    if (this.cwd === undefined) this.cwd = this.untoldCwd = cwd;
+    return this;
+  }
+
+  emit(stamp: Stamp, facts: readonly Fact[]): void {
+    const { context, subject } = this;
+    context.emit(subject, stamp, facts);
+    if (this.untoldCwd === undefined || !context.rowOf(subject)) return;
+    context.emit(subject, stamp, [{ kind: "placed", surroundings: { cwd: this.untoldCwd } }]);
+    this.untoldCwd = undefined;
+  }
+
+  /** Starts on a transcript, if it is on this machine and inside one of the agent's folders. */
+  followTranscript(path: string | undefined, actor?: string): void {
+    if (!path || !this.transcript || this.tails.has(path) || !this.mayRead(path)) return;
+    if (this.tails.size >= MOST_TAILS) {
+      const [_main, oldestSubagent] = this.tails.keys();
+      if (oldestSubagent) this.drop(oldestSubagent);
+    }
+    const tail = this.tailOf(path, this.transcript, actor);
+    this.tails.set(path, { tail, watch: this.context.watch(path, () => tail.read()) });
+    if (!actor) this.emitNow([{ kind: "details", details: { transcript: path } }]);
+    tail.read();
+  }
+
+  /** Reads what was written since the last file event. */
+  catchUp(): void {
+    for (const { tail } of this.tails.values()) tail.read();
+  }
+
+  close(): void {
+    for (const path of this.tails.keys()) this.drop(path);
+  }
+
+  private mayRead(path: string): boolean {
+    const { context, subject } = this;
+    if (subject.host !== null || !path.endsWith(".jsonl")) return false;
+    return context.profiles().some((folder) => isInside(folder, path)) && !!context.rowOf(subject);
+  }
+
+  private drop(path: string): void {
+    this.tails.get(path)?.watch.close();
+    this.tails.delete(path);
+  }
+
+  private emitNow(facts: readonly Fact[]): void {
+    this.emit({ at: this.context.now(), source: "transcript" }, facts);
+  }
+
+  private tailOf(path: string, transcript: Transcript<Memory>, actor: string | undefined): Tail {
+    const { context } = this;
+    let lastAt = LONG_AGO;
+    let unknownLines = 0;
+    return new Tail(path, {
+      line: (value, old) => {
+        const line = transcript.read(value, this.memory, actor);
+        if (!line) {
+          if (++unknownLines === MOST_UNKNOWN_LINES)
+            context.misread("transcript", `${unknownLines} lines in a row are of no known kind`);
+          return;
+        }
+        if (unknownLines >= MOST_UNKNOWN_LINES) context.misread("transcript", null);
+        unknownLines = 0;
+        lastAt = line.at ?? (old ? lastAt : context.now());
+        this.emit({ at: lastAt, source: "transcript" }, line.facts);
+      },
+      replaced: () => {
+        const row = context.rowOf(this.subject);
+        if (row && !actor) this.emitNow(transcript.replaced?.(row) ?? []);
+      },
+    });
+  }
+}
+
+function isInside(folder: string, path: string): boolean {
+  if (!isAbsolute(path) || path.includes("\0")) return false;
+  const rest = relative(folder, resolve(path));
+  const leavesFolder = /^\.\.([\\/]|$)/.test(rest) || isAbsolute(rest);
+  return rest !== "" && !leavesFolder;
+}
