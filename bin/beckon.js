@@ -1,6 +1,6 @@
 #!/usr/bin/env sh
 // 2>/dev/null; entry=$(readlink -f "$0"); . "${entry%/*}/launch.sh"
-// The line above is for sh, the one interpreter that a machine with only Node and a machine with only Bun both have.
+// The line above is for sh, which is there whether the machine has only Node or only Bun.
 
 if (!globalThis.Bun) {
   await import("./from-node.js");

@@ -1,4 +1,5 @@
-# Read by beckon.js when sh runs it: finds Bun, and starts it without the current folder's .env and bunfig.toml.
+# Read by beckon.js when sh runs it: finds Bun, and starts it without the current folder's .env
+# and bunfig.toml.
 # shellcheck shell=sh disable=SC2154
 bin=${entry%/*}
 launch() {
@@ -9,8 +10,9 @@ launch() {
 
 # The bun package holds two stubs until its install script has made them links to one program.
 for modules in "$bin/../node_modules" "$bin/../.."; do
+  folder=$modules/bun/bin
   # shellcheck disable=SC3013
-  [ "$modules/bun/bin/bun.exe" -ef "$modules/bun/bin/bunx.exe" ] && launch "$modules/bun/bin/bun.exe" "$@"
+  [ "$folder/bun.exe" -ef "$folder/bunx.exe" ] && launch "$folder/bun.exe" "$@"
 done
 command -v bun >/dev/null && launch bun "$@"
 command -v node >/dev/null && exec node "$entry" "$@"

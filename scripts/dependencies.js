@@ -1,4 +1,5 @@
-// Installs the dependencies of a fresh checkout, Bun among them, before `start` and `test`. Node and Bun can both run it.
+// Installs the dependencies of a fresh checkout, Bun among them, before `start` and `test`.
+// Node and Bun can both run it.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 

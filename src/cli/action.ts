@@ -2,6 +2,7 @@ import { ask } from "../http/client.ts";
 import type { Session } from "../sessions/session.ts";
 import { placeWords, spanWords } from "../sessions/words.ts";
 import type { Command } from "./command.ts";
+import { durationArgument } from "./duration.ts";
 import { sessionRoute } from "./session-route.ts";
 
 const DONE: Record<string, string> = {
@@ -16,8 +17,7 @@ const DONE: Record<string, string> = {
 
 /** snooze, unsnooze, dismiss, mute, unmute, rename, pin and unpin. */
 const action: Command = async ({ name, args: [named = "", given], options }) => {
-  if (name === "snooze" && given !== undefined)
-    (await import("./duration.ts")).durationArgument(given);
+  if (name === "snooze" && given !== undefined) durationArgument(given);
   const body = name === "rename" ? { name: given } : { for: given };
   const answer = await ask<{ session: Session | null }>("POST", sessionRoute(named, name), body);
   console.log(options.json ? JSON.stringify(answer) : sentence(name, answer.session, named));

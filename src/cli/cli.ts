@@ -1,30 +1,28 @@
+import { version } from "../../package.json";
 import { Failure, messageOf, UsageError } from "../system/errors.ts";
 import { COMMANDS } from "./commands.ts";
+import { help } from "./help.ts";
 import { parseCall } from "./parse.ts";
 
 /** Runs one command line, and returns the exit code. */
 export async function runCli(argv: readonly string[]): Promise<number> {
   const [first = "start", ...rest] = argv;
-  const name = first.startsWith("-") ? "start" : first;
+  if (["--version", "-v", "version"].includes(first)) return say(version);
+  if (["--help", "-h", "help"].includes(first)) return say(help(rest[0]));
+  const [name, args] = first.startsWith("-") ? ["start", argv] : [first, rest];
   const spec = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   try {
-    if (["--version", "-v", "version"].includes(first))
-      return say((await import("../../package.json")).version);
-    if (["--help", "-h", "help"].includes(first))
-      return say((await import("./help.ts")).help(rest[0]));
     if (!spec) throw new UsageError(`There is no command ${JSON.stringify(name)}.`);
-    const call = parseCall(name, spec, name === first ? rest : argv);
-    if (call.options.help) return say((await import("./help.ts")).help(name));
-    return (await (await spec.load()).default(call)) ?? 0;
+    const call = parseCall(name, spec, args);
+    if (call.options.help) return say(help(name));
+    const { default: command } = await spec.load();
+    return (await command(call)) ?? 0;
   } catch (error) {
-    const usage = error instanceof UsageError;
-    const remedy = usage
-      ? `See \`beckon ${spec ? `${name} ` : ""}--help\`.`
-      : error instanceof Failure
-        ? error.remedy
-        : undefined;
-    console.error([messageOf(error), remedy].filter(Boolean).join("\n"));
-    return usage ? 2 : 1;
+    console.error(messageOf(error));
+    if (error instanceof Failure && error.remedy) console.error(error.remedy);
+    if (!(error instanceof UsageError)) return 1;
+    console.error(`See \`beckon ${spec ? `${name} ` : ""}--help\`.`);
+    return 2;
   }
 }
 

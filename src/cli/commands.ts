@@ -34,7 +34,7 @@ export const COMMANDS: Record<string, CommandSpec> = {
       "dry-run": dryRun,
       yes,
       "no-login": flag("Add no login item"),
-      "status-line": flag("Also read Claude's live cost, through its status line"),
+      "status-line": flag("Also read the live cost, where an agent tells it to its status line"),
     },
     load: () => import("./install.ts"),
   },

@@ -55,10 +55,10 @@ function fish(commands: readonly Completion[]): string {
     return [
       `complete -c beckon -f -n __fish_use_subcommand -a ${name} -d ${quoteSh(about)}`,
       ...(values.length > 0 ? [`${after} -f -a '${values.join(" ")}'`] : []),
-      ...flags.map(
-        ({ flag, about, choices }) =>
-          `${after} -l ${flag} -d ${quoteSh(about)}${choices.length > 0 ? ` -x -a '${choices.join(" ")}'` : ""}`,
-      ),
+      ...flags.map(({ flag, about, choices }) => {
+        const offered = choices.length > 0 ? ` -x -a '${choices.join(" ")}'` : "";
+        return `${after} -l ${flag} -d ${quoteSh(about)}${offered}`;
+      }),
     ];
   });
   return lines.join("\n");
@@ -66,19 +66,21 @@ function fish(commands: readonly Completion[]): string {
 
 function powershell(commands: readonly Completion[]): string {
   const list = (words: readonly string[]) => words.map(quotePowerShell).join(", ");
-  const branches = branchesOf(commands).map(
-    ({ name, flag, words, takesSession }) =>
-      `      '${name} ${flag ?? "*"}' { ${takesSession ? `${SESSIONS}; ` : ""}${list(words)}; break }`,
-  );
+  const branches = branchesOf(commands).map(({ name, flag = "*", words, takesSession }) => {
+    const sessions = takesSession ? `${SESSIONS}; ` : "";
+    return `      '${name} ${flag}' { ${sessions}${list(words)}; break }`;
+  });
   return `Register-ArgumentCompleter -Native -CommandName beckon -ScriptBlock {
   param($typed, $ast, $cursor)
-  $before = @($ast.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
+  $before = @($ast.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } |
+    ForEach-Object { "$_" })
   $words = if ($before.Count -le 1) { ${list(commands.map(({ name }) => name))} } else {
     switch -Wildcard ($before[1] + ' ' + $before[-1]) {
 ${branches.join("\n")}
     }
   }
-  $words | Where-Object { $_ -like "$typed*" } | ForEach-Object { [System.Management.Automation.CompletionResult]::new($_) }
+  $words | Where-Object { $_ -like "$typed*" } |
+    ForEach-Object { [System.Management.Automation.CompletionResult]::new($_) }
 }`;
 }
 
@@ -87,12 +89,13 @@ function cases(commands: readonly Completion[], offer: (words: string) => string
   return branchesOf(commands)
     .map(({ name, flag, words, takesSession }) => {
       const pattern = flag ? `"${name} ${flag}"` : `"${name} "*`;
-      return `      ${pattern}) ${offer([...(takesSession ? [`$(${SESSIONS})`] : []), ...words].join(" "))} ;;`;
+      const offered = takesSession ? [`$(${SESSIONS})`, ...words] : words;
+      return `      ${pattern}) ${offer(offered.join(" "))} ;;`;
     })
     .join("\n");
 }
 
-/** For each command, what follows each flag that has choices, and then what follows anything else. */
+/** For each command: what follows each flag that has choices, then what follows anything else. */
 function branchesOf(
   commands: readonly Completion[],
 ): { name: string; flag?: string; words: readonly string[]; takesSession?: boolean }[] {

@@ -1,4 +1,4 @@
-import { SETUPS } from "../agents/setups.ts";
+import { SETUPS } from "../agents/catalog.ts";
 import { ask } from "../http/client.ts";
 import { STATES } from "../sessions/session.ts";
 import { UsageError } from "../system/errors.ts";

@@ -1,12 +1,14 @@
+import { SETUPS } from "../agents/catalog.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import { Failure } from "../system/errors.ts";
 import { selfCommand } from "../system/self.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
 
-const AGENTS = { shop: "claude", api: "codex", docs: "gemini", infra: "opencode" };
+/** The tour's projects. Each is given one of the first agents of the catalog. */
+const PROJECTS = ["shop", "api", "docs", "infra"] as const;
 type Report = [
-  name: keyof typeof AGENTS,
+  name: (typeof PROJECTS)[number],
   state: string,
   more?: { reason?: string; caption?: string },
 ];
@@ -29,7 +31,8 @@ const TOUR: [says: string, ...reports: Report[]][] = [
     ["infra", "errored", { reason: "rate_limit" }],
   ],
   [
-    "Open the icon's menu, or try `beckon status` and `beckon open`. With a real agent, a click leads to its pane.",
+    "Open the icon's menu, or try `beckon status` and `beckon open`. " +
+      "With a real agent, a click leads to its pane.",
   ],
   [
     "They are answered: the number goes, and so does the notification.",
@@ -49,7 +52,7 @@ const demo: Command = async ({ options }) => {
   const send = ([name, state, more]: Report): Promise<unknown> =>
     ask("POST", "/hooks/custom", {
       session: `demo ${process.pid} ${name}`,
-      agent: AGENTS[name],
+      agent: SETUPS[PROJECTS.indexOf(name)]?.agent,
       name: `demo-${name}`,
       state,
       demo: true,
@@ -64,9 +67,7 @@ const demo: Command = async ({ options }) => {
     console.log("That was the tour. `beckon install` sets up your real agents.");
     return 0;
   } finally {
-    await Promise.allSettled(
-      Object.keys(AGENTS).map((name) => send([name as Report[0], "exited"])),
-    );
+    await Promise.allSettled(PROJECTS.map((name) => send([name, "exited"])));
     own?.kill();
     await own?.exited;
   }

@@ -22,9 +22,11 @@ function inWords({ session, rule, evidence }: Explanation): string {
       ? ""
       : `in conversation ${plain(conversation, 14)}`,
   ]);
+  const age = spanWords(Date.now() - Date.parse(session.since));
+  const state = session.inferred ? `${session.state} (inferred)` : session.state;
   return [
-    `${placeWords(session)} · ${session.agentLabel} · ${stateWords(session)} · ${spanWords(Date.now() - Date.parse(session.since))}`,
-    `State: ${session.state}${session.inferred ? " (inferred)" : ""}, ${session.needsAttention ? "counted" : "not counted"}`,
+    [placeWords(session), session.agentLabel, stateWords(session), age].join(" · "),
+    `State: ${state}, ${session.needsAttention ? "counted" : "not counted"}`,
     `Rule: ${rule}`,
     "Evidence:",
     table(rows),

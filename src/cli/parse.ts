@@ -1,48 +1,47 @@
+import { parseArgs } from "node:util";
 import { messageOf, UsageError } from "../system/errors.ts";
 import type { Call, CommandSpec } from "./command.ts";
 
-export function parseCall(
-  name: string,
-  { args: shape = "", options = {} }: CommandSpec,
-  argv: readonly string[],
-): Call {
-  const [flag = "", choice = ""] = argv;
-  // A prompt runs `status --format short` at every line, and loading the parser would be a fifth of its time.
-  if (
-    shape === "" &&
-    argv.length === 2 &&
-    flag.startsWith("--") &&
-    options[flag.slice(2)]?.choices?.includes(choice)
-  )
-    return { name, args: [], options: { [flag.slice(2)]: choice } };
-  const types = Object.fromEntries(
-    Object.entries(options).map(([option, { type }]) => [option, { type }]),
-  );
-  let call: Call;
+export function parseCall(name: string, spec: CommandSpec, argv: readonly string[]): Call {
+  const call = { name, ...split(spec, argv) };
+  if (call.options.help) return call;
+  checkArgumentCount(call, spec);
+  checkChoices(call, spec);
+  return call;
+}
+
+function split({ options }: CommandSpec, argv: readonly string[]): Omit<Call, "name"> {
   try {
-    const { values, positionals } = process.getBuiltinModule("node:util").parseArgs({
+    const { values, positionals } = parseArgs({
       args: [...argv],
-      options: { ...types, help: { type: "boolean", short: "h" } },
+      options: { ...options, help: { type: "boolean", short: "h" } },
       allowPositionals: true,
     });
-    call = { name, args: positionals, options: values };
+    return { args: positionals, options: values };
   } catch (error) {
-    throw new UsageError(`${messageOf(error).split(/\.(\s|$)/)[0]}.`);
+    // The rest is advice for programmers.
+    const [firstSentence] = messageOf(error).split(/\.(\s|$)/);
+    throw new UsageError(`${firstSentence}.`);
   }
-  if (call.options.help) return call;
+}
+
+function checkArgumentCount({ name, args }: Call, { args: shape = "" }: CommandSpec): void {
+  const usage = `beckon ${name} ${shape}`.trimEnd();
   const words = shape.split(" ").filter((word) => word !== "" && word !== "--");
-  const missing = words.filter((word) => !word.startsWith("["))[call.args.length];
-  if (missing)
-    throw new UsageError(`${missing.replace("...", "")} is missing: beckon ${name} ${shape}`);
-  const extra = shape.includes("...") ? undefined : call.args[words.length];
-  if (extra !== undefined)
-    throw new UsageError(
-      `${JSON.stringify(extra)} is one argument too many: beckon ${name} ${shape}`.trimEnd(),
-    );
+  const required = words.filter((word) => !word.startsWith("["));
+  const missing = required[args.length];
+  if (missing) throw new UsageError(`${missing.replace("...", "")} is missing: ${usage}`);
+  const takesAnyNumber = shape.includes("...");
+  if (args.length > words.length && !takesAnyNumber) {
+    const extra = JSON.stringify(args[words.length]);
+    throw new UsageError(`${extra} is one argument too many: ${usage}`);
+  }
+}
+
+function checkChoices(call: Call, { options = {} }: CommandSpec): void {
   for (const [option, { choices }] of Object.entries(options)) {
     const given = call.options[option];
-    if (typeof given === "string" && choices && !choices.includes(given))
+    if (choices && typeof given === "string" && !choices.includes(given))
       throw new UsageError(`--${option} expects one of ${choices.join(", ")}.`);
   }
-  return call;
 }

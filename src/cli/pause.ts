@@ -9,13 +9,8 @@ const pause: Command = async ({ name, args: [given], options }) => {
   const length =
     given === undefined ? "until `beckon resume`" : `for ${spanWords(durationArgument(given))}`;
   const { paused, pausedUntil } = await ask<Snapshot>("POST", `/v1/${name}`, { for: given });
-  console.log(
-    options.json
-      ? JSON.stringify({ paused, pausedUntil })
-      : paused
-        ? `Notifications are held ${length}.`
-        : "Notifications are no longer held.",
-  );
+  const words = paused ? `Notifications are held ${length}.` : "Notifications are no longer held.";
+  console.log(options.json ? JSON.stringify({ paused, pausedUntil }) : words);
   return 0;
 };
 

@@ -29,7 +29,7 @@ const report: Command = async ({ args: [state], options }) => {
 
 export default report;
 
-/** Every call from one terminal gives the same name, through however many shells it comes. With no terminal, the folder does. */
+/** One name for every call from a terminal, through however many shells, or else from a folder. */
 async function terminalName(cwd: string): Promise<string> {
   const table = platform.processes();
   await table.refresh(process.pid);

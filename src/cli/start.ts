@@ -19,13 +19,15 @@ const start: Command = async ({ options }) => {
     );
   });
   if (!lock) return sayWhere();
-  // The folder that Beckon was started in may be somebody's project: it is neither held on to nor read.
+  // Beckon may have been started in a project's folder, which it must neither keep busy nor read.
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
-  // The lock ends with the program, so the relaunched one takes it anew.
+  // A relaunch releases the lock, and the new program takes it again.
   if (wasRelaunched()) stayLean();
   else relaunchLean(["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
-  await (await import("../app/app.ts")).runApp(paths, !options["no-tray"]);
+  // Loaded only now, or the whole program would be loaded both before and after the relaunch.
+  const { runApp } = await import("../app/app.ts");
+  await runApp(paths, !options["no-tray"]);
   lock.release();
   return 0;
 };

@@ -3,6 +3,7 @@ import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { statsReport } from "../stats/report.ts";
 import { type Stats, summarize } from "../stats/summary.ts";
+import { readHistory } from "../store/history.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 
@@ -26,7 +27,6 @@ const stats: Command = async ({ options }) => {
 export default stats;
 
 async function fromDatabase(ms: number): Promise<Stats> {
-  const { readHistory } = await import("../store/history.ts");
   const now = Date.now();
   return summarize(readHistory(beckonPaths().database, now - ms), now - ms, now);
 }

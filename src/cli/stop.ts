@@ -11,8 +11,8 @@ const stop: Command = async () => {
   }).catch((error) => {
     if (!(error instanceof NotRunning)) throw error;
   });
-  // The lock is the last thing that it gives up, so a start that follows at once succeeds.
-  for (let tries = 0; stopping && !isFree(); tries++) {
+  // The watcher gives up its lock last. Once that is free, a new start succeeds.
+  for (let tries = 0; stopping && !isLockFree(); tries++) {
     if (tries > 20)
       throw new Failure(`Beckon (pid ${stopping.pid}) has not stopped.`, "End that process.");
   }
@@ -22,8 +22,8 @@ const stop: Command = async () => {
 
 export default stop;
 
-/** Waits a moment for it. */
-function isFree(): boolean {
+/** Waits a moment for the lock. */
+function isLockFree(): boolean {
   const lock = takeLock(join(beckonPaths().home, "lock"));
   lock?.release();
   return lock !== null;

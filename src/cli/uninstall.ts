@@ -1,4 +1,4 @@
-import { SETUPS } from "../agents/setups.ts";
+import { SETUPS } from "../agents/catalog.ts";
 import { uninstallChange } from "../setup/changes.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { loginExists, loginPlace, setLogin } from "../setup/login.ts";

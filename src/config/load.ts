@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import type { ParseError } from "jsonc-parser";
-import { decodeText, parseJson } from "../system/encoding.ts";
+import type { core } from "zod/mini";
+import { decodeText } from "../system/encoding.ts";
 import { readSmall } from "../system/files.ts";
+import { parseJsonc } from "./jsonc.ts";
 import { type Config, configSchema, DEFAULT_CONFIG } from "./schema.ts";
 
 export type Loaded =
@@ -9,34 +10,20 @@ export type Loaded =
 
 /** The settings in a file that need not exist, or the mistake in it. */
 export async function loadConfig(path: string): Promise<Loaded> {
+  if (!existsSync(path)) return { config: DEFAULT_CONFIG };
   const bytes = readSmall(path);
-  if (!bytes)
-    return existsSync(path)
-      ? { mistake: `${path} cannot be read, or is larger than 1 MB` }
-      : { config: DEFAULT_CONFIG };
-  const text = decodeText(bytes);
-  let value = parseJson(text);
-  if (value === undefined) {
-    const { parse, printParseErrorCode } = await import("jsonc-parser");
-    const errors: ParseError[] = [];
-    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-    const [first] = errors;
-    const what =
-      first &&
-      printParseErrorCode(first.error)
-        .replace(/\B[A-Z]/g, " $&")
-        .toLowerCase();
-    if (first)
-      return {
-        mistake: `${path}, line ${text.slice(0, first.offset).split(/\r\n?|\n/).length}: ${what}`,
-      };
-  }
+  if (!bytes) return { mistake: `${path} cannot be read, or is larger than 1 MB` };
+  const { value = {}, mistake } = parseJsonc(decodeText(bytes));
+  if (mistake) return { mistake: `${path}, line ${mistake.line}: ${mistake.what}` };
   const { data, error } = configSchema.safeParse(value);
-  if (data) return { config: data };
-  const mistakes = error.issues.map((issue) =>
-    issue.code === "unrecognized_keys"
-      ? `no setting is named ${issue.keys.map((key) => `"${[...issue.path, key].join(".")}"`).join(", ")}`
-      : `${issue.path.length > 0 ? `"${issue.path.join(".")}": ` : ""}${issue.message}`,
-  );
-  return { mistake: `${path}: ${mistakes.join("; ")}` };
+  return data ? { config: data } : { mistake: `${path}: ${error.issues.map(inWords).join("; ")}` };
+}
+
+function inWords(issue: core.$ZodIssue): string {
+  const quoted = (path: readonly PropertyKey[]) => `"${path.join(".")}"`;
+  if (issue.code === "unrecognized_keys") {
+    const names = issue.keys.map((key) => quoted([...issue.path, key]));
+    return `no setting is named ${names.join(", ")}`;
+  }
+  return issue.path.length > 0 ? `${quoted(issue.path)}: ${issue.message}` : issue.message;
 }

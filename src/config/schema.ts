@@ -56,7 +56,7 @@ export const configSchema = z.strictObject(
 export type Config = z.output<typeof configSchema>;
 export const DEFAULT_CONFIG: Config = configSchema.parse({});
 
-/** What menu, CLI and routes can turn on and off. `login` is the login item; the rest are settings. */
+/** What can be turned on and off. `login` is the login item, and the rest are settings. */
 export const SWITCHES = [
   "notifications",
   "finishAlerts",

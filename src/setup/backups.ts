@@ -1,8 +1,10 @@
-// Copies of the agents' settings, in Beckon's private folder and never beside a file that may be in the user's dotfiles.
+// Copies of the agents' settings. They are kept in Beckon's private folder, since the folder of the
+// file itself may be in the user's dotfiles.
 import { basename, join } from "node:path";
+import * as z from "zod/mini";
 import { beckonPaths } from "../platform/paths.ts";
 import { parseJson } from "../system/encoding.ts";
-import { readSmall, writePrivate } from "../system/files.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 
 /** What only `install` can know: whether a file, a folder or an empty list was there before it. */
@@ -14,6 +16,12 @@ export interface Receipt {
   /** The digest of what `install` wrote. */
   written: string;
 }
+
+const storedReceipt = z.object({
+  original: z.nullable(z.string()),
+  created: z.array(z.string()),
+  written: z.string(),
+});
 
 export function digest(content: Uint8Array | string): string {
   return new Bun.CryptoHasher("sha256").update(content).digest("hex");
@@ -32,20 +40,11 @@ export function writeReceipt(file: string, { original, created, written }: Recei
 }
 
 export function readReceipt(file: string): Receipt | null {
-  const text =
-    readSmall(join(folderFor(file), "receipt.json"), 2 * MOST_SETTINGS_BYTES)?.toString() ?? "";
-  const { original, created, written } = Object(parseJson(text)) as Record<string, unknown>;
-  if (
-    typeof written !== "string" ||
-    !Array.isArray(created) ||
-    (original !== null && typeof original !== "string")
-  )
-    return null;
-  return {
-    original: original === null ? null : Buffer.from(original, "base64"),
-    created: created.map(String),
-    written,
-  };
+  const text = readText(join(folderFor(file), "receipt.json"), 2 * MOST_SETTINGS_BYTES);
+  const { data } = storedReceipt.safeParse(parseJson(text));
+  if (!data) return null;
+  const original = data.original === null ? null : Buffer.from(data.original, "base64");
+  return { ...data, original };
 }
 
 function folderFor(file: string): string {

@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import type { AgentSetup } from "../agents/agent-setup.ts";
-import { codeOf, Failure } from "../system/errors.ts";
+import { platform } from "../platform/current.ts";
+import { codeOf, Failure, messageOf } from "../system/errors.ts";
 import { backUp, digest, readReceipt, writeReceipt } from "./backups.ts";
 import { planInstall, planUninstall, type Target } from "./plan.ts";
 import { hasHooks, rememberProfile } from "./profiles.ts";
@@ -42,7 +43,7 @@ export function installChange(setup: AgentSetup, folder: string, target: Target)
 
 export function uninstallChange(setup: AgentSetup, folder: string): Change {
   const file = fileOf(setup, folder);
-  // A file that Beckon is not in may be as broken as it likes.
+  // A file without Beckon's hooks is not read, so a mistake in it is no reason to fail.
   const before = hasHooks(setup, folder) ? readSettings(file) : null;
   return {
     kind: "uninstall",
@@ -65,9 +66,10 @@ export function applyChange(change: Change): string | null {
   return backup;
 }
 
-/** The cause of a refusal or of a file system's error. Anything else is a fault of Beckon's, and is thrown on. */
+/** The cause of a refusal or of a file system's error. Any other is a bug, and is rethrown. */
 export function causeOf(error: unknown): string {
-  if (error instanceof Failure || (error instanceof Error && codeOf(error))) return error.message;
+  const isExpected = error instanceof Failure || codeOf(error) !== undefined;
+  if (isExpected) return messageOf(error);
   throw error;
 }
 
@@ -97,5 +99,5 @@ function withoutBeckon(setup: AgentSetup, file: string, bytes: Buffer | null): B
   const untouched = bytes && receipt?.written === digest(bytes);
   // A file that install made and the user has since moved into dotfiles is theirs to keep.
   const restorable = untouched && (receipt.original || !fs.lstatSync(file).isSymbolicLink());
-  return restorable ? receipt.original : planUninstall(setup, bytes, process.platform);
+  return restorable ? receipt.original : planUninstall(setup, bytes, platform.name);
 }

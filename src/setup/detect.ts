@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { AgentSetup } from "../agents/agent-setup.ts";
-import { SETUPS } from "../agents/setups.ts";
+import { SETUPS } from "../agents/catalog.ts";
 import { userHome } from "../platform/paths.ts";
 import { UsageError } from "../system/errors.ts";
 import { findProgram, run } from "../system/run.ts";

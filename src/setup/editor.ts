@@ -11,7 +11,10 @@ export interface Entry extends Wanted {
   handler: Record<string, unknown>;
 }
 
-/** Text in, text out, for one file format. `at` counts in the result of `find`. Each throws Failure for a file it cannot read. */
+/**
+ * Edits the text of one file format. `at` is an index into the result of `find`. Each method throws
+ * Failure for a file that it cannot read.
+ */
 export interface Editor {
   find(text: string): Entry[];
   add(text: string, wanted: readonly Wanted[]): string;

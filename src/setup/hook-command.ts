@@ -1,16 +1,15 @@
 import type { CommandHooks } from "../agents/agent-setup.ts";
-import { Failure } from "../system/errors.ts";
-import { quotePowerShell, quoteSh } from "./quote.ts";
+import { PLATFORM_SETUPS, type PlatformName } from "./platforms/current.ts";
 
 export interface HookPlace {
   /** The hook script, as the agent's machine spells it. */
   hook: string;
-  platform: NodeJS.Platform;
+  platform: PlatformName;
 }
 
 /**
- * The command in an agent's settings: silent but for the reply, and successful even with the hook deleted.
- * Its text must never change, since Codex's trust is a hash of it.
+ * The command in an agent's settings. It prints nothing but the reply, and succeeds even with the
+ * hook deleted. Its text must never change: an agent may record the user's trust as a hash of it.
  */
 export function hookCommand(
   agent: string,
@@ -18,24 +17,7 @@ export function hookCommand(
   hooks: CommandHooks,
   { hook, platform }: HookPlace,
 ): string {
-  const reply = hooks.reply ? `echo '${hooks.reply}'; ` : "";
-  const silent = `${agent} ${event} >/dev/null 2>&1 || true`;
-  // With sh named, it is sh that reports a missing hook; fish would print that past the redirection.
-  if (platform !== "win32") return `${reply}/bin/sh ${quoteSh(hook)} ${silent}`;
-
-  const path = hook.replaceAll("\\", "/");
-  if (hooks.windowsShell === "bash") return `${reply}${quoteSh(path)} ${silent}`;
-  const script = `${reply}try { & ${quotePowerShell(path)} ${agent} ${event} | Out-Null } catch {}; exit 0`;
-  if (hooks.windowsShell === "powershell") return script;
-
-  // Where the shell is not known, this is a word that cmd, PowerShell and Git Bash all read alike.
-  if (/[$`%\u201c-\u201e]/.test(path)) {
-    throw new Failure(
-      `${hook} cannot be quoted for every Windows shell`,
-      "Set BECKON_HOME to a folder without $, ` or %.",
-    );
-  }
-  return `powershell.exe -NoProfile -NonInteractive -Command "${script}"`;
+  return PLATFORM_SETUPS[platform].hookCommand(hook, `${agent} ${event}`, hooks);
 }
 
 /** Whether `hookCommand` made this command, for any folder and platform. */

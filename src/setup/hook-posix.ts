@@ -1,6 +1,6 @@
 import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
 
-/** `hook AGENT [EVENT]` for any POSIX sh. It runs inside every agent's tool loop, so it starts no program but curl. */
+/** `hook AGENT [EVENT]` for any POSIX sh. Agents wait for it, so it starts no program but curl. */
 export const POSIX_HOOK = `#!/bin/sh
 # Posts an agent's event to Beckon: hook AGENT [EVENT], with the payload on stdin.
 # Beckon rewrites this file when it starts.

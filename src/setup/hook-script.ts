@@ -1,35 +1,31 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Paths, userHome } from "../platform/paths.ts";
-import { readSmall, writePrivate } from "../system/files.ts";
-import { POSIX_HOOK } from "./hook-posix.ts";
-import { WINDOWS_HOOK, windowsHookCommand } from "./hook-windows.ts";
+import { platform } from "../platform/current.ts";
+import type { Paths } from "../platform/paths.ts";
+import { readText, writePrivate } from "../system/files.ts";
+import { findProgram } from "../system/run.ts";
+import { platformSetup } from "./platforms/current.ts";
 
-export { POSIX_HOOK };
-
-export function hookPath(paths: Paths, platform: NodeJS.Platform = process.platform): string {
-  return join(paths.home, platform === "win32" ? "hook.cmd" : "hook");
+export function hookPath(paths: Paths): string {
+  return join(paths.home, platformSetup.hookFile);
 }
 
-/** Brings the hook up to date. The agents' settings name only its path, so they outlive an upgrade. */
-export function writeHook(paths: Paths, platform: NodeJS.Platform = process.platform): void {
-  if (platform === "win32") {
-    writeScript(join(paths.home, "hook.js"), WINDOWS_HOOK);
-    writeScript(
-      join(paths.home, "hook.toml"),
-      "# Stands in for the bunfig.toml of the agent's folder.\n",
-    );
-  }
-  writeScript(
-    hookPath(paths, platform),
-    platform === "win32" ? windowsHookCommand(process.execPath, userHome()) : POSIX_HOOK,
-  );
+/** A program that the hook needs and that is not installed. */
+export function missingForHook(): string | undefined {
+  return platformSetup.hookNeeds.find((name) => !findProgram(name));
 }
 
-/** Writes only what differs. */
+/** Brings the hook up to date. Agents' settings name only its path, so they outlive an upgrade. */
+export function writeHook(paths: Paths, { hookFiles } = platformSetup): void {
+  for (const [name, text] of Object.entries(hookFiles())) writeScript(join(paths.home, name), text);
+}
+
+/** Leaves a script alone that is already as it should be. */
 export function writeScript(path: string, text: string): void {
-  const current =
-    readSmall(path)?.toString() === text &&
-    (process.platform === "win32" || statSync(path).mode & 0o100);
-  if (!current) writePrivate(path, text, 0o700);
+  const isCurrent = readText(path) === text && isExecutable(path);
+  if (!isCurrent) writePrivate(path, text, 0o700);
+}
+
+function isExecutable(path: string): boolean {
+  return !platform.posix || (statSync(path).mode & 0o100) !== 0;
 }

@@ -15,8 +15,8 @@ export function windowsHookCommand(runtime: string, home: string): string {
 }
 
 /**
- * hook.js. cmd can neither check a pid nor hand curl a token unseen, and PowerShell is slow to start,
- * so Beckon's own runtime does the work, over a bare socket that knows no proxy.
+ * hook.js. cmd can neither check a pid nor hide the token from curl's command line, and PowerShell
+ * is slow to start. So Beckon's own runtime does the work, over a bare socket that knows no proxy.
  */
 export const WINDOWS_HOOK = `// Posts an agent's event to Beckon: hook AGENT [EVENT], with the payload on stdin.
 // Beckon rewrites this file when it starts.

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import type { AgentSetup } from "../agents/agent-setup.ts";
+import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { findProgram } from "../system/run.ts";
 import { causeOf, fileOf, installChange, isNeeded } from "./changes.ts";
 import { detectAgents, versionOf } from "./detect.ts";
 import type { Entry } from "./editor.ts";
-import { hookPath } from "./hook-script.ts";
+import { hookPath, missingForHook } from "./hook-script.ts";
 import { entriesIn } from "./plan.ts";
+import { platformSetup } from "./platforms/current.ts";
 import { currentProfile, hasHooks, profileFolders, rememberedProfiles } from "./profiles.ts";
 
 export interface ProfileReport {
@@ -80,11 +81,11 @@ function inspectProfile(
   try {
     const change = installChange(setup, folder, {
       hook: hookPath(beckonPaths()),
-      platform: process.platform,
+      platform: platform.name,
       version,
     });
     if (!installed || !change.before) return report(null);
-    const entries = entriesIn(setup, change.before, process.platform);
+    const entries = entriesIn(setup, change.before, platform.name);
     return report(isNeeded(change) ? `The hooks in ${change.file} are out of date` : null, entries);
   } catch (error) {
     return report(`${fileOf(setup, folder)} cannot be used: ${causeOf(error)}`);
@@ -110,20 +111,11 @@ function fault(
   if (bare) return [`No hooks are installed in ${bare.folder}`, `To add them, ${install(bare)}`];
   if (runsScript && !existsSync(hookPath(beckonPaths())))
     return ["The hook script is missing", "Run `beckon start`, which writes it."];
-  if (runsScript && process.platform !== "win32" && !findProgram("curl"))
-    return ["The hooks need curl", "Install curl."];
+  const missing = runsScript && missingForHook();
+  if (missing) return [`The hooks need ${missing}`, `Install ${missing}.`];
   return trusted === false ? ["The hooks are not trusted yet", setup.notes?.install ?? ""] : [];
 }
 
-function shellFor({ hooks }: AgentSetup, command: string): string[] {
-  if (process.platform !== "win32") return ["/bin/sh", "-c", command];
-  const inBash = hooks && "windowsShell" in hooks && hooks.windowsShell === "bash";
-  // The bash.exe on PATH is often WSL's; Git's lies beside its cmd folder.
-  if (inBash)
-    return [
-      findProgram("git")?.replace(/(cmd|mingw64\\bin)\\git\.exe$/i, "bin\\bash.exe") ?? "bash.exe",
-      "-c",
-      command,
-    ];
-  return ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", command];
+function shellFor({ hooks }: AgentSetup, command: string): string[] | null {
+  return hooks && hooks.shape !== "plugin" ? platformSetup.inAgentShell(command, hooks) : null;
 }

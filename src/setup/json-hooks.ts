@@ -6,19 +6,20 @@ import { isHookCommand } from "./hook-command.ts";
 import {
   append,
   describe,
-  lineEnding,
   member,
   oneLine,
   parseSettings,
   remove,
   replace,
+  withRoot,
 } from "./json-text.ts";
+import type { PlatformName } from "./platforms/current.ts";
 
 /** Edits the JSON shapes, which all keep a list for each event under one key. */
-export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform): Editor {
+export function jsonEditor(agent: string, hooks: CommandHooks, platform: PlatformName): Editor {
   const key = hooks.shape === "named" ? "beckon" : "hooks";
-  const commandKey =
-    hooks.shape !== "per-shell" ? "command" : platform === "win32" ? "powershell" : "bash";
+  const shell = platform === "windows" ? "powershell" : "bash";
+  const commandKey = hooks.shape === "per-shell" ? shell : "command";
 
   function itemFor({ event, command }: Wanted): unknown {
     const { shape, name, timeout } = hooks;
@@ -33,20 +34,17 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
 
   function find(text: string): (Entry & { node: Node })[] {
     const table = member(parseSettings(withRoot(text)), key);
-    return (table?.type === "object" ? (table.children ?? []) : []).flatMap(
-      ({ children: [name, list] = [] }) =>
-        itemsOf(list).flatMap((item, group) =>
-          (member(item, "hooks") ? itemsOf(member(item, "hooks")) : [item]).flatMap(
-            (node, index) => {
-              const command = member(node, commandKey)?.value;
-              if (!isHookCommand(command, agent)) return [];
-              return [
-                { event: name?.value, command, group, index, handler: getNodeValue(node), node },
-              ];
-            },
-          ),
-        ),
+    const pairs = table?.type === "object" ? (table.children ?? []) : [];
+    const handlers = pairs.flatMap(({ children: [name, list] = [] }) =>
+      itemsOf(list).flatMap((item, group) =>
+        handlersOf(item).map((node, index) => ({ event: name?.value, group, index, node })),
+      ),
     );
+    return handlers.flatMap((place) => {
+      const command = member(place.node, commandKey)?.value;
+      const isOurs = isHookCommand(command, agent);
+      return isOurs ? [{ ...place, command, handler: getNodeValue(place.node) }] : [];
+    });
   }
 
   function add(original: string, wanted: readonly Wanted[]): string {
@@ -83,19 +81,7 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: NodeJS.
   };
 }
 
-/** Gives a file that is empty, or only comments, an object to add to. */
-export function withRoot(text: string): string {
-  if (
-    text
-      .replace(/\/\/.*|\/\*[\s\S]*?(\*\/|($))/g, (_, __, open) => (open === undefined ? "" : "/*"))
-      .trim() !== ""
-  )
-    return text;
-  const eol = lineEnding(text);
-  return `${text}${/(^|[\r\n])$/.test(text) ? "" : eol}{}${eol}`;
-}
-
-/** The handler with each list, group and table around it that holds nothing else, not even a comment. */
+/** The handler with each list, group and table around it that holds nothing else, nor a comment. */
 function outermostHolding(text: string, node: Node): Node {
   const item = node.parent?.type === "property" ? node.parent : node;
   const container = item.parent;
@@ -107,6 +93,12 @@ function outermostHolding(text: string, node: Node): Node {
   return isGroup || /^[\s,]*$/.test(around) ? outermostHolding(text, container) : node;
 }
 
+/** An item of an event's list is a group of handlers, or itself a handler. */
+function handlersOf(item: Node): Node[] {
+  const grouped = member(item, "hooks");
+  return grouped ? itemsOf(grouped) : [item];
+}
+
 function itemsOf(list: Node | undefined): Node[] {
   return list?.type === "array" ? (list.children ?? []) : [];
 }
@@ -116,3 +108,5 @@ function expect(node: Node | undefined, type: "object" | "array", path: string):
     throw new Failure(`expected an ${type} at "${path}", found ${describe(node)}`);
   return node;
 }
+
+export { withRoot };

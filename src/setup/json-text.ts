@@ -1,11 +1,7 @@
-// Edits of JSON with comments that touch no byte outside the entry. jsonc-parser's own `modify` reformats the lines around it.
-import {
-  createScanner,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+// Edits of JSON with comments that touch no byte outside the entry. jsonc-parser's own `modify`
+// reformats the lines around it.
+import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { parseJsonc, syntaxMistake } from "../config/jsonc.ts";
 import { Failure } from "../system/errors.ts";
 
 export function parseSettings(text: string): Node {
@@ -13,20 +9,26 @@ export function parseSettings(text: string): Node {
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error) {
-    const what = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw new Failure(
-      `it is not valid JSON (${what} on line ${text.slice(0, error.offset).split("\n").length})`,
-    );
+    const { what, line } = syntaxMistake(text, error);
+    throw new Failure(`it is not valid JSON (${what} on line ${line})`);
   }
   if (root?.type !== "object")
     throw new Failure(`expected an object at its root, found ${describe(root)}`);
   return root;
 }
 
+/** Gives a file that is empty, or only comments, an object to add to. */
+export function withRoot(text: string): string {
+  const { value, mistake } = parseJsonc(text);
+  if (value !== undefined || mistake) return text;
+  const eol = lineEnding(text);
+  const endsLine = /(^|[\r\n])$/.test(text);
+  return `${text}${endsLine ? "" : eol}{}${eol}`;
+}
+
 export function describe(node: Node | undefined): string {
-  if (!node || node.type === "null") return node ? "null" : "nothing";
+  if (!node) return "nothing";
+  if (node.type === "null") return "null";
   return `${/^[ao]/.test(node.type) ? "an" : "a"} ${node.type}`;
 }
 
@@ -42,8 +44,8 @@ export function lineEnding(text: string): string {
 }
 
 /**
- * Adds a last item to an object or an array, in the file's own indentation, line ending and comma style.
- * Each of `lines` after the first is indented by its leading tabs.
+ * Adds a last item to an object or an array, in the file's own indentation, line ending and comma
+ * style. Each of `lines` after the first is indented by its leading tabs.
  */
 export function append(text: string, container: Node, lines: readonly string[]): string {
   const last = container.children?.at(-1);
@@ -70,7 +72,7 @@ export function append(text: string, container: Node, lines: readonly string[]):
   );
 }
 
-/** Takes out an array's item or an object's member, with its comma: the reverse of `append`. Comments stay. */
+/** Takes out an item or a member with its comma, and keeps comments. The reverse of `append`. */
 export function remove(text: string, value: Node): string {
   const item = value.parent?.type === "property" ? value.parent : value;
   const container = item.parent as Node;

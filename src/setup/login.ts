@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { Failure, messageOf } from "../system/errors.ts";
 import { launcherPath, writeLauncher } from "./launcher.ts";
-import { loginItem } from "./login-items.ts";
+import { platformSetup } from "./platforms/current.ts";
+import type { LoginItem } from "./platforms/platform-setup.ts";
 
 export function loginEnabled(): Promise<boolean> {
   return loginItem().enabled();
@@ -28,8 +29,11 @@ export async function setLogin(on: boolean): Promise<void> {
   }
 }
 
-/** Points an existing login item at this install. The item itself, which the user may have edited, stays as it is. */
+/** Points the launcher at this install. The login item, which the user may have edited, stays. */
 export async function repairLogin(): Promise<void> {
-  if (existsSync(launcherPath()) || (process.platform !== "win32" && (await loginEnabled())))
-    writeLauncher();
+  if (existsSync(launcherPath()) || (await loginEnabled())) writeLauncher();
+}
+
+function loginItem(): LoginItem {
+  return platformSetup.loginItem(launcherPath());
 }

@@ -1,4 +1,4 @@
-// What a settings file should become. Bytes in, bytes out, so it serves files of another machine too.
+// What a settings file should become. It does no I/O, so it also serves another machine's files.
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { AgentSetup, CommandHooks } from "../agents/agent-setup.ts";
 import { decodeText } from "../system/encoding.ts";
@@ -6,6 +6,7 @@ import { Failure } from "../system/errors.ts";
 import type { Editor, Entry } from "./editor.ts";
 import { type HookPlace, hookCommand } from "./hook-command.ts";
 import { jsonEditor } from "./json-hooks.ts";
+import type { PlatformName } from "./platforms/current.ts";
 import { pluginSource } from "./plugin-source.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 import { addStatusLine, hasStatusLine, removeStatusLine } from "./status-line.ts";
@@ -17,7 +18,10 @@ export interface Target extends HookPlace {
   statusLine?: boolean;
 }
 
-/** The file with Beckon's hooks in it; `old` is null for a missing one. Throws Failure for a file that cannot be edited safely. */
+/**
+ * The file with Beckon's hooks in it. `old` is null for a missing file. Throws Failure for one that
+ * cannot be edited safely.
+ */
 export function planInstall(
   { agent, hooks }: AgentSetup,
   old: Uint8Array | null,
@@ -46,6 +50,7 @@ export function planInstall(
     if (missing.length > 0) text = editor.add(text, missing.map(wanted));
     if (hooks.statusLine && (target.statusLine || hasStatusLine(text, agent)))
       text = addStatusLine(text, agent, wanted("StatusLine").command);
+    // This throws if the edits have made the text unreadable.
     editor.find(text);
     return text;
   });
@@ -55,7 +60,7 @@ export function planInstall(
 export function planUninstall(
   { agent, hooks }: AgentSetup,
   old: Uint8Array | null,
-  platform: NodeJS.Platform,
+  platform: PlatformName,
 ): Buffer | null {
   if (!old || !hooks || hooks.shape === "plugin" || hooks.owned) return null;
   const editor = editorFor(agent, hooks, platform);
@@ -71,7 +76,7 @@ export function planUninstall(
 export function entriesIn(
   { agent, hooks }: AgentSetup,
   bytes: Uint8Array,
-  platform: NodeJS.Platform,
+  platform: PlatformName,
 ): Entry[] {
   return hooks && hooks.shape !== "plugin"
     ? editorFor(agent, hooks, platform).find(decodeText(bytes))
@@ -91,7 +96,7 @@ export function parseVersion(output: string): string | null {
   return /(?<![\d.])\d{1,9}\.\d{1,9}\.\d{1,9}/.exec(output)?.[0] ?? null;
 }
 
-function editorFor(agent: string, hooks: CommandHooks, platform: NodeJS.Platform): Editor {
+function editorFor(agent: string, hooks: CommandHooks, platform: PlatformName): Editor {
   return hooks.shape === "toml" ? tomlEditor(agent, hooks) : jsonEditor(agent, hooks, platform);
 }
 

@@ -17,7 +17,8 @@ const plugin = ${source};
 
 const outbox = openOutbox(${outboxArguments});
 
-// "beckon doctor" sends its round trip through the outbox. A second export could stop the file from loading.
+// "beckon doctor" sends its round trip through the outbox.
+// A second export could stop the file from loading.
 export default Object.assign(plugin(outbox, safeArguments), { outbox });
 `;
 }

@@ -1,15 +1,18 @@
 import { isAbsolute, join, resolve } from "node:path";
+import * as z from "zod/mini";
 import type { AgentSetup } from "../agents/agent-setup.ts";
-import { SETUPS } from "../agents/setups.ts";
+import { SETUPS } from "../agents/catalog.ts";
 import { beckonPaths, userHome } from "../platform/paths.ts";
 import type { Env } from "../platform/platform.ts";
-import { decodeText, parseJson } from "../system/encoding.ts";
-import { readSmall, writePrivate } from "../system/files.ts";
+import { parseJson } from "../system/encoding.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { mentionsHook } from "./hook-command.ts";
 
 export const MOST_SETTINGS_BYTES = 4 << 20;
 
-/** Every folder that may hold the agent's files: the default, the variable's, and those that `install` has used. */
+const storedProfiles = z.catch(z.record(z.string(), z.catch(z.array(z.string()), [])), {});
+
+/** The agent's default folder, the one that its variable names, and those that `install` used. */
 export function profileFolders(agent: string, env: Env = process.env): string[] {
   const setup = SETUPS.find((candidate) => candidate.agent === agent);
   if (!setup) return [];
@@ -29,13 +32,10 @@ export function currentProfile({ folder, override }: AgentSetup, env: Env = proc
 }
 
 export function rememberedProfiles(agent: string, env: Env = process.env): string[] {
-  const folders = readProfiles(env)[agent];
-  return Array.isArray(folders)
-    ? folders.filter((folder) => typeof folder === "string" && isAbsolute(folder))
-    : [];
+  return (readProfiles(env)[agent] ?? []).filter((folder) => isAbsolute(folder));
 }
 
-/** A login item has none of the shell's variables, so the watcher learns of profiles from this file. */
+/** A login item has no shell's variables, so the watcher reads the profiles from a file. */
 export function rememberProfile(
   agent: string,
   folder: string,
@@ -57,13 +57,11 @@ export function anyHooksInstalled(): boolean {
 
 /** Judged from the text alone, so that the watcher needs no parser. */
 export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean {
-  const bytes = hooks && readSmall(join(folder, hooks.file), MOST_SETTINGS_BYTES);
-  const text = bytes ? decodeText(bytes) : "";
-  return hooks?.shape === "plugin" ? text.includes("endpoint.json") : mentionsHook(text, agent);
+  if (!hooks) return false;
+  const text = readText(join(folder, hooks.file), MOST_SETTINGS_BYTES);
+  return hooks.shape === "plugin" ? text.includes("endpoint.json") : mentionsHook(text, agent);
 }
 
-function readProfiles(env: Env): Record<string, unknown> {
-  const bytes = readSmall(beckonPaths(env).profiles);
-  const profiles = bytes && parseJson(decodeText(bytes));
-  return typeof profiles === "object" && !Array.isArray(profiles) ? { ...profiles } : {};
+function readProfiles(env: Env): Record<string, string[]> {
+  return storedProfiles.parse(parseJson(readText(beckonPaths(env).profiles)));
 }

@@ -1,4 +1,7 @@
-/** One word for sh and for fish. `$` and `\` go outside the quotes: Gemini expands `$NAME` in its settings, and fish reads `\`. */
+/**
+ * One word for sh and for fish. `$` and `\` go outside the quotes: some agents expand `$NAME` in
+ * their settings, and fish reads a `\` inside quotes as an escape.
+ */
 export function quoteSh(word: string): string {
   return /^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replace(/['\\$]/g, "'\\$&'")}'`;
 }
@@ -10,7 +13,7 @@ export function quotePowerShell(word: string): string {
 
 /**
  * Text inside double quotes in a batch file. cmd reads such a file in the console's old code page,
- * so the home folder, where other scripts turn up, is left to its variable.
+ * so the home folder, whose name may be in any alphabet, is written as %USERPROFILE%.
  */
 export function escapeBatch(text: string, home: string): string {
   return text

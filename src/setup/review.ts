@@ -55,7 +55,7 @@ export class Review {
     this.extras.push(step);
   }
 
-  /** Asks, then runs `first` and all that was shown. False if nothing was to be written or the user said no. */
+  /** Asks, then runs `first` and all that was shown. False without a change or consent. */
   async carryOut(first: () => void | Promise<void> = () => {}): Promise<boolean> {
     if (this.allRefused) return false;
     const pending = this.edits + this.extras.length > 0;
@@ -132,7 +132,7 @@ function coloured(line: string): string {
   return colour ? `\x1b[${colour}m${printable(line)}\x1b[0m` : printable(line);
 }
 
-/** Paths and the lines of a settings file are not Beckon's text, and must not drive the terminal. */
+/** Paths and lines of settings are not Beckon's own text, and must not drive the terminal. */
 function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t]/gu, "\ufffd");
 }

@@ -17,7 +17,7 @@ export function readSettings(path: string): Buffer | null {
   return fs.readFileSync(path);
 }
 
-/** A rename would get past a read-only mode, and root past any: both are taken as the user's wish. */
+/** A read-only mode is the user's wish, although a rename or root could get past it. */
 export function isReadOnly(path: string): boolean {
   if (!fs.existsSync(path)) return false;
   try {

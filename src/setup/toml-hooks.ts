@@ -42,7 +42,7 @@ export function tomlEditor(agent: string, { timeout }: CommandHooks): Editor {
 
   function remove(text: string, at: number): string {
     const expected = tablesOf(read(text)).toSpliced(find(text)[at]?.group ?? 0, 1);
-    // Text inside a long string can look like a table, so a cut counts only if the parser agrees with it.
+    // Text inside a long string can look like a table, so the parser checks each cut.
     for (const { 0: table, index } of text.matchAll(TABLE)) {
       const [head, tail] = [text.slice(0, index), text.slice(index + table.length)];
       const rest = tail.replace(/^\r?\n/, "");

@@ -101,20 +101,20 @@ describe("the command on Windows", () => {
   it("is written for each agent's shell", () => {
     const script = (agent) =>
       `try { & 'C:/Users/Ann O''Neil/Beckon/hook.cmd' ${agent} Stop | Out-Null } catch {}; exit 0`;
-    expect(commandOf("claude", hook, "win32")).toBe(
+    expect(commandOf("claude", hook, "windows")).toBe(
       "'C:/Users/Ann O'\\''Neil/Beckon/hook.cmd' claude Stop >/dev/null 2>&1 || true",
     );
-    expect(commandOf("gemini", hook, "win32")).toBe(script("gemini"));
-    expect(commandOf("qwen", hook, "win32")).toBe(
+    expect(commandOf("gemini", hook, "windows")).toBe(script("gemini"));
+    expect(commandOf("qwen", hook, "windows")).toBe(
       `powershell.exe -NoProfile -NonInteractive -Command "echo '{}'; ${script("qwen")}"`,
     );
     expect(
-      planInstall(setupOf("copilot"), null, { ...TARGET, hook, platform: "win32" }).toString(),
+      planInstall(setupOf("copilot"), null, { ...TARGET, hook, platform: "windows" }).toString(),
     ).toContain('"powershell": "try');
   });
 
   it.each(WITH_COMMANDS)("is recognised again for $agent", ({ agent }) => {
-    const command = commandOf(agent, hook, "win32");
+    const command = commandOf(agent, hook, "windows");
     expect([isHookCommand(command, agent), mentionsHook(JSON.stringify(command), agent)]).toEqual([
       true,
       true,
@@ -122,7 +122,7 @@ describe("the command on Windows", () => {
   });
 
   it("refuses a folder that the shells would read differently", () => {
-    expect(() => commandOf("codex", "C:\\a$b\\hook.cmd", "win32")).toThrow(/cannot be quoted/);
+    expect(() => commandOf("codex", "C:\\a$b\\hook.cmd", "windows")).toThrow(/cannot be quoted/);
   });
 });
 
@@ -151,7 +151,7 @@ describeOnPosix(
           POWERSHELL_TELEMETRY_OPTOUT: "1",
           POWERSHELL_UPDATECHECK: "Off",
         };
-        const command = [...shell, commandOf(agent, join(home, "hook.cmd"), "win32")];
+        const command = [...shell, commandOf(agent, join(home, "hook.cmd"), "windows")];
         expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
         fs.rmSync(join(home, "hook.cmd"));
         expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });

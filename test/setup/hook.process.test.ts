@@ -185,7 +185,7 @@ describeOnPosix(
 );
 
 describe("the Windows hook", () => {
-  promisesOfAHook("win32", windows);
+  promisesOfAHook("windows", windows);
 
   it("is started by a batch file that is silent, succeeds, and reads nothing of the agent's folder", () => {
     expect(

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { SETUPS } from "../../src/agents/setups.ts";
+import { SETUPS } from "../../src/agents/catalog.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, newcomer, tree } from "./support.ts";

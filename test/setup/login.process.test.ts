@@ -1,10 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { openSetup, setupCommands } from "../../src/setup/interactive.ts";
-import { launcherPath, launcherText } from "../../src/setup/launcher.ts";
+import { openSetup } from "../../src/setup/interactive.ts";
+import { launcherPath } from "../../src/setup/launcher.ts";
 import { loginEnabled, loginExists, repairLogin, setLogin } from "../../src/setup/login.ts";
-import { loginItem } from "../../src/setup/login-items.ts";
+import { linuxSetup } from "../../src/setup/platforms/linux.ts";
+import { macosSetup } from "../../src/setup/platforms/macos.ts";
+import { runKey, windowsSetup } from "../../src/setup/platforms/windows.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, execute } from "./support.ts";
 
@@ -54,7 +56,7 @@ describeOnPosix(
 describeOnPosix({}, "the launcher", () => {
   it("runs this Beckon with no variables at all, once a start has pointed it away from a moved install", async () => {
     await setLogin(true);
-    fs.writeFileSync(launcherPath(), launcherText(["/gone/beckon"], {}, "linux"));
+    fs.writeFileSync(launcherPath(), linuxSetup.launcherText(["/gone/beckon"], {}));
     await repairLogin();
     const { stdout } = await execute([
       "env",
@@ -70,11 +72,9 @@ describeOnPosix({}, "the launcher", () => {
 
   it("falls back on the beckon of the user's PATH when an upgrade has taken its program away", async () => {
     fs.writeFileSync(join(home, "beckon"), '#!/bin/sh\necho "new $1"\n', { mode: 0o755 });
-    const text = launcherText(
-      [process.execPath, "/gone/beckon.js"],
-      { PATH: `.:${home}` },
-      "linux",
-    );
+    const text = linuxSetup.launcherText([process.execPath, "/gone/beckon.js"], {
+      PATH: `.:${home}`,
+    });
     expect((await execute(["env", "-i", "/bin/sh", "-c", text, "launcher", "start"])).stdout).toBe(
       "new start\n",
     );
@@ -83,7 +83,7 @@ describeOnPosix({}, "the launcher", () => {
 
 describe("macOS and Windows", () => {
   it("writes a LaunchAgent in which the path stays text", async () => {
-    const item = loginItem("darwin", "/Users/a&b/<x>/beckon-launcher");
+    const item = macosSetup.loginItem("/Users/a&b/<x>/beckon-launcher");
     await item.add();
     const plist = fs.readFileSync(join(home, "Library/LaunchAgents/beckon-tray.plist"), "utf8");
     expect(plist).toContain(
@@ -100,7 +100,7 @@ describe("macOS and Windows", () => {
       ok: calls.push(command.join("|")) < 3,
       stderr: "Access is denied.\r\n",
     });
-    const item = loginItem("win32", "C:\\A B\\launcher.cmd", runner);
+    const item = runKey("C:\\A B\\launcher.cmd", runner);
     await item.add();
     await expect(item.remove()).rejects.toThrow("Access is denied.");
     const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run|/v|Beckon";
@@ -112,11 +112,10 @@ describe("macOS and Windows", () => {
   });
 
   it("gives Windows a batch launcher", () => {
-    const text = launcherText(
-      ["C:\\Users\\Zoë\\beckon.exe"],
-      { USERPROFILE: "C:\\Users\\Zoë", BECKON_HOME: "D:\\5%" },
-      "win32",
-    );
+    const text = windowsSetup.launcherText(["C:\\Users\\Zoë\\beckon.exe"], {
+      USERPROFILE: "C:\\Users\\Zoë",
+      BECKON_HOME: "D:\\5%",
+    });
     expect(text).toContain('set "BECKON_HOME=D:\\5%%"\r\n');
     expect(text).toContain(
       'goto moved\r\n"%USERPROFILE%\\beckon.exe" %* & exit /b\r\n:moved\r\nbeckon %*',
@@ -124,7 +123,7 @@ describe("macOS and Windows", () => {
   });
 
   it("hands Terminal.app the launcher as an argument, never as script", () => {
-    const [command] = setupCommands('/a "b"/launcher', "darwin");
+    const [command] = macosSetup.terminalCommands('/a "b"/launcher');
     expect(command.filter((word) => word.includes("launcher"))).toEqual([command.at(-1)]);
   });
 });

@@ -1,9 +1,10 @@
 import * as fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, onTestFinished } from "vitest";
-import { SETUPS } from "../../src/agents/setups.ts";
+import { SETUPS } from "../../src/agents/catalog.ts";
 import { beckonPaths } from "../../src/platform/paths.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
+import { PLATFORM_SETUPS } from "../../src/setup/platforms/current.ts";
 import { Beckon, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
@@ -38,7 +39,7 @@ export function tree(home) {
 /** The hook in a folder of its own, and a server that stands for the watcher. */
 export function hookAndServer({ folder = "beckon", platform = "linux", unix } = {}) {
   const paths = beckonPaths({ BECKON_HOME: join(tempFolder(), folder) });
-  writeHook(paths, platform);
+  writeHook(paths, PLATFORM_SETUPS[platform]);
   const { server, requests, state } = recordingServer(unix);
   const point = (endpoint) => fs.writeFileSync(paths.endpoint, `${JSON.stringify(endpoint)}\n`);
   const endpoint = {

@@ -1,0 +1,72 @@
+import { dirname, join } from "node:path";
+import { logo } from "../../../icons/pixmaps.json";
+import { userHome } from "../../platform/paths.ts";
+import { writePrivate } from "../../system/files.ts";
+import { fileItem } from "./file-item.ts";
+import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
+import { posixSetup } from "./posix.ts";
+
+export const linuxSetup: PlatformSetup = { ...posixSetup, loginItem: autostart, terminalCommands };
+
+/** Each terminal with the words that come before a command. The user's own choice is first. */
+const TERMINALS: readonly (readonly string[])[] = [
+  ["xdg-terminal-exec"],
+  ["x-terminal-emulator", "-e"],
+  ["ptyxis", "--"],
+  ["gnome-terminal", "--"],
+  ["konsole", "-e"],
+  ["xfce4-terminal", "-x"],
+  ["kitty"],
+  ["ghostty", "-e"],
+  ["wezterm", "start", "--"],
+  ["alacritty", "-e"],
+  ["foot"],
+  ["xterm", "-e"],
+];
+
+/** What a desktop's own settings write to switch an item off. */
+const SWITCHED_OFF = /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m;
+
+function terminalCommands(launcher: string): string[][] {
+  const script = '/bin/sh "$0" install; printf "\\nPress Enter to close."; read -r line; exit 0';
+  return TERMINALS.map((terminal) => [...terminal, "/bin/sh", "-c", script, launcher]);
+}
+
+function autostart(launcher: string): LoginItem {
+  const icon = join(dirname(launcher), "beckon.png");
+  const argument = execArgument(launcher);
+  const lines = [
+    "[Desktop Entry]",
+    "Type=Application",
+    "Name=Beckon",
+    "Comment=Counts the coding agents that wait for you",
+    `Exec=/bin/sh ${argument} start`,
+    `Icon=${entryValue(icon)}`,
+    "Terminal=false",
+    "Categories=Development;",
+  ];
+  const settings = process.env.XDG_CONFIG_HOME || join(userHome(), ".config");
+  const data = process.env.XDG_DATA_HOME || join(userHome(), ".local", "share");
+  // A dock draws the count only on an application that it knows, so the menu of applications gets
+  // the entry too.
+  const item = fileItem(
+    [join(settings, "autostart", "beckon.desktop"), join(data, "applications", "beckon.desktop")],
+    lines,
+    (text) => text.includes(argument) && !SWITCHED_OFF.test(text),
+  );
+  return {
+    ...item,
+    async add() {
+      writePrivate(icon, Buffer.from(logo, "base64"));
+      await item.add();
+    },
+  };
+}
+
+function entryValue(text: string): string {
+  return text.replaceAll("\\", "\\\\").replaceAll("\n", "\\n");
+}
+
+function execArgument(word: string): string {
+  return entryValue(`"${word.replace(/["`$\\]/g, "\\$&")}"`).replaceAll("%", "%%");
+}

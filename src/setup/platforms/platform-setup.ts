@@ -1,0 +1,33 @@
+import type { CommandHooks } from "../../agents/agent-setup.ts";
+import type { Env } from "../../platform/platform.ts";
+
+/** How Beckon is set up on one platform. */
+export interface PlatformSetup {
+  /** The name of the file that agents run. */
+  hookFile: string;
+  /** The text of that file and of each that it needs, by name. */
+  hookFiles(): Record<string, string>;
+  /** The programs that the hook cannot do without. */
+  hookNeeds: readonly string[];
+  /** What an agent's settings hold to run `hook` with `args`, which are plain words. */
+  hookCommand(hook: string, args: string, hooks: CommandHooks): string;
+  /** The argument list that runs such a command as the agent would. */
+  inAgentShell(command: string, hooks: CommandHooks): string[];
+  launcherFile: string;
+  /** A script that runs `command`, or the `beckon` on PATH if an upgrade has taken that away. */
+  launcherText(command: readonly string[], env: Env): string;
+  /** The system's own way to start the launcher at login. */
+  loginItem(launcher: string): LoginItem;
+  /** The commands that can run `launcher install` in a new terminal window, best first. */
+  terminalCommands(launcher: string): string[][];
+}
+
+export interface LoginItem {
+  /** Where it is, in words for a person. */
+  place: string;
+  enabled(): Promise<boolean>;
+  /** Also true for an item that is switched off. */
+  exists(): Promise<boolean>;
+  add(): Promise<void>;
+  remove(): Promise<void>;
+}
