@@ -108,5 +108,3 @@ function expect(node: Node | undefined, type: "object" | "array", path: string):
     throw new Failure(`expected an ${type} at "${path}", found ${describe(node)}`);
   return node;
 }
-
-export { withRoot };

@@ -3,8 +3,7 @@
 import type { Node } from "jsonc-parser";
 import { Failure } from "../system/errors.ts";
 import { isHookCommand } from "./hook-command.ts";
-import { withRoot } from "./json-hooks.ts";
-import { append, member, oneLine, parseSettings, remove, replace } from "./json-text.ts";
+import { append, member, oneLine, parseSettings, remove, replace, withRoot } from "./json-text.ts";
 
 const PIPE_INPUT = `printf '%s\\n' "$beckon_input" |`;
 const START = `beckon_input=$(cat); ${PIPE_INPUT} `;
