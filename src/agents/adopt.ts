@@ -13,7 +13,10 @@ export interface TranscriptPlaces {
 /** The process may have run for one pass over the process table before it was found. */
 const FOUND_LATE_MS = 6000;
 
-/** Gives a process that no hook reports on the transcript that grows in its project, unless another could be its writer. */
+/**
+ * Follows the transcript of each agent that no hook reports on: the one that grows in its project.
+ * Two agents in one folder get none, since either could be its writer.
+ */
 export function adoptTranscripts<Memory>(
   context: AdapterContext,
   tracker: Tracker<Memory>,
@@ -21,27 +24,25 @@ export function adoptTranscripts<Memory>(
 ): void {
   const running = context.running();
   for (const { pid, start, cwd } of running) {
-    if (cwd === null || running.some((other) => other.pid !== pid && other.cwd === cwd)) continue;
-    const subject = {
-      agent: context.agent,
-      host: null,
-      conversation: null,
-      process: { pid, start },
-      sole: true,
-    };
+    const sharesFolder = running.some((other) => other.pid !== pid && other.cwd === cwd);
+    if (cwd === null || sharesFolder) continue;
+    const subject = { agent: context.agent, host: null, conversation: null, process: { pid, start } };
     const row = context.rowOf(subject);
-    if (!row || row.conversations.some(({ evidence }) => evidence.reportedAt !== null)) continue;
+    const hasHooks = row?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
+    if (!row || hasHooks) continue;
     const since = row.foundAt - FOUND_LATE_MS;
     const folders = context.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
-    const path = folders
-      .flatMap(newestIn)
-      .find((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since);
+    const path = folders.flatMap(newestIn).find((file) => modifiedAt(file) > since);
     const conversation = path && places.idOf(path);
     if (!conversation || tracker.holds(conversation)) continue;
-    const tracked = tracker.get({ ...subject, conversation });
+    const tracked = tracker.get({ ...subject, conversation, sole: true });
     tracked.emit({ at: since, source: "transcript" }, [{ kind: "opened" }]);
     tracked.follow(path);
   }
+}
+
+function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 function newestIn(folder: string): string[] {

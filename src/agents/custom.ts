@@ -1,22 +1,22 @@
 // `POST /hooks/custom`: any tool states its state outright.
 import * as z from "zod/mini";
-import { REASONS, STATES } from "../sessions/session.ts";
+import { REASONS, type Reason, STATES } from "../sessions/session.ts";
 import type { Fact, Surroundings } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
 import { BadPayload } from "./agent.ts";
 
-const words = (most: number) =>
+const textUpTo = (most: number) =>
   z
     .string({ error: "expected text" })
     .check(z.minLength(1, "is empty"), z.maxLength(most, `is longer than ${most} characters`));
 
 const reportSchema = z.object({
-  session: words(200),
+  session: textUpTo(200),
   state: z.enum(STATES, { error: `expected one of ${STATES.join(", ")}` }),
-  reason: z.nullish(words(200)),
-  agent: z.nullish(words(200)),
-  name: z.nullish(words(4096)),
-  cwd: z.nullish(words(4096)),
+  reason: z.nullish(textUpTo(200)),
+  agent: z.nullish(textUpTo(200)),
+  name: z.nullish(textUpTo(4096)),
+  cwd: z.nullish(textUpTo(4096)),
   caption: z.nullish(z.string({ error: "expected text" })),
   demo: z.optional(z.boolean({ error: "expected true or false" })),
   pid: z.nullish(
@@ -33,13 +33,8 @@ export function parseReport(payload: unknown): Report {
     throw new BadPayload(
       error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; "),
     );
-  if (
-    data.state === "blocked" &&
-    data.reason &&
-    !REASONS.some((reason) => reason === data.reason)
-  ) {
-    throw new BadPayload(`reason: expected one of ${REASONS.join(", ")}`);
-  }
+  const hasUnknownReason = data.state === "blocked" && data.reason && !knownReason(data.reason);
+  if (hasUnknownReason) throw new BadPayload(`reason: expected one of ${REASONS.join(", ")}`);
   return data;
 }
 
@@ -56,24 +51,16 @@ export function factsOfReport(report: Report, exited: boolean): Fact[] {
 
 function stateFacts({ state, reason, caption }: Report): Fact[] {
   const shown = plain(caption ?? "") || undefined;
-  const inTurn: Fact[] = [
+  const working: Fact[] = [
     { kind: "answered" },
     { kind: "prompted" },
     { kind: "tool-started", id: "", caption: shown },
   ];
   switch (state) {
     case "working":
-      return inTurn;
+      return working;
     case "blocked":
-      return [
-        ...inTurn,
-        {
-          kind: "asked",
-          id: "report",
-          reason: REASONS.find((known) => known === reason) ?? null,
-          caption: shown,
-        },
-      ];
+      return [...working, { kind: "asked", id: "report", reason: knownReason(reason), caption: shown }];
     case "ready":
       return [];
     case "unknown":
@@ -85,14 +72,16 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
         { kind: "ended", outcome: "done" },
         { kind: "tasks", tasks: [{ id: "report", kind: "command" }] },
       ];
-    default:
+    default: {
+      const cause = (state === "errored" && plain(reason ?? "", 40)) || undefined;
       return [
         { kind: "tasks", tasks: [] },
-        {
-          kind: "ended",
-          outcome: state,
-          cause: (state === "errored" && plain(reason ?? "", 40)) || undefined,
-        },
+        { kind: "ended", outcome: state, cause },
       ];
+    }
   }
+}
+
+function knownReason(reason: Report["reason"]): Reason | null {
+  return REASONS.find((known) => known === reason) ?? null;
 }

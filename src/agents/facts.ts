@@ -2,18 +2,22 @@
 import { posix } from "node:path";
 import type { Fact } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
+import { group, text } from "./fields.ts";
 import { safeArguments } from "./safe-arguments.ts";
 
 const EDITS = /edit|write(?!_(stdin|bash|todos))|replace|patch|^create$/i;
-const NOT_FILES = /todo|^mcp/i;
-const KINDS: readonly [RegExp, string][] = [
+const READS = /^(read|view)(_file)?$/i;
+const SHELLS = /bash|shell|exec|command/i;
+/** Tools whose names sound like those above, and which work on no file or command. */
+const LOOKALIKES = /todo|^mcp/i;
+const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
   [/^mcp/i, "using an MCP tool"],
   [/todo|plan/i, "planning"],
   [/web|fetch|browser/i, "browsing the web"],
   [/grep|glob|search|find|^ls$|list/i, "searching"],
   [/agent|^task$/i, "running a subagent"],
   [/ask|question|user_input/i, "asking a question"],
-  [/bash|shell|exec|command/i, "running a command"],
+  [SHELLS, "running a command"],
 ];
 
 /** A few words on what a tool does: "running cargo test", "editing filter.rs". */
@@ -21,16 +25,17 @@ export function captionOf(tool: string | undefined, input: unknown): string | un
   if (!tool) return undefined;
   const { command, path } = safeArguments(input);
   const file = baseName(path ?? patchedFiles(input)[0]);
-  if (!NOT_FILES.test(tool)) {
+  if (!LOOKALIKES.test(tool)) {
     if (EDITS.test(tool)) return `editing ${file ?? "a file"}`;
-    if (command && /bash|shell|exec|command/i.test(tool)) return `running ${command}`;
-    if (/^(read|view)(_file)?$/i.test(tool)) return `reading ${file ?? "a file"}`;
+    if (command && SHELLS.test(tool)) return `running ${command}`;
+    if (READS.test(tool)) return `reading ${file ?? "a file"}`;
   }
-  return KINDS.find(([pattern]) => pattern.test(tool))?.[1] ?? `using ${plain(tool, 30)}`;
+  const [, general] = GENERAL_CAPTIONS.find(([pattern]) => pattern.test(tool)) ?? [];
+  return general ?? `using ${plain(tool, 30)}`;
 }
 
 export function editsOf(tool: string | undefined, input: unknown, cwd: string | undefined): Fact[] {
-  if (!tool || !EDITS.test(tool) || NOT_FILES.test(tool)) return [];
+  if (!tool || !EDITS.test(tool) || LOOKALIKES.test(tool)) return [];
   const { path } = safeArguments(input);
   return (path ? [path] : patchedFiles(input)).flatMap((file) => edited(file, cwd));
 }
@@ -40,22 +45,15 @@ export function edited(path: string, cwd: string | undefined): Fact[] {
   const absolute = /^([a-z]:)?[\\/]/i.test(path);
   if (!absolute && !cwd) return [];
   const whole = posix.normalize((absolute ? path : `${cwd}/${path}`).replaceAll("\\", "/"));
-  return [
-    {
-      kind: "edited",
-      file: Bun.hash(/^[a-z]:/i.test(whole) ? whole.toLowerCase() : whole).toString(36),
-    },
-  ];
+  const onWindowsDrive = /^[a-z]:/i.test(whole);
+  const file = Bun.hash(onWindowsDrive ? whole.toLowerCase() : whole).toString(36);
+  return [{ kind: "edited", file }];
 }
 
 export function contextFill(tokens: number | undefined, window: number | undefined): Fact[] {
   if (!tokens || !window || tokens < 0 || window < 0) return [];
-  return [
-    {
-      kind: "details",
-      details: { contextPercent: Math.min(100, Math.round((tokens / window) * 100)) },
-    },
-  ];
+  const contextPercent = Math.min(100, Math.round((tokens / window) * 100));
+  return [{ kind: "details", details: { contextPercent } }];
 }
 
 export function cost(usd: number | undefined): Fact[] {
@@ -85,12 +83,13 @@ function baseName(path: string | undefined): string | undefined {
   return plain(path?.split(/[\\/]/).at(-1) ?? "", 40) || undefined;
 }
 
+const patchHolderSchema = group({ command: text, patch: text, patchText: text });
+
 function patchedFiles(input: unknown): string[] {
-  const { command, patch, patchText } = Object(input) as Record<string, unknown>;
-  const text = [input, command, patch, patchText].find(
-    (value) => typeof value === "string" && value.startsWith("*** Begin Patch"),
-  );
-  return [...String(text ?? "").matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)]
+  const candidates =
+    typeof input === "string" ? [input] : Object.values(patchHolderSchema.parse(input));
+  const patch = candidates.find((value) => value?.startsWith("*** Begin Patch")) ?? "";
+  return [...patch.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)]
     .slice(0, 50)
     .map((match) => match[1] ?? "");
 }

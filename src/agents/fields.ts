@@ -1,4 +1,5 @@
-// Agents change monthly. A field of an unexpected type reads as absent, and the rest of its payload still counts.
+// Agents change monthly. A field of an unexpected type reads as absent, and the rest of its
+// payload still counts.
 import * as z from "zod/mini";
 
 export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> =>
@@ -13,6 +14,10 @@ export const word = maybe(z.string().check(z.minLength(1), z.maxLength(200)));
 export const path = maybe(z.string().check(z.minLength(1), z.maxLength(4096)));
 /** An agent's code for an error. Free text could quote the conversation, so it reads as absent. */
 export const code = maybe(z.string().check(z.regex(/^(?!unknown$|other$)[a-z][a-z_]{2,39}$/)));
+
+/** An object that reads as an empty one where it is missing. Every field must be optional. */
+export const group = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
+  z.catch(z.object(shape), () => z.object(shape).parse({}));
 
 /** Milliseconds, from an ISO time or from milliseconds. */
 export const time = maybe(

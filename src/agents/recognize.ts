@@ -1,4 +1,4 @@
-import type { Agent } from "./agent.ts";
+import type { Agent, Program } from "./agent.ts";
 import { AGENTS } from "./catalog.ts";
 
 export interface Recognized {
@@ -11,44 +11,42 @@ export interface Recognized {
 }
 
 const RUNTIMES = /^(node(js)?|bun|python[\d.]*|(ba|da)?sh)$/;
-const TAKES_VALUE = /^(-r|--require|--import|--loader)$/;
-const RUNS_TEXT = /^(-[a-z]*c|-e|-p|--eval|--print)$/;
-const ONLY_ASKS = /^(--version|-v|-V|--help|-h)$/;
+const FLAGS_WITH_VALUE = /^(-r|--require|--import|--loader)$/;
+const INLINE_CODE_FLAGS = /^(-[a-z]*c|-e|-p|--eval|--print)$/;
+const INFO_FLAGS = /^(--version|-v|-V|--help|-h)$/;
+/** Search tools that agents ship inside their own package. */
+const BUNDLED_TOOLS = /^(rg|ugrep|bfs)$/;
 
 /** Which agent a command line runs, if any. */
 export function recognize(argv: readonly string[]): Recognized | null {
   const scripted = RUNTIMES.test(baseName(argv[0] ?? ""));
-  let index = scripted ? 1 : 0;
-  for (
-    ;
-    scripted && argv[index]?.startsWith("-");
-    index += TAKES_VALUE.test(argv[index] ?? "") ? 2 : 1
-  ) {
-    if (RUNS_TEXT.test(argv[index] ?? "")) return null;
-  }
-  const path = argv[index]?.replaceAll("\\", "/") ?? "";
-  const name = baseName(path);
-  const agent = AGENTS.find(
-    ({ program }) =>
-      program.names.includes(name) || (program.path?.test(path) && !/^(rg|ugrep|bfs)$/.test(name)),
-  );
+  const [program, ...rest] = scripted ? scriptAndArguments(argv.slice(1)) : argv;
+  const agent = program && agentAt(program.replaceAll("\\", "/"));
   if (!agent) return null;
   // A prompt among the arguments must not read as flags.
-  const args = argv
-    .slice(index + 1)
-    .map((arg) => (/\s/.test(arg) ? "…" : arg))
-    .join(" ");
-  const { server, utility } = agent.program;
-  return {
-    agent,
-    args,
-    scripted,
-    role: server?.test(args)
-      ? "server"
-      : utility?.test(args) || ONLY_ASKS.test(args)
-        ? "utility"
-        : "terminal",
-  };
+  const args = rest.map((arg) => (/\s/.test(arg) ? "…" : arg)).join(" ");
+  return { agent, args, scripted, role: roleOf(agent.program, args) };
+}
+
+/** A runtime's arguments without its own flags. Nothing, if it runs inline code. */
+function scriptAndArguments(args: readonly string[]): readonly string[] {
+  let index = 0;
+  for (let flag = args[0]; flag?.startsWith("-"); flag = args[index]) {
+    if (INLINE_CODE_FLAGS.test(flag)) return [];
+    index += FLAGS_WITH_VALUE.test(flag) ? 2 : 1;
+  }
+  return args.slice(index);
+}
+
+function agentAt(path: string): Agent | undefined {
+  const name = baseName(path);
+  if (BUNDLED_TOOLS.test(name)) return undefined;
+  return AGENTS.find(({ program }) => program.names.includes(name) || program.path?.test(path));
+}
+
+function roleOf({ server, utility }: Program, args: string): Recognized["role"] {
+  if (server?.test(args)) return "server";
+  return utility?.test(args) || INFO_FLAGS.test(args) ? "utility" : "terminal";
 }
 
 function baseName(path: string): string {

@@ -1,13 +1,14 @@
-// `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's folder names its process.
+// `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's
+// folder names its process.
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { ProcessId, Status } from "../../sessions/signal.ts";
-import { decodeText, parseJson } from "../../system/encoding.ts";
-import { listFolder, readSmall } from "../../system/files.ts";
+import { parseJson } from "../../system/encoding.ts";
+import { listFolder, readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import { titled } from "../facts.ts";
-import { flag, time } from "../fields.ts";
+import { flag, group, text, time } from "../fields.ts";
 import type { Tracker } from "../tracker.ts";
 import type { Memory } from "./transcript.ts";
 
@@ -15,6 +16,8 @@ const listSchema = z.record(
   z.string(),
   z.object({ openedAt: time, refreshedAt: time, working: flag }),
 );
+
+const workspaceSchema = group({ name: text });
 
 export const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
 
@@ -31,14 +34,13 @@ export function openSessions(
 
   return (profile) => {
     const stats = statSync(listIn(profile), { throwIfNoEntry: false });
-    // The list keeps killed sessions for ever, and a lock can come after its entry, so the processes are part of the version.
-    const version =
-      stats && `${stats.mtimeMs} ${stats.size} ${context.running().map(({ pid }) => pid)}`;
-    const value =
-      version && version !== versions.get(profile)
-        ? parseJson(decodeText(readSmall(listIn(profile)) ?? Buffer.alloc(0)))
-        : undefined;
-    if (!version || value === undefined) return;
+    if (!stats) return;
+    // A lock can appear after its entry, so the list is also read again when the processes change.
+    const pids = context.running().map(({ pid }) => pid);
+    const version = `${stats.mtimeMs} ${stats.size} ${pids}`;
+    if (version === versions.get(profile)) return;
+    const value = parseJson(readText(listIn(profile)));
+    if (value === undefined) return;
     versions.set(profile, version);
     const list = listSchema.safeParse(value).data;
     context.misread("status", list ? null : "open-sessions-state.json is no list of sessions");
@@ -50,16 +52,16 @@ export function openSessions(
       tracked.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
       tracked.follow(join(folder, "events.jsonl"));
       tracked.catchUp();
-      const status: Status | null =
-        working === undefined
-          ? null
-          : working
-            ? { is: "busy" }
-            : { is: "idle", untold: "interrupted" };
+      const status = statusOf(working);
       const stamp = { at: refreshedAt ?? context.now(), source: "status" } as const;
       tracked.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
     }
   };
+}
+
+function statusOf(working: boolean | undefined): Status | null {
+  if (working === undefined) return null;
+  return working ? { is: "busy" } : { is: "idle", untold: "interrupted" };
 }
 
 /** A lock outlives a kill, so its pid counts only while it is Copilot's. */
@@ -71,10 +73,7 @@ function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
 
 function nameIn(folder: string): string | undefined {
   try {
-    const { name } = Object(
-      Bun.YAML.parse(readSmall(join(folder, "workspace.yaml"))?.toString() ?? ""),
-    );
-    return typeof name === "string" ? name : undefined;
+    return workspaceSchema.parse(Bun.YAML.parse(readText(join(folder, "workspace.yaml")))).name;
   } catch {
     return undefined;
   }

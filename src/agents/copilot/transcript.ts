@@ -3,7 +3,7 @@ import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf, causeOfStatus, contextFill, editsOf, replied } from "../facts.ts";
-import { anything, code, flag, maybe, number, path, text, time, word } from "../fields.ts";
+import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 import type { Transcript } from "../tracker.ts";
 
 export interface Memory extends Calls {
@@ -14,18 +14,15 @@ export interface Memory extends Calls {
   tools: Map<string, { caption: string | undefined; edits: Fact[] }>;
 }
 
+const KNOWN_TYPES =
+  /^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/;
+const MOST_TOOLS = 64;
+
 const lineSchema = z.object({
-  type: z
-    .string()
-    .check(
-      z.regex(
-        /^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/,
-      ),
-    ),
+  type: z.string().check(z.regex(KNOWN_TYPES)),
   timestamp: time,
   agentId: word,
-  data: maybe(
-    z.object({
+  data: group({
       context: maybe(z.object({ cwd: path })),
       content: text,
       toolRequests: maybe(z.array(z.unknown())),
@@ -39,35 +36,34 @@ const lineSchema = z.object({
       statusCode: number,
       usage: maybe(z.object({ inputTokens: number, maxPromptTokens: number })),
     }),
-  ),
 });
+type Line = z.output<typeof lineSchema>;
 
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
     const facts = factsOf(line, memory);
-    for (const { kind } of facts)
-      if (kind === "prompted" || kind === "worked" || kind === "ended")
-        memory.isMidTurn = kind !== "ended";
+    for (const { kind } of facts) {
+      if (kind === "prompted" || kind === "worked") memory.isMidTurn = true;
+      if (kind === "ended") memory.isMidTurn = false;
+    }
     return { at: line.timestamp, facts };
   },
-  // Escape before the first byte takes the turn out of the file, and leaves no other trace (1.0.102).
+  // Escape before the first byte takes the turn out of the file, and leaves no other trace
+  // (1.0.102).
   replaced: (row) =>
     isMidTurn(row.shown.state) ? [{ kind: "ended", outcome: "interrupted" }] : [],
 };
 
-function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
-  const { type, agentId: actor } = line;
-  const data: Partial<NonNullable<typeof line.data>> = line.data ?? {};
+function factsOf(line: Line, memory: Memory): Fact[] {
+  const { type, agentId: actor, data } = line;
   const id = data.toolCallId ?? "";
   switch (type) {
     case "tool.execution_start": {
-      const [caption, reason] = [
-        captionOf(data.toolName, data.arguments),
-        reasonOfTool(data.toolName),
-      ];
-      if (memory.tools.size > 64) memory.tools.clear();
+      const caption = captionOf(data.toolName, data.arguments);
+      const reason = reasonOfTool(data.toolName);
+      if (memory.tools.size > MOST_TOOLS) memory.tools.clear();
       memory.tools.set(id, { caption, edits: editsOf(data.toolName, data.arguments, memory.cwd) });
       const asked: Fact[] = reason
         ? [{ kind: "asked", id, reason, actor, caption, paired: true }]
@@ -81,16 +77,8 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
     }
     case "permission.requested": {
       const caption = memory.tools.get(data.permissionRequest?.toolCallId ?? "")?.caption;
-      return [
-        {
-          kind: "asked",
-          id: data.requestId ?? type,
-          reason: "permission",
-          actor,
-          caption,
-          paired: true,
-        },
-      ];
+      const request = data.requestId ?? type;
+      return [{ kind: "asked", id: request, reason: "permission", actor, caption, paired: true }];
     }
     case "permission.completed":
       return [{ kind: "answered", id: data.requestId ?? "permission.requested" }];
@@ -99,8 +87,12 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
     case "subagent.completed":
     case "subagent.failed":
       return actor ? subagentEnded(actor) : [];
+    default:
+      return actor ? [] : factsOfMainAgent(line, memory);
   }
-  if (actor) return [];
+}
+
+function factsOfMainAgent({ type, data }: Line, memory: Memory): Fact[] {
   switch (type) {
     case "session.start":
     case "session.resume":
@@ -121,14 +113,10 @@ function factsOf(line: z.output<typeof lineSchema>, memory: Memory): Fact[] {
         { kind: "ended", outcome: "interrupted" },
         { kind: "tasks", tasks: [] },
       ];
-    case "session.error":
-      return [
-        {
-          kind: "ended",
-          outcome: "errored",
-          cause: causeOfStatus(data.statusCode) ?? data.errorType,
-        },
-      ];
+    case "session.error": {
+      const cause = causeOfStatus(data.statusCode) ?? data.errorType;
+      return [{ kind: "ended", outcome: "errored", cause }];
+    }
     case "session.compaction_start":
       memory.compactingAlone = !memory.isMidTurn;
       return memory.compactingAlone ? [{ kind: "prompted" }] : [];

@@ -1,4 +1,5 @@
-// fx reports to a Unix socket that its environment names: one JSON line for each connection, which wants an empty answer.
+// fx reports to a Unix socket that its environment names. Each connection carries one JSON line,
+// and waits for an empty answer.
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
@@ -6,6 +7,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import type { Relay } from "../agent.ts";
+import { newQueue } from "../../system/queue.ts";
 import { anything, maybe, word } from "../fields.ts";
 
 const requestSchema = z.object({
@@ -14,11 +16,11 @@ const requestSchema = z.object({
   params: maybe(z.object({ pane_id: word, state: word })),
 });
 
-/** Passes each report on, in order and without its free text. fx is answered at once, whatever becomes of it. */
+/** Passes each report on, in order and without its free text. fx never waits for that. */
 export async function relayFx(send: (report: object) => Promise<unknown>): Promise<Relay> {
   const folder = mkdtempSync(join(tmpdir(), "beckon-fx-"));
   const path = join(folder, "socket");
-  let sending: Promise<unknown> = Promise.resolve();
+  const inOrder = newQueue();
   const server = createServer((socket) => {
     let text = "";
     socket.setEncoding("utf8").on("error", () => {});
@@ -29,7 +31,7 @@ export async function relayFx(send: (report: object) => Promise<unknown>): Promi
       const { id = null, ...report } =
         requestSchema.safeParse(parseJson(text.slice(0, text.indexOf("\n")))).data ?? {};
       socket.end(`${JSON.stringify({ id, result: {} })}\n`);
-      sending = sending.then(() => send(report)).catch(() => {});
+      inOrder(() => send(report)).catch(() => {});
     });
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
@@ -38,7 +40,8 @@ export async function relayFx(send: (report: object) => Promise<unknown>): Promi
     async close() {
       server.close();
       rmSync(folder, { recursive: true, force: true });
-      await Promise.race([sending, Bun.sleep(1000)]);
+      const allSent = inOrder(() => {});
+      await Promise.race([allSent, Bun.sleep(1000)]);
     },
   };
 }

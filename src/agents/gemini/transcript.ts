@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import { decodeText, parseJson } from "../../system/encoding.ts";
-import { readSmall } from "../../system/files.ts";
+import { parseJson } from "../../system/encoding.ts";
+import { readText } from "../../system/files.ts";
 import type { TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
 import { causeOfStatus, replied, titled } from "../facts.ts";
-import { anything, maybe, text, textOf, time, word } from "../fields.ts";
+import { anything, group, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../tracker.ts";
-import type { Titled } from "./title.ts";
+import type { PossibleRequest } from "./title.ts";
 
 export interface Memory extends Calls {
   hooked: boolean;
-  unheard?: Titled["memory"]["unheard"];
+  possibleRequest?: PossibleRequest | undefined;
 }
 
 const CANCELLED = "Request cancelled.";
@@ -29,15 +29,18 @@ const lineSchema = z.object({
   $patch: anything,
 });
 
+const projectsSchema = group({ projects: maybe(z.record(z.string(), word)) });
+
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
     const line = lineSchema.safeParse(value).data;
-    if (!line || !(line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch))
-      return null;
-    if (!memory.hooked && (line.type === "gemini" || textOf(line.content) === CANCELLED)) {
+    const isKnown = line && (line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch);
+    if (!isKnown) return null;
+    const updatesTools = line.type === "gemini" || textOf(line.content) === CANCELLED;
+    if (updatesTools && !memory.hooked) {
       // "Scheduled" is both waiting for approval and running.
       const call = line.toolCalls?.find(({ status }) => status === "scheduled");
-      memory.unheard = call && {
+      memory.possibleRequest = call && {
         at: line.timestamp ?? 1,
         reason: reasonOfTool(call.name) ?? "permission",
       };
@@ -52,9 +55,11 @@ function factsOf(
 ): Fact[] {
   const said = textOf(content);
   switch (type) {
-    case "user":
+    case "user": {
+      const isPrompt = said !== "" && !said.startsWith("/") && !said.startsWith("<");
       // /compress writes made-up prompts, so where hooks run, they alone start a turn.
-      return hooked || said === "" || /^[</]/.test(said) ? [] : [{ kind: "prompted" }];
+      return isPrompt && !hooked ? [{ kind: "prompted" }] : [];
+    }
     case "gemini": {
       const worked: Fact[] = tokens ? [{ kind: "worked" }] : [];
       // An answer is written first without its tool calls, and then again with them.
@@ -64,15 +69,11 @@ function factsOf(
     }
     case "info":
       return said === CANCELLED ? [{ kind: "ended", outcome: "interrupted" }] : [];
-    case "error":
+    case "error": {
       if (!said.startsWith("[API Error")) return [];
-      return [
-        {
-          kind: "ended",
-          outcome: "errored",
-          cause: causeOfStatus(Number(/\b4\d\d\b/.exec(said)?.[0])),
-        },
-      ];
+      const status = Number(/\b4\d\d\b/.exec(said)?.[0]);
+      return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(status) }];
+    }
     default:
       return titled($set?.summary);
   }
@@ -80,14 +81,12 @@ function factsOf(
 
 export const places: TranscriptPlaces = {
   folder(profile, cwd) {
-    const index = parseJson(
-      decodeText(readSmall(join(profile, "projects.json")) ?? Buffer.alloc(0)),
-    );
-    const project: unknown = Object(Object(index).projects)[cwd];
-    return typeof project === "string" ? join(profile, "tmp", project, "chats") : undefined;
+    const { projects } = projectsSchema.parse(parseJson(readText(join(profile, "projects.json"))));
+    const project = projects?.[cwd];
+    return project && join(profile, "tmp", project, "chats");
   },
   idOf(path) {
-    const [header = ""] = decodeText(readSmall(path) ?? Buffer.alloc(0)).split("\n", 1);
+    const [header = ""] = readText(path).split("\n", 1);
     return lineSchema.safeParse(parseJson(header)).data?.sessionId;
   },
 };

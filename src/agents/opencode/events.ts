@@ -43,11 +43,13 @@ export const eventSchema = z.object({
   properties: maybe(propertiesSchema),
 });
 
+const MOST_COSTS = 500;
+
 export interface Memory {
   /** Unknown after a restart of Beckon. */
   busy?: boolean;
   error?: Properties["error"];
-  /** The last answer stopped short: at a refusal, or by Escape in the pause before a retry. Neither gives an error. */
+  /** The last answer stopped at a refusal, or at Escape before a retry. Neither gives an error. */
   unfinished?: boolean;
   queued: number;
   contextLimit?: number | undefined;
@@ -65,17 +67,10 @@ export function factsOf(
 ): Fact[] {
   const { id = type, requestID, info, part } = properties;
   switch (type) {
-    case "permission.asked":
-      return [
-        {
-          kind: "asked",
-          id,
-          reason: "permission",
-          actor,
-          caption: captionOf(properties.permission, properties.metadata),
-          paired: true,
-        },
-      ];
+    case "permission.asked": {
+      const caption = captionOf(properties.permission, properties.metadata);
+      return [{ kind: "asked", id, reason: "permission", actor, caption, paired: true }];
+    }
     case "question.asked":
       return [{ kind: "asked", id, reason: "question", actor, paired: true }];
     case "permission.replied":
@@ -89,9 +84,10 @@ export function factsOf(
     case "message.part.updated": {
       const { callID, tool, state } = part ?? {};
       if (!callID || !state || state.status === "pending") return [];
-      // A command that was interrupted can still show a sign of life after idle.
       if (state.status === "running") {
-        return memory.busy === false && !actor
+        // An interrupted command can still report "running" after the session has gone idle.
+        const turnIsOver = memory.busy === false && !actor;
+        return turnIsOver
           ? []
           : [{ kind: "tool-started", id: callID, actor, caption: captionOf(tool, state.input) }];
       }
@@ -101,7 +97,7 @@ export function factsOf(
       ];
     }
     case "session.updated":
-      if (info?.cost !== undefined && memory.costs.size < 500)
+      if (info?.cost !== undefined && memory.costs.size < MOST_COSTS)
         memory.costs.set(actor ?? "", info.cost);
       return memory.costs.size > 0
         ? cost(memory.costs.values().reduce((sum, usd) => sum + usd, 0))
@@ -110,13 +106,13 @@ export function factsOf(
       if (actor && properties.status?.type === "idle") return subagentEnded(actor);
       return actor
         ? [{ kind: "task", task: { id: actor, kind: "subagent" }, running: true }]
-        : fromStatus(properties, memory);
+        : factsOfStatus(properties, memory);
     default:
-      return actor ? [] : ofRoot(type, properties, memory);
+      return actor ? [] : factsOfRoot(type, properties, memory);
   }
 }
 
-function ofRoot(type: string, { info, error, contextLimit }: Properties, memory: Memory): Fact[] {
+function factsOfRoot(type: string, { info, error, contextLimit }: Properties, memory: Memory): Fact[] {
   switch (type) {
     case "session.created":
       return [{ kind: "opened" }];
@@ -142,11 +138,12 @@ function ofRoot(type: string, { info, error, contextLimit }: Properties, memory:
   }
 }
 
-function fromStatus({ status }: Properties, memory: Memory): Fact[] {
+function factsOfStatus({ status }: Properties, memory: Memory): Fact[] {
   const { busy, error, unfinished } = memory;
   if (!status?.type) return [];
   // An error that work follows, such as a full context, did not end the turn.
-  Object.assign(memory, { busy: status.type !== "idle", error: undefined });
+  memory.error = undefined;
+  memory.busy = status.type !== "idle";
   if (memory.busy) return [{ kind: busy ? "worked" : "prompted" }];
   // Idle is sent twice, and the second must not turn an error into done.
   if (busy === false) return [];

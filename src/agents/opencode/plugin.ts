@@ -42,7 +42,8 @@ export interface OpencodeHooks {
 }
 
 /**
- * Runs inside opencode, and sends its events cut down to status. A hook that throws kills the turn (1.19.5), so none can.
+ * Runs inside opencode, and sends its events cut down to status. A hook that throws kills the turn
+ * (1.19.5), so each one is guarded.
  * Its source is copied into the plugin file: it may use nothing from outside its own body.
  */
 export function opencodePlugin(
@@ -63,13 +64,8 @@ export function opencodePlugin(
         info: { role: info.role, finish: info.finish, tokens: { total: info.tokens?.total } },
       };
     }
-    if (
-      type !== "message.part.updated" ||
-      part?.type !== "tool" ||
-      !part.state ||
-      part.state.status === "pending"
-    )
-      return null;
+    const isToolStep = type === "message.part.updated" && part?.type === "tool";
+    if (!isToolStep || !part.state || part.state.status === "pending") return null;
     // A running command repeats its part with each piece of output.
     const step = `${part.callID} ${part.state.status}`;
     if (step === lastStep) return null;
@@ -84,7 +80,8 @@ export function opencodePlugin(
     };
   }
   let lastStep = "";
-  // Each event of a child names its root, so that a Beckon started later takes no child for a session.
+  // Each event of a child names its root, so that a Beckon started later does not take the child
+  // for a session.
   const roots = new Map<string | undefined, string>();
 
   return async (context) => {

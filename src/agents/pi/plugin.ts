@@ -27,17 +27,17 @@ export interface Pi {
 }
 
 /**
- * Runs inside pi, and sends its events cut down to status. pi awaits every handler and dies of a stray rejection (1.10.0).
+ * Runs inside pi, and sends its events cut down to status. pi awaits every handler, and exits on
+ * an unhandled rejection (1.10.0).
  * Its source is copied into the plugin file: it may use nothing from outside its own body.
  */
 export function piPlugin(
   outbox: Outbox,
   safe: (input: unknown) => SafeArguments,
 ): (pi: Pi) => void {
-  const EVENTS =
-    `project_trust session_start session_shutdown input agent_start turn_end agent_before_settle agent_settled
-    tool_execution_start tool_execution_end ui_prompt_start ui_prompt_end session_before_compact session_compact
-    session_compact_failed`.split(/\s+/);
+  const EVENTS = `project_trust session_start session_shutdown input agent_start turn_end
+    agent_before_settle agent_settled tool_execution_start tool_execution_end ui_prompt_start
+    ui_prompt_end session_before_compact session_compact session_compact_failed`.split(/\s+/);
 
   async function forward(type: string, event: PiEvent, context: PiContext): Promise<void> {
     const { reason, kind, outcome, aborted, isError, toolCallId, toolName, streamingBehavior } =

@@ -45,11 +45,12 @@ export const transcript: Transcript<Memory> = {
         ],
       };
     if (type === "session_info") return { at, facts: titled(line.name) };
-    // Lines are stamped after the events that they record, so beside the plugin they would reopen ended turns.
-    const works =
-      !hooked &&
-      (type === "context_edit" || message?.role === "user" || message?.stopReason === "toolUse");
-    return { at, facts: works ? [{ kind: message?.role === "user" ? "prompted" : "worked" }] : [] };
+    // Lines are stamped after the events that they record, so beside the plugin they would reopen
+    // turns that have ended.
+    if (hooked) return { at, facts: [] };
+    if (message?.role === "user") return { at, facts: [{ kind: "prompted" }] };
+    const works = type === "context_edit" || message?.stopReason === "toolUse";
+    return { at, facts: works ? [{ kind: "worked" }] : [] };
   },
 };
 

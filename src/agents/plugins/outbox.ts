@@ -1,13 +1,14 @@
 export interface Outbox {
   /** Queues one event and returns at once. */
   send(event: object): void;
-  /** Resolves when all is sent, or after half a second. For a host that is about to exit. */
+  /** Resolves when all is sent, or after half a second. For an agent that is about to exit. */
   drain(): Promise<void>;
 }
 
 /**
- * Posts a plugin's events in order over a plain socket, which no proxy setting can divert. While Beckon is away it
- * keeps the latest ones, so that a Beckon started later learns of a block. It never throws and never keeps its host alive.
+ * Posts a plugin's events in order over a plain socket, which no proxy setting can divert. While
+ * Beckon is away it keeps the latest ones, so that a Beckon started later learns of a block. It
+ * never throws and never keeps the agent's process alive.
  *
  * Its source is copied into the plugin file: it may use nothing from outside its own body.
  */
@@ -25,8 +26,10 @@ export function openOutbox(
     return new Promise<boolean>((resolve) => {
       const fs = process.getBuiltinModule("node:fs");
       const { url, token, pid, socket: path } = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
-      // After a crash anybody may hold the port. Signal 0 throws unless the watcher lives and is the user's.
-      if (!path && !(pid > 0 && process.kill(pid, 0))) return resolve(false);
+      // After a crash anybody may hold the port. Signal 0 throws unless the watcher lives and is
+      // the user's.
+      const reachesWatcher = path || (pid > 0 && process.kill(pid, 0));
+      if (!reachesWatcher) return resolve(false);
       const { host, port } = new URL(url);
       const forwarded = variables.filter((name) => /^[ -~]+$/.test(process.env[name] ?? ""));
       const head = [
@@ -57,6 +60,7 @@ export function openOutbox(
   async function sendAll(): Promise<void> {
     clearTimeout(retry);
     for (let body = waiting[0]; body !== undefined && (await post(body)); body = waiting[0]) {
+      // A full queue may have dropped this event while it was on its way.
       if (waiting[0] === body) waiting.shift();
     }
     sending = null;
@@ -69,7 +73,8 @@ export function openOutbox(
 
   return {
     send(event) {
-      if (waiting.push(JSON.stringify({ ...event, at: Date.now() })) > KEPT) waiting.shift();
+      waiting.push(JSON.stringify({ ...event, at: Date.now() }));
+      if (waiting.length > KEPT) waiting.shift();
       flush();
     },
     drain: () =>
