@@ -26,7 +26,12 @@ export function adoptTranscripts<Memory>(
   for (const { pid, start, cwd } of running) {
     const sharesFolder = running.some((other) => other.pid !== pid && other.cwd === cwd);
     if (cwd === null || sharesFolder) continue;
-    const subject = { agent: context.agent, host: null, conversation: null, process: { pid, start } };
+    const subject = {
+      agent: context.agent,
+      host: null,
+      conversation: null,
+      process: { pid, start },
+    };
     const row = context.rowOf(subject);
     const hasHooks = row?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
     if (!row || hasHooks) continue;

@@ -60,7 +60,10 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
     case "working":
       return working;
     case "blocked":
-      return [...working, { kind: "asked", id: "report", reason: knownReason(reason), caption: shown }];
+      return [
+        ...working,
+        { kind: "asked", id: "report", reason: knownReason(reason), caption: shown },
+      ];
     case "ready":
       return [];
     case "unknown":

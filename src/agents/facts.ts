@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Fact } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
-import { group, text } from "./fields.ts";
+import { asText, group, text } from "./fields.ts";
 import { safeArguments } from "./safe-arguments.ts";
 
 const EDITS = /edit|write(?!_(stdin|bash|todos))|replace|patch|^create$/i;
@@ -71,6 +71,13 @@ export function titled(title: string | undefined): Fact[] {
 export function replied(reply: string | undefined): Fact[] {
   const line = reply?.match(/\S.*/)?.[0];
   return line ? [{ kind: "text", lastReply: plain(line, 160) }] : [];
+}
+
+/** The end of a turn, from an agent's own word for how it went. */
+export function endedAs(status: unknown): Fact {
+  const said = asText(status);
+  if (/cancel|interrupt|abort/i.test(said)) return { kind: "ended", outcome: "interrupted" };
+  return { kind: "ended", outcome: /error|fail/i.test(said) ? "errored" : "done" };
 }
 
 /** The usual word for a failed request's HTTP status. */

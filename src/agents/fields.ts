@@ -32,6 +32,14 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
+/** The value at a path inside a payload, for a schema or a comparison to check. */
+export function valueAt(value: unknown, ...path: readonly (string | number)[]): unknown {
+  const [key, ...rest] = path;
+  if (key === undefined) return value;
+  const hasKey = typeof value === "object" && value !== null && Object.hasOwn(value, key);
+  return hasKey ? valueAt(Reflect.get(value, key), ...rest) : undefined;
+}
+
 /** A message's content: text, or a list of blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;

@@ -1,4 +1,6 @@
 import type { Agent } from "../agent.ts";
+import { endedAs } from "../facts.ts";
+import { valueAt } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 import { ampSetup } from "./setup.ts";
 
@@ -15,16 +17,11 @@ export const amp: Agent = {
   blindSpots: ["It never reports that it is blocked"],
   adapt: hooksOnly({
     several: true,
-    fields: (raw) => ({ hook_event_name: raw.type, session_id: Object(raw.thread).id }),
+    fields: (raw) => ({ hook_event_name: raw.type, session_id: valueAt(raw, "thread", "id") }),
     events: {
       "session.start": () => [{ kind: "opened" }],
       "agent.start": () => [{ kind: "prompted" }],
-      "agent.end": (_payload, _memory, { status }) => [
-        {
-          kind: "ended",
-          outcome: status === "cancelled" ? "interrupted" : status === "error" ? "errored" : "done",
-        },
-      ],
+      "agent.end": (_payload, _memory, { status }) => [endedAs(status)],
     },
   }),
 };

@@ -1,6 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
-import { asText } from "../fields.ts";
+import { endedAs } from "../facts.ts";
+import { asText, valueAt } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 import { antigravitySetup } from "./setup.ts";
 
@@ -13,23 +14,16 @@ export const antigravity: Agent = {
   adapt: hooksOnly({
     fields: (raw) => ({
       session_id: raw.conversationId,
-      cwd: Object(raw.workspacePaths)[0],
-      tool_name: Object(raw.toolCall).name,
-      tool_input: Object(raw.toolCall).args,
+      cwd: valueAt(raw, "workspacePaths", 0),
+      tool_name: valueAt(raw, "toolCall", "name"),
+      tool_input: valueAt(raw, "toolCall", "args"),
     }),
     events: {
       PreInvocation: () => [{ kind: "prompted" }],
       PostToolUse: EVENTS.PostToolUse,
       Stop(_payload, _memory, { fullyIdle, error, terminationReason }) {
         if (fullyIdle === false) return [{ kind: "worked" }];
-        const why = asText(terminationReason);
-        const failed = error || /error|fail/i.test(why);
-        return [
-          {
-            kind: "ended",
-            outcome: /cancel|interrupt/i.test(why) ? "interrupted" : failed ? "errored" : "done",
-          },
-        ];
+        return [endedAs(`${asText(terminationReason)} ${error ? "error" : ""}`)];
       },
     },
   }),

@@ -40,10 +40,8 @@ const agentStop: Handler = ({ agent_id }) => (agent_id ? [] : [{ kind: "ended", 
 
 const dialect: Dialect = {
   several: true,
-  // A subagent's hooks carry its own id as the session's.
   fields: (raw) => ({
-    session_id:
-      (raw.sessionId === raw.agentId && raw.parentAgentId) || raw.sessionId || raw.session_id,
+    session_id: sessionOf(raw),
     agent_id: raw.agentId ?? raw.agent_id,
     tool_name: raw.toolName ?? raw.tool_name,
     tool_input: raw.toolArgs ?? raw.tool_input,
@@ -62,7 +60,8 @@ const dialect: Dialect = {
     postToolUseFailure: EVENTS.PostToolUseFailure,
     notification: EVENTS.Notification,
     agentStop,
-    // Under these names it runs a project's Claude Code hooks. Its PermissionRequest fires when nobody is asked, too.
+    // Under these names it runs a project's Claude Code hooks. PermissionRequest is left out,
+    // since it also fires when nobody is asked.
     ...{
       SessionStart,
       SessionEnd,
@@ -74,6 +73,26 @@ const dialect: Dialect = {
     },
   },
 };
+
+/** A subagent's hooks carry its own id as the session's. */
+function sessionOf(raw: Record<string, unknown>): unknown {
+  const isSubagent = raw.sessionId === raw.agentId && raw.parentAgentId;
+  return isSubagent ? raw.parentAgentId : raw.sessionId || raw.session_id;
+}
+
+/** Hooks name no call. The transcript does, so beside it they only bring the news sooner. */
+function besideTranscript(fact: Fact): Fact[] {
+  if (fact.kind === "tool-started") return fact.actor ? [] : [{ kind: "worked" }];
+  if (fact.kind === "asked")
+    return [{ kind: "asked", id: "notice", reason: fact.reason, echo: true }];
+  return [fact];
+}
+
+function transcriptOf(context: AdapterContext, session: string): string | undefined {
+  const folders = context.profiles().flatMap((profile) => folderOf(profile, session) ?? []);
+  const folder = folders.find((path) => existsSync(path));
+  return folder && join(folder, "events.jsonl");
+}
 
 function adapt(context: AdapterContext): Adapter {
   const tracker = new Tracker<Memory>(context, () => ({ calls: [], tools: new Map() }), transcript);
@@ -87,27 +106,14 @@ function adapt(context: AdapterContext): Adapter {
       if (!hook) return undefined;
       const { tracked, payload, stamp } = hook;
       const { subject } = tracked;
-      // The parent of a nested subagent is no session either.
-      if (
-        payload.agent_id &&
-        !context.rowOf(subject)?.conversations.some(({ id }) => id === subject.conversation)
-      )
-        return undefined;
-      // Hooks name no call. The transcript does, so where it is followed they only bring the news sooner.
-      const sooner = (fact: Fact): Fact[] => {
-        if (fact.kind === "tool-started") return fact.actor ? [] : [{ kind: "worked" }];
-        return fact.kind === "asked"
-          ? [{ kind: "asked", id: "notice", reason: fact.reason, echo: true }]
-          : [fact];
-      };
-      tracked.emit(stamp, tracked.following ? hook.facts().flatMap(sooner) : hook.facts());
-      if (!tracked.following && subject.conversation !== null && subject.host === null) {
-        const folder = context
-          .profiles()
-          .map((profile) => folderOf(profile, subject.conversation ?? ""))
-          .find((path) => path && existsSync(path));
-        tracked.follow(folder && join(folder, "events.jsonl"));
-      }
+      const conversations = context.rowOf(subject)?.conversations ?? [];
+      const isKnown = conversations.some(({ id }) => id === subject.conversation);
+      // The parent of a nested subagent is a subagent too, and no session.
+      if (payload.agent_id && !isKnown) return undefined;
+      const facts = hook.facts();
+      tracked.emit(stamp, tracked.following ? facts.flatMap(besideTranscript) : facts);
+      if (!tracked.following && subject.conversation !== null && subject.host === null)
+        tracked.follow(transcriptOf(context, subject.conversation));
       return subject;
     },
     reconcile() {

@@ -1,16 +1,13 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
+import { endedAs } from "../facts.ts";
+import { valueAt } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 import { cursorSetup } from "./setup.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
 
-const stop: Handler = (_payload, _memory, { status }) => [
-  {
-    kind: "ended",
-    outcome: status === "aborted" ? "interrupted" : status === "error" ? "errored" : "done",
-  },
-];
+const stop: Handler = (_payload, _memory, { status }) => [endedAs(status)];
 
 export const cursor: Agent = {
   name: "cursor",
@@ -29,7 +26,7 @@ export const cursor: Agent = {
   adapt: hooksOnly({
     fields: (raw) => ({
       session_id: raw.conversation_id ?? raw.session_id,
-      cwd: Object(raw.workspace_roots)[0] ?? raw.cwd,
+      cwd: valueAt(raw, "workspace_roots", 0) ?? raw.cwd,
     }),
     events: {
       sessionStart: EVENTS.SessionStart,

@@ -1,5 +1,6 @@
 import { platform } from "../../platform/current.ts";
 import type { Agent } from "../agent.ts";
+import { valueAt } from "../fields.ts";
 import { hooksOnly } from "../hooked.ts";
 import { relayFx } from "./relay.ts";
 import { fxSetup } from "./setup.ts";
@@ -21,12 +22,15 @@ export const fx: Agent = {
     return canRelay ? { args, relay: await relayFx(report) } : { args };
   },
   adapt: hooksOnly({
-    fields: (raw) => ({ hook_event_name: raw.method, session_id: Object(raw.params).pane_id }),
+    fields: (raw) => ({
+      hook_event_name: raw.method,
+      session_id: valueAt(raw, "params", "pane_id"),
+    }),
     events: {
       "pane.report_agent_session": () => [{ kind: "opened" }],
       "pane.clear_agent_authority": () => [{ kind: "closed", leaving: true }],
       "pane.report_agent"(_payload, _memory, { params }) {
-        switch (Object(params).state) {
+        switch (valueAt(params, "state")) {
           case "working":
             return [{ kind: "prompted" }, { kind: "answered" }];
           case "blocked":

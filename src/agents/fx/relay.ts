@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
-import type { Relay } from "../agent.ts";
 import { newQueue } from "../../system/queue.ts";
+import type { Relay } from "../agent.ts";
 import { anything, maybe, word } from "../fields.ts";
 
 const requestSchema = z.object({

@@ -2,11 +2,11 @@ import type { Reason } from "../../sessions/session.ts";
 import { adoptTranscripts } from "../adopt.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
-import { asText } from "../fields.ts";
+import { asText, valueAt } from "../fields.ts";
 import { type Dialect, readHook } from "../hooked.ts";
 import { Tracker } from "../tracker.ts";
 import { geminiSetup } from "./setup.ts";
-import { strangersAmong, type Titled, titleWatch } from "./title.ts";
+import { processesWithoutConversation, type TitledSession, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
 export const gemini: Agent = {
@@ -20,8 +20,8 @@ export const gemini: Agent = {
     utility: /^(mcp|extensions?|skills?|hooks?)( |$)/,
   },
   blindSpots: [
-    "No hook runs in a folder that is not trusted, so there only the terminal's title shows a request",
-    "Where the terminal's title cannot be read, an approved command looks blocked until it ends or you look at it",
+    "No hook runs in an untrusted folder, so there only the terminal's title shows a request",
+    "With no readable title, an approved command looks blocked until it ends or you look at it",
   ],
   adapt,
 };
@@ -32,28 +32,30 @@ const dialect: Dialect = {
     SessionEnd: EVENTS.SessionEnd,
     BeforeAgent: EVENTS.UserPromptSubmit,
     BeforeTool: EVENTS.PreToolUse,
-    AfterTool: (payload, memory, raw) =>
-      EVENTS[Object(raw.tool_response).error ? "PostToolUseFailure" : "PostToolUse"](
-        payload,
-        memory,
-      ),
+    AfterTool(payload, memory, raw) {
+      const failed = valueAt(raw, "tool_response", "error");
+      return (failed ? EVENTS.PostToolUseFailure : EVENTS.PostToolUse)(payload, memory);
+    },
     AfterAgent: () => [{ kind: "ended", outcome: "done" }],
     Notification({ notification_type }, { calls }, raw) {
       if (notification_type !== "ToolPermission") return [];
-      const type = asText(Object(raw.details).type);
-      const reason: Reason =
-        type === "ask_user" ? "question" : type.includes("plan") ? "plan" : "permission";
+      const reason = reasonOfDialog(asText(valueAt(raw, "details", "type")));
       const id = calls.at(-1)?.id;
       return [{ kind: "asked", id: id ?? "notice", reason, echo: id === undefined }];
     },
   },
 };
 
+function reasonOfDialog(type: string): Reason {
+  if (type === "ask_user") return "question";
+  return type.includes("plan") ? "plan" : "permission";
+}
+
 function adapt(context: AdapterContext): Adapter {
   const tracker = new Tracker<Memory>(context, () => ({ calls: [], hooked: false }), transcript);
   const upkeep = tracker.upkeep();
   const readTitles = titleWatch(context);
-  let strangers: Titled[] = [];
+  let unidentified: TitledSession[] = [];
 
   return {
     ...upkeep,
@@ -61,7 +63,8 @@ function adapt(context: AdapterContext): Adapter {
       const hook = readHook(call, dialect, context, tracker);
       if (!hook) return undefined;
       const { tracked, payload, stamp } = hook;
-      Object.assign(tracked.memory, { hooked: true, unheard: undefined });
+      tracked.memory.hooked = true;
+      tracked.memory.possibleRequest = undefined;
       // The line that makes AfterAgent an error is written just before it.
       tracked.catchUp();
       tracked.emit(stamp, hook.facts());
@@ -70,12 +73,12 @@ function adapt(context: AdapterContext): Adapter {
     },
     tick() {
       readTitles(tracker.values());
-      readTitles(strangers);
+      readTitles(unidentified);
     },
     reconcile() {
       upkeep.reconcile();
       adoptTranscripts(context, tracker, places);
-      strangers = strangersAmong(context, strangers);
+      unidentified = processesWithoutConversation(context, unidentified);
     },
   };
 }

@@ -51,17 +51,27 @@ export function processesWithoutConversation(
   known: readonly TitledSession[],
 ): TitledSession[] {
   return context.running().flatMap(({ pid, start }): TitledSession[] => {
-    const subject = { agent: context.agent, host: null, conversation: null, process: { pid, start } };
+    const subject = {
+      agent: context.agent,
+      host: null,
+      conversation: null,
+      process: { pid, start },
+    };
     const row = context.rowOf(subject);
     if (!row || row.conversations.some(({ id }) => id !== null)) return [];
     const ranBeforeBeckon = row.foundAt - context.startedAt < 1000;
     const at = ranBeforeBeckon ? context.startedAt : row.foundAt;
     const before = known.find((other) => other.subject.process?.pid === pid);
-    return [before ?? { subject, memory: { possibleRequest: { at, reason: "permission", once: true } } }];
+    return [
+      before ?? { subject, memory: { possibleRequest: { at, reason: "permission", once: true } } },
+    ];
   });
 }
 
-async function readTitle(context: AdapterContext, { subject, memory }: TitledSession): Promise<void> {
+async function readTitle(
+  context: AdapterContext,
+  { subject, memory }: TitledSession,
+): Promise<void> {
   const at = context.now();
   const title = subject.process && (await context.title(subject.process));
   const row = context.rowOf(subject);

@@ -34,7 +34,8 @@ const projectsSchema = group({ projects: maybe(z.record(z.string(), word)) });
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
     const line = lineSchema.safeParse(value).data;
-    const isKnown = line && (line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch);
+    const isKnown =
+      line && (line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch);
     if (!isKnown) return null;
     const updatesTools = line.type === "gemini" || textOf(line.content) === CANCELLED;
     if (updatesTools && !memory.hooked) {

@@ -26,6 +26,7 @@ const MOST_CHILDREN = 2000;
 
 function adapt(context: AdapterContext): Adapter {
   const tracker = new Tracker<Memory>(context, () => ({ queued: 0, costs: new Map() }));
+  /** The session at the top of each child session's line of parents. */
   const roots = new Map<string, string>();
 
   return {
@@ -34,7 +35,8 @@ function adapt(context: AdapterContext): Adapter {
       const { type: named, at, root, directory, properties } = eventSchema.parse(call.payload);
       const type = named ?? call.event ?? "";
       const stamp = stampOf(call, at);
-      if ((type === "plugin.init" || type === "dispose") && call.process) {
+      const isAboutProcess = type === "plugin.init" || type === "dispose";
+      if (isAboutProcess && call.process) {
         const tracked = tracker
           .get(subjectOf(call, context, undefined, false))
           .startedIn(directory);
@@ -50,17 +52,10 @@ function adapt(context: AdapterContext): Adapter {
       const tracked = tracker
         .get(subjectOf(call, context, conversation, false))
         .startedIn(directory ?? info?.directory);
-      const facts = factsOf(
-        type,
-        properties,
-        tracked.memory,
-        conversation === session ? undefined : session,
-        tracked.cwd,
-      );
-      tracked.emit(
-        stamp,
-        call.server ? [...facts, { kind: "details", details: { server: call.server } }] : facts,
-      );
+      const actor = conversation === session ? undefined : session;
+      const facts = factsOf(type, properties, tracked.memory, actor, tracked.cwd);
+      if (call.server) facts.push({ kind: "details", details: { server: call.server } });
+      tracked.emit(stamp, facts);
       return tracked.subject;
     },
   };

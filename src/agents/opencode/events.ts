@@ -112,7 +112,11 @@ export function factsOf(
   }
 }
 
-function factsOfRoot(type: string, { info, error, contextLimit }: Properties, memory: Memory): Fact[] {
+function factsOfRoot(
+  type: string,
+  { info, error, contextLimit }: Properties,
+  memory: Memory,
+): Fact[] {
   switch (type) {
     case "session.created":
       return [{ kind: "opened" }];

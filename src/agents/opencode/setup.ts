@@ -10,7 +10,6 @@ export const opencodeSetup: AgentSetup = {
   override: { variable: "XDG_CONFIG_HOME", below: "opencode" },
   hooks: { shape: "plugin", file: "plugins/beckon.js", source: opencodePlugin },
   notes: {
-    install:
-      "Once it has a plugin, opencode downloads the package @opencode-ai/plugin at its next start, and waits for it.",
+    install: "With a plugin, opencode first downloads @opencode-ai/plugin at its next start.",
   },
 };

@@ -112,12 +112,8 @@ function factsOf(event: Event, memory: Memory): Fact[] {
     }
     case "agent_settled":
       memory.tools.clear();
-      return [
-        {
-          kind: "ended",
-          outcome: event.aborted ? "interrupted" : memory.failed ? "errored" : "done",
-        },
-      ];
+      if (event.aborted) return [{ kind: "ended", outcome: "interrupted" }];
+      return [{ kind: "ended", outcome: memory.failed ? "errored" : "done" }];
     case "tool_execution_start":
       memory.tools.set(id, editsOf(event.toolName, event.args, event.ctx?.cwd));
       return [{ kind: "tool-started", id, caption: captionOf(event.toolName, event.args) }];
@@ -127,16 +123,9 @@ function factsOf(event: Event, memory: Memory): Fact[] {
       return [{ kind: "tool-ended", id }, ...edits];
     }
     case "ui_prompt_start": {
-      const inTool = event.kind === "confirm" ? "permission" : "question";
-      return [
-        {
-          kind: "asked",
-          id: "dialog",
-          reason: memory.tools.size > 0 ? inTool : "dialog",
-          paired: true,
-          outlivesTurn: true,
-        },
-      ];
+      const reasonInTool = event.kind === "confirm" ? "permission" : "question";
+      const why = memory.tools.size > 0 ? reasonInTool : "dialog";
+      return [{ kind: "asked", id: "dialog", reason: why, paired: true, outlivesTurn: true }];
     }
     case "ui_prompt_end":
       return [{ kind: "answered", id: "dialog" }];
@@ -144,13 +133,9 @@ function factsOf(event: Event, memory: Memory): Fact[] {
     case "session_before_compact":
       return reason === "manual" ? [{ kind: "prompted" }] : [];
     case "session_compact":
+      return reason === "manual" ? [{ kind: "ended", outcome: "done" }] : [];
     case "session_compact_failed": {
-      const outcome =
-        event.type === "session_compact"
-          ? "done"
-          : event.aborted === false
-            ? "errored"
-            : "interrupted";
+      const outcome = event.aborted === false ? "errored" : "interrupted";
       return reason === "manual" ? [{ kind: "ended", outcome }] : [];
     }
     default:
