@@ -1,16 +1,18 @@
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { agentNamed } from "../agents/catalog.ts";
 import type { Outbox } from "../agents/plugins/outbox.ts";
-import { SETUPS } from "../agents/setups.ts";
+import type { AdapterHealth } from "../engine/runner.ts";
 import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
 import { type AgentReport, inspectAgents } from "../setup/inspect.ts";
 import type { Health } from "../system/health.ts";
 import { run } from "../system/run.ts";
+import { lostCallFault, problemOf, setupFault, sourceFaults } from "./doctor-faults.ts";
 
-export interface AgentCheck
-  extends Pick<AgentReport, "agent" | "label" | "version" | "profiles" | "trusted"> {
+export interface AgentCheck extends Pick<AgentReport, "version" | "trusted"> {
+  agent: string;
+  label: string;
+  profiles: { folder: string; installed: boolean; problem: string | null }[];
   installed: boolean;
   lastEventAt: string | null;
   /** Whether a call through the installed hook arrived. Null where none could be made. */
@@ -24,59 +26,51 @@ export async function checkAgents(running: HealthReport | null): Promise<AgentCh
   const reports = await inspectAgents();
   const sent = await Promise.all(reports.map((report) => (running ? sendProbe(report) : null)));
   const arrived = sent.some(Boolean) ? (await ask<HealthReport>("GET", "/v1/health")).probes : [];
-  return reports.map(({ agent, label, version, profiles, trusted, problem, remedy }, index) => {
-    const probe = sent[index];
-    const roundTrip = probe ? arrived.includes(probe) : null;
-    const { lastHookAt, faults: misread = {} } = running?.agents[agent] ?? {};
-    const fault = (detail: string, mend: string): Health => ({
-      part: agent,
-      ok: false,
-      detail,
-      remedy: mend,
-    });
-    const faults = [
-      ...(problem ? [fault(problem, remedy ?? "")] : []),
-      ...(roundTrip === false
-        ? [
-            fault(
-              "A call through the installed hook did not arrive",
-              `Run \`beckon install ${agent}\`, and check that curl works.`,
-            ),
-          ]
-        : []),
-      ...Object.entries(misread).map(([source, what]) =>
-        fault(
-          `Its ${source} ${source === "adapter" ? "failed" : "is not understood"}: ${what}`,
-          "The other sources carry on. Upgrade Beckon, or report this with the agent's version.",
-        ),
-      ),
-    ];
-    const lastEventAt = lastHookAt ? new Date(lastHookAt).toISOString() : null;
-    const installed = profiles.some((profile) => profile.installed);
-    return {
-      agent,
-      label,
-      version,
-      installed,
-      profiles,
-      trusted,
-      lastEventAt,
-      roundTrip,
-      blindSpots: agentNamed(agent)?.blindSpots ?? [],
-      faults,
-    };
+  return reports.map((report, index) => {
+    const mark = sent[index];
+    const roundTrip = mark ? arrived.includes(mark) : null;
+    return checkOf(report, roundTrip, running?.agents[report.setup.agent]);
   });
 }
 
-/** Sends a payload that changes no session the way that the agent's own go. Returns its mark. */
-async function sendProbe({ agent, command, profiles }: AgentReport): Promise<string | null> {
+function checkOf(
+  report: AgentReport,
+  roundTrip: boolean | null,
+  adapter: AdapterHealth | undefined,
+): AgentCheck {
+  const { setup, version, profiles, trusted } = report;
+  const { agent, label } = setup;
+  const faults = [
+    setupFault(report),
+    roundTrip === false ? lostCallFault(agent) : null,
+    ...sourceFaults(adapter?.faults ?? {}),
+  ];
+  return {
+    agent,
+    label,
+    version,
+    installed: profiles.some((profile) => profile.installed),
+    profiles: profiles.map((profile) => ({
+      folder: profile.folder,
+      installed: profile.installed,
+      problem: problemOf(profile),
+    })),
+    trusted,
+    lastEventAt: adapter?.lastHookAt ? new Date(adapter.lastHookAt).toISOString() : null,
+    roundTrip,
+    blindSpots: agentNamed(agent)?.blindSpots ?? [],
+    faults: faults.flatMap((fault) => (fault ? { part: agent, ok: false, ...fault } : [])),
+  };
+}
+
+/** Sends a payload that changes no session, the way that the agent's own go. Returns its mark. */
+async function sendProbe({ setup, command, profiles }: AgentReport): Promise<string | null> {
   const mark = crypto.randomUUID();
   const payload = { beckon_probe: mark };
-  const hooks = SETUPS.find((setup) => setup.agent === agent)?.hooks;
-  const folder = profiles.find(({ installed }) => installed)?.folder;
+  const file = profiles.find(({ installed }) => installed)?.file;
   if (command) await run(command, { input: JSON.stringify(payload) });
-  else if (folder && hooks?.shape === "plugin")
-    await throughPlugin(join(folder, hooks.file), payload).catch(() => {});
+  else if (file && setup.hooks?.shape === "plugin")
+    await throughPlugin(file, payload).catch(() => {});
   else return null;
   return mark;
 }

@@ -1,3 +1,5 @@
+import { EXAMPLE_AGENT } from "../agents/catalog.ts";
+import { loadConfig } from "../config/load.ts";
 import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
 import { beckonPaths } from "../platform/paths.ts";
@@ -8,6 +10,9 @@ import type { Health } from "../system/health.ts";
 import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
 import { type AgentCheck, checkAgents } from "./doctor-agents.ts";
+
+const NO_AGENTS = `none was found. Install one, or name it: \`beckon install ${EXAMPLE_AGENT}\``;
+const NOT_CHECKED = "Tray, notifications and round trips are checked only while it runs.";
 
 const doctor: Command = async ({ options }) => {
   const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 5000 }).catch(
@@ -30,11 +35,13 @@ const doctor: Command = async ({ options }) => {
       detail: login ? loginPlace() : "off; `beckon switch login on` adds it",
     },
   ];
-  const faults = [...checks, ...agents.flatMap(({ faults }) => faults)].filter(
-    ({ ok }) => !ok,
-  ).length;
-  const none = "– agents: none was found. Install one, or name it: `beckon install claude`";
-  const lines = [...checks.map(line), "", ...(agents.length > 0 ? agents.map(agentLines) : [none])];
+  const allChecks = [...checks, ...agents.flatMap((agent) => agent.faults)];
+  const faults = allChecks.filter(({ ok }) => !ok).length;
+  const lines = [
+    ...checks.map(checkLine),
+    "",
+    ...(agents.length > 0 ? agents.map(agentLines) : [`– agents: ${NO_AGENTS}`]),
+  ];
   console.log(
     options.json ? JSON.stringify({ ok: faults === 0, checks, agents }) : lines.join("\n"),
   );
@@ -49,8 +56,8 @@ const doctor: Command = async ({ options }) => {
 export default doctor;
 
 async function whileStopped(error: unknown): Promise<Health[]> {
-  const { mistake } = await (await import("../config/load.ts")).loadConfig(beckonPaths().config);
-  const detail = `${messageOf(error)} Tray, notifications and round trips are checked only while it runs.`;
+  const { mistake } = await loadConfig(beckonPaths().config);
+  const detail = `${messageOf(error)} ${NOT_CHECKED}`;
   return [
     {
       part: "watcher",
@@ -64,20 +71,16 @@ async function whileStopped(error: unknown): Promise<Health[]> {
   ];
 }
 
-function line({ part, ok, detail, remedy }: Health): string {
-  return `${ok ? "✓" : "✗"} ${part}: ${plain(detail, 600)}${remedy ? `\n    → ${plain(remedy, 600)}` : ""}`;
+function checkLine({ part, ok, detail, remedy }: Health): string {
+  return `${ok ? "✓" : "✗"} ${part}: ${plain(detail, 600)}${remedyLine(remedy)}`;
 }
 
-function agentLines({
-  label,
-  version,
-  installed,
-  trusted,
-  lastEventAt,
-  roundTrip,
-  blindSpots,
-  faults,
-}: AgentCheck): string {
+function remedyLine(remedy: string | undefined): string {
+  return remedy ? `\n    → ${plain(remedy, 600)}` : "";
+}
+
+function agentLines(check: AgentCheck): string {
+  const { label, version, installed, trusted, lastEventAt, roundTrip, blindSpots, faults } = check;
   const facts = [
     version ?? "version unknown",
     installed ? "hooks installed" : "no hooks",
@@ -89,9 +92,7 @@ function agentLines({
   ];
   return [
     `${faults.length === 0 ? "✓" : "✗"} ${label}: ${facts.filter(Boolean).join(", ")}`,
-    ...faults.map(
-      ({ detail, remedy = "" }) => `    ${plain(detail, 600)}\n    → ${plain(remedy, 600)}`,
-    ),
+    ...faults.map(({ detail, remedy }) => `    ${plain(detail, 600)}${remedyLine(remedy)}`),
     ...blindSpots.map((spot) => `    Blind spot: ${spot}`),
   ].join("\n");
 }

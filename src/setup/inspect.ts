@@ -12,110 +12,88 @@ import { currentProfile, hasHooks, profileFolders, rememberedProfiles } from "./
 
 export interface ProfileReport {
   folder: string;
+  /** The file that holds the hooks. */
+  file: string;
   installed: boolean;
-  problem: string | null;
+  /** `install` would choose another folder, since the agent's variable points there. */
+  overridden: boolean;
+  fault: { kind: "out-of-date" } | { kind: "unusable"; cause: string } | null;
 }
 
 export interface AgentReport {
-  agent: string;
-  label: string;
+  setup: AgentSetup;
   version: string | null;
   profiles: ProfileReport[];
   /** Null for an agent that has no trust step, or no hooks yet. */
   trusted: boolean | null;
-  problem: string | null;
-  remedy: string | null;
+  /** The installed hooks call a script that is not there. */
+  scriptIsMissing: boolean;
+  /** A program that the script needs, and that is not there. */
+  missingProgram: string | null;
   /** Runs one installed hook command as the agent would. Null for a plugin. */
   command: string[] | null;
 }
 
-/** The set-up of each agent that is found. It only reads. */
-export function inspectAgents(): Promise<AgentReport[]> {
-  return Promise.all(detectAgents().map(inspect));
+interface InspectedProfile {
+  profile: ProfileReport;
+  entries: Entry[];
 }
 
-async function inspect(setup: AgentSetup): Promise<AgentReport> {
-  const { agent, label, hooks } = setup;
+/** The set-up of each agent that is found. It only reads. */
+export function inspectAgents(): Promise<AgentReport[]> {
+  return Promise.all(detectAgents().map(inspectAgent));
+}
+
+async function inspectAgent(setup: AgentSetup): Promise<AgentReport> {
   const version = await versionOf(setup);
-  const used = [
-    currentProfile(setup),
-    ...rememberedProfiles(agent).filter((folder) => existsSync(folder)),
-  ];
-  const folders = hooks
-    ? profileFolders(agent).filter((folder) => used.includes(folder) || hasHooks(setup, folder))
-    : [];
-  const found = folders.map((folder) => inspectProfile(setup, folder, version));
-  const profiles = found.map(({ profile }) => profile);
-  const withEntries = found.filter(({ entries }) => entries.length > 0);
-  const isTrusted = hooks?.shape === "plugin" ? undefined : hooks?.isTrusted;
-  const trusted =
-    isTrusted && withEntries.length > 0
-      ? withEntries.every(({ profile, entries }) =>
-          isTrusted(fileOf(setup, profile.folder), entries),
-        )
-      : null;
+  const inspected = foldersInUse(setup).map((folder) => inspectProfile(setup, folder, version));
+  const withEntries = inspected.filter(({ entries }) => entries.length > 0);
+  const hooks = setup.hooks?.shape === "plugin" ? null : setup.hooks;
   const entry = withEntries[0]?.entries[0];
-  const [problem = null, remedy = null] = fault(setup, profiles, trusted, entry !== undefined);
+  const needsTrust = entry && hooks?.isTrusted;
   return {
-    agent,
-    label,
+    setup,
     version,
-    profiles,
-    trusted,
-    problem,
-    remedy,
-    command: entry ? shellFor(setup, entry.command) : null,
+    profiles: inspected.map(({ profile }) => profile),
+    trusted: needsTrust
+      ? withEntries.every(({ profile, entries }) => hooks.isTrusted?.(profile.file, entries))
+      : null,
+    scriptIsMissing: entry !== undefined && !existsSync(hookPath(beckonPaths())),
+    missingProgram: (entry && missingForHook()) || null,
+    command: entry && hooks ? platformSetup.inAgentShell(entry.command, hooks) : null,
   };
+}
+
+function foldersInUse(setup: AgentSetup): string[] {
+  if (!setup.hooks) return [];
+  const remembered = rememberedProfiles(setup.agent).filter((folder) => existsSync(folder));
+  const chosen = [currentProfile(setup), ...remembered];
+  return profileFolders(setup.agent).filter(
+    (folder) => chosen.includes(folder) || hasHooks(setup, folder),
+  );
 }
 
 function inspectProfile(
   setup: AgentSetup,
   folder: string,
   version: string | null,
-): { profile: ProfileReport; entries: Entry[] } {
-  const installed = hasHooks(setup, folder);
-  const report = (problem: string | null, entries: Entry[] = []) => ({
-    profile: { folder, installed, problem },
-    entries,
-  });
-  try {
-    const change = installChange(setup, folder, {
-      hook: hookPath(beckonPaths()),
-      platform: platform.name,
-      version,
-    });
-    if (!installed || !change.before) return report(null);
-    const entries = entriesIn(setup, change.before, platform.name);
-    return report(isNeeded(change) ? `The hooks in ${change.file} are out of date` : null, entries);
-  } catch (error) {
-    return report(`${fileOf(setup, folder)} cannot be used: ${causeOf(error)}`);
-  }
-}
-
-function fault(
-  setup: AgentSetup,
-  profiles: ProfileReport[],
-  trusted: boolean | null,
-  runsScript: boolean,
-): string[] {
-  const install = ({ folder }: ProfileReport) => {
-    const elsewhere =
-      setup.override &&
-      folder !== currentProfile(setup) &&
-      !rememberedProfiles(setup.agent).includes(folder);
-    return `run \`beckon install ${setup.agent}\`${elsewhere ? ` without ${setup.override?.variable}` : ""}.`;
+): InspectedProfile {
+  const profile: ProfileReport = {
+    folder,
+    file: fileOf(setup, folder),
+    installed: hasHooks(setup, folder),
+    overridden:
+      folder !== currentProfile(setup) && !rememberedProfiles(setup.agent).includes(folder),
+    fault: null,
   };
-  const faulty = profiles.find(({ problem }) => problem);
-  if (faulty?.problem) return [faulty.problem, `With the file in order, ${install(faulty)}`];
-  const bare = profiles.find(({ installed }) => !installed);
-  if (bare) return [`No hooks are installed in ${bare.folder}`, `To add them, ${install(bare)}`];
-  if (runsScript && !existsSync(hookPath(beckonPaths())))
-    return ["The hook script is missing", "Run `beckon start`, which writes it."];
-  const missing = runsScript && missingForHook();
-  if (missing) return [`The hooks need ${missing}`, `Install ${missing}.`];
-  return trusted === false ? ["The hooks are not trusted yet", setup.notes?.install ?? ""] : [];
-}
-
-function shellFor({ hooks }: AgentSetup, command: string): string[] | null {
-  return hooks && hooks.shape !== "plugin" ? platformSetup.inAgentShell(command, hooks) : null;
+  try {
+    const target = { hook: hookPath(beckonPaths()), platform: platform.name, version };
+    const change = installChange(setup, folder, target);
+    if (!profile.installed || !change.before) return { profile, entries: [] };
+    if (isNeeded(change)) profile.fault = { kind: "out-of-date" };
+    return { profile, entries: entriesIn(setup, change.before, platform.name) };
+  } catch (error) {
+    profile.fault = { kind: "unusable", cause: causeOf(error) };
+    return { profile, entries: [] };
+  }
 }

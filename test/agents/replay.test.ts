@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { RECORDED_AGENTS, replay, rightAnswers, scenariosOf } from "../support/replay.ts";
 
 const COUNTED = ["blocked", "errored", "crashed"];
-/** The screen can be ahead of its signals, and a kill is noticed by a poll and then has to settle. */
+/** The screen can be ahead of its signals, and a kill is found by a poll and has to settle. */
 const LAG_MS = 1500;
 
 describe.each(RECORDED_AGENTS)("the recordings of %s", (agent) => {
@@ -18,7 +18,7 @@ describe.each(RECORDED_AGENTS)("the recordings of %s", (agent) => {
           expect(at - from, `${why}: settled late`).toBeLessThanOrEqual(LAG_MS);
       }
 
-      // The count rises once for each stretch of the screen that needs the user, and at no other time.
+      // The count rises once for each stretch of the screen that needs the user, and never else.
       const shown = checkpoints.map(({ said }) => said);
       const stretches = shown.filter(
         (state, index) => COUNTED.includes(state) && !COUNTED.includes(shown[index - 1]),

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { isTrusted } from "../../src/agents/codex/trust.ts";
+import { setupFault } from "../../src/cli/doctor-faults.ts";
 import { inspectAgents } from "../../src/setup/inspect.ts";
 import { entriesIn, planInstall } from "../../src/setup/plan.ts";
 import { anyHooksInstalled } from "../../src/setup/profiles.ts";
@@ -14,7 +15,11 @@ function inhabited(programs) {
   for (const name of ["HOME", "BECKON_HOME", "PATH"]) vi.stubEnv(name, beckon.env[name]);
   return beckon;
 }
-const reportOn = async (name) => (await inspectAgents()).find(({ agent }) => agent === name);
+async function reportOn(name) {
+  const report = (await inspectAgents()).find(({ setup }) => setup.agent === name);
+  const fault = setupFault(report);
+  return { ...report, problem: fault?.detail ?? null, remedy: fault?.remedy ?? null };
+}
 
 describeOnPosix({ curl: "curl" }, "inspecting the agents", () => {
   it("follows an agent from found to installed, out of date and broken, with a remedy for each", async () => {
@@ -30,7 +35,7 @@ describeOnPosix({ curl: "curl" }, "inspecting the agents", () => {
 
     await beckon.run("install", "claude", "--yes", "--no-login");
     expect(await reportOn("claude")).toMatchObject({
-      profiles: [{ installed: true, problem: null }],
+      profiles: [{ installed: true, fault: null }],
       trusted: null,
       problem: null,
     });
