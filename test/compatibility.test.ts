@@ -48,6 +48,7 @@ it("opens a database of the first format whole", async () => {
     settings: { config: DEFAULT_CONFIG },
     notifier: {},
     lookedAt: async () => [],
+    gitState: outside.gitState,
   });
   watcher.start();
   expect(watcher.snapshot()).toMatchObject(snapshot);

@@ -1,38 +1,36 @@
 // The one place where the parts are joined.
 import { isatty } from "node:tty";
-import type { World } from "../engine/world.ts";
 import { endpointText, readEndpoint } from "../http/endpoint.ts";
 import { serve } from "../http/server.ts";
 import type { Service } from "../http/service.ts";
 import { startNotifier } from "../notify/notifier.ts";
-import { platform } from "../platform/current.ts";
 import type { Paths } from "../platform/paths.ts";
 import { writeHook } from "../setup/hook-script.ts";
 import { repairLogin } from "../setup/login.ts";
 import { Store } from "../store/store.ts";
-import { Failure, messageOf } from "../system/errors.ts";
+import { stackOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import type { Health } from "../system/health.ts";
-import { type Log, openLog } from "../system/log.ts";
+import { openLog } from "../system/log.ts";
+import { lookedAt } from "../terminals/presence.ts";
 import type { MenuCommand } from "../tray/view.ts";
-import { watchFiles } from "../watch/files.ts";
-import { connectSocket } from "../watch/socket.ts";
-import { terminalTimes } from "../watch/terminal-times.ts";
+import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
 import { Icon } from "./icon.ts";
 import { runMenuCommand } from "./menu-commands.ts";
 import { OptIns } from "./opt-ins.ts";
-import type { LookedAt } from "./presence.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
-import { TICK_MS, Watcher } from "./watcher.ts";
+import { fileEventsHealth, systemWorld } from "./system-world.ts";
+import { Watcher } from "./watcher.ts";
 
+const STOP_LIMIT_MS = 3000;
 const NO_TRAY: Health = { part: "tray", ok: true, detail: "off (--no-tray)" };
 
 /** Runs the watcher until it is told to stop. The caller holds the lock. */
 export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const log = openLog(paths.log, (message) => console.error(message));
-  const failed = (error: unknown): void => log(`Unexpected: ${messageOf(error)}`);
+  const failed = (error: unknown): void => log(`Unexpected: ${stackOf(error)}`);
   process.on("uncaughtException", failed).on("unhandledRejection", failed);
   const stopping = Promise.withResolvers<void>();
   // A handler for SIGHUP would undo `nohup`, which takes the output off the terminal.
@@ -41,7 +39,11 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   const clock = new Clock();
   const settings = new Settings(paths, log);
-  const world = await worldOf(clock, settings, log);
+  const world = await systemWorld({
+    now: clock.now,
+    profiles: (agent) => settings.profiles(agent),
+    log,
+  });
   await settings.start(world.files);
   const store = new Store(paths.database, log);
   const click = (command: MenuCommand): void =>
@@ -55,9 +57,15 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       click(id ? { kind: "focus", id } : { kind: "next" });
     },
   });
-  const lookedAt: LookedAt = async (places) =>
-    (await import("../terminals/presence.ts")).lookedAt(places, world.table);
-  const watcher: Watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
+  const watcher: Watcher = new Watcher({
+    world,
+    clock,
+    store,
+    settings,
+    notifier,
+    lookedAt: (places) => lookedAt(places, world.table),
+    gitState,
+  });
   const optIns = new OptIns(watcher.engine, store, paths.home);
   const icon = withTray
     ? new Icon(settings, { home: paths.home, log, onCommand: click })
@@ -69,7 +77,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     health: async () => [
       icon?.health() ?? NO_TRAY,
       await notifier.health(),
-      watchHealth(world),
+      fileEventsHealth(world),
       ...optIns.health(),
     ],
     hostOfToken: (token) => optIns.hostOfToken(token),
@@ -85,10 +93,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await service.reloadRemotes();
   await Promise.try(() => writeHook(paths)).catch(failed);
   advertise(process.pid);
-  console.log(
-    `Beckon is watching at ${server.url}${settings.hooksInstalled ? "" : "\nNo hooks are installed yet: run `beckon install`."}`,
-  );
-  const ticker = setInterval(() => watcher.tick().catch(failed), TICK_MS);
+  console.log(`Beckon is watching at ${server.url}`);
+  if (!settings.hooksInstalled) console.log("No hooks are installed yet: run `beckon install`.");
 
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
@@ -103,52 +109,12 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
 
   await stopping.promise;
-  clearInterval(ticker);
   await Promise.try(advertise, 0).catch(failed);
   watcher.stop();
   store.flush();
   await Promise.race([
     Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), optIns.stop()]),
-    Bun.sleep(3000),
+    Bun.sleep(STOP_LIMIT_MS),
   ]);
   store.close();
-}
-
-async function worldOf(clock: Clock, settings: Settings, log: Log): Promise<World> {
-  const table = platform.processes();
-  await table.refresh();
-  return {
-    now: clock.now,
-    table,
-    root: processRoot(),
-    files: watchFiles(platform.reportsAppends),
-    profiles: (agent) => settings.profiles(agent),
-    connect: connectSocket,
-    title: async (place) => (await import("../terminals/title.ts")).readTitle(place, table),
-    terminalTimes,
-    log,
-  };
-}
-
-/** A value that is no pid must not widen the search to every process. */
-function processRoot(): number | null {
-  const given = process.env.BECKON_PROCESS_ROOT;
-  if (given && !/^\d+$/.test(given))
-    throw new Failure(
-      `BECKON_PROCESS_ROOT is "${given}", which is no process id.`,
-      "Unset it, or give a number.",
-    );
-  return given ? Number(given) : null;
-}
-
-function watchHealth({ files }: World): Health {
-  const refused = files.refused();
-  if (refused === 0) return { part: "file events", ok: true, detail: "working" };
-  const remedy = "Raise fs.inotify.max_user_watches and max_user_instances, then restart Beckon.";
-  return {
-    part: "file events",
-    ok: false,
-    detail: `the system refused to watch ${refused} paths, so they are polled`,
-    remedy,
-  };
 }

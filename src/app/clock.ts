@@ -1,11 +1,20 @@
+import { type Cancel, MINUTE_MS, SYSTEM_TIMERS, type Timers } from "./timers.ts";
+
+/** A smaller step back is waited out. */
 const SET_BACK_MS = 2000;
 
-/** The wall clock, and a word when it is set back. Set forward, it cannot be told from sleep, and is treated as that. */
+/**
+ * The wall clock, which tells when it is set back. A step forward cannot be told from sleep, and is
+ * treated as that.
+ */
 export class Clock {
   onSetBack: (byMs: number) => void = () => {};
   private last: number;
 
-  constructor(private readonly wall: () => number = Date.now) {
+  constructor(
+    private readonly wall: () => number = Date.now,
+    readonly timers: Timers = SYSTEM_TIMERS,
+  ) {
     this.last = wall();
   }
 
@@ -22,11 +31,11 @@ export class Clock {
 
 /** One timer for a deadline that keeps changing. */
 export class Alarm {
-  private timer: Timer | undefined;
+  private cancel: Cancel | undefined;
   private at = Number.POSITIVE_INFINITY;
 
   constructor(
-    private readonly now: () => number,
+    private readonly clock: Clock,
     private readonly ring: () => void,
   ) {}
 
@@ -36,17 +45,15 @@ export class Alarm {
     this.clear();
     this.at = at;
     // Timers stand still in sleep and overflow after 24 days, so a long wait is taken in steps.
-    this.timer = setTimeout(
-      () => {
-        this.clear();
-        this.ring();
-      },
-      Math.min(Math.max(0, Math.ceil(at - this.now())), 60_000),
-    );
+    const waitMs = Math.min(Math.max(0, Math.ceil(at - this.clock.now())), MINUTE_MS);
+    this.cancel = this.clock.timers.after(waitMs, () => {
+      this.clear();
+      this.ring();
+    });
   }
 
   clear(): void {
-    clearTimeout(this.timer);
+    this.cancel?.();
     this.at = Number.POSITIVE_INFINITY;
   }
 }

@@ -1,6 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import type { Health } from "../system/health.ts";
+import { newQueue } from "../system/queue.ts";
 import type { Tray, TrayOptions } from "../tray/tray.ts";
 import type { Settings } from "./settings.ts";
 
@@ -8,7 +9,7 @@ import type { Settings } from "./settings.ts";
 export class Icon {
   private tray: Tray | undefined;
   private backend: Config["tray"] | undefined;
-  private switching: Promise<void> = Promise.resolve();
+  private readonly queue = newQueue();
 
   constructor(
     private readonly settings: Settings,
@@ -16,7 +17,7 @@ export class Icon {
   ) {}
 
   configure(): Promise<void> {
-    return this.inTurn(this.settings.config.tray);
+    return this.switchTo(this.settings.config.tray);
   }
 
   show(snapshot: Snapshot): void {
@@ -35,18 +36,17 @@ export class Icon {
   }
 
   stop(): Promise<void> {
-    return this.inTurn(undefined);
+    return this.switchTo(undefined);
   }
 
-  private inTurn(backend: Config["tray"] | undefined): Promise<void> {
-    const change = async (): Promise<void> => {
+  private switchTo(backend: Config["tray"] | undefined): Promise<void> {
+    return this.queue(async () => {
       if (backend === this.backend) return;
       await this.tray?.stop();
+      // The tray and its bus library are loaded only by a Beckon that shows an icon.
       this.tray =
         backend && (await import("../tray/tray.ts")).startTray({ ...this.options, backend });
       this.backend = backend;
-    };
-    this.switching = this.switching.then(change, change);
-    return this.switching;
+    });
   }
 }

@@ -1,10 +1,12 @@
+import { openInBrowser } from "../board/open.ts";
 import type { Service, Visit } from "../http/service.ts";
 import type { Notifier } from "../notify/notifier.ts";
 import { placeWords } from "../sessions/words.ts";
+import { openSetup } from "../setup/interactive.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { MenuCommand } from "../tray/view.ts";
 
-/** Carries out a click. A menu has no place for an answer, so what falls short is told in a notification. */
+/** Carries out a click. A menu has no place for an answer, so a failure is a notification. */
 export async function runMenuCommand(
   command: MenuCommand,
   service: Service,
@@ -53,14 +55,13 @@ async function carryOut(
     case "switch":
       return void (await service.turn(command.name, command.on));
     case "setup":
-      return void (await (await import("../setup/interactive.ts")).openSetup());
+      return void (await openSetup());
     case "quit":
       return void service.stop();
   }
 }
 
 async function openBoard(url: string): Promise<undefined> {
-  const { openInBrowser } = await import("../board/open.ts");
   if (!(await openInBrowser(url)))
     throw new Failure("No browser opened", "Run `beckon open --print` for the board's address.");
 }

@@ -4,14 +4,14 @@ import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
-import type { Pusher } from "../notify/push.ts";
-import type { Links } from "../remote/links.ts";
-import type { Snapshot } from "../sessions/session.ts";
+import { type Pusher, startPush } from "../notify/push.ts";
+import { type Links, startLinks } from "../remote/links.ts";
+import type { Session, Snapshot } from "../sessions/session.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
-import type { Mark, TmuxMarks } from "../terminals/tmux-marks.ts";
+import { type Mark, tmuxMarks as startMarks, type TmuxMarks } from "../terminals/tmux-marks.ts";
 
-/** The opt-in parts. Each is loaded when it is first wanted, so that it costs nothing until then. */
+/** The parts that the user turns on: pushes, marks in tmux and links to hosts. */
 export class OptIns {
   private pusher: Pusher | undefined;
   private marks: TmuxMarks | undefined;
@@ -27,15 +27,12 @@ export class OptIns {
   async configure({ push, tmuxMarks }: Config): Promise<void> {
     const { table, log } = this.engine.world;
     if (push.ntfy || push.webhook || push.command) {
-      const { startPush } = await import("../notify/push.ts");
       const pushed = this.store.loadNote("pushed", z.record(z.string(), z.string())) ?? {};
       this.pusher ??= startPush({ log, pushed, remember: (now) => this.note("pushed", now) });
     }
-    // The note tells a Beckon that follows a killed one that there are marks to take away.
-    if (tmuxMarks === this.marking && (tmuxMarks || !this.store.loadNote("marking", z.boolean())))
-      return;
-    const loaded = await import("../terminals/tmux-marks.ts");
-    this.marks ??= loaded.tmuxMarks(table, log);
+    const leftByKilledRun = !tmuxMarks && this.store.loadNote("marking", z.boolean());
+    if (tmuxMarks === this.marking && !leftByKilledRun) return;
+    this.marks ??= startMarks(table, log);
     this.marking = false;
     await this.marks.clear();
     this.marking = tmuxMarks;
@@ -45,28 +42,13 @@ export class OptIns {
   show(snapshot: Snapshot, config: Config): void {
     this.pusher?.update(snapshot, config.push);
     if (!this.marking) return;
-    const marks = snapshot.sessions.flatMap(
-      ({ id, state, needsAttention, headless, parent }): Mark[] => {
-        const row = this.engine.withId(id);
-        const place = row && !headless && parent === null && state !== "exited" && placeOf(row);
-        const busy = state === "working" || state === "background";
-        return place
-          ? [
-              {
-                place,
-                mark: needsAttention || state === "blocked" ? "waiting" : busy ? "working" : null,
-              },
-            ]
-          : [];
-      },
-    );
+    const marks = snapshot.sessions.flatMap((session) => this.markOf(session) ?? []);
     this.marks?.show(marks, snapshot.attention);
   }
 
   async reloadRemotes(port: number): Promise<void> {
     if (this.links) return this.links.reload();
     if (!existsSync(join(this.home, "remotes.json"))) return;
-    const { startLinks } = await import("../remote/links.ts");
     const onLink = (host: string, up: boolean): void => this.engine.link(host, up);
     this.links ??= startLinks({ home: this.home, port, log: this.engine.world.log, onLink });
   }
@@ -82,6 +64,16 @@ export class OptIns {
   async stop(): Promise<void> {
     this.pusher?.stop();
     await Promise.all([this.marking && this.marks?.clear(), this.links?.stop()]);
+  }
+
+  private markOf(session: Session): Mark | null {
+    const { id, state, needsAttention } = session;
+    const ownsPane = !session.headless && session.parent === null;
+    const row = this.engine.withId(id);
+    const place = row && ownsPane && state !== "exited" && placeOf(row);
+    if (!place) return null;
+    if (needsAttention || state === "blocked") return { place, mark: "waiting" };
+    return { place, mark: state === "working" || state === "background" ? "working" : null };
   }
 
   private note(key: string, value: unknown): void {

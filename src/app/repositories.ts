@@ -1,6 +1,9 @@
 import type { Engine } from "../engine/engine.ts";
 import { isMidTurn, type Row, type Shown } from "../sessions/row.ts";
-import { gitState } from "../watch/git.ts";
+import type { gitState } from "../watch/git.ts";
+import type { Timers } from "./timers.ts";
+
+export type GitState = typeof gitState;
 
 /** Asks git about a session's folder when the session appears and when a turn ends, one folder at a time. */
 export class Repositories {
@@ -8,7 +11,11 @@ export class Repositories {
   private readonly askedAbout = new WeakMap<Row, string>();
   private busy = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(
+    private readonly engine: Engine,
+    private readonly timers: Timers,
+    private readonly gitState: GitState,
+  ) {}
 
   changed(row: Row, before: Shown | null): void {
     const { cwd, headless } = row.surroundings;
@@ -20,13 +27,13 @@ export class Repositories {
     if (this.busy) return;
     this.busy = true;
     // The pause lets the sessions of one burst share an answer, and keeps git off the way to the icon.
-    setTimeout(() => void this.work(), 200);
+    this.timers.after(200, () => void this.work());
   }
 
   private async work(): Promise<void> {
     for (const [cwd, rows] of [...this.waiting]) {
       this.waiting.delete(cwd);
-      const surroundings = await gitState(cwd);
+      const surroundings = await this.gitState(cwd);
       for (const row of rows) {
         if (
           row.surroundings.cwd !== cwd ||
@@ -38,6 +45,6 @@ export class Repositories {
       }
     }
     this.busy = this.waiting.size > 0;
-    if (this.busy) setTimeout(() => void this.work(), 200);
+    if (this.busy) this.timers.after(200, () => void this.work());
   }
 }

@@ -2,7 +2,9 @@ import { statSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
 import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
 import type { Paths } from "../platform/paths.ts";
+import { loginEnabled } from "../setup/login.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
+import { setSwitch } from "../setup/switches.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import type { Files } from "../watch/files.ts";
@@ -42,14 +44,14 @@ export class Settings {
 
   /** Reads what other programs may have changed with no sign in Beckon's own files. */
   async lookAround(): Promise<void> {
-    const before = [this.hooksInstalled, this.login];
+    const { hooksInstalled, login } = this;
     this.hooksInstalled = anyHooksInstalled();
-    this.login = await (await import("../setup/login.ts")).loginEnabled();
-    if (before[0] !== this.hooksInstalled || before[1] !== this.login) this.onChange();
+    this.login = await loginEnabled();
+    if (hooksInstalled !== this.hooksInstalled || login !== this.login) this.onChange();
   }
 
   async turn(name: Switch, on: boolean): Promise<void> {
-    await (await import("../setup/switches.ts")).setSwitch(this.paths.config, name, on);
+    await setSwitch(this.paths.config, name, on);
     await Promise.all([this.reload(), this.lookAround()]);
   }
 

@@ -1,20 +1,23 @@
 import * as z from "zod/mini";
+import type { Agent } from "../agents/agent.ts";
 import { Engine } from "../engine/engine.ts";
 import type { World } from "../engine/world.ts";
 import type { Notifier } from "../notify/notifier.ts";
+import type { RosterListener } from "../sessions/roster.ts";
 import type { Row, Shown } from "../sessions/row.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import { snapshotOf, type View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
+import { stackOf } from "../system/errors.ts";
 import { Announcer } from "./announcer.ts";
 import { Alarm, type Clock } from "./clock.ts";
 import { type LookedAt, Presence } from "./presence.ts";
 import { Recorder } from "./recorder.ts";
-import { Repositories } from "./repositories.ts";
+import { type GitState, Repositories } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
+import { DAY_MS, MINUTE_MS, Schedule, SECOND_MS, TICK_MS } from "./timers.ts";
 
-export const TICK_MS = 500;
-/** Snapshots are at least this far apart, so that a storm of hooks costs the same however many sessions there are. */
+/** The least time between two snapshots, which bounds the cost of a flood of hooks. */
 const PUBLISH_MS = 25;
 /** A tick this late means that the machine slept. */
 const SLEPT_MS = 10_000;
@@ -26,14 +29,18 @@ export interface WatcherParts {
   settings: Settings;
   notifier: Notifier;
   lookedAt: LookedAt;
+  gitState: GitState;
+  /** All of them, unless told. */
+  agents?: readonly Agent[];
 }
 
-/** Drives the engine by the clock, and passes each change on: to the store, the announcer and whoever listens. */
+/** Drives the engine by the clock, and tells the store, the announcer and listeners of changes. */
 export class Watcher {
   readonly engine: Engine;
   readonly announcer: Announcer;
   readonly recorder: Recorder;
   readonly presence: Presence;
+  readonly schedule: Schedule;
   private readonly repositories: Repositories;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
   private readonly published = new WeakMap<Row, View>();
@@ -42,22 +49,25 @@ export class Watcher {
   private stale = true;
   private announceAt = 0;
   private tickedAt: number;
-  private ticks = 0;
 
   constructor(private readonly parts: WatcherParts) {
     const { world, clock, store, settings } = parts;
     this.recorder = new Recorder(store);
-    this.engine = new Engine(world, settings.config, {
+    const listener: RosterListener = {
       changed: (row, view, before) => this.changed(row, view, before),
       removed: (row) => {
         this.recorder.removed(row, world.now());
         this.publishSoon();
       },
-    });
+    };
+    this.engine = new Engine(world, settings.config, listener, parts.agents);
     this.announcer = new Announcer(parts.notifier, store, world.log, this.engine.startedAt);
     this.presence = new Presence(this.engine, () => settings.config, parts.lookedAt);
-    this.repositories = new Repositories(this.engine);
-    this.alarm = new Alarm(world.now, () => this.wake());
+    this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
+    this.alarm = new Alarm(clock, () => this.publishIfDue());
+    this.schedule = new Schedule(clock.timers, (error) =>
+      world.log(`Unexpected: ${stackOf(error)}`),
+    );
     this.tickedAt = world.now();
     clock.onSetBack = (byMs) => this.shift(byMs);
   }
@@ -70,27 +80,7 @@ export class Watcher {
     store.prune(world.now());
     this.noteAlive();
     this.publishSoon();
-  }
-
-  /** Every half second. */
-  async tick(): Promise<void> {
-    const { world, store, settings } = this.parts;
-    const now = world.now();
-    const count = ++this.ticks;
-    const slept = now - this.tickedAt > SLEPT_MS;
-    if (slept) this.woke(now);
-    this.tickedAt = now;
-    this.engine.tick();
-    if (count % 2 === 0) this.presence.poll();
-    if (count % 120 === 0) this.noteAlive();
-    if (count % 172_800 === 0) store.prune(now);
-    if (store.takeReplaced()) this.refresh();
-    this.recorder.tick(count % 10 === 0);
-    if (count % 10 !== 0 && !slept) return;
-    await world.table.refresh();
-    this.engine.discover(count % 120 === 0);
-    if (count % 30 === 0) this.engine.reread();
-    if (count % 120 === 0) await settings.lookAround();
+    this.scheduleJobs();
   }
 
   snapshot(): Snapshot {
@@ -114,10 +104,42 @@ export class Watcher {
   }
 
   stop(): void {
+    this.schedule.stop();
     this.alarm.clear();
     this.listeners.clear();
     this.engine.stop();
     this.noteAlive();
+  }
+
+  private scheduleJobs(): void {
+    const { engine, schedule } = this;
+    const { world, store, settings } = this.parts;
+    schedule.every(TICK_MS, () => this.tick());
+    schedule.every(SECOND_MS, () => this.presence.poll());
+    schedule.every(5 * SECOND_MS, () => this.discover());
+    schedule.every(5 * SECOND_MS, () => this.recorder.tick(true));
+    schedule.every(15 * SECOND_MS, () => engine.reread());
+    schedule.every(MINUTE_MS, () => engine.searchAllNext());
+    schedule.every(MINUTE_MS, () => this.noteAlive());
+    schedule.every(MINUTE_MS, () => settings.lookAround());
+    schedule.every(DAY_MS, () => store.prune(world.now()));
+    schedule.start();
+  }
+
+  private async tick(): Promise<void> {
+    const now = this.parts.world.now();
+    const slept = now - this.tickedAt > SLEPT_MS;
+    if (slept) this.woke(now);
+    this.tickedAt = now;
+    this.engine.tick();
+    if (this.parts.store.takeReplaced()) this.refresh();
+    this.recorder.tick(false);
+    if (slept) await this.discover();
+  }
+
+  private async discover(): Promise<void> {
+    await this.parts.world.table.refresh();
+    this.engine.discover();
   }
 
   private changed(row: Row, view: View, before: Shown | null): void {
@@ -125,18 +147,19 @@ export class Watcher {
     this.recorder.changed(row, view, before, now);
     this.repositories.changed(row, before);
     this.alarm.set(this.engine.dueAt);
-    if (before?.state === row.shown.state && Bun.deepEquals(view, this.published.get(row))) return;
+    const sameState = before?.state === row.shown.state;
+    if (sameState && Bun.deepEquals(view, this.published.get(row))) return;
     this.published.set(row, view);
-    if (before?.state === row.shown.state || !this.presence.matters(row)) {
+    if (sameState || !this.presence.matters(row)) {
       this.publishSoon();
       return;
     }
-    // The answer is usually there at once, and then the badge never counts a pane that the user is looking at.
+    // Presence usually answers within this wait, so the icon never counts the pane that is in front.
     this.publishSoon(now + PUBLISH_MS);
-    setImmediate(() => void this.presence.ask().then(() => this.publishSoon()));
+    this.parts.clock.timers.after(0, () => void this.presence.ask().then(() => this.publishSoon()));
   }
 
-  private wake(): void {
+  private publishIfDue(): void {
     const { world, settings } = this.parts;
     this.engine.advance();
     const now = world.now();
@@ -145,7 +168,8 @@ export class Watcher {
       const { pause } = this.announcer;
       this.announceAt = this.announcer.step(views, settings.config, now);
       if (this.stale || pause !== this.announcer.pause) {
-        Object.assign(this, { stale: false, publishedAt: now });
+        this.stale = false;
+        this.publishedAt = now;
         const snapshot = snapshotOf(views, this.announcer.pause);
         for (const listener of this.listeners) listener(snapshot);
       }

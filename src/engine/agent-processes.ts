@@ -8,7 +8,7 @@ export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
 
 interface Known extends Pick<ProcessInfo, "start" | "name"> {
   as: Recognized | null;
-  /** It cannot become an agent, so only a thorough search reads it again. */
+  /** It cannot become an agent, so searches pass over it. */
   skipped?: boolean;
   outsideRoot?: boolean;
   /** False for an agent's process that is not to be a row. */
@@ -74,9 +74,9 @@ export class AgentProcesses {
 
   /**
    * Searches the whole table for the agents' terminal processes. A process that was no agent at two
-   * searches, and has no terminal in which it could become one, is left to a `thorough` search.
+   * searches, and has no terminal in which it could become one, is skipped until `forgetSkips`.
    */
-  scan(thorough = false): Map<Agent, RunningAgent[]> {
+  scan(): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
     const present = new Set(pids);
     for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
@@ -84,7 +84,7 @@ export class AgentProcesses {
     this.scanned.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
-      const info = thorough || !before?.skipped ? this.table.get(pid) : undefined;
+      const info = before?.skipped ? undefined : this.table.get(pid);
       if (!info) continue;
       this.scanned.set(pid, info.start);
       const unchanged = before?.start === info.start && before.name === info.name;
@@ -96,6 +96,11 @@ export class AgentProcesses {
         this.found.set(known.as.agent, [...this.running(known.as.agent), known.running]);
     }
     return this.found;
+  }
+
+  /** A skipped pid may be another process's by now. */
+  forgetSkips(): void {
+    for (const known of this.known.values()) known.skipped = false;
   }
 
   /** The command line of a process outside the root is never read. */

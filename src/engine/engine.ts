@@ -155,10 +155,10 @@ export class Engine {
     this.advance();
   }
 
-  /** Searches the process table for agents. A `thorough` search skips no process. */
-  discover(thorough = false): void {
+  /** Searches the process table for agents. */
+  discover(): void {
     const { processes, intake } = this.parts;
-    const running = processes.scan(thorough);
+    const running = processes.scan();
     this.liveness.check((process) => processes.livedAtScan(process));
     this.runners.each((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
@@ -169,6 +169,11 @@ export class Engine {
     }
     this.restoration.dropStaleStatus();
     this.advance();
+  }
+
+  /** Makes the next `discover` read also the processes that it has learnt to skip. */
+  searchAllNext(): void {
+    this.parts.processes.forgetSkips();
   }
 
   /** Reads every watched file again, since file events can be lost. */

@@ -11,7 +11,11 @@ export function openLog(path: string, also: Log = () => {}): Log {
   return (message) => {
     if (message === last) return;
     last = message;
-    const line = message.replace(/\p{Cc}+/gu, " ");
+    // Further lines, as of a stack, are indented, so that none can pass for an entry of its own.
+    const line = message
+      .split("\n")
+      .map((part) => part.replace(/\p{Cc}+/gu, " ").trim())
+      .join("\n    ");
     try {
       also(line);
       if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_BYTES)

@@ -48,9 +48,9 @@ it("binds each thread to its own terminal, although the server's hooks carry the
 });
 
 it("shows blocks that began before Beckon did, and announces none", async () => {
-  world.engine.stop();
+  world.stop();
   for (const thread of ["one", "two"]) await status(thread, WAITING);
-  world.boot([]);
+  world.boot();
   await world.pass(10_000);
   expect(rows()).toEqual(["200 one blocked", "201 two blocked"]);
   expect(world.notices).toEqual([]);

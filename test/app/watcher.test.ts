@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { Clock } from "../../src/app/clock.ts";
-import { TICK_MS, Watcher } from "../../src/app/watcher.ts";
+import { Watcher } from "../../src/app/watcher.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { Store } from "../../src/store/store.ts";
 import { TestWorld } from "../support/world.ts";
@@ -26,10 +26,17 @@ function start() {
   const notifier = { show: async ({ title }) => shown.push(title), withdraw: async () => {} };
   const lookedAt = async (places) => places.map(() => asked++ >= 0 && looking);
   store = new Store(join(outside.home, "beckon.db"), () => {});
-  watcher = new Watcher({ world, clock, store, settings, notifier, lookedAt });
+  watcher = new Watcher({
+    world,
+    clock,
+    store,
+    settings,
+    notifier,
+    lookedAt,
+    gitState: outside.gitState,
+  });
   watcher.subscribe(({ attention }) => counts.push(attention));
   watcher.start();
-  setInterval(() => watcher.tick(), TICK_MS);
 }
 
 beforeEach(async () => {

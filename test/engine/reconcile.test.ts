@@ -58,7 +58,7 @@ describe("discovery", () => {
 
   it("shows a Claude that was blocked before Beckon started, and announces nothing", async () => {
     const claude = claudeIn(world, { pid: 200 });
-    world.engine.stop();
+    world.stop();
     claude
       .line(said("go", { origin: { kind: "human" } }))
       .status("waiting", { waitingFor: "input needed" });
@@ -156,8 +156,6 @@ describe("silence", () => {
 
   it("does not count the time asleep", async () => {
     world.now += 8 * 3_600_000;
-    world.tickAt = world.now;
-    world.engine.woke();
     await world.pass(50_000);
     expect(world.row.state).toBe("working");
   });

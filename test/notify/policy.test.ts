@@ -1,5 +1,4 @@
 import { beforeEach, describe, expect, it } from "vitest";
-import { stillTrue } from "../../src/notify/policy.ts";
 import { speechOf } from "../../src/notify/wording.ts";
 import { TestWorld } from "../support/world.ts";
 
@@ -46,7 +45,7 @@ describe("announcing", () => {
     for (const name of ["a", "b", "c", "d"]) await report(name, "blocked", 700);
     await report("b", "working", 10_000);
     expect(world.titlesShown).toEqual(["3 agents need attention"]);
-    expect(stillTrue(world.memory, world.engine.views())[0].session.name).toBe("a");
+    expect(world.clicked.session.name).toBe("a");
   });
 
   it("gathers for five seconds at most", async () => {
@@ -61,6 +60,7 @@ describe("announcing", () => {
     await report("a", "working", 1000);
     expect(world.notices).toHaveLength(1);
     world.act("dismiss", world.rows[0]);
+    await world.pass(100);
     expect(world.notices[1]).toBeNull();
   });
 
@@ -139,16 +139,16 @@ describe("announcing", () => {
   });
 
   it("gives one summary when a pause ends", async () => {
-    world.paused = true;
+    world.pause(true);
     for (const name of ["a", "b", "c"]) await report(name, "blocked", 400_000);
-    world.paused = false;
+    world.pause(false);
     await world.pass(600_000);
     expect(world.titlesShown).toEqual(["3 agents need attention"]);
   });
 
   it("gives one summary after sleep", async () => {
     for (const name of ["a", "b"]) await report(name, "blocked", 30_000);
-    world.tickAt = world.now += 8 * 3_600_000;
+    world.now += 8 * 3_600_000;
     await world.pass(600_000);
     expect(world.titlesShown.slice(2)).toEqual(["2 agents need attention"]);
   });

@@ -1,13 +1,13 @@
-// The real engine, adapters and notification policy on a fake clock and process table, with real files.
+// The real watcher, with its engine, adapters, store and notification policy. Its clock, timers and
+// process table are fake, and its files are real.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { agentNamed } from "../../src/agents/catalog.ts";
+import { Clock } from "../../src/app/clock.ts";
+import { Watcher } from "../../src/app/watcher.ts";
 import { configSchema } from "../../src/config/schema.ts";
-import { Engine } from "../../src/engine/engine.ts";
-import { decide } from "../../src/notify/policy.ts";
-import { noticeOf } from "../../src/notify/wording.ts";
-import { snapshotOf } from "../../src/sessions/view.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
+import { Store } from "../../src/store/store.ts";
 import { tempFolder } from "./beckon.ts";
 
 export const SHELL = 50;
@@ -24,32 +24,64 @@ export class TestWorld {
   notices = [];
   /** Each change of the rows' states or of the count. */
   timeline = [];
-  paused = false;
+  /** The pids whose panes the user has in front. */
+  inFront = new Set();
+  timers = new Set();
+  gitState = async () => ({ branch: null, changes: null });
   writes = 0;
 
   constructor({ now = Date.parse("2026-06-01T09:00:00Z"), settings = {}, agents } = {}) {
-    Object.assign(this, { now, agents, config: configSchema.parse(settings) });
+    const config = configSchema.parse({ respectDoNotDisturb: false, sound: false, ...settings });
+    Object.assign(this, { now, agents, config });
     this.spawn(SHELL, ["bash"], { parent: 1 });
-    this.boot([]);
+    this.boot();
   }
 
-  /** Starts the engine, as Beckon does with its stored rows. */
-  boot(rows, told = {}) {
-    const listener = { changed() {}, removed() {} };
-    this.engine = new Engine(this.ports(), this.config, listener, this.agents);
-    this.memory = { startedAt: this.now, told, gathering: null, onScreen: [] };
-    this.engine.start(rows);
-    this.ticks = 0;
-    this.tickAt = this.now + 500;
+  /** Starts the watcher, on an empty store unless one is given. */
+  boot(store = new Store(":memory:", (message) => this.log.push(message))) {
+    const timer = (ms, work, repeats) => {
+      const entry = { at: this.now + ms, ms, work, repeats };
+      this.timers.add(entry);
+      return () => this.timers.delete(entry);
+    };
+    const clock = new Clock(() => this.now, {
+      after: (ms, work) => timer(ms, work, false),
+      every: (ms, work) => timer(ms, work, true),
+    });
+    const notifier = {
+      show: async (notice) => {
+        const states = this.clicked ? [this.clicked.session.state] : [];
+        this.notices.push({ ...notice, at: this.now, states });
+      },
+      withdraw: async () => this.notices.push(null),
+    };
+    this.store = store;
+    this.watcher = new Watcher({
+      world: { ...this.ports(), now: clock.now },
+      clock,
+      store,
+      settings: { config: this.config, lookAround: async () => {} },
+      notifier,
+      lookedAt: async (places) => places.map(({ pid }) => this.inFront.has(pid)),
+      gitState: (cwd) => this.gitState(cwd),
+      agents: this.agents,
+    });
+    this.engine = this.watcher.engine;
+    this.watcher.start();
     this.observe();
   }
 
+  stop() {
+    this.watcher.stop();
+    this.store.flush();
+    this.timers.clear();
+  }
+
   restart(downMs = 0, meanwhile = () => {}) {
-    const rows = JSON.parse(JSON.stringify([...this.engine.rows]));
-    this.engine.stop();
+    this.stop();
     this.now += downMs;
     meanwhile();
-    this.boot(rows, this.memory.told);
+    this.boot(this.store);
   }
 
   ports() {
@@ -134,41 +166,25 @@ export class TestWorld {
     this.observe();
   }
 
-  /** Lets time pass, with every tick and deadline on the way. */
+  /** Lets time pass, with every timer on the way. To sleep, add to `now` instead. */
   async pass(ms) {
     const end = this.now + ms;
     for (;;) {
       for (let turn = 0; turn < 40; turn++) await null;
       this.observe();
-      const next = Math.max(this.now, Math.min(this.tickAt, this.engine.dueAt, this.askAgainAt));
-      if (next > end) break;
-      this.now = next;
-      if (this.now < this.tickAt) continue;
-      this.tickAt += 500;
-      this.engine.tick();
-      if (++this.ticks % 10 === 0) this.engine.discover();
-      if (this.ticks % 30 === 0) this.engine.reread();
+      const [next] = [...this.timers].sort((a, b) => a.at - b.at);
+      if (!next || next.at > end) break;
+      this.now = Math.max(this.now, next.at);
+      if (next.repeats) next.at = this.now + next.ms;
+      else this.timers.delete(next);
+      next.work();
     }
     this.now = end;
   }
 
   observe() {
     this.engine.advance();
-    const views = this.engine.views();
-    const { memory, show, askAgainAt } = decide(
-      this.memory,
-      views,
-      this.config,
-      this.paused,
-      this.now,
-    );
-    Object.assign(this, { memory, askAgainAt, snapshot: snapshotOf(views, null) });
-    if (show)
-      this.notices.push(
-        show.length > 0
-          ? { ...noticeOf(show, this.now), at: this.now, states: show.map(({ state }) => state) }
-          : null,
-      );
+    this.snapshot = this.watcher.snapshot();
     const live = this.rows.filter(({ state, parent }) => state !== "exited" && !parent);
     const said = live.map(({ state }) => state).join(" + ") || "gone";
     const last = this.timeline.at(-1);
@@ -189,6 +205,16 @@ export class TestWorld {
     return this.rows[0];
   }
 
+  /** The view that a click on the notification leads to. */
+  get clicked() {
+    return this.watcher.announcer.clicked(this.engine.views());
+  }
+
+  pause(paused) {
+    this.watcher.announcer.setPause(paused ? { pausedUntil: null } : null);
+    this.watcher.publishSoon();
+  }
+
   get titlesShown() {
     return this.notices.flatMap((notice) => notice?.title ?? []);
   }
@@ -202,6 +228,7 @@ export class TestWorld {
   }
 
   look(looking, session = this.row) {
+    this.inFront[looking ? "add" : "delete"](session.pid);
     this.engine.look(this.engine.withId(session.id), looking);
     this.observe();
   }
