@@ -40,8 +40,8 @@ export function relaunchWithFlags(args: readonly string[]): void {
 }
 
 /**
- * Drops compiled code and garbage after a minute in which memory has grown by a fifth, and otherwise
- * every ten minutes: idle calls add up too, and would start the compilers in the end.
+ * Drops compiled code and garbage after a minute in which memory has grown by a fifth, and
+ * otherwise every ten minutes: idle calls add up too, and would start the compilers in the end.
  */
 export function shrinkPeriodically(): void {
   let least = 0;

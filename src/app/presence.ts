@@ -28,7 +28,7 @@ export class Presence {
     const settings = this.settings();
     if (!settings.presence || !terminal || row.host !== null) return false;
     if (countsFrom(row, settings) !== null) return true;
-    const view = this.engine.roster.view(row);
+    const view = this.engine.view(row);
     if (!view || !awaitsLook(view)) return false;
     const { world } = this.engine;
     const now = world.now();
@@ -52,18 +52,18 @@ export class Presence {
   }
 
   private async askNow(): Promise<void> {
-    const { roster, world } = this.engine;
-    const asked = [...roster.rows].flatMap((row) => {
+    const { engine } = this;
+    const { world } = engine;
+    const asked = [...engine.rows].flatMap((row) => {
       const place = this.matters(row) && placeOf(row);
-      if (!place) roster.look(row, false, 0);
+      if (!place) engine.look(row, false);
       return place ? { row, place, since: row.shown.since } : [];
     });
     const answers =
       asked.length > 0 ? await this.lookedAt(asked.map(({ place }) => place)).catch(() => []) : [];
     asked.forEach(({ row, since }, index) => {
-      if (row.shown.since === since) roster.look(row, answers[index] === true, world.now());
+      if (row.shown.since === since) engine.look(row, answers[index] === true);
     });
     this.lively = asked.some(({ since }, index) => answers[index] || world.now() - since < 60_000);
-    this.engine.settle();
   }
 }

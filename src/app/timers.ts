@@ -33,7 +33,7 @@ export class Schedule {
     private readonly failed: (error: unknown) => void,
   ) {}
 
-  /** `ms` is a multiple of the tick. Jobs that fall due together run in the order of these calls. */
+  /** `ms` is a multiple of the tick. Jobs that fall due together run in the order given. */
   every(ms: number, work: () => unknown): void {
     this.jobs.push({ ticks: Math.ceil(ms / TICK_MS), work });
   }

@@ -154,7 +154,7 @@ export class Watcher {
       this.publishSoon();
       return;
     }
-    // Presence usually answers within this wait, so the icon never counts the pane that is in front.
+    // Presence usually answers within this wait, so the icon never counts the pane in front.
     this.publishSoon(now + PUBLISH_MS);
     this.parts.clock.timers.after(0, () => void this.presence.ask().then(() => this.publishSoon()));
   }

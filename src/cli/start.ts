@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { relaunchLean, stayLean, wasRelaunched } from "../app/engine-flags.ts";
+import { relaunchWithFlags, shrinkPeriodically, wasRelaunched } from "../app/engine-flags.ts";
 import { liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { takeLock } from "../store/lock.ts";
@@ -23,8 +23,8 @@ const start: Command = async ({ options }) => {
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
   // A relaunch releases the lock, and the new program takes it again.
-  if (wasRelaunched()) stayLean();
-  else relaunchLean(["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
+  if (wasRelaunched()) shrinkPeriodically();
+  else relaunchWithFlags(["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
   // Loaded only now, or the whole program would be loaded both before and after the relaunch.
   const { runApp } = await import("../app/app.ts");
   await runApp(paths, !options["no-tray"]);

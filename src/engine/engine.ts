@@ -23,7 +23,7 @@ import type { World } from "./world.ts";
 export class Engine {
   readonly startedAt: number;
   private readonly parts: EngineParts;
-  readonly roster: Roster;
+  private readonly roster: Roster;
   private readonly runners: Runners;
   private readonly liveness: Liveness;
   private readonly restoration: Restoration;
@@ -141,10 +141,6 @@ export class Engine {
   /** Brings the rows up to the present. */
   advance(): void {
     this.roster.settle(this.world.now());
-  }
-
-  settle(): void {
-    this.advance();
   }
 
   /** The cheap checks, for twice a second: polled files, deaths and the adapters' own. */

@@ -1,4 +1,5 @@
 import type { Switch } from "../config/schema.ts";
+import type { Launch } from "../engine/calls.ts";
 import type { HookRequest } from "../engine/origin.ts";
 import type { AdapterHealth } from "../engine/runner.ts";
 import type { Explanation } from "../sessions/explain.ts";
@@ -18,16 +19,6 @@ export interface HealthReport {
   agents: Record<string, AdapterHealth>;
   /** The marks of `doctor`'s latest round trips. */
   probes: string[];
-}
-
-/** A process that `beckon run` is about to turn into an agent. */
-export interface Launch {
-  pid: number;
-  agent: string;
-  headless?: boolean | undefined;
-  sessionId?: string | undefined;
-  name?: string | undefined;
-  mute?: boolean | undefined;
 }
 
 /** A request that cannot be met. The route answers with this status and message. */

@@ -56,7 +56,8 @@ export function machineOf(host: string, shell: Shell, profiles: readonly Profile
       await shell(
         [
           `file=${quoteSh(file)}`,
-          `[ "$(cksum 2>/dev/null <"$file")" = ${quoteSh(profile.checksum)} ] || fail "another program changed it meanwhile"`,
+          `[ "$(cksum 2>/dev/null <"$file")" = ${quoteSh(profile.checksum)} ] ||`,
+          '  fail "another program changed it meanwhile"',
           after ? replaceScript(file, after) : 'rm -f "$file"',
         ].join("\n"),
       );
@@ -65,7 +66,10 @@ export function machineOf(host: string, shell: Shell, profiles: readonly Profile
   };
 }
 
-/** Writes the hook and its endpoint into a private folder. The token travels on stdin, and is in no command line. */
+/**
+ * Writes the hook and its endpoint into a private folder. The token travels on stdin, and is in no
+ * command line.
+ */
 export function ownFilesScript(remote: SshRemote): string {
   const endpoint = JSON.stringify({
     url: "http://localhost",
@@ -75,14 +79,16 @@ export function ownFilesScript(remote: SshRemote): string {
   });
   const folder = quoteSh(remote.ssh.folder);
   return `umask 077
-mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] || fail "~/.beckon-remote is not a folder of your own"
+mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] ||
+  fail "~/.beckon-remote is not a folder of your own"
 ${printCommands(POSIX_HOOK)} >draft && chmod 700 draft && mv -f draft hook || exit 1
 ${printCommands(`${endpoint}\n`)} >draft && mv -f draft endpoint.json`;
 }
 
 export function removeOwnFilesScript(remote: SshRemote): string {
   const [folder, socket] = [quoteSh(remote.ssh.folder), quoteSh(socketOf(remote))];
-  return `rm -f ${folder}/hook ${folder}/hung ${folder}/endpoint.json ${socket} ${socket}.* && { rmdir ${folder} || true; }`;
+  return `rm -f ${folder}/hook ${folder}/hung ${folder}/endpoint.json ${socket} ${socket}.* &&
+{ rmdir ${folder} || true; }`;
 }
 
 function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | null {
@@ -92,7 +98,10 @@ function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | 
     : planUninstall(setup, bytes, "linux");
 }
 
-/** One rename where that keeps the file's mode and links; otherwise a copy over it, from a draft that is whole. */
+/**
+ * One rename where that keeps the file's mode and links; otherwise a copy over it, from a draft
+ * that is whole.
+ */
 function replaceScript(file: string, bytes: Uint8Array): string {
   return `umask 077
 mkdir -p ${quoteSh(posix.dirname(file))} || exit 1
@@ -101,5 +110,6 @@ draft=$real.$$.tmp names=1
 trap 'rm -f "$draft"' EXIT
 if [ -e "$real" ]; then set -- $(ls -ldL "$real"); names=$2; cp -p "$real" "$draft" || exit 1; fi
 ${printCommands(bytes)} >"$draft" || exit 1
-if [ -L "$real" ] || [ "$names" != 1 ]; then cat "$draft" >"$real"; else mv -f "$draft" "$real"; fi`;
+if [ -L "$real" ] || [ "$names" != 1 ]; then cat "$draft" >"$real"
+else mv -f "$draft" "$real"; fi`;
 }

@@ -5,7 +5,10 @@ import { decodeText, parseJson } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
 
-/** A name of ssh's config, or [user@]address. It cannot begin with a dash, so ssh never takes it for an option. */
+/**
+ * A name of ssh's config, or [user@]address. It cannot begin with a dash, so ssh never takes it for
+ * an option.
+ */
 export const HOST_SHAPE = /^\w[\w.@:-]{0,199}$/;
 
 const remoteSchema = z.object({
@@ -19,7 +22,10 @@ const remoteSchema = z.object({
       /** The agents' folders that hold its hooks. */
       profiles: z.array(z.object({ agent: z.string(), folder: z.string() })),
       config: z.optional(z.string()),
-      /** ssh-agent's socket at set-up, since a login item starts the watcher without the shell's variables. */
+      /**
+       * ssh-agent's socket at set-up, since a login item starts the watcher without the shell's
+       * variables.
+       */
       authSocket: z.optional(z.string()),
     }),
   ),
@@ -53,7 +59,10 @@ export const newToken = (): string =>
   Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("base64url");
 export const digestOf = (token: string): string => Bun.CryptoHasher.hash("sha256", token, "hex");
 
-/** Named after the token, so that two watchers with one remote account never take each other's socket. */
+/**
+ * Named after the token, so that two watchers with one remote account never take each other's
+ * socket.
+ */
 export function socketOf({ token, ssh }: SshRemote): string {
   return `${ssh.folder}/${digestOf(token).slice(0, 8)}`;
 }

@@ -8,7 +8,10 @@ export interface LinkOptions {
   home: string;
   port: number;
   log: Log;
-  /** Called with false when a host's link is first tried, lost or removed. A host with only a token is always up. */
+  /**
+   * Called with false when a host's link is first tried, lost or removed. A host with only a token
+   * is always up.
+   */
   onLink(host: string, up: boolean): void;
 }
 
@@ -71,7 +74,10 @@ export function startLinks(options: LinkOptions): Links {
   };
 }
 
-/** Doubles from a second to a minute. A refused key waits five, since hosts ban those who keep knocking. */
+/**
+ * Doubles from a second to a minute. A refused key waits five, since hosts ban those who keep
+ * knocking.
+ */
 export function retryPause(failures: number, cause: string): number {
   return /Permission denied|authentication failures/.test(cause) && failures > 2
     ? 300_000

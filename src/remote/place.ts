@@ -2,7 +2,10 @@ import type { ProcessTable } from "../system/processes.ts";
 import { type Place, TERMINAL_VARIABLES } from "../terminals/place.ts";
 import { OWN_MARK } from "./ssh.ts";
 
-/** The local ssh client that a remote session is shown in. `env` is the session's own, from the other side. */
+/**
+ * The local ssh client that a remote session is shown in. `env` is the session's own, from the
+ * other side.
+ */
 export async function remotePlace(
   host: string,
   env: Record<string, string>,
@@ -18,7 +21,8 @@ export async function remotePlace(
   const port = Number(/^\S+ (\d{1,5}) \S+ \d+$/.exec(env.SSH_CONNECTION ?? "")?.[1]);
   const pids = logins.map(({ pid }) => pid);
   const holder = port && pids.length > 0 ? await table.holderOfPort(port, pids) : null;
-  // NAT, a jump host or a shared connection hides the port, and a tmux over there keeps that of an older login.
+  // NAT, a jump host or a shared connection hides the port, and a tmux over there keeps that of an
+  // older login.
   const named = logins.filter(
     ({ destination }) => machineOf(destination ?? "") === machineOf(host),
   );

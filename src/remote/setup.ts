@@ -1,4 +1,4 @@
-import { SETUPS } from "../agents/setups.ts";
+import { EXAMPLE_AGENT, SETUPS } from "../agents/catalog.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { Review, say } from "../setup/review.ts";
 import { Failure } from "../system/errors.ts";
@@ -31,7 +31,10 @@ export interface Outcome {
 // macOS allows 104 bytes, and the tunnel adds seven to the name that the hooks know.
 const MOST_SOCKET_BYTES = 96;
 
-/** Shows what would change on the host, asks, and does it. Running it again brings the hook there up to date. */
+/**
+ * Shows what would change on the host, asks, and does it. Running it again brings the hook there up
+ * to date.
+ */
 export async function addHost({
   home,
   host,
@@ -53,7 +56,7 @@ export async function addHost({
   if (chosen.length === 0) {
     throw new Failure(
       `No coding agent with hooks was found on ${host}.`,
-      `Name yours, as in \`beckon remote ${host} claude\`.`,
+      `Name yours, as in \`beckon remote ${host} ${EXAMPLE_AGENT}\`.`,
     );
   }
   const others = remembered.filter(

@@ -18,7 +18,8 @@ export function shellOn(host: string, config: string | undefined): Shell {
     "ClearAllForwardings=yes",
   ]);
   return async (script) => {
-    // sh reads the braces whole before it runs any of it, so a cut connection never leaves half a script's work.
+    // sh reads the braces whole before it runs any of it, so a cut connection never leaves half a
+    // script's work.
     const input = `{\necho ${START}\nfail() { echo "$1" >&2; exit 1; }\n${script}\n} </dev/null\n`;
     const { ok, code, stdout, stderr, missing } = await run(command, { input, timeoutMs: 90_000 });
     const started = stdout.indexOf(START);
@@ -40,5 +41,6 @@ export function printCommands(content: Uint8Array | string): string {
   const pieces = Buffer.from(content)
     .toString("latin1")
     .match(/.{1,1000}/gs) ?? [""];
-  return `{ ${pieces.map((piece) => `printf '${piece.replace(/[^\w ]/g, octal)}'`).join(" &&\n")}; }`;
+  const commands = pieces.map((piece) => `printf '${piece.replace(/[^\w ]/g, octal)}'`);
+  return `{ ${commands.join(" &&\n")}; }`;
 }

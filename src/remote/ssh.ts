@@ -3,7 +3,8 @@ import { plain } from "../sessions/words.ts";
 /** The last argument of every ssh that Beckon starts, by which it tells them from the user's. */
 export const OWN_MARK = "beckon-link";
 
-// The user's config names the host and the keys. What it adds for an interactive login is turned off.
+// The user's config names the host and the keys. What it adds for an interactive login is turned
+// off.
 const OPTIONS = [
   "RemoteCommand=none",
   "PermitLocalCommand=no",
@@ -17,7 +18,10 @@ const OPTIONS = [
   "BatchMode=yes",
 ];
 
-/** Starts `sh` on the host. Its script comes on stdin, so no login shell, be it fish or csh, reads a word of it. */
+/**
+ * Starts `sh` on the host. Its script comes on stdin, so no login shell, be it fish or csh, reads a
+ * word of it.
+ */
 export function sshCommand(
   host: string,
   config: string | undefined,

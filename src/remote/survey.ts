@@ -31,7 +31,8 @@ export interface Survey {
 
 // A command through ssh gets none of the PATH that an interactive shell builds.
 const PRELUDE = `
-for bin in /usr/local/bin /opt/homebrew/bin "$HOME"/.nvm/versions/node/*/bin "$HOME/.npm-global/bin" "$HOME/.bun/bin" "$HOME/.local/bin"; do
+for bin in /usr/local/bin /opt/homebrew/bin "$HOME"/.nvm/versions/node/*/bin \\
+  "$HOME/.npm-global/bin" "$HOME/.bun/bin" "$HOME/.local/bin"; do
   case :$PATH: in *:"$bin":*) ;; *) PATH=$bin:$PATH ;; esac
 done
 hex() { od -An -v -tx1 | tr -d ' \\n'; printf ,; }
@@ -44,7 +45,8 @@ profile() {
   field "$([ -n "$5" ] && [ -n "$program" ] && "$program" --version 2>/dev/null)"
   if [ ! -e "$file" ]; then [ -L "$file" ] && fault="it is a link to a file that does not exist"
   elif [ ! -f "$file" ] || [ ! -r "$file" ]; then fault="it is not a regular file that can be read"
-  elif [ $(wc -c <"$file") -gt ${MOST_SETTINGS_BYTES} ]; then fault="it is larger than ${MOST_SETTINGS_BYTES >> 20} MB"
+  elif [ $(wc -c <"$file") -gt ${MOST_SETTINGS_BYTES} ]; then
+    fault="it is larger than ${MOST_SETTINGS_BYTES >> 20} MB"
   fi
   field "$fault"
   if [ -z "$fault" ] && [ -e "$file" ]; then
@@ -68,7 +70,8 @@ export async function survey(
       currentFolder(setup),
       ...remembered.flatMap((old) => (old.agent === agent ? quoteSh(old.folder) : [])),
     ];
-    const rest = `${quoteSh(hooks.file)} ${quoteSh(programs[0] ?? agent)} ${"since" in hooks ? "versioned" : ""}`;
+    const versioned = "since" in hooks ? "versioned" : "";
+    const rest = `${quoteSh(hooks.file)} ${quoteSh(programs[0] ?? agent)} ${versioned}`;
     return folders.map((folder) => `profile ${agent} ${folder} ${rest}`);
   });
   const [head = [], ...rows] = (await shell([PRELUDE, ...calls].join("\n")))
@@ -110,5 +113,6 @@ export async function survey(
 function currentFolder({ folder, override }: AgentSetup): string {
   if (!override) return `"$HOME/${folder}"`;
   const { variable, below } = override;
-  return `"$([ -n "$${variable}" ] && printf %s "$${variable}${below ? `/${below}` : ""}" || printf %s "$HOME/${folder}")"`;
+  const overridden = `$${variable}${below ? `/${below}` : ""}`;
+  return `"$([ -n "$${variable}" ] && printf %s "${overridden}" || printf %s "$HOME/${folder}")"`;
 }

@@ -1,5 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { platform } from "../platform/current.ts";
+import type { Platform } from "../platform/platform.ts";
 import { quoteSh } from "../setup/quote.ts";
 import { messageOf } from "../system/errors.ts";
 import { findProgram, run } from "../system/run.ts";
@@ -25,8 +27,8 @@ export interface TunnelPlan {
 const CONNECT_LIMIT_MS = 60_000;
 
 /**
- * One connection. The host's `sh` reads our pipe, so when the watcher dies, however it dies, the pipe closes,
- * `sh` ends and ssh follows.
+ * One connection. The host's `sh` reads our pipe, so when the watcher dies, however it dies, the
+ * pipe closes, `sh` ends and ssh follows.
  */
 export function openTunnel(
   remote: SshRemote,
@@ -34,7 +36,7 @@ export function openTunnel(
   port: number,
   onUp: () => void,
 ): Tunnel {
-  const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), process.platform);
+  const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), platform);
   const [name = "", ...args] = plan.connect;
   const { authSocket } = remote.ssh;
   const agent = authSocket && existsSync(authSocket) ? authSocket : process.env.SSH_AUTH_SOCK;
@@ -45,7 +47,7 @@ export function openTunnel(
       cwd: home,
       env: { ...process.env, SSH_AUTH_SOCK: agent, SSH_ASKPASS_REQUIRE: "never" },
       // A jump host's ssh does not inherit BatchMode; with no terminal it cannot ask either.
-      detached: process.platform !== "win32",
+      detached: platform.posix,
       windowsHide: true,
     });
   } catch (error) {
@@ -89,37 +91,40 @@ export function openTunnel(
 }
 
 /**
- * sshd leaves a dead connection's socket behind and will not bind over it. So each connection has a socket of its own,
- * and the name that the hooks know is a link to it.
+ * sshd leaves a dead connection's socket behind and will not bind over it. So each connection has a
+ * socket of its own, and the name that the hooks know is a link to it.
  */
 export function planTunnel(
   remote: SshRemote,
   port: number,
   id: string,
-  platform: NodeJS.Platform,
+  { posix }: Pick<Platform, "posix">,
 ): TunnelPlan {
   const known = socketOf(remote);
   const own = `${known}.${id}`;
   const route = ["-R", `${own}:127.0.0.1:${port}`];
   const script = [
+    'fail() { echo "$1" >&2; exit 1; }',
     `own=${quoteSh(own)} known=${quoteSh(known)}`,
     `trap 'rm -f "$own"' EXIT`,
-    `grep -qF "\${known##*/}" "\${known%/*}/endpoint.json" || { echo "its hooks are gone, or report to another machine" >&2; exit 1; }`,
-    `[ -S "$own" ] || { echo "sshd made no socket" >&2; exit 1; }`,
+    `grep -qF "\${known##*/}" "\${known%/*}/endpoint.json" ||`,
+    `  fail "its hooks are gone, or report to another machine"`,
+    `[ -S "$own" ] || fail "sshd made no socket"`,
     `ln -sf "$own" "$known" || exit 1`,
     `for old in "$known".*; do [ "$old" = "$own" ] || rm -f "$old"; done`,
   ].join("\n");
   const control = `ssh-${id}`;
   const connect = (more: string[]): string[] => sshCommand(remote.host, remote.ssh.config, more);
   // Windows' ssh has no control sockets.
-  if (platform === "win32")
+  if (!posix)
     return {
       connect: connect(["-o", "ExitOnForwardFailure=yes", ...route]),
       forward: null,
       script,
       control,
     };
-  // The forwards in the user's config must stay free for their own logins. Clearing them clears -R too, so ours comes afterwards.
+  // The forwards in the user's config must stay free for their own logins. Clearing them clears -R
+  // too, so ours comes afterwards.
   const socket = ["-S", control];
   return {
     connect: connect(["-o", "ClearAllForwardings=yes", "-o", "ControlMaster=yes", ...socket]),

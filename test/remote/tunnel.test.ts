@@ -10,15 +10,15 @@ const remote = {
 };
 
 it("forwards on ssh's own command line on Windows, which has no control sockets", () => {
-  const { connect, forward } = planTunnel(remote, 4000, "abc123", "win32");
+  const { connect, forward } = planTunnel(remote, 4000, "abc123", { posix: false });
   expect([forward, connect.includes("-S")]).toEqual([null, false]);
   expect(connect.slice(-9).join(" ")).toBe(
     `-o ExitOnForwardFailure=yes -R ${socketOf(remote)}.abc123:127.0.0.1:4000 -- devbox sh -s beckon-link`,
   );
 });
 
-it.each(["linux", "darwin", "win32"])("keeps the token out of every command on %s", (platform) => {
-  expect(JSON.stringify(planTunnel(remote, 4000, "abc123", platform))).not.toContain(remote.token);
+it.each([true, false])("keeps the token out of every command (POSIX: %s)", (posix) => {
+  expect(JSON.stringify(planTunnel(remote, 4000, "abc123", { posix }))).not.toContain(remote.token);
 });
 
 it("tries again soon, then each minute, and seldom where the key is refused", () => {
