@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
 import type { AdapterContext } from "./agent.ts";
-import type { Tracker } from "./tracker.ts";
+import type { Conversations } from "./conversations.ts";
 
 export interface TranscriptPlaces {
   /** Where a profile keeps the transcripts of one project. Their names sort by age. */
@@ -19,7 +19,7 @@ const FOUND_LATE_MS = 6000;
  */
 export function adoptTranscripts<Memory>(
   context: AdapterContext,
-  tracker: Tracker<Memory>,
+  conversations: Conversations<Memory>,
   places: TranscriptPlaces,
 ): void {
   const running = context.running();
@@ -39,10 +39,10 @@ export function adoptTranscripts<Memory>(
     const folders = context.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
     const path = folders.flatMap(newestIn).find((file) => modifiedAt(file) > since);
     const conversation = path && places.idOf(path);
-    if (!conversation || tracker.holds(conversation)) continue;
-    const tracked = tracker.get({ ...subject, conversation, sole: true });
-    tracked.emit({ at: since, source: "transcript" }, [{ kind: "opened" }]);
-    tracked.follow(path);
+    if (!conversation || conversations.isOpen(conversation)) continue;
+    const followed = conversations.get({ ...subject, conversation, sole: true });
+    followed.emit({ at: since, source: "transcript" }, [{ kind: "opened" }]);
+    followed.followTranscript(path);
   }
 }
 

@@ -119,9 +119,9 @@ export interface AdapterContext {
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
   title(process: ProcessId): Promise<string | null>;
   /** Tells `doctor` that a source is no longer understood, or with null that it is again. */
-  misread(source: Source, what: string | null): void;
+  reportFault(source: Source, what: string | null): void;
   /** Runs work that waits, and reports its failure like that of any other part of the adapter. */
-  spawn(work: Promise<unknown>): void;
+  inBackground(work: Promise<unknown>): void;
 }
 
 /** A payload that cannot be used. The route answers 400 with this message. */

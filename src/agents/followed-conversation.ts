@@ -111,10 +111,13 @@ export class FollowedConversation<Memory> {
         const line = transcript.read(value, this.memory, actor);
         if (!line) {
           if (++unknownLines === MOST_UNKNOWN_LINES)
-            context.misread("transcript", `${unknownLines} lines in a row are of no known kind`);
+            context.reportFault(
+              "transcript",
+              `${unknownLines} lines in a row are of no known kind`,
+            );
           return;
         }
-        if (unknownLines >= MOST_UNKNOWN_LINES) context.misread("transcript", null);
+        if (unknownLines >= MOST_UNKNOWN_LINES) context.reportFault("transcript", null);
         unknownLines = 0;
         lastAt = line.at ?? (old ? lastAt : context.now());
         this.emit({ at: lastAt, source: "transcript" }, line.facts);

@@ -1,5 +1,5 @@
 import { agentNamed } from "../agents/catalog.ts";
-import { remember } from "../agents/hooked.ts";
+import { remember } from "../agents/read-hook.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
 import { explain } from "../sessions/explain.ts";

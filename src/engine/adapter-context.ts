@@ -48,8 +48,8 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
     },
     holderOfPort: (port, among) => holderOfPort(world.table, port, among),
     title: async (process) => world.title(placeOfProcess(parts, process)),
-    misread: (source, what) => runner.misread(source, what),
-    spawn: (work) => void work.catch((error) => runner.failed(error)),
+    reportFault: (source, what) => runner.reportFault(source, what),
+    inBackground: (work) => void work.catch((error) => runner.failed(error)),
   };
 }
 

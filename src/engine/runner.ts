@@ -52,7 +52,7 @@ export class Runner {
   }
 
   /** Notes that a source is no longer understood, or with null that it is again. */
-  misread(source: Source, what: string | null): void {
+  reportFault(source: Source, what: string | null): void {
     const { faults } = this.health;
     if (what === null) delete faults[source];
     else if (faults[source] !== what) {

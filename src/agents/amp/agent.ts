@@ -1,7 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { endedAs } from "../facts.ts";
 import { valueAt } from "../fields.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { ampSetup } from "./setup.ts";
 
 export const amp: Agent = {

@@ -2,7 +2,7 @@ import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { endedAs } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { antigravitySetup } from "./setup.ts";
 
 export const antigravity: Agent = {

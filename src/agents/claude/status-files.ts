@@ -79,7 +79,7 @@ export class StatusFiles {
 
     const entry = entrySchema.safeParse(value).data;
     const process = entry && this.writerOf(entry);
-    if (!entry) this.context.misread("status", "a status file names no process or session");
+    if (!entry) this.context.reportFault("status", "a status file names no process or session");
     if (!entry || !process) {
       // A process table that is only a copy may learn of the writer later, so it is read again.
       this.files.set(file, {
@@ -141,7 +141,7 @@ export class StatusFiles {
     const status = statusOf(entry);
     const isUnknown = entry.status && !status;
     const fault = isUnknown ? "a status file holds a status of no known kind" : null;
-    this.context.misread("status", fault);
+    this.context.reportFault("status", fault);
     const facts: Fact[] = [{ kind: "status", status }];
     const noSubagentRuns = status?.is === "idle" || status?.is === "background";
     return noSubagentRuns ? [...facts, { kind: "tasks", tasks: [] }] : facts;

@@ -56,12 +56,12 @@ export class Feed {
       const clientInfo = { name: "beckon", version: "1" };
       const wasRefused = (await this.ask("initialize", { clientInfo })) === undefined;
       const fault = wasRefused ? "the shared server did not accept Beckon's greeting" : null;
-      context.misread("status", fault);
+      context.reportFault("status", fault);
       this.link.send({ method: "initialized" });
       await events.ready();
     };
     this.link = context.connect(socket, {
-      opened: () => context.spawn(greet()),
+      opened: () => context.inBackground(greet()),
       message: (data) => {
         const { id, method, params, result } = messageSchema.safeParse(parseJson(data)).data ?? {};
         if (!method) this.waiting.get(id)?.(result);

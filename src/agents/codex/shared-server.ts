@@ -68,7 +68,7 @@ export class SharedServer {
   private async addLoadedThreads(wasRunning: boolean): Promise<void> {
     const { context } = this;
     const ids = await this.feed.loadedThreads();
-    if (!ids) context.misread("status", "the shared server gave no list of its threads");
+    if (!ids) context.reportFault("status", "the shared server gave no list of its threads");
     const statusAt = wasRunning ? context.startedAt : context.now();
     for (const id of ids ?? []) if (!this.holds(id)) this.addThread({ id, statusAt }, !wasRunning);
   }
@@ -90,13 +90,13 @@ export class SharedServer {
       known.status = status;
       known.statusAt = now;
       this.publish(known);
-      if (startsTurn) this.context.spawn(this.bindToTerminal(known, false));
+      if (startsTurn) this.context.inBackground(this.bindToTerminal(known, false));
     } else if (threadName && known.info) {
       known.info.name = threadName;
       this.conversations.find(id)?.emit(stampAt(now), titled(threadName));
     } else if (method.startsWith("thread/goal/")) {
       // The one sign that a terminal has resumed a thread whose turn still runs (0.177.3).
-      this.context.spawn(this.bindToTerminal(known, true));
+      this.context.inBackground(this.bindToTerminal(known, true));
     }
   }
 
@@ -110,7 +110,7 @@ export class SharedServer {
       if (this.rootOf(thread) === thread) await this.bindToTerminal(thread, justOpened);
       else this.publish(thread);
     };
-    this.context.spawn(describe());
+    this.context.inBackground(describe());
   }
 
   private async bindToTerminal(thread: Thread, justOpened: boolean): Promise<void> {

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { type Dialect, readHook } from "../hooked.ts";
 import { profileWatches } from "../profile-watches.ts";
-import { Tracker } from "../tracker.ts";
+import { type Dialect, readHook } from "../read-hook.ts";
 import { folderOf, listIn, openSessions } from "./open-sessions.ts";
 import { copilotSetup } from "./setup.ts";
 import { type Memory, transcript } from "./transcript.ts";
@@ -95,34 +95,38 @@ function transcriptOf(context: AdapterContext, session: string): string | undefi
 }
 
 function adapt(context: AdapterContext): Adapter {
-  const tracker = new Tracker<Memory>(context, () => ({ calls: [], tools: new Map() }), transcript);
-  const upkeep = tracker.upkeep();
-  const watches = profileWatches(context, listIn, openSessions(context, tracker));
+  const conversations = new Conversations<Memory>(
+    context,
+    () => ({ calls: [], tools: new Map() }),
+    transcript,
+  );
+  const lifecycle = conversations.lifecycle();
+  const watches = profileWatches(context, listIn, openSessions(context, conversations));
 
   return {
-    ...upkeep,
+    ...lifecycle,
     hook(call) {
-      const hook = readHook(call, dialect, context, tracker);
+      const hook = readHook(call, dialect, context, conversations);
       if (!hook) return undefined;
-      const { tracked, payload, stamp } = hook;
-      const { subject } = tracked;
-      const conversations = context.rowOf(subject)?.conversations ?? [];
-      const isKnown = conversations.some(({ id }) => id === subject.conversation);
+      const { followed, payload, stamp } = hook;
+      const { subject } = followed;
+      const inRow = context.rowOf(subject)?.conversations ?? [];
+      const isKnown = inRow.some(({ id }) => id === subject.conversation);
       // The parent of a nested subagent is a subagent too, and no session.
       if (payload.agent_id && !isKnown) return undefined;
       const facts = hook.facts();
-      tracked.emit(stamp, tracked.following ? facts.flatMap(besideTranscript) : facts);
-      if (!tracked.following && subject.conversation !== null && subject.host === null)
-        tracked.follow(transcriptOf(context, subject.conversation));
+      followed.emit(stamp, followed.hasTranscript ? facts.flatMap(besideTranscript) : facts);
+      if (!followed.hasTranscript && subject.conversation !== null && subject.host === null)
+        followed.followTranscript(transcriptOf(context, subject.conversation));
       return subject;
     },
     reconcile() {
       watches.update();
-      upkeep.reconcile();
+      lifecycle.reconcile();
     },
     stop() {
       watches.close();
-      upkeep.stop();
+      lifecycle.stop();
     },
   };
 }

@@ -7,9 +7,9 @@ import type { ProcessId, Status } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
 import { titled } from "../facts.ts";
 import { flag, group, text, time } from "../fields.ts";
-import type { Tracker } from "../tracker.ts";
 import type { Memory } from "./transcript.ts";
 
 const listSchema = z.record(
@@ -28,7 +28,7 @@ export function folderOf(profile: string, session: string): string | undefined {
 /** Returns what reads a profile's list. */
 export function openSessions(
   context: AdapterContext,
-  tracker: Tracker<Memory>,
+  conversations: Conversations<Memory>,
 ): (profile: string) => void {
   const versions = new Map<string, string>();
 
@@ -43,18 +43,23 @@ export function openSessions(
     if (value === undefined) return;
     versions.set(profile, version);
     const list = listSchema.safeParse(value).data;
-    context.misread("status", list ? null : "open-sessions-state.json is no list of sessions");
+    context.reportFault("status", list ? null : "open-sessions-state.json is no list of sessions");
     for (const [conversation, { openedAt, refreshedAt, working }] of Object.entries(list ?? {})) {
       const folder = folderOf(profile, conversation);
       const process = folder && lockHolder(context, folder);
       if (!process) continue;
-      const tracked = tracker.get({ agent: context.agent, host: null, conversation, process });
-      tracked.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
-      tracked.follow(join(folder, "events.jsonl"));
-      tracked.catchUp();
+      const followed = conversations.get({
+        agent: context.agent,
+        host: null,
+        conversation,
+        process,
+      });
+      followed.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
+      followed.followTranscript(join(folder, "events.jsonl"));
+      followed.catchUp();
       const status = statusOf(working);
       const stamp = { at: refreshedAt ?? context.now(), source: "status" } as const;
-      tracked.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
+      followed.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
     }
   };
 }

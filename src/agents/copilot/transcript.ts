@@ -4,7 +4,7 @@ import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf, causeOfStatus, contextFill, editsOf, replied } from "../facts.ts";
 import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
-import type { Transcript } from "../tracker.ts";
+import type { Transcript } from "../followed-conversation.ts";
 
 export interface Memory extends Calls {
   cwd?: string | undefined;

@@ -2,7 +2,7 @@ import type { Agent } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { endedAs } from "../facts.ts";
 import { valueAt } from "../fields.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { cursorSetup } from "./setup.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;

@@ -1,7 +1,7 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { droidSetup } from "./setup.ts";
 
 export const droid: Agent = {

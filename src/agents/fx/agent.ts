@@ -1,7 +1,7 @@
 import { platform } from "../../platform/current.ts";
 import type { Agent } from "../agent.ts";
 import { valueAt } from "../fields.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { relayFx } from "./relay.ts";
 import { fxSetup } from "./setup.ts";
 

@@ -1,10 +1,10 @@
 import type { Reason } from "../../sessions/session.ts";
 import { adoptTranscripts } from "../adopt.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText, valueAt } from "../fields.ts";
-import { type Dialect, readHook } from "../hooked.ts";
-import { Tracker } from "../tracker.ts";
+import { type Dialect, readHook } from "../read-hook.ts";
 import { geminiSetup } from "./setup.ts";
 import { processesWithoutConversation, type TitledSession, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
@@ -52,32 +52,36 @@ function reasonOfDialog(type: string): Reason {
 }
 
 function adapt(context: AdapterContext): Adapter {
-  const tracker = new Tracker<Memory>(context, () => ({ calls: [], hooked: false }), transcript);
-  const upkeep = tracker.upkeep();
+  const conversations = new Conversations<Memory>(
+    context,
+    () => ({ calls: [], hooked: false }),
+    transcript,
+  );
+  const lifecycle = conversations.lifecycle();
   const readTitles = titleWatch(context);
   let unidentified: TitledSession[] = [];
 
   return {
-    ...upkeep,
+    ...lifecycle,
     hook(call) {
-      const hook = readHook(call, dialect, context, tracker);
+      const hook = readHook(call, dialect, context, conversations);
       if (!hook) return undefined;
-      const { tracked, payload, stamp } = hook;
-      tracked.memory.hooked = true;
-      tracked.memory.possibleRequest = undefined;
+      const { followed, payload, stamp } = hook;
+      followed.memory.hooked = true;
+      followed.memory.possibleRequest = undefined;
       // The line that makes AfterAgent an error is written just before it.
-      tracked.catchUp();
-      tracked.emit(stamp, hook.facts());
-      tracked.follow(payload.transcript_path);
-      return tracked.subject;
+      followed.catchUp();
+      followed.emit(stamp, hook.facts());
+      followed.followTranscript(payload.transcript_path);
+      return followed.subject;
     },
     tick() {
-      readTitles(tracker.values());
+      readTitles(conversations.values());
       readTitles(unidentified);
     },
     reconcile() {
-      upkeep.reconcile();
-      adoptTranscripts(context, tracker, places);
+      lifecycle.reconcile();
+      adoptTranscripts(context, conversations, places);
       unidentified = processesWithoutConversation(context, unidentified);
     },
   };

@@ -40,7 +40,7 @@ export function titleWatch(context: AdapterContext): (sessions: Iterable<TitledS
         row.conversations.some(({ evidence }) => evidence.reading);
       if (!mayBeBlocked) continue;
       beingRead.add(pid);
-      context.spawn(readTitle(context, session).finally(() => beingRead.delete(pid)));
+      context.inBackground(readTitle(context, session).finally(() => beingRead.delete(pid)));
     }
   };
 }

@@ -7,7 +7,7 @@ import type { TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
 import { causeOfStatus, replied, titled } from "../facts.ts";
 import { anything, group, maybe, text, textOf, time, word } from "../fields.ts";
-import type { Transcript } from "../tracker.ts";
+import type { Transcript } from "../followed-conversation.ts";
 import type { PossibleRequest } from "./title.ts";
 
 export interface Memory extends Calls {

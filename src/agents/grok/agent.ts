@@ -1,6 +1,6 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS, type Events, type Handler } from "../dialect.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { grokSetup } from "./setup.ts";
 
 const events: Events = {

@@ -1,6 +1,6 @@
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
-import { stampOf, subjectOf } from "../hooked.ts";
-import { Tracker } from "../tracker.ts";
+import { Conversations } from "../conversations.ts";
+import { stampOf, subjectOf } from "../read-hook.ts";
 import { eventSchema, factsOf, type Memory } from "./events.ts";
 import { opencodeSetup } from "./setup.ts";
 
@@ -25,23 +25,23 @@ export const opencode: Agent = {
 const MOST_CHILDREN = 2000;
 
 function adapt(context: AdapterContext): Adapter {
-  const tracker = new Tracker<Memory>(context, () => ({ queued: 0, costs: new Map() }));
+  const conversations = new Conversations<Memory>(context, () => ({ queued: 0, costs: new Map() }));
   /** The session at the top of each child session's line of parents. */
   const roots = new Map<string, string>();
 
   return {
-    ...tracker.upkeep(),
+    ...conversations.lifecycle(),
     hook(call) {
       const { type: named, at, root, directory, properties } = eventSchema.parse(call.payload);
       const type = named ?? call.event ?? "";
       const stamp = stampOf(call, at);
       const isAboutProcess = type === "plugin.init" || type === "dispose";
       if (isAboutProcess && call.process) {
-        const tracked = tracker
+        const followed = conversations
           .get(subjectOf(call, context, undefined, false))
           .startedIn(directory);
-        tracked.emit(stamp, [{ kind: type === "dispose" ? "left" : "opened" }]);
-        return tracked.subject;
+        followed.emit(stamp, [{ kind: type === "dispose" ? "left" : "opened" }]);
+        return followed.subject;
       }
       const info = type.startsWith("session.") ? properties?.info : undefined;
       const session = properties?.sessionID ?? info?.id;
@@ -49,14 +49,14 @@ function adapt(context: AdapterContext): Adapter {
       if (info?.parentID) roots.set(session, roots.get(info.parentID) ?? info.parentID);
       if (roots.size > MOST_CHILDREN) roots.delete(roots.keys().next().value ?? "");
       const conversation = root ?? roots.get(session) ?? session;
-      const tracked = tracker
+      const followed = conversations
         .get(subjectOf(call, context, conversation, false))
         .startedIn(directory ?? info?.directory);
       const actor = conversation === session ? undefined : session;
-      const facts = factsOf(type, properties, tracked.memory, actor, tracked.cwd);
+      const facts = factsOf(type, properties, followed.memory, actor, followed.cwd);
       if (call.server) facts.push({ kind: "details", details: { server: call.server } });
-      tracked.emit(stamp, facts);
-      return tracked.subject;
+      followed.emit(stamp, facts);
+      return followed.subject;
     },
   };
 }

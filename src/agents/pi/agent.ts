@@ -2,10 +2,10 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { adoptTranscripts } from "../adopt.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
 import { captionOf, contextFill, editsOf, queued } from "../facts.ts";
 import { anything, flag, maybe, number, path, time, word } from "../fields.ts";
-import { stampOf, subjectOf } from "../hooked.ts";
-import { Tracker } from "../tracker.ts";
+import { stampOf, subjectOf } from "../read-hook.ts";
 import { piSetup } from "./setup.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
@@ -52,42 +52,42 @@ const eventSchema = z.object({
 type Event = z.output<typeof eventSchema>;
 
 function adapt(context: AdapterContext): Adapter {
-  const tracker = new Tracker<Memory>(
+  const conversations = new Conversations<Memory>(
     context,
     () => ({ hooked: false, failed: false, queued: 0, tools: new Map() }),
     transcript,
   );
-  const upkeep = tracker.upkeep();
+  const lifecycle = conversations.lifecycle();
 
   return {
-    ...upkeep,
+    ...lifecycle,
     resume(subject, file) {
       const reported = context
         .rowOf(subject)
         ?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
-      tracker.get(subject).memory.hooked = !!reported;
-      upkeep.resume(subject, file);
+      conversations.get(subject).memory.hooked = !!reported;
+      lifecycle.resume(subject, file);
     },
     hook(call) {
       const event = eventSchema.parse({ type: call.event, ...call.payload });
       const { ctx } = event;
       if (!ctx?.sessionId && !call.process) return undefined;
-      const tracked = tracker
+      const followed = conversations
         .get(subjectOf(call, context, ctx?.sessionId, true))
         .startedIn(ctx?.cwd);
-      const { memory } = tracked;
+      const { memory } = followed;
       memory.hooked = true;
       const facts = [...factsOf(event, memory), ...contextFill(ctx?.contextUsage?.percent, 100)];
       if (event.streamingBehavior) memory.queued++;
       else if (ctx?.hasPendingMessages === false) memory.queued = 0;
       if (ctx?.mode) facts.push({ kind: "placed", surroundings: { headless: ctx.mode !== "tui" } });
-      tracked.emit(stampOf(call, event.at), [...facts, queued(memory.queued)]);
-      tracked.follow(ctx?.sessionFile);
-      return tracked.subject;
+      followed.emit(stampOf(call, event.at), [...facts, queued(memory.queued)]);
+      followed.followTranscript(ctx?.sessionFile);
+      return followed.subject;
     },
     reconcile() {
-      upkeep.reconcile();
-      adoptTranscripts(context, tracker, places);
+      lifecycle.reconcile();
+      adoptTranscripts(context, conversations, places);
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Fact, Outcome } from "../../sessions/signal.ts";
 import type { TranscriptPlaces } from "../adopt.ts";
 import { replied, titled } from "../facts.ts";
 import { anything, maybe, text, textOf, time, word } from "../fields.ts";
-import type { Transcript } from "../tracker.ts";
+import type { Transcript } from "../followed-conversation.ts";
 
 export interface Memory {
   hooked: boolean;

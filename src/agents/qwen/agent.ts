@@ -1,6 +1,6 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS } from "../dialect.ts";
-import { hooksOnly } from "../hooked.ts";
+import { hooksOnly } from "../read-hook.ts";
 import { qwenSetup } from "./setup.ts";
 
 export const qwen: Agent = {
