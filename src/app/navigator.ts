@@ -1,6 +1,7 @@
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
+import { remotePlace } from "../remote/place.ts";
 import type { Row } from "../sessions/row.ts";
 import { type Cursor, stepFrom } from "../sessions/walk.ts";
 import type { FocusResult } from "../terminals/place.ts";
@@ -42,33 +43,19 @@ export class Navigator {
   private async raise(row: Row): Promise<FocusResult> {
     const { table } = this.engine.world;
     const { host, surroundings } = row;
-    const place =
-      host === null
-        ? placeOf(row)
-        : await (await import("../remote/place.ts")).remotePlace(
-            host,
-            { ...surroundings.terminal?.env },
-            table,
-          );
+    const env = { ...surroundings.terminal?.env };
+    const place = host === null ? placeOf(row) : await remotePlace(host, env, table);
     if (place) return (await import("../terminals/focus.ts")).focus(place, table);
-    const where = `${surroundings.cwd ?? "an unknown folder"}${host === null ? "" : ` on ${host}`}`;
-    if (host !== null)
-      return {
-        reached: "nothing",
-        where,
-        remedy: `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`,
-      };
-    if (row.detached)
-      return {
-        reached: "nothing",
-        where,
-        remedy: "Its terminal has left. Resume the session in a new one.",
-      };
-    return {
-      reached: "nothing",
-      where,
-      remedy:
-        "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.",
-    };
+    const folder = surroundings.cwd ?? "an unknown folder";
+    const where = host === null ? folder : `${folder} on ${host}`;
+    return { reached: "nothing", where, remedy: whyNoPlace(row) };
   }
+}
+
+function whyNoPlace({ host, detached }: Row): string {
+  if (host !== null)
+    return `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`;
+  return detached
+    ? "Its terminal has left. Resume the session in a new one."
+    : "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.";
 }

@@ -7,15 +7,18 @@ import type { Place } from "../terminals/place.ts";
 
 export type LookedAt = (places: readonly Place[]) => Promise<boolean[]>;
 
-/** How long a finish is asked about: until it would have been announced. Later, only when its terminal stirs. */
-const FRESH_MS = 8000;
+/** A finish is asked about for this long. Later, only after a key in its terminal. */
+const FRESH_FINISH_MS = 8000;
+/** Once every wait is this old and nobody is looking, only every third poll asks. */
+const OLD_WAIT_MS = 60_000;
 
-/** Asks whether the user is looking, but only about sessions for which it matters, so that an idle Beckon asks nothing. */
+/** Asks whether the user is looking, only about rows for which it matters. */
 export class Presence {
   private asking: Promise<void> | null = null;
-  private lively = true;
+  private asksAtEveryPoll = true;
   private polls = 0;
-  private readonly stirredAt = new WeakMap<Row, number>();
+  /** The time of the last key in each unread row's terminal, as of the last question. */
+  private lastKeyAt = new Map<Row, number>();
 
   constructor(
     private readonly engine: Engine,
@@ -23,25 +26,20 @@ export class Presence {
     private readonly lookedAt: LookedAt,
   ) {}
 
+  /** Whether a look at the row's pane would change anything now. */
   matters(row: Row): boolean {
-    const { terminal } = row.surroundings;
     const settings = this.settings();
-    if (!settings.presence || !terminal || row.host !== null) return false;
+    if (!settings.presence || !row.surroundings.terminal || row.host !== null) return false;
     if (countsFrom(row, settings) !== null) return true;
-    const view = this.engine.view(row);
-    if (!view || !awaitsLook(view)) return false;
-    const { world } = this.engine;
-    const now = world.now();
-    if (now - row.shown.since < FRESH_MS) return true;
-    const inputAt = (terminal.tty && world.terminalTimes(terminal.tty)?.inputAt) || 0;
-    const before = this.stirredAt.get(row);
-    this.stirredAt.set(row, inputAt);
-    return before !== undefined && before !== inputAt;
+    if (!this.isUnseenFinish(row)) return false;
+    const isFresh = this.engine.world.now() - row.shown.since < FRESH_FINISH_MS;
+    const keyBefore = this.lastKeyAt.get(row);
+    return isFresh || (keyBefore !== undefined && keyBefore !== this.keyTimeOf(row));
   }
 
-  /** Every second. A wait that has stood for a minute, unwatched, is asked about at every third call. */
+  /** For once a second. */
   poll(): void {
-    if (this.lively || ++this.polls % 3 === 0) void this.ask();
+    if (this.asksAtEveryPoll || ++this.polls % 3 === 0) void this.ask();
   }
 
   ask(): Promise<void> {
@@ -53,17 +51,32 @@ export class Presence {
 
   private async askNow(): Promise<void> {
     const { engine } = this;
-    const { world } = engine;
-    const asked = [...engine.rows].flatMap((row) => {
+    const rows = [...engine.rows];
+    const asked = rows.flatMap((row) => {
       const place = this.matters(row) && placeOf(row);
-      if (!place) engine.look(row, false);
       return place ? { row, place, since: row.shown.since } : [];
     });
-    const answers =
-      asked.length > 0 ? await this.lookedAt(asked.map(({ place }) => place)).catch(() => []) : [];
-    asked.forEach(({ row, since }, index) => {
-      if (row.shown.since === since) engine.look(row, answers[index] === true);
-    });
-    this.lively = asked.some(({ since }, index) => answers[index] || world.now() - since < 60_000);
+    const unseen = rows.filter((row) => this.isUnseenFinish(row));
+    this.lastKeyAt = new Map(unseen.map((row) => [row, this.keyTimeOf(row)]));
+    for (const row of rows) if (!asked.some((one) => one.row === row)) engine.look(row, false);
+
+    const places = asked.map(({ place }) => place);
+    const looks = places.length > 0 ? await this.lookedAt(places).catch(() => []) : [];
+    for (const [index, { row, since }] of asked.entries()) {
+      const isSameState = row.shown.since === since;
+      if (isSameState) engine.look(row, looks[index] === true);
+    }
+    const hasNewWait = asked.some(({ since }) => engine.world.now() - since < OLD_WAIT_MS);
+    this.asksAtEveryPoll = hasNewWait || looks.some(Boolean);
+  }
+
+  private isUnseenFinish(row: Row): boolean {
+    const view = this.engine.view(row);
+    return view !== null && awaitsLook(view);
+  }
+
+  private keyTimeOf({ host, surroundings: { terminal } }: Row): number {
+    const times = host === null && terminal?.tty && this.engine.world.terminalTimes(terminal.tty);
+    return times ? times.inputAt : 0;
   }
 }

@@ -7,24 +7,17 @@ import { sessionRoute } from "./session-route.ts";
 
 /** focus, next and previous. */
 const visit: Command = async ({ name, args: [named = ""], options }) => {
-  const answer = await ask<Visit>(
-    "POST",
-    name === "focus" ? sessionRoute(named, "focus") : `/v1/${name}`,
-  );
+  const route = name === "focus" ? sessionRoute(named, "focus") : `/v1/${name}`;
+  const answer = await ask<Visit>("POST", route);
   const { session, reached } = answer;
-  const [where, remedy] = [
-    plain(answer.where, 400),
-    answer.remedy ? plain(answer.remedy, 800) : undefined,
-  ];
+  const where = plain(answer.where, 400);
+  const remedy = answer.remedy ? plain(answer.remedy, 800) : undefined;
   if (options.json) console.log(JSON.stringify(answer));
   if (session && reached === "nothing")
     throw new Failure(`Could not reach ${placeWords(session)}. It is in ${where}.`, remedy);
   if (options.json) return 0;
-  console.log(
-    session
-      ? `${placeWords(session)}: ${reached === "pane" ? "" : "raised the window of "}${where}`
-      : "No agent needs attention.",
-  );
+  const outcome = reached === "pane" ? where : `raised the window of ${where}`;
+  console.log(session ? `${placeWords(session)}: ${outcome}` : "No agent needs attention.");
   if (remedy) console.error(remedy);
   return 0;
 };

@@ -1,75 +1,83 @@
 import { plain } from "../sessions/words.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
+import type { PaneClues } from "./layers.ts";
 import { clientPlace, type Location, locate, MOST_NESTED } from "./locate.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";
 import { Survey } from "./survey.ts";
 
-/** Takes the user to a place, from the innermost layer outward. It never throws, and claims only what it has checked. */
+/**
+ * Takes the user to a place, from the innermost layer outward. It never throws, and claims only
+ * what it has checked.
+ */
 export async function focus(place: Place, table: ProcessTable): Promise<FocusResult> {
-  const steps: string[] = [];
-  const { reached, remedy } = await reach(place, new Survey(table), steps).catch(failed);
+  const layers: string[] = [];
+  const { reached, remedy } = await reach(place, new Survey(table), layers).catch(failed);
   return {
     reached,
-    where: plain(steps.join(", in ") || "an unknown terminal", 200),
+    where: plain(layers.join(", in ") || "an unknown terminal", 200),
     remedy: remedy && plain(remedy, 400),
   };
 }
 
-/** Adds to `steps` the name of each layer that it passes. */
-async function reach(place: Place, survey: Survey, steps: string[]): Promise<Outcome> {
+/** Adds to `layers` the name of each layer that it passes. */
+async function reach(place: Place, survey: Survey, layers: string[]): Promise<Outcome> {
   const location = await locate(place, survey);
-  const { multiplexer, seat } = location;
-  if (!multiplexer) return reachOutermost(location, survey, steps);
-  if (steps.length >= MOST_NESTED)
-    throw new Failure(
-      `${multiplexer.name} is attached only to itself`,
-      "Attach it from a terminal.",
-    );
-  const pane = await multiplexer.find(seat, survey);
-  steps.push(pane?.where ?? `a ${multiplexer.name} pane`);
-  if (!pane)
-    throw new Failure(
-      `That pane has closed, or ${multiplexer.name} does not answer`,
-      "Check that its session still runs.",
-    );
+  const { multiplexer, clues } = location;
+  if (!multiplexer) return reachTerminal(location, survey, layers);
+  if (layers.length >= MOST_NESTED) {
+    const cause = `${multiplexer.name} is attached only to itself`;
+    throw new Failure(cause, "Attach it from a terminal.");
+  }
+  const pane = await multiplexer.find(clues, survey);
+  layers.push(pane?.where ?? `a ${multiplexer.name} pane`);
+  if (!pane) {
+    const cause = `That pane has closed, or ${multiplexer.name} does not answer`;
+    throw new Failure(cause, "Check that its session still runs.");
+  }
 
   const { client, typing, selected, remedy = null } = await pane.select();
   if (client === null) return { reached: selected ? "pane" : "nothing", remedy };
   await survey.table.refresh(client);
-  const outer = await reach(clientPlace(client, place), survey.again(), steps).catch(failed);
-  if (!selected) return { reached: outer.reached === "nothing" ? "nothing" : "window", remedy };
+  const outer = await reach(clientPlace(client, place), survey.again(), layers).catch(failed);
+  const windowCame = outer.reached !== "nothing";
+  if (!selected) return { reached: windowCame ? "window" : "nothing", remedy };
   // A key binding inside the multiplexer needs no window raised, so it works on every desktop.
-  return typing && outer.reached === "nothing" ? { reached: "pane", remedy: null } : outer;
+  return typing && !windowCame ? { reached: "pane", remedy: null } : outer;
 }
 
-async function reachOutermost(
+async function reachTerminal(
   location: Location,
   survey: Survey,
-  steps: string[],
+  layers: string[],
 ): Promise<Outcome> {
-  const { away, terminal, seat } = location;
-  const nested = steps.length > 0;
-  const { DISPLAY, WAYLAND_DISPLAY } = seat.line[0]
-    ? survey.table.env(seat.line[0].pid, ["DISPLAY", "WAYLAND_DISPLAY"])
-    : process.env;
-  const name =
-    away === "remote" ? "a remote login" : away === "console" ? "the console" : terminal?.name;
-  if (name || !nested)
-    steps.push(
-      `${name ?? (seat.tty ? "a terminal" : "an unknown terminal")}${seat.tty ? ` on ${seat.tty}` : ""}`,
+  const { offDesktop, terminal, clues } = location;
+  const showsMultiplexer = layers.length > 0;
+  const name = terminalName(location);
+  if (name || !showsMultiplexer)
+    layers.push(
+      clues.tty ? `${name ?? "a terminal"} on ${clues.tty}` : (name ?? "an unknown terminal"),
     );
-  if (away === "closed")
+  if (offDesktop === "closed")
     throw new Failure("That terminal has closed", "Resume the session in another.");
-  const noDesktop = away || !(survey.desktop || terminal || DISPLAY || WAYLAND_DISPLAY);
-  if (noDesktop && nested) return { reached: "pane", remedy: null };
-  if (away)
-    throw new Failure(
-      "It has no window on this desktop",
-      "Run the agent inside tmux, where Beckon can select its pane.",
-    );
+  const mayHaveWindow = !offDesktop && (survey.desktop || terminal || hasDisplay(clues, survey));
+  if (showsMultiplexer && !mayHaveWindow) return { reached: "pane", remedy: null };
+  if (offDesktop) {
+    const remedy = "Run the agent inside tmux, where Beckon can select its pane.";
+    throw new Failure("It has no window on this desktop", remedy);
+  }
   return raiseTerminal(location, survey);
+}
+
+function terminalName({ offDesktop, terminal }: Location): string | undefined {
+  if (offDesktop === "remote") return "a remote login";
+  return offDesktop === "console" ? "the console" : terminal?.name;
+}
+
+function hasDisplay({ processes: [own] }: PaneClues, { table }: Survey): boolean {
+  const env = own ? table.env(own.pid, ["DISPLAY", "WAYLAND_DISPLAY"]) : process.env;
+  return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
 function failed(error: unknown): Outcome {

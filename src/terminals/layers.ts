@@ -3,12 +3,12 @@ import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
 import type { Survey } from "./survey.ts";
 
-/** A process as its multiplexer or terminal sees it. */
-export interface Seat {
-  /** The process and its ancestors below the host, nearest first. Empty when only variables are known. */
-  line: readonly ProcessInfo[];
-  /** The multiplexer's server, or the terminal's process. */
-  host: ProcessInfo | undefined;
+/** What a multiplexer or a terminal is given to find a process's pane. */
+export interface PaneClues {
+  /** The process and its ancestors below `owner`, nearest first. Empty if none is left. */
+  processes: readonly ProcessInfo[];
+  /** The process that owns the pane: the multiplexer's server, or the terminal. */
+  owner: ProcessInfo | undefined;
   tty: string | null;
   cwd: string | null;
   /** TERMINAL_VARIABLES, read when first asked for. */
@@ -22,12 +22,11 @@ export interface Multiplexer {
   /** Whether variables point to it. Asked only when no process is left to tell. */
   claims(env: Env): boolean;
   /** Null if the pane is gone or its server does not answer. */
-  find(seat: Seat, survey: Survey): Promise<Pane | null>;
+  find(clues: PaneClues, survey: Survey): Promise<Pane | null>;
 }
 
 export interface Pane {
   where: string;
-
   title(): Promise<string | null>;
   /** The pids of the clients in which this pane has the keyboard. */
   viewers(): Promise<number[]>;
@@ -52,9 +51,9 @@ export interface Terminal {
   /** Whether variables point to it. Asked only when no process is left to tell. */
   claims?(env: Env): boolean;
   /** Null, or a rejection, if it does not tell. */
-  find?(seat: Seat, survey: Survey): Promise<Tab | null>;
-  /** Editors only: the open project that holds the seat. An editor's window may hide its terminal. */
-  project?(seat: Seat): string | null;
+  find?(clues: PaneClues, survey: Survey): Promise<Tab | null>;
+  /** Editors only: the open project that holds the pane. An editor may hide its terminal. */
+  project?(clues: PaneClues): string | null;
   /** What to tell the user when the tab cannot be reached. */
   remedy?: string;
 }
@@ -62,7 +61,7 @@ export interface Terminal {
 /** A terminal's tab or split, as it was when found. */
 export interface Tab {
   title: string | null;
-  /** Whether it has the keyboard, given that its terminal is in front; null if the terminal cannot tell. */
+  /** Whether it has the keyboard while its terminal is in front; null if that is not told. */
   focused: boolean | null;
   windowId?: string;
   windowTitle?: string;

@@ -1,22 +1,26 @@
 import { lineage, type ProcessInfo } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
-import type { Multiplexer, Seat, Tab, Terminal } from "./layers.ts";
+import type { Multiplexer, PaneClues, Tab, Terminal } from "./layers.ts";
 import { MULTIPLEXERS } from "./multiplexers/index.ts";
 import { type Place, TERMINAL_VARIABLES } from "./place.ts";
 import { REMOTE_LOGIN } from "./programs.ts";
 import type { Survey } from "./survey.ts";
 
-/** What directly shows a place. With none of multiplexer, terminal and `away`, it is a window of unknown make, or nothing. */
-export interface Location {
-  seat: Seat;
-  /** The whole ancestry, nearest first. */
-  ancestry: readonly ProcessInfo[];
+/** The kind of program that shows a place. With none set, it is unknown or missing. */
+interface ShownBy {
   multiplexer?: Multiplexer;
   terminal?: Terminal;
   /** It is shown where no desktop reaches, or its terminal has closed. */
-  away?: "remote" | "console" | "closed";
-  /** A program with a terminal of its own (an editor, `script`) stands between it and its host. */
-  relayed: boolean;
+  offDesktop?: "remote" | "console" | "closed";
+}
+
+/** What directly shows a place. */
+export interface Location extends ShownBy {
+  clues: PaneClues;
+  /** The whole ancestry, nearest first. */
+  ancestry: readonly ProcessInfo[];
+  /** It sits in a terminal that another program in the pane provides, as Neovim or `script` do. */
+  embedded: boolean;
 }
 
 /** Bounds a walk outward through multiplexers, whose client may sit in one of their own panes. */
@@ -25,29 +29,22 @@ export const MOST_NESTED = 5;
 // These start terminals and own windows, and never show a terminal themselves.
 const LAUNCHER =
   /^(explorer|plasmashell|krunner|gnome-shell|cinnamon|xfdesktop|nautilus|nemo|caja|thunar|\w+-?panel)$/i;
+const LINUX_CONSOLE = /^\/dev\/tty\d+$/;
 
-/** Ancestry decides; variables are believed only when no process is left, since they are inherited. */
+/** Ancestry decides. Variables are inherited, so they count only when no process is left. */
 export async function locate(place: Place, survey: Survey): Promise<Location> {
-  const whole = ancestryOf(place, survey);
-  if (whole.length === 0) return byVariables(place);
-  const launcher = whole.findIndex((info, index) => index > 0 && LAUNCHER.test(info.name));
-  const ancestry = launcher < 0 ? whole : whole.slice(0, launcher);
-  const index = ancestry.findIndex((info, at) => at > 0 && roleOf(info));
-  const below = ancestry.slice(0, index);
-  const host = index > 0 && !(await ownWindowAmong(below, survey)) ? ancestry[index] : undefined;
-  const line = host ? below : ancestry;
-  const seat = seatOf(place, line, host, survey);
-  const relayed = new Set(line.flatMap((info) => info.tty ?? [])).size > 1;
-  if (host) return { seat, ancestry, relayed, ...roleOf(host) };
-  if (/^\/dev\/tty\d+$/.test(ancestry[0]?.tty ?? ""))
-    return { seat, ancestry, relayed, away: "console" };
+  const ancestry = belowLauncher(ancestryOf(place, survey));
+  if (ancestry.length === 0) return locateByVariables(place);
+  const owner = await paneOwner(ancestry, survey);
+  const processes = owner ? ancestry.slice(0, ancestry.indexOf(owner)) : ancestry;
+  const clues = cluesOf(place, processes, owner, survey);
+  const embedded = new Set(processes.flatMap((info) => info.tty ?? [])).size > 1;
+  const location = { clues, ancestry, embedded };
+  if (owner) return { ...location, ...asPaneOwner(owner) };
+  if (LINUX_CONSOLE.test(ancestry[0]?.tty ?? "")) return { ...location, offDesktop: "console" };
   // An editor that runs as plain `java` is known only by its variables.
-  return {
-    seat,
-    ancestry,
-    relayed,
-    terminal: TERMINALS.find((terminal) => terminal.project && terminal.claims?.(seat.env)),
-  };
+  const editor = TERMINALS.find((terminal) => terminal.project && terminal.claims?.(clues.env));
+  return { ...location, terminal: editor };
 }
 
 /** A multiplexer's client, as the place to be found in the next layer out. */
@@ -56,79 +53,85 @@ export function clientPlace(pid: number, inner: Place): Place {
 }
 
 /** The terminal's tab, if the terminal tells. */
-export async function tabOf({ terminal, seat }: Location, survey: Survey): Promise<Tab | null> {
-  return (await terminal?.find?.(seat, survey).catch(() => null)) ?? null;
+export async function tabOf({ terminal, clues }: Location, survey: Survey): Promise<Tab | null> {
+  return (await terminal?.find?.(clues, survey).catch(() => null)) ?? null;
 }
 
+/** The ancestry of the place's process or, if that leads to no terminal, of its device's shell. */
 function ancestryOf(place: Place, survey: Survey): ProcessInfo[] {
   const { table } = survey;
-  const own = place.pid === null ? [] : lineage(table, place.pid);
-  const tty = place.tty ?? own[0]?.tty;
-  // On another device, the pid has gone to another process.
-  const alive = own[0] && (own[0].tty ?? tty) === tty ? own : [];
-  if (!tty || alive.slice(1).some(roleOf)) return alive;
-  const holder = survey.ttys().find((held) => held.tty === tty);
-  if (!holder || alive.some((info) => info.pid === holder.pid)) return alive;
+  const byPid = place.pid === null ? [] : lineage(table, place.pid);
+  const tty = place.tty ?? byPid[0]?.tty;
+  const pidReused = Boolean(byPid[0]?.tty) && byPid[0]?.tty !== tty;
+  const own = pidReused ? [] : byPid;
+  if (!tty || own.slice(1).some(asPaneOwner)) return own;
+  const shell = survey.ttys().find((held) => held.tty === tty);
+  if (!shell || own.some((info) => info.pid === shell.pid)) return own;
   // A device's number is given out again, and then its shell's variables differ from the place's.
-  const theirs = Object.entries(table.env(holder.pid, TERMINAL_VARIABLES));
-  const reused =
-    Object.keys(place.env).length > 0 && theirs.some(([name, value]) => place.env[name] !== value);
-  return reused ? alive : lineage(table, holder.pid);
+  const shellVariables = Object.entries(table.env(shell.pid, TERMINAL_VARIABLES));
+  const deviceReused =
+    Object.keys(place.env).length > 0 &&
+    shellVariables.some(([name, value]) => place.env[name] !== value);
+  return deviceReused ? own : lineage(table, shell.pid);
 }
 
-function byVariables({ tty, cwd, env }: Place): Location {
-  const location = {
-    seat: { line: [], host: undefined, tty, cwd, env },
-    ancestry: [],
-    relayed: false,
-  };
+function belowLauncher(ancestry: ProcessInfo[]): ProcessInfo[] {
+  const launcher = ancestry.findIndex((info, index) => index > 0 && LAUNCHER.test(info.name));
+  return launcher < 0 ? ancestry : ancestry.slice(0, launcher);
+}
+
+/** The nearest multiplexer, terminal or login server, unless a program below it has a window. */
+async function paneOwner(
+  ancestry: readonly ProcessInfo[],
+  survey: Survey,
+): Promise<ProcessInfo | undefined> {
+  const index = ancestry.findIndex((info, at) => at > 0 && asPaneOwner(info));
+  if (index < 0) return undefined;
+  const below = ancestry.slice(0, index);
+  const onOneDevice = below.every((info) => info.tty && info.tty === below[0]?.tty);
+  const windows = onOneDevice ? [] : await survey.windows().catch(() => []);
+  const hasOwnWindow = windows.some((window) => below.some((info) => info.pid === window.pid));
+  return hasOwnWindow ? undefined : ancestry[index];
+}
+
+function locateByVariables({ tty, cwd, env }: Place): Location {
+  const clues = { processes: [], owner: undefined, tty, cwd, env };
+  const location = { clues, ancestry: [], embedded: false };
   const terminal = TERMINALS.find((candidate) => candidate.claims?.(env));
   // An editor passes on the variables of the pane that it was started from.
-  const multiplexer =
-    terminal?.project && !tty ? undefined : MULTIPLEXERS.find((candidate) => candidate.claims(env));
-  if (multiplexer) return { ...location, multiplexer };
-  return tty ? { ...location, away: "closed" } : { ...location, terminal };
+  const inEditor = terminal?.project && !tty;
+  const multiplexer = MULTIPLEXERS.find((candidate) => candidate.claims(env));
+  if (multiplexer && !inEditor) return { ...location, multiplexer };
+  return tty ? { ...location, offDesktop: "closed" } : { ...location, terminal };
 }
 
-function roleOf({
-  name,
-  tty,
-}: ProcessInfo): Pick<Location, "multiplexer" | "terminal" | "away"> | undefined {
-  if (REMOTE_LOGIN.test(name)) return { away: "remote" };
+function asPaneOwner({ name, tty }: ProcessInfo): ShownBy | undefined {
+  if (REMOTE_LOGIN.test(name)) return { offDesktop: "remote" };
+  const multiplexer = MULTIPLEXERS.find((candidate) => candidate.process.test(name));
   // A client has the server's name, and a terminal besides.
-  const multiplexer = tty
-    ? undefined
-    : MULTIPLEXERS.find((candidate) => candidate.process.test(name));
-  if (multiplexer) return { multiplexer };
+  if (multiplexer && !tty) return { multiplexer };
   const terminal = TERMINALS.find((candidate) => candidate.process.test(name));
   return terminal && { terminal };
 }
 
-/** Whether a program with a window, started from the host's pane, is what really shows the process. */
-async function ownWindowAmong(line: readonly ProcessInfo[], survey: Survey): Promise<boolean> {
-  if (line.every((info) => info.tty && info.tty === line[0]?.tty)) return false;
-  const windows = await survey.windows().catch(() => []);
-  return windows.some((window) => line.some((info) => info.pid === window.pid));
-}
-
-function seatOf(
+function cluesOf(
   place: Place,
-  line: readonly ProcessInfo[],
-  host: ProcessInfo | undefined,
+  processes: readonly ProcessInfo[],
+  owner: ProcessInfo | undefined,
   { table }: Survey,
-): Seat {
-  const first = host ? line.at(-1) : undefined;
+): PaneClues {
+  const ownersChild = owner ? processes.at(-1) : undefined;
   const variables = (info: ProcessInfo | undefined) =>
     info && table.env(info.pid, TERMINAL_VARIABLES);
-  let env: Seat["env"] | undefined;
+  let env: PaneClues["env"] | undefined;
   return {
-    line,
-    host,
-    tty: first?.tty ?? line[0]?.tty ?? place.tty,
+    processes,
+    owner,
+    tty: ownersChild?.tty ?? processes[0]?.tty ?? place.tty,
     cwd: place.cwd,
     get env() {
-      // The host's own child has the variables as the host set them.
-      env ??= { ...variables(line[0]), ...place.env, ...variables(first) };
+      // The owner's child has the variables as the owner set them.
+      env ??= { ...variables(processes[0]), ...place.env, ...variables(ownersChild) };
       return env;
     },
   };

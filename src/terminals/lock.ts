@@ -1,3 +1,4 @@
+import { platform } from "../platform/current.ts";
 import { call, property, systemBus } from "../system/bus.ts";
 import type { ProcessTable } from "../system/processes.ts";
 
@@ -6,23 +7,23 @@ const LOCKERS =
 const SAVERS = ["org.freedesktop", "org.gnome", "org.xfce", "org.cinnamon", "org.mate"].map(
   (maker) => `${maker}.ScreenSaver`,
 );
+const LOGIN_SESSION = {
+  name: "org.freedesktop.login1",
+  path: "/org/freedesktop/login1/session/auto",
+  interface: "org.freedesktop.login1.Session",
+};
 
-/** On macOS and Windows the lock screen is itself the front window; on Linux the window behind it may still be called so. */
+/**
+ * On Linux the window behind a lock screen may still be called the front one. On macOS and Windows
+ * the lock screen is itself in front, so nothing needs asking.
+ */
 export async function screenLocked(table: ProcessTable): Promise<boolean> {
-  if (process.platform !== "linux") return false;
+  if (platform.name !== "linux") return false;
   const answers = await Promise.allSettled([
     ...SAVERS.map((name) =>
       call({ name, path: `/${name.replaceAll(".", "/")}`, interface: name }, "GetActive"),
     ),
-    property(
-      {
-        bus: systemBus(),
-        name: "org.freedesktop.login1",
-        path: "/org/freedesktop/login1/session/auto",
-        interface: "org.freedesktop.login1.Session",
-      },
-      "LockedHint",
-    ),
+    property({ ...LOGIN_SESSION, bus: systemBus() }, "LockedHint"),
   ]);
   if (answers.some((answer) => answer.status === "fulfilled" && answer.value === true)) return true;
   return table.all().some(({ name }) => LOCKERS.test(name));

@@ -18,66 +18,61 @@ export async function ownWindows(
   survey: Survey,
   tab?: Tab | null,
 ): Promise<OwnWindows> {
-  const { seat, ancestry, terminal } = location;
-  const all = ownersWindows(location, await survey.windows());
-  const consoles = all.filter((window) =>
-    window.consoles?.some((pid) => ancestry.some((info) => info.pid === pid)),
-  );
+  const { clues, ancestry, terminal } = location;
+  const all = programsWindows(location, await survey.windows());
+  const isAncestor = (pid: number) => ancestry.some((info) => info.pid === pid);
   const known =
-    consoles[0] ??
-    all.find((window) => window.id === (tab?.windowId ?? seat.env.WINDOWID)) ??
+    all.find((window) => window.consoles?.some(isAncestor)) ??
+    all.find((window) => window.id === (tab?.windowId ?? clues.env.WINDOWID)) ??
     only(all);
-  if (known)
-    return {
-      all,
-      likely: [known],
-      sole: showsNothingElse(known, all, location, survey) ? known : undefined,
-    };
-  const folder = basename(terminal?.project?.(seat) ?? seat.cwd ?? "");
+  if (known) {
+    const sole = showsNothingElse(known, all, location, survey) ? known : undefined;
+    return { all, likely: [known], sole };
+  }
+  const folder = basename(terminal?.project?.(clues) ?? clues.cwd ?? "");
   const titled = all.filter(({ title }) =>
     tab?.windowTitle ? title.startsWith(tab.windowTitle) : hasWord(title, folder),
   );
   return { all, likely: titled.length > 0 ? titled : all };
 }
 
-function ownersWindows(
-  { seat, ancestry, terminal }: Location,
+/** The windows of the nearest ancestor that has any, else those that variables or the app name. */
+function programsWindows(
+  { clues, ancestry, terminal }: Location,
   windows: readonly Window[],
 ): Window[] {
-  const ofApp = (window: Window) => terminal?.app?.test(window.app ?? "") ?? false;
+  const isOfApp = (window: Window) => terminal?.app?.test(window.app ?? "") ?? false;
   for (const { pid, name } of ancestry) {
     // Past a known terminal come the windows that it was started from, which are not the place's.
-    const fits = (window: Window) => !seat.host || terminal?.process.test(name) || ofApp(window);
+    const mayShowIt = (window: Window) =>
+      !clues.owner || terminal?.process.test(name) || isOfApp(window);
     const owned = windows.filter(
-      (window) => window.consoles?.includes(pid) || (window.pid === pid && fits(window)),
+      (window) => window.consoles?.includes(pid) || (window.pid === pid && mayShowIt(window)),
     );
     if (owned.length > 0) return owned;
   }
-  if (ancestry.length > 0 && !seat.host) return [];
-  const named =
-    ancestry.length > 0 || terminal?.project
-      ? []
-      : windows.filter((window) => window.id === seat.env.WINDOWID);
-  return named.length > 0 ? named : windows.filter(ofApp);
+  if (ancestry.length > 0) return clues.owner ? windows.filter(isOfApp) : [];
+  // An editor passes on the WINDOWID of the terminal that it was started from.
+  const named = terminal?.project ? [] : windows.filter(({ id }) => id === clues.env.WINDOWID);
+  return named.length > 0 ? named : windows.filter(isOfApp);
 }
 
 function showsNothingElse(
   window: Window,
   all: readonly Window[],
-  { seat, terminal }: Location,
+  { clues: { owner }, terminal }: Location,
   survey: Survey,
 ): boolean {
   if (window.consoles) return window.consoles.length === 1;
   // An editor, or a program of unknown make, may show anything in its window.
-  if (!seat.host || !terminal || terminal.project) return false;
+  if (!owner || !terminal || terminal.project) return false;
   // With no more devices than windows, no window has a second tab.
-  const devices = survey.ttys().filter((held) => held.above[0] === seat.host?.pid);
+  const devices = survey.ttys().filter((held) => held.ancestors[0] === owner.pid);
   return devices.length > 0 && devices.length <= all.length;
 }
 
 function hasWord(title: string, word: string): boolean {
-  return (
-    word !== "" &&
-    new RegExp(`(?<![\\p{L}\\p{N}_-])${RegExp.escape(word)}(?![\\p{L}\\p{N}_-])`, "u").test(title)
-  );
+  const letter = "[\\p{L}\\p{N}_-]";
+  const alone = new RegExp(`(?<!${letter})${RegExp.escape(word)}(?!${letter})`, "u");
+  return word !== "" && alone.test(title);
 }

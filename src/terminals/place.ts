@@ -3,7 +3,7 @@ export interface Place {
   pid: number | null;
   tty: string | null;
   cwd: string | null;
-  /** The process's values of TERMINAL_VARIABLES. They may be inherited from another terminal, so ancestry decides. */
+  /** Its values of TERMINAL_VARIABLES, which may be inherited from another terminal. */
   env: Readonly<Record<string, string>>;
 }
 

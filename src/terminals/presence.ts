@@ -1,64 +1,78 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
 import type { Window } from "./layers.ts";
-import { clientPlace, locate, MOST_NESTED, tabOf } from "./locate.ts";
+import { clientPlace, type Location, locate, MOST_NESTED, tabOf } from "./locate.ts";
 import { screenLocked } from "./lock.ts";
 import { ownWindows } from "./own-window.ts";
 import type { Place } from "./place.ts";
 import { Survey } from "./survey.ts";
 import { sinceKeyMs } from "./ttys.ts";
 
-/** Under a minute, so that someone who gives a prompt and walks off still hears of a long turn's finish. */
+/** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
 
-/** For each place, whether the user is looking at it. Any doubt is a no. The questions go from the cheapest to the dearest. */
+/**
+ * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
+ * asked first.
+ */
 export async function lookedAt(places: readonly Place[], table: ProcessTable): Promise<boolean[]> {
   const survey = new Survey(table);
-  const front = places.length > 0 ? await terminalInUse(survey).catch(() => undefined) : undefined;
-  if (!front) return places.map(() => false);
+  const none = places.map(() => false);
+  const front = places.length > 0 && (await terminalInUse(survey).catch(() => undefined));
+  if (!front) return none;
   const looks = await Promise.all(
-    places.map((place) => shownIn(front, place, survey, 0).catch(() => false)),
+    places.map((place) => hasKeyboard(place, front, survey, 0).catch(() => false)),
   );
-  return looks.includes(true) && (await screenLocked(table)) ? places.map(() => false) : looks;
+  return looks.includes(true) && (await screenLocked(table)) ? none : looks;
 }
 
 /** The front window, if someone is at the machine and that window can hold a terminal. */
 async function terminalInUse(survey: Survey): Promise<Window | undefined> {
   if (!survey.desktop) return undefined;
-  const idle =
-    (await idleMs(survey)) ?? Math.min(...survey.ttys().map(({ tty }) => sinceKeyMs(tty)));
-  const front = idle < IDLE_MS ? await survey.front() : undefined;
-  if (!front || front.consoles || TERMINALS.some(({ app }) => app?.test(front.app ?? "")))
-    return front;
-  return survey.ttys().some(({ above }) => above.includes(front.pid)) ? front : undefined;
+  const idleMs =
+    (await desktopIdleMs(survey)) ?? Math.min(...survey.ttys().map(({ tty }) => sinceKeyMs(tty)));
+  const front = idleMs < IDLE_MS ? await survey.front() : undefined;
+  if (!front) return undefined;
+  const holdsTerminal =
+    front.consoles ||
+    TERMINALS.some(({ app }) => app?.test(front.app ?? "")) ||
+    survey.ttys().some(({ ancestors }) => ancestors.includes(front.pid));
+  return holdsTerminal ? front : undefined;
 }
 
-async function shownIn(
-  front: Window,
+/** Whether keys pressed in the front window go to the place. */
+async function hasKeyboard(
   place: Place,
+  front: Window,
   survey: Survey,
   depth: number,
 ): Promise<boolean> {
   const location = await locate(place, survey);
-  const { multiplexer, terminal, seat, ancestry } = location;
-  if (location.relayed || location.away || depth >= MOST_NESTED) return false;
-  if (multiplexer) {
-    const viewers = (await (await multiplexer.find(seat, survey))?.viewers()) ?? [];
-    return (
-      await Promise.all(
-        viewers.map((pid) => shownIn(front, clientPlace(pid, place), survey, depth + 1)),
-      )
-    ).includes(true);
-  }
-  const related = ancestry.some(({ pid }) => pid === front.pid || front.consoles?.includes(pid));
-  if (!related && !(seat.host && terminal?.app?.test(front.app ?? ""))) return false;
-  if ((await idleMs(survey)) === undefined && sinceKeyMs(seat.tty) >= IDLE_MS) return false;
+  const { multiplexer, clues } = location;
+  if (location.embedded || location.offDesktop || depth >= MOST_NESTED) return false;
+  if (!multiplexer) return isFrontTab(location, front, survey);
+  const pane = await multiplexer.find(clues, survey);
+  const clients = (await pane?.viewers()) ?? [];
+  const answers = await Promise.all(
+    clients.map((pid) => hasKeyboard(clientPlace(pid, place), front, survey, depth + 1)),
+  );
+  return answers.includes(true);
+}
+
+async function isFrontTab(location: Location, front: Window, survey: Survey): Promise<boolean> {
+  const { terminal, clues, ancestry } = location;
+  const itsTerminalIsInFront =
+    ancestry.some(({ pid }) => pid === front.pid || front.consoles?.includes(pid)) ||
+    (clues.owner && terminal?.app?.test(front.app ?? ""));
+  if (!itsTerminalIsInFront) return false;
+  const onlyKeysTell = (await desktopIdleMs(survey)) === undefined;
+  if (onlyKeysTell && sinceKeyMs(clues.tty) >= IDLE_MS) return false;
   const { all, sole } = await ownWindows(location, survey);
   if (sole) return sole.id === front.id;
   return all.some(({ id }) => id === front.id) && (await tabOf(location, survey))?.focused === true;
 }
 
-/** Undefined where the desktop does not tell: then only keys pressed in a terminal show that someone is there. */
-function idleMs(survey: Survey): Promise<number | undefined> {
+/** Undefined where the desktop does not tell. Then only keys in a terminal show a user. */
+function desktopIdleMs(survey: Survey): Promise<number | undefined> {
   return survey.once("idle", async () => survey.desktop?.idleMs?.().catch(() => undefined));
 }

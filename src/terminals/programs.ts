@@ -1,4 +1,6 @@
+// Running the programs of multiplexers, terminals and desktops, and reading their replies.
 import { existsSync, readlinkSync } from "node:fs";
+import * as z from "zod/mini";
 import { parseJson } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
 import type { ProcessInfo } from "../system/processes.ts";
@@ -6,6 +8,9 @@ import { type RunOptions, run } from "../system/run.ts";
 
 /** The short names of the servers behind a login from another machine. */
 export const REMOTE_LOGIN = /^(sshd|dropbear|mosh-server|tailscaled|etterminal)/;
+
+/** A title or a class in a reply. One that is missing or null reads as empty. */
+export const textField = z.catch(z.string(), "");
 
 /** What a program prints; a Failure with its complaint if it fails. */
 export async function output(command: readonly string[], options?: RunOptions): Promise<string> {
@@ -15,12 +20,15 @@ export async function output(command: readonly string[], options?: RunOptions): 
   throw new Failure(`${command[0]} failed: ${(stderr || stdout).trim().split("\n")[0]}`);
 }
 
+/** Those items of a list, or of its JSON text, that fit the schema. */
+export function itemsOf<T>(schema: z.ZodMiniType<T>, list: unknown): T[] {
+  const value = typeof list === "string" ? parseJson(list) : list;
+  return Array.isArray(value) ? value.flatMap((item) => schema.safeParse(item).data ?? []) : [];
+}
+
 /** The objects of a JSON list, with nothing assumed about their fields. */
 export function records(list: unknown): Record<string, unknown>[] {
-  const value = typeof list === "string" ? parseJson(list) : list;
-  return Array.isArray(value)
-    ? value.filter((item) => typeof item === "object" && item !== null)
-    : [];
+  return itemsOf(z.record(z.string(), z.unknown()), list);
 }
 
 /** A field as text; empty if it is missing. */
@@ -28,17 +36,25 @@ export function text(field: unknown): string {
   return String(field ?? "");
 }
 
-/** The server's own program where the system tells: it speaks the server's protocol, and need not be on a login item's PATH. */
+/**
+ * The server's own program, where the system tells. That one speaks the server's protocol, and
+ * need not be on a login item's PATH.
+ */
 export function programOf(server: ProcessInfo | undefined, name: string): string {
+  const path = linkTarget(`/proc/${server?.pid}/exe`);
+  return path.endsWith(`/${name}`) && existsSync(path) ? path : name;
+}
+
+/** Empty if there is no such link. */
+export function linkTarget(link: string): string {
   try {
-    const path = readlinkSync(`/proc/${server?.pid}/exe`);
-    return path.endsWith(`/${name}`) && existsSync(path) ? path : name;
+    return readlinkSync(link);
   } catch {
-    return name;
+    return "";
   }
 }
 
-/** The remedy for a detached session. The user pastes its command into a shell, so the words are quoted. */
+/** The remedy for a detached session. The user pastes it into a shell, so the words are quoted. */
 export function attachRemedy(...words: string[]): string {
   const quoted = words.map((word) =>
     /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`,

@@ -1,7 +1,7 @@
 import { Failure } from "../system/errors.ts";
 import type { Window } from "./layers.ts";
 import { type Location, tabOf } from "./locate.ts";
-import { ownWindows } from "./own-window.ts";
+import { type OwnWindows, ownWindows } from "./own-window.ts";
 import type { FocusResult } from "./place.ts";
 import { only } from "./programs.ts";
 import type { Survey } from "./survey.ts";
@@ -10,72 +10,74 @@ export type Outcome = Omit<FocusResult, "where">;
 
 const AT_PANE: Outcome = { reached: "pane", remedy: null };
 const USE_TMUX = "Give the agent a window of its own, or run it inside tmux.";
-const ONE_EACH =
+const TELL_WINDOWS_APART =
   "Let the window's title show the project's folder, or start each window as a process of its own.";
 
-/** Selects the terminal's tab and brings its window to the front. Rejects with a Failure if no window came. */
+/** Selects the terminal's tab and raises its window. Rejects with a Failure if no window came. */
 export async function raiseTerminal(location: Location, before: Survey): Promise<Outcome> {
-  const { terminal, seat } = location;
-  const name = terminal?.name ?? "that terminal";
-  const found = await tabOf(location, before);
-  const selected = (await found?.select().catch(() => false)) ?? false;
-  // A terminal that cannot say where the keyboard is raises the window itself, and needs a moment for that.
-  if (selected && found?.focused === null) await Bun.sleep(200);
+  const { terminal, clues } = location;
+  const tab = await tabOf(location, before);
+  const selected = (await tab?.select().catch(() => false)) ?? false;
+  // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
+  if (selected && tab?.focused === null) await Bun.sleep(200);
 
   const survey = before.again();
-  const { all, likely, sole } = await ownWindows(
+  const windows = await ownWindows(
     location,
     survey,
     selected ? await tabOf(location, survey) : null,
   );
-  if (all.length === 0)
-    throw new Failure(
-      "No window on this desktop belongs to it",
-      "Run the agent in a terminal on this desktop.",
-    );
-  const atWindow: Outcome = {
-    reached: "window",
-    remedy: terminal?.remedy ?? `Beckon cannot choose a tab in ${name}. ${USE_TMUX}`,
-  };
-
-  if (sole || !selected) {
-    const window = only(likely);
-    if (!window)
-      throw new Failure(
-        `Beckon cannot tell the ${all.length} windows of ${name} apart`,
-        terminal?.remedy ?? ONE_EACH,
-      );
-    await raise(window, survey, terminal?.project?.(seat) ?? null);
-    return sole ? AT_PANE : atWindow;
+  const { all, likely, sole } = windows;
+  if (all.length === 0) {
+    const remedy = "Run the agent in a terminal on this desktop.";
+    throw new Failure("No window on this desktop belongs to it", remedy);
   }
-  // Titles lag and repeat, so the terminal has the last word on which window was the right one.
+  if (selected && !sole) return raiseSelectedTab(location, windows, survey);
+  const window = only(likely);
+  if (!window) {
+    const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
+    throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
+  }
+  await raise(window, survey, terminal?.project?.(clues) ?? null);
+  return sole ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
+}
+
+/** Titles lag and repeat, so this raises windows until the terminal says that the tab has focus. */
+async function raiseSelectedTab(
+  location: Location,
+  { all, likely }: OwnWindows,
+  survey: Survey,
+): Promise<Outcome> {
+  const tabIsFocused = async () => (await tabOf(location, survey.again()))?.focused;
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
     await raise(window, survey, null);
-    const focused = await settled(
-      async () => (await tabOf(location, survey.again()))?.focused,
-      400,
-    );
+    const focused = await askWhileFalse(tabIsFocused, 400);
     if (focused === false) continue;
     if (focused || likely.length === 1) return AT_PANE;
-    return {
-      reached: "window",
-      remedy: `${name} does not say which window has the tab. Give the tab a title of its own.`,
-    };
+    const cause = `${nameOf(location)} does not say which window has the tab`;
+    return { reached: "window", remedy: `${cause}. Give the tab a title of its own.` };
   }
-  return all.length === 1 ? atWindow : { ...atWindow, reached: "nothing" };
+  return { reached: all.length === 1 ? "window" : "nothing", remedy: tabRemedy(location) };
 }
 
 async function raise(window: Window, survey: Survey, project: string | null): Promise<void> {
   await survey.desktop?.raise(window, project);
-  if (await settled(async () => (await survey.again().front())?.id === window.id, 1500)) return;
-  throw new Failure(
-    `${survey.desktop?.name} did not bring the window to the front`,
-    "Turn down its focus stealing prevention.",
-  );
+  const isInFront = async () => (await survey.again().front())?.id === window.id;
+  if (await askWhileFalse(isInFront, 1500)) return;
+  const cause = `${survey.desktop?.name} did not bring the window to the front`;
+  throw new Failure(cause, "Turn down its focus stealing prevention.");
 }
 
-/** Asks again for as long as the answer is false and time is left. */
-async function settled<T>(ask: () => Promise<T>, limitMs: number): Promise<T> {
+function nameOf({ terminal }: Location): string {
+  return terminal?.name ?? "that terminal";
+}
+
+function tabRemedy(location: Location): string {
+  const general = `Beckon cannot choose a tab in ${nameOf(location)}. ${USE_TMUX}`;
+  return location.terminal?.remedy ?? general;
+}
+
+async function askWhileFalse<T>(ask: () => Promise<T>, limitMs: number): Promise<T> {
   const deadline = performance.now() + limitMs;
   for (let pause = 5; ; pause *= 2) {
     const answer = await ask();

@@ -4,7 +4,7 @@ import { currentDesktop, NO_DESKTOP } from "./desktops/index.ts";
 import type { Desktop, Window } from "./layers.ts";
 import { type HeldTty, heldTtys } from "./ttys.ts";
 
-/** One look at the machine, in which each question is put once however many places need the answer. */
+/** One look at the machine. Each question is asked once, however many places need the answer. */
 export class Survey {
   readonly desktop: Desktop | undefined = currentDesktop();
   readonly #answers = new Map<string, unknown>();
@@ -26,10 +26,10 @@ export class Survey {
   }
 
   windows(): Promise<Window[]> {
-    return this.once(
-      "windows",
-      () => this.desktop?.windows() ?? Promise.reject(new Failure(...NO_DESKTOP)),
-    );
+    return this.once("windows", async () => {
+      if (!this.desktop) throw new Failure(NO_DESKTOP.cause, NO_DESKTOP.remedy);
+      return this.desktop.windows();
+    });
   }
 
   front(): Promise<Window | undefined> {

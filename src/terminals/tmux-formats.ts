@@ -1,6 +1,6 @@
 import { type TmuxServer, tmuxRun } from "./multiplexers/tmux-server.ts";
 
-/** The user options that hold the marks. A pane inherits its window's options, so the two need names of their own. */
+/** The user options that hold the marks. A pane inherits its window's, so the names differ. */
 export const OPTIONS = {
   pane: "@beckon_pane",
   window: "@beckon_window",
@@ -11,15 +11,16 @@ const SAVED_LENGTH = "@beckon_saved_length";
 const MORE_LENGTH = 12;
 const WINDOW_MARK = "#{?@beckon_window,#{@beckon_window},}";
 
-// A border takes the style of the pane above it or to its left. So each waiting pane that is not the active one gives its top left
-// corner, and a pane is tinted if that corner is its own, or lies just below it or just to its right. Where borders
-// bear labels, each pane has one of its own, and only that is tinted.
+// A border takes the style of the pane above it or to its left. So each waiting pane that is not
+// the active one gives its top left corner, and a pane is tinted if that corner is its own, or lies
+// just below it or just to its right. Where borders bear labels, each pane has a border of its own,
+// and only that is tinted.
 const WAITING_CORNERS =
   "#{P:#{?pane_active,,#{?#{==:#{@beckon_pane},?},<#{pane_left}x#{pane_top}>,}}}";
 const NEXT_CORNERS = "|#{pane_left}x#{e|+:#{pane_bottom},2}|#{e|+:#{pane_right},2}x#{pane_top}";
 const NEAR_CORNERS = `<(#{pane_left}x#{pane_top}#{?#{==:#{pane-border-status},off},${NEXT_CORNERS},})>`;
 
-/** Each addition is fixed text that draws nothing while the options are unset, so taking it out again needs no record. */
+/** Each is fixed text that draws nothing while the options are unset, and is easily taken out. */
 const ADDITIONS = [
   { option: "window-status-format", before: WINDOW_MARK, after: "" },
   { option: "window-status-current-format", before: WINDOW_MARK, after: "" },
@@ -55,14 +56,14 @@ export async function readFormats(server: TmuxServer): Promise<Map<string, strin
     : null;
 }
 
-/** The commands that make the formats show the marks. One that already names an option of Beckon's is left alone. */
+/** The commands that add the marks. A format that names an option of Beckon's is left alone. */
 export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
   const length = formats.get("status-right-length") ?? "";
   // A length of 0 is no limit.
-  const room =
-    formats.get(SAVED_LENGTH) || length === "0"
-      ? []
-      : [set(SAVED_LENGTH, length), set("status-right-length", roomier(length))];
+  const hasRoom = formats.get(SAVED_LENGTH) || length === "0";
+  const room = hasRoom
+    ? []
+    : [set(SAVED_LENGTH, length), set("status-right-length", roomier(length))];
   const added = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
     return value.includes("@beckon_") ? [] : [set(option, before + value + after)];
@@ -73,10 +74,8 @@ export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
 /** The commands that take the additions out, and keep whatever the user has changed meanwhile. */
 export function withoutMarks(formats: ReadonlyMap<string, string>): string[][] {
   const saved = formats.get(SAVED_LENGTH);
-  const length =
-    saved && formats.get("status-right-length") === roomier(saved)
-      ? [set("status-right-length", saved)]
-      : [];
+  const isStillOurs = saved && formats.get("status-right-length") === roomier(saved);
+  const length = isStillOurs ? [set("status-right-length", saved)] : [];
   const removed = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
     return value.includes(before + after) ? [set(option, value.replace(before + after, ""))] : [];

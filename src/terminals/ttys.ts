@@ -8,24 +8,27 @@ export interface HeldTty {
   /** The outermost process on it, usually the shell. */
   pid: number;
   /** That process's ancestors. */
-  above: readonly number[];
+  ancestors: readonly number[];
 }
 
 const KEEP_MS = 30_000;
 const SETTLE_MS = 2000;
 const scans = new WeakMap<ProcessTable, { devices: string; until: number; held: HeldTty[] }>();
 
-/** Reading all of /proc costs more than the rest of a presence check, so a scan stands while the devices are the same. */
+/**
+ * Reading all of /proc costs more than the rest of a presence check, so a scan is kept while the
+ * devices stay the same.
+ */
 export function heldTtys(table: ProcessTable): HeldTty[] {
-  const made = listFolder("/dev/pts").map((name) =>
+  const createdAt = listFolder("/dev/pts").map((name) =>
     name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs,
   );
-  const devices = made.join();
+  const devices = createdAt.join();
   const last = scans.get(table);
   if (last?.devices === devices && performance.now() < last.until) return last.held;
   const held = scan(table);
   // A device exists a moment before its shell does.
-  const settled = made.length > 0 && made.every((time) => Date.now() - time > SETTLE_MS);
+  const settled = createdAt.length > 0 && createdAt.every((time) => Date.now() - time > SETTLE_MS);
   scans.set(table, { devices, held, until: settled ? performance.now() + KEEP_MS : 0 });
   return held;
 }
@@ -41,9 +44,9 @@ function scan(table: ProcessTable): HeldTty[] {
   const held = new Map<string, HeldTty>();
   for (const { pid, parent, tty, session } of all) {
     if (!tty || byPid.get(parent)?.tty === tty) continue;
-    // An orphan on the device looks outermost too; the session's leader is the one that the terminal started.
+    // An orphan on the device looks outermost too, but the terminal started the session's leader.
     if (held.has(tty) && session !== pid) continue;
-    held.set(tty, { tty, pid, above: lineage(byPid, parent).map((info) => info.pid) });
+    held.set(tty, { tty, pid, ancestors: lineage(byPid, parent).map((info) => info.pid) });
   }
   return [...held.values()];
 }

@@ -5,7 +5,7 @@ export interface Watch {
   close(): void;
 }
 
-/** Tells when a file, or a folder's direct content, may have changed. The path need not exist yet. */
+/** Tells when a file, or a folder's direct content, may have changed. It need not exist yet. */
 export interface Files {
   watch(path: string, onChange: () => void): Watch;
   /** Checks the paths that no event can be expected for; with `all`, every one. */
@@ -21,7 +21,7 @@ interface Entry {
   refused: boolean;
 }
 
-/** Each live path gets a watcher of its own, so that the cost does not grow with the history that lies beside it. */
+/** Each path gets its own watcher, so that the cost does not grow with the old files beside it. */
 export function watchFiles(reportsAppends = true, start: typeof watch = watch): Files {
   const entries = new Set<Entry>();
   /** Those with no watcher. */
@@ -30,11 +30,14 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
   function detach(entry: Entry): void {
     void entry.watcher?.close().catch(() => {});
     entry.watcher = null;
-    unwatched[entries.has(entry) ? "add" : "delete"](entry);
+    if (entries.has(entry)) unwatched.add(entry);
+    else unwatched.delete(entry);
   }
 
   function attach(entry: Entry): void {
-    const tell = (): void => void (entries.has(entry) && entry.onChange());
+    const tell = (): void => {
+      if (entries.has(entry)) entry.onChange();
+    };
     const refuse = (): void => {
       entry.refused = true;
       detach(entry);
@@ -72,6 +75,6 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
         else if (existsSync(entry.path)) attach(entry);
       }
     },
-    refused: () => entries.values().reduce((count, entry) => count + Number(entry.refused), 0),
+    refused: () => [...entries].filter((entry) => entry.refused).length,
   };
 }

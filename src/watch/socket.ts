@@ -17,8 +17,9 @@ export function connectSocket(path: string, events: LinkEvents): Link {
   socket.onmessage = ({ data }) => events.message(String(data));
   socket.onclose = () => events.closed();
   return {
-    send: (message) =>
-      void (socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message))),
+    send(message) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+    },
     close() {
       socket.onclose = null;
       socket.close();

@@ -20,7 +20,10 @@ export const table = {
     whole.all().filter(({ pid }) => lineage(whole, pid).some((info) => roots.has(info.pid))),
 };
 
-/** A stand-in for an agent. Start `command` somewhere; `place()` then tells where it sits, as a hook would. */
+/**
+ * A stand-in for an agent. Start `command` somewhere; `place()` then tells where it sits, as a hook
+ * would.
+ */
 export function anAgent(title = "", folder = tempFolder()) {
   const script = join(folder, `agent-${crypto.randomUUID()}`);
   fs.writeFileSync(`${script}.title`, title && `\x1b]2;${title}\x07`);
@@ -73,7 +76,10 @@ export function aTmux(env = {}, name = "tmux") {
   return Object.assign(tmux, {
     socket,
     attachCommand: (session) => [...start, "attach", "-t", session],
-    /** Starts an agent with a command such as new-window, which leaves the pane that was in front there. */
+    /**
+     * Starts an agent with a command such as new-window, which leaves the pane that was in front
+     * there.
+     */
     agent(words, title = "") {
       const agent = anAgent(title);
       tmux(...words, "-d", `exec ${agent.command}`);

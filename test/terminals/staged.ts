@@ -62,24 +62,27 @@ export function aTable(rows) {
 
 export const HOSTILE = `-x "q" 'q' $(id) \`id\` #(id) <b>&_ \\ \x1b[2J`;
 
-/** niri with windows given as [id, pid, title], the last in front. `more` answers other programs. */
+/** niri with windows as [id, pid, title], the last in front. `more` answers other programs. */
 export function niri(windows, more = () => undefined) {
   let front = windows.at(-1)[0];
-  return stage({ env: { NIRI_SOCKET: "/run/niri" } }, (command, options) => {
-    if (command === "niri msg --json windows")
-      return JSON.stringify(
-        windows.map(([id, pid, title]) => ({
-          id,
-          pid,
-          title,
-          app_id: null,
-          is_focused: id === front,
-        })),
-      );
-    const wanted = command.match(/^niri msg action focus-window --id (\d+)$/);
-    if (wanted) front = Number(wanted[1]);
-    return wanted ? "" : more(command, options);
-  });
+  return stage(
+    { env: { NIRI_SOCKET: "/run/niri", WAYLAND_DISPLAY: "wayland-1" } },
+    (command, options) => {
+      if (command === "niri msg --json windows")
+        return JSON.stringify(
+          windows.map(([id, pid, title]) => ({
+            id,
+            pid,
+            title,
+            app_id: null,
+            is_focused: id === front,
+          })),
+        );
+      const wanted = command.match(/^niri msg action focus-window --id (\d+)$/);
+      if (wanted) front = Number(wanted[1]);
+      return wanted ? "" : more(command, options);
+    },
+  );
 }
 
 export const raised = (calls) =>

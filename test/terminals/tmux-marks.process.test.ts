@@ -8,7 +8,9 @@ import { aTmux, table } from "./real.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
-/** Window 0 has a shell in front of a waiting agent and a working one; window 1 has a working agent. */
+/**
+ * Window 0 has a shell in front of a waiting agent and a working one; window 1 has a working agent.
+ */
 async function scene(...settings) {
   vi.stubEnv("BECKON_HOME", tempFolder());
   const tmux = aTmux();

@@ -10,7 +10,10 @@ import { anAgent, aTmux, kill, table } from "./real.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
-/** Session "front" with a shell, and session "work" with the agent in the second pane of its second window. */
+/**
+ * Session "front" with a shell, and session "work" with the agent in the second pane of its second
+ * window.
+ */
 async function twoSessions(tmux = aTmux(), title = "") {
   tmux("new-session", "-d", "-s", "front");
   tmux("new-session", "-d", "-s", "work");

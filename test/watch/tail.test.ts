@@ -2,7 +2,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, it, onTestFinished } from "vitest";
 import { watchFiles } from "../../src/watch/files.ts";
-import { MOST_LINE_BYTES, Tail } from "../../src/watch/tail.ts";
+import { MOST_LINE_BYTES } from "../../src/watch/lines.ts";
+import { Tail } from "../../src/watch/tail.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 
 let path;

@@ -11,7 +11,10 @@ import { warp } from "./warp.ts";
 import { wezterm } from "./wezterm.ts";
 import { WINDOW_ONLY } from "./window-only.ts";
 
-/** Where variables must decide, the first claim wins, so those whose variables the next terminal overwrites come first. */
+/**
+ * Where variables must decide, the first claim wins. A terminal overwrites the TERM_PROGRAM that it
+ * inherits and keeps other terminals' own variables, so those known by TERM_PROGRAM come first.
+ */
 export const TERMINALS: readonly Terminal[] = [
   ...VSCODE_FAMILY,
   jetbrains,

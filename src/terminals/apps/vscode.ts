@@ -1,10 +1,15 @@
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import * as z from "zod/mini";
+import { platform } from "../../platform/current.ts";
 import { userHome } from "../../platform/paths.ts";
 import { parseJson } from "../../system/encoding.ts";
-import { readSmall } from "../../system/files.ts";
+import { readText } from "../../system/files.ts";
 import type { Terminal } from "../layers.ts";
-import { records, text } from "../programs.ts";
+import { itemsOf } from "../programs.ts";
+
+const Storage = z.object({ backupWorkspaces: z.object({ folders: z.unknown() }) });
+const LocalFolder = z.object({ folderUri: z.string().check(z.startsWith("file:///")) });
 
 export const VSCODE_FAMILY: readonly Terminal[] = [
   {
@@ -22,7 +27,7 @@ export const VSCODE_FAMILY: readonly Terminal[] = [
   editor("Windsurf", "Windsurf", /^windsurf( Helper.*)?$/i, /^com\.exafunction\.windsurf$/),
 ];
 
-function editor(name: string, folder: string, process: RegExp, app: RegExp): Terminal {
+function editor(name: string, dataFolder: string, process: RegExp, app: RegExp): Terminal {
   return {
     name,
     process,
@@ -30,35 +35,23 @@ function editor(name: string, folder: string, process: RegExp, app: RegExp): Ter
     remedy: `${name} lets no other program choose a terminal tab. Pick it in the terminal panel.`,
     // Only a folder that is open may be asked for: any other would get a new window.
     project({ cwd }) {
-      const holding = openFolders(folder).filter((open) =>
-        fold(`${cwd}${sep}`).startsWith(fold(`${open}${sep}`)),
-      );
+      const holding = openFolders(dataFolder).filter((open) => cwd && isWithin(cwd, open));
       return holding.sort((one, other) => other.length - one.length)[0] ?? null;
     },
   };
 }
 
 /** The editor lists the folders of its open windows so as to restore them after a crash. */
-function openFolders(folder: string): string[] {
-  const stored = readSmall(
-    join(settingsFolder(), folder, "User", "globalStorage", "storage.json"),
-    8 << 20,
-  );
-  const [backups] = records([records([parseJson(text(stored))])[0]?.backupWorkspaces]);
-  return records(backups?.folders).flatMap(({ folderUri }) =>
-    text(folderUri).startsWith("file:///") ? fileURLToPath(text(folderUri)) : [],
-  );
+function openFolders(dataFolder: string): string[] {
+  const data = platform.applicationData(userHome(), process.env);
+  const stored = readText(join(data, dataFolder, "User", "globalStorage", "storage.json"), 8 << 20);
+  const folders = Storage.safeParse(parseJson(stored)).data?.backupWorkspaces.folders;
+  return itemsOf(LocalFolder, folders).map(({ folderUri }) => fileURLToPath(folderUri));
 }
 
-function settingsFolder(): string {
-  if (process.platform === "darwin") return join(userHome(), "Library", "Application Support");
-  return (
-    (process.platform === "win32" ? process.env.APPDATA : process.env.XDG_CONFIG_HOME) ||
-    join(userHome(), ".config")
-  );
-}
-
-/** The editor writes a drive's letter in lower case. */
-function fold(path: string): string {
-  return process.platform === "win32" ? path.toLowerCase() : path;
+/** On Windows the editor writes a drive's letter in lower case. */
+function isWithin(path: string, folder: string): boolean {
+  const comparable = (one: string) =>
+    `${platform.name === "windows" ? one.toLowerCase() : one}${sep}`;
+  return comparable(path).startsWith(comparable(folder));
 }

@@ -1,10 +1,6 @@
+import { platform } from "../../platform/current.ts";
 import { run } from "../../system/run.ts";
 import type { Terminal } from "../layers.ts";
-
-const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
-  darwin: ["open"],
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
-};
 
 export const warp: Terminal = {
   name: "Warp",
@@ -17,7 +13,9 @@ export const warp: Terminal = {
     const address = env.WARP_FOCUS_URL ?? "";
     // Any other address could open anything, or make Warp run a command.
     if (!/^warp(preview)?:\/\/session\/[\da-f-]+$/i.test(address)) return null;
-    const opener = OPENERS[process.platform] ?? ["xdg-open"];
-    return { title: null, focused: null, select: async () => (await run([...opener, address])).ok };
+    // The system knows which program handles the address, and the user's BROWSER does not.
+    const [open] = platform.openers(address, { ...process.env, BROWSER: undefined });
+    if (!open) return null;
+    return { title: null, focused: null, select: async () => (await run(open)).ok };
   },
 };

@@ -1,6 +1,18 @@
+import * as z from "zod/mini";
 import { findProgram, run } from "../../system/run.ts";
 import type { Terminal } from "../layers.ts";
-import { records, text } from "../programs.ts";
+import { itemsOf, textField } from "../programs.ts";
+
+/** On macOS the program is not put on the PATH. */
+const IN_APP_BUNDLE = "/Applications/WezTerm.app/Contents/MacOS/wezterm";
+
+const Pane = z.object({
+  pane_id: z.number(),
+  tty_name: textField,
+  title: textField,
+  window_title: textField,
+});
+const Client = z.object({ focused_pane_id: z.nullish(z.number()) });
 
 export const wezterm: Terminal = {
   name: "WezTerm",
@@ -10,29 +22,24 @@ export const wezterm: Terminal = {
   remedy: "Put `wezterm`, version 20230326 or later, on the PATH that Beckon starts with.",
   async find({ env, tty }, survey) {
     const { WEZTERM_UNIX_SOCKET, WEZTERM_PANE } = env;
-    const program =
-      process.platform === "darwin" && !findProgram("wezterm")
-        ? "/Applications/WezTerm.app/Contents/MacOS/wezterm"
-        : "wezterm";
+    const program = findProgram("wezterm") ?? IN_APP_BUNDLE;
     const cli = (...words: string[]) =>
       run([program, "cli", "--no-auto-start", ...words], { env: { WEZTERM_UNIX_SOCKET } });
-    const list = (what: string) =>
-      survey.once(`wezterm ${what} ${WEZTERM_UNIX_SOCKET}`, async () =>
-        records((await cli(what, "--format", "json")).stdout),
+    const list = <T>(command: string, schema: z.ZodMiniType<T>) =>
+      survey.once(`wezterm ${command} ${WEZTERM_UNIX_SOCKET}`, async () =>
+        itemsOf(schema, (await cli(command, "--format", "json")).stdout),
       );
-    const pane = (await list("list")).find((one) =>
-      tty && one.tty_name ? one.tty_name === tty : text(one.pane_id) === WEZTERM_PANE,
+    const pane = (await list("list", Pane)).find(({ tty_name, pane_id }) =>
+      tty && tty_name ? tty_name === tty : `${pane_id}` === WEZTERM_PANE,
     );
     if (!pane) return null;
-    const clients = await list("list-clients");
+    const clients = await list("list-clients", Client);
+    const focusedInAll = clients.every((client) => client.focused_pane_id === pane.pane_id);
     return {
-      title: text(pane.title),
-      focused:
-        clients.length > 0
-          ? clients.every((client) => client.focused_pane_id === pane.pane_id)
-          : null,
-      windowTitle: text(pane.window_title),
-      select: async () => (await cli("activate-pane", "--pane-id", text(pane.pane_id))).ok,
+      title: pane.title,
+      focused: clients.length > 0 ? focusedInAll : null,
+      windowTitle: pane.window_title,
+      select: async () => (await cli("activate-pane", "--pane-id", `${pane.pane_id}`)).ok,
     };
   },
 };

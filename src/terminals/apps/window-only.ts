@@ -1,6 +1,9 @@
 import type { Terminal } from "../layers.ts";
 
-/** Terminals that offer no way to choose a tab. Knowing them tells Beckon that a window with one shell shows just that shell. */
+/**
+ * Terminals that offer no way to choose a tab. They are listed because a terminal's window with one
+ * shell shows just that shell, which cannot be said of an unknown program's.
+ */
 export const WINDOW_ONLY: readonly Terminal[] = [
   {
     name: "Windows Terminal",

@@ -1,7 +1,17 @@
+import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import { run } from "../../system/run.ts";
 import type { Desktop } from "../layers.ts";
-import { output, records, text } from "../programs.ts";
+import { itemsOf, output, textField } from "../programs.ts";
+
+const Client = z.object({
+  address: z.string().check(z.regex(/^0x[\da-f]+$/)),
+  pid: z.number(),
+  title: textField,
+  class: textField,
+  mapped: z.optional(z.boolean()),
+});
+const ActiveWindow = z.pick(Client, { address: true });
 
 export const hyprland: Desktop = {
   name: "Hyprland",
@@ -11,20 +21,22 @@ export const hyprland: Desktop = {
       output(["hyprctl", "-j", "clients"]),
       output(["hyprctl", "-j", "activewindow"]),
     ]);
-    // The window focused last is not in front while an empty workspace is, so the list's own order does not tell.
-    const front = records([parseJson(active)])[0]?.address;
-    return records(clients)
-      .filter(({ address, mapped }) => /^0x[\da-f]+$/.test(text(address)) && mapped !== false)
+    // The window focused last is not in front while an empty workspace is, so the list's
+    // own order does not tell.
+    const front = ActiveWindow.safeParse(parseJson(active)).data?.address;
+    return itemsOf(Client, clients)
+      .filter(({ mapped }) => mapped !== false)
       .map((client) => ({
-        id: text(client.address),
-        pid: Number(client.pid),
-        title: text(client.title),
+        id: client.address,
+        pid: client.pid,
+        title: client.title,
         front: client.address === front,
-        app: text(client.class),
+        app: client.class,
       }));
   },
   async raise({ id }) {
-    // A Lua configuration (0.55) takes only the second form. A refusal can exit 0, so the word "ok" decides.
+    // A Lua configuration (0.55) takes only the second form. A refusal can exit 0, so the word
+    // "ok" decides.
     const { stdout } = await run(["hyprctl", "dispatch", "focuswindow", `address:${id}`]);
     if (stdout.trim() !== "ok")
       await run(["hyprctl", "dispatch", `hl.dsp.focus({ window = "address:${id}" })`]);

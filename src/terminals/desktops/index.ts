@@ -9,7 +9,7 @@ import { sway } from "./sway.ts";
 import { windows } from "./windows.ts";
 import { x11 } from "./x11.ts";
 
-/** The first that detects itself wins. X11 is last: under Wayland it knows only some of the windows. */
+/** The first that detects itself wins. X11 is last: under Wayland it knows only some windows. */
 const DESKTOPS: readonly Desktop[] = [
   macos,
   windows,
@@ -22,10 +22,10 @@ const DESKTOPS: readonly Desktop[] = [
   x11,
 ];
 
-export const NO_DESKTOP = [
-  "No desktop was detected",
-  "Start Beckon from inside your desktop session.",
-] as const;
+export const NO_DESKTOP = {
+  cause: "No desktop was detected",
+  remedy: "Start Beckon from inside your desktop session.",
+};
 
 export function currentDesktop(): Desktop | undefined {
   return DESKTOPS.find((desktop) => desktop.detect(process.env));

@@ -1,4 +1,5 @@
-// The five requests that Beckon needs. The x11 package would add 3 MB to the idle watcher, and xdotool a program each second.
+// The five requests that Beckon needs. The x11 package would add 3 MB to the idle watcher, and
+// xdotool a program each second.
 import { connect, type Socket } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -25,7 +26,7 @@ export class XConnection {
     const number = display.match(/^(?:unix)?:(\d+)/)?.[1];
     if (!number) throw new Failure(`The display ${display} is on another machine`, REMEDY);
     this.#socket = connect({ path: `/tmp/.X11-unix/X${number}` }).unref();
-    this.#socket.on("data", (chunk: Buffer) => this.#take(chunk));
+    this.#socket.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#socket.on("error", () => this.#close()).on("close", () => this.#close());
     const cookie = cookieFor(number);
     const name = cookie.length > 0 ? COOKIE : "";
@@ -38,7 +39,10 @@ export class XConnection {
     );
     this.root = this.#reply(0).then((setup) => {
       if (setup[0] !== 1) throw new Failure("The X server refused Beckon", REMEDY);
-      return setup.readUInt32LE(40 + ((setup.readUInt16LE(24) + 3) & ~3) + 8 * setup.readUInt8(29));
+      // The first screen, which begins with its root window, follows the vendor and the formats.
+      const vendorBytes = (setup.readUInt16LE(24) + 3) & ~3;
+      const formatBytes = 8 * setup.readUInt8(29);
+      return setup.readUInt32LE(40 + vendorBytes + formatBytes);
     });
   }
 
@@ -66,17 +70,14 @@ export class XConnection {
     });
   }
 
-  #take(chunk: Buffer): void {
+  #receive(chunk: Buffer): void {
     let data = Buffer.concat([this.#received, chunk]);
     while (data.length >= 8) {
-      const size = !this.#greeted
-        ? 8 + 4 * data.readUInt16LE(6)
-        : data[0] === 1
-          ? 32 + 4 * data.readUInt32LE(4)
-          : 32;
+      const size = this.#greeted ? messageSize(data) : 8 + 4 * data.readUInt16LE(6);
       if (data.length < size) break;
       // From 2 up, the first byte marks an event, which answers no request.
-      if (!this.#greeted || data.readUInt8(0) < 2)
+      const isEvent = this.#greeted && data.readUInt8(0) >= 2;
+      if (!isEvent)
         this.#waiting.get(this.#greeted ? data.readUInt16LE(2) : 0)?.(data.subarray(0, size));
       this.#greeted = true;
       data = data.subarray(size);
@@ -100,12 +101,17 @@ export function longs(...values: number[]): Buffer {
   return Buffer.from(Uint32Array.from(values).buffer);
 }
 
+/** Errors and events have 32 bytes. A reply, whose first byte is 1, states how many more it has. */
+function messageSize(data: Buffer): number {
+  return data[0] === 1 ? 32 + 4 * data.readUInt32LE(4) : 32;
+}
+
 function padded(content: string | Buffer): Buffer {
   const bytes = Buffer.from(content);
   return Buffer.concat([bytes], (bytes.length + 3) & ~3);
 }
 
-/** The display's key, as every X program reads it. An entry is a family, then four fields, each behind its length. */
+/** The display's key. An entry of the file is a family, then four fields, each after its length. */
 function cookieFor(number: string): Buffer {
   const file =
     readSmall(process.env.XAUTHORITY || join(userHome(), ".Xauthority")) ?? Buffer.alloc(0);
@@ -118,7 +124,7 @@ function cookieFor(number: string): Buffer {
     };
     const [host, display, kind, key] = [`${field()}`, `${field()}`, `${field()}`, field()];
     if (kind !== COOKIE || (display !== "" && display !== number)) continue;
-    // A shared home holds the keys of other hosts too, and a host may have changed its name since login.
+    // A shared home holds the keys of other hosts too, and this one may have been renamed.
     if (host === hostname() || best.length === 0) best = key;
   }
   return best;

@@ -11,6 +11,7 @@ const STICKY = 0xffffffff;
 interface Display {
   name: string;
   x: XConnection;
+  /** The replies about atoms and extensions, by name. */
   known: Map<string, Promise<Buffer>>;
 }
 
@@ -66,7 +67,7 @@ export const x11: Desktop = {
   },
   async idleMs() {
     const { display, root } = await open();
-    const extension = await named(display, QUERY_EXTENSION, "MIT-SCREEN-SAVER");
+    const extension = await lookUp(display, QUERY_EXTENSION, "MIT-SCREEN-SAVER");
     if (!extension[8]) throw new Failure("The X server does not tell idle time");
     const info = await display.x.ask(extension.readUInt8(9), 1, longs(root));
     // State 1 is a screen that is blanked.
@@ -115,11 +116,11 @@ async function read(display: Display, window: number, property: string): Promise
 }
 
 async function atom(display: Display, name: string): Promise<number> {
-  return (await named(display, INTERN_ATOM, name)).readUInt32LE(8);
+  return (await lookUp(display, INTERN_ATOM, name)).readUInt32LE(8);
 }
 
 /** Looks up a name, once for each connection. */
-function named({ x, known }: Display, opcode: number, name: string): Promise<Buffer> {
+function lookUp({ x, known }: Display, opcode: number, name: string): Promise<Buffer> {
   const reply = known.get(name) ?? x.ask(opcode, 0, shorts(name.length, 0), Buffer.from(name));
   known.set(name, reply);
   return reply;

@@ -1,43 +1,34 @@
-import { readlinkSync } from "node:fs";
 import { listFolder } from "../../system/files.ts";
+import { newQueue } from "../../system/queue.ts";
 import { run } from "../../system/run.ts";
 import type { Multiplexer } from "../layers.ts";
-import { attachRemedy, programOf } from "../programs.ts";
+import { attachRemedy, linkTarget, programOf } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
 const PROCESS = /^screen(-[\d.]+)?$/i;
 const SHARED = "Several terminals share that session, and screen switches only one.";
-let queue: Promise<unknown> = Promise.resolve();
+/** Two queries at once clash on the socket that screen makes for the reply. */
+const queue = newQueue();
 
 export const screen: Multiplexer = {
   name: "screen",
   process: PROCESS,
   claims: (env) => Boolean(env.STY && env.WINDOW),
-  async find({ env, host, tty }, survey) {
+  async find({ env, owner, tty }, survey) {
     // The pid finds the session after a change of its name too.
-    const server = host?.pid ?? Number.parseInt(env.STY ?? "", 10);
+    const server = owner?.pid ?? Number.parseInt(env.STY ?? "", 10);
     const window = env.WINDOW ?? "";
-    if (
-      !/^\d+$/.test(window) ||
-      !PROCESS.test(survey.table.get(server)?.name ?? "") ||
-      (tty && !host)
-    )
-      return null;
-    const send = (...words: string[]) => {
-      // Two queries at once clash on the socket that screen makes for the reply.
-      const sent = queue.then(() =>
-        run([programOf(host, "screen"), "-S", `${server}`, ...words], {
-          env: { SCREENDIR: env.SCREENDIR, STY: undefined },
-        }),
-      );
-      queue = sent;
-      return sent;
-    };
+    const serverRuns = PROCESS.test(survey.table.get(server)?.name ?? "");
+    const windowHasClosed = tty && !owner;
+    if (!/^\d+$/.test(window) || !serverRuns || windowHasClosed) return null;
+    const options = { env: { SCREENDIR: env.SCREENDIR, STY: undefined } };
+    const send = (...words: string[]) =>
+      queue(() => run([programOf(owner, "screen"), "-S", `${server}`, ...words], options));
     // "@" keeps the answer off the user's screen.
-    const shown = async () => Number.parseInt((await send("-Q", "@number")).stdout, 10);
+    const shownWindow = async () => Number.parseInt((await send("-Q", "@number")).stdout, 10);
+    const isShown = async () => (await shownWindow()) === Number(window);
     return {
       where: `screen session ${env.STY ?? server}, window ${window}`,
-
       async title() {
         const { ok, stdout } = await send("-p", window, "-Q", "@echo", "-p", "%h");
         return (ok && stdout) || null;
@@ -45,47 +36,39 @@ export const screen: Multiplexer = {
       async viewers() {
         const clients = survey.once(`screen clients ${server}`, () => clientsOf(server, survey));
         // Several displays can show different windows, and screen answers for only one of them.
-        return clients.length === 1 &&
-          (await survey.once(`screen window ${server}`, shown)) === Number(window)
-          ? clients
-          : [];
+        if (clients.length !== 1) return [];
+        const shown = await survey.once(`screen window ${server}`, shownWindow);
+        return shown === Number(window) ? clients : [];
       },
       async select() {
         const [client = null, second] = clientsOf(server, survey);
-        if (client === null)
-          return {
-            client,
-            selected: false,
-            remedy: attachRemedy("screen", "-r", `${server}`, "-p", window),
-          };
-        if ((await shown()) !== Number(window)) await send("-X", "select", window);
-        if ((await shown()) !== Number(window))
-          return {
-            client,
-            selected: false,
-            remedy: `screen did not show window ${window}. Select it there.`,
-          };
-        return { client, selected: !second, remedy: second ? SHARED : undefined };
+        if (client === null) {
+          const remedy = attachRemedy("screen", "-r", `${server}`, "-p", window);
+          return { client, selected: false, remedy };
+        }
+        if (!(await isShown())) await send("-X", "select", window);
+        if (!(await isShown())) {
+          const remedy = `screen did not show window ${window}. Select it there.`;
+          return { client, selected: false, remedy };
+        }
+        return second ? { client, selected: false, remedy: SHARED } : { client, selected: true };
       },
     };
   },
 };
 
-/** The server holds the device of each attached client open. Where that cannot be read, its parent is the client that started it. */
+/**
+ * The server holds the device of each attached client open. Where that cannot be read, its parent
+ * is the client that started it, and the only server has all the clients.
+ */
 function clientsOf(server: number, { table }: Survey): number[] {
-  const clients = table.all().filter(({ name, tty }) => tty && PROCESS.test(name));
-  const held = listFolder(`/proc/${server}/fd`).map((fd) => target(`/proc/${server}/fd/${fd}`));
+  const screens = table.all().filter(({ name }) => PROCESS.test(name));
+  const clients = screens.filter(({ tty }) => tty);
+  const held = listFolder(`/proc/${server}/fd`).map((fd) => linkTarget(`/proc/${server}/fd/${fd}`));
   if (held.length > 0)
     return clients.filter(({ tty }) => tty && held.includes(tty)).map(({ pid }) => pid);
   const starter = clients.find(({ pid }) => pid === table.get(server)?.parent);
-  const servers = table.all().filter(({ name, tty }) => !tty && PROCESS.test(name));
-  return (starter ? [starter] : servers.length === 1 ? clients : []).map(({ pid }) => pid);
-}
-
-function target(link: string): string {
-  try {
-    return readlinkSync(link);
-  } catch {
-    return "";
-  }
+  if (starter) return [starter.pid];
+  const isOnlyServer = screens.length - clients.length === 1;
+  return isOnlyServer ? clients.map(({ pid }) => pid) : [];
 }

@@ -1,5 +1,5 @@
 import { run } from "../../system/run.ts";
-import type { Seat } from "../layers.ts";
+import type { PaneClues } from "../layers.ts";
 import { programOf } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
@@ -39,10 +39,29 @@ export interface TmuxState {
   clients: TmuxClient[];
 }
 
-const PANE =
-  "pane_id pane_pid pane_tty pane_index window_id window_index session_id pid session_name pane_title";
-const CLIENT =
-  "client_pid client_tty session_id pane_id client_activity client_created client_flags";
+const PANE_FIELDS = [
+  "pane_id",
+  "pane_pid",
+  "pane_tty",
+  "pane_index",
+  "window_id",
+  "window_index",
+  "session_id",
+  "pid",
+  "session_name",
+  "pane_title",
+] as const;
+const CLIENT_FIELDS = [
+  "client_pid",
+  "client_tty",
+  "session_id",
+  "pane_id",
+  "client_activity",
+  "client_created",
+  "client_flags",
+] as const;
+
+type Line<Fields extends readonly string[]> = Record<Fields[number], string>;
 
 /** Runs commands in one call, and gives their output; null if one fails. */
 export async function tmuxRun(
@@ -60,82 +79,86 @@ export async function tmuxRun(
   return ok ? stdout : null;
 }
 
-export function serverOf(seat: Seat, survey: Survey): TmuxServer {
+export function serverOf(clues: PaneClues, survey: Survey): TmuxServer {
   // TMUX is "socket,pid,session", and the socket's path may hold commas itself.
   const named = () => ({
-    program: programOf(seat.host, "tmux"),
-    socket: seat.env.TMUX?.replace(/,\d+,-?\d+$/, "") ?? "",
+    program: programOf(clues.owner, "tmux"),
+    socket: clues.env.TMUX?.replace(/,\d+,-?\d+$/, "") ?? "",
   });
-  return seat.host ? survey.once(`tmux server ${seat.host.pid}`, named) : named();
+  return clues.owner ? survey.once(`tmux server ${clues.owner.pid}`, named) : named();
 }
 
-export async function readState(server: TmuxServer): Promise<TmuxState> {
-  const format = (kind: string, fields: string) => `${kind}\t#{${fields.replaceAll(" ", "}\t#{")}}`;
+export function stateOf(server: TmuxServer, survey: Survey): Promise<TmuxState> {
+  return survey.once(`tmux ${server.socket}`, () => readState(server));
+}
+
+/** The pane, once for each session that has it. A pane's id counts only if no process can tell. */
+export function panesOf(clues: PaneClues, { panes }: TmuxState): TmuxPane[] {
+  if (clues.owner) return panes.filter((pane) => pane.pid === clues.processes.at(-1)?.pid);
+  // Ids start again with each server.
+  const serverPid = Number(clues.env.TMUX?.split(",").at(-2));
+  const isSame = (pane: TmuxPane) =>
+    pane.serverPid === serverPid && (!clues.tty || pane.tty === clues.tty);
+  return panes.filter((pane) => pane.id === clues.env.TMUX_PANE && isSame(pane));
+}
+
+async function readState(server: TmuxServer): Promise<TmuxState> {
   const listed = await tmuxRun(server, [
-    ["list-panes", "-a", "-F", format("pane", PANE)],
-    ["list-clients", "-F", format("client", CLIENT)],
+    ["list-panes", "-a", "-F", formatOf("pane", PANE_FIELDS)],
+    ["list-clients", "-F", formatOf("client", CLIENT_FIELDS)],
   ]);
-  const rows = (listed ?? "").split("\n").map((line) => line.split("\t"));
   return {
-    panes: rows.filter((row) => row[0] === "pane").map(paneOf),
-    // A control client, as iTerm2's, draws panes elsewhere than on its own terminal; a suspended one draws none.
-    clients: rows
-      .filter((row) => row[0] === "client" && !/control-mode|suspended/.test(row[7] ?? ""))
+    panes: linesOf("pane", PANE_FIELDS, listed ?? "").map(paneOf),
+    clients: linesOf("client", CLIENT_FIELDS, listed ?? "")
+      // A control client, as iTerm2's, draws panes elsewhere, and a suspended one draws none.
+      .filter((line) => !/control-mode|suspended/.test(line.client_flags))
       .map(clientOf),
   };
 }
 
-/** The seat's pane, once for each session that has it. A pane's id counts only if no process can tell. */
-export function panesOf(seat: Seat, { panes }: TmuxState): TmuxPane[] {
-  if (seat.host) return panes.filter((pane) => pane.pid === seat.line.at(-1)?.pid);
-  // Ids start again with each server.
-  const serverPid = Number(seat.env.TMUX?.split(",").at(-2));
-  const same = (pane: TmuxPane) =>
-    pane.serverPid === serverPid && (!seat.tty || pane.tty === seat.tty);
-  return panes.filter((pane) => pane.id === seat.env.TMUX_PANE && same(pane));
+function formatOf(kind: string, fields: readonly string[]): string {
+  return [kind, ...fields.map((field) => `#{${field}}`)].join("\t");
 }
 
-function paneOf(row: string[]): TmuxPane {
-  const [
-    ,
-    id = "",
-    pid,
-    tty = "",
-    index = "",
-    window = "",
-    windowIndex = "",
-    session = "",
-    server,
-    sessionName = "",
-  ] = row;
-  const title = row.slice(10).join("\t");
+function linesOf<Fields extends readonly string[]>(
+  kind: string,
+  fields: Fields,
+  listed: string,
+): Line<Fields>[] {
+  return listed.split("\n").flatMap((line) => {
+    const [first, ...values] = line.split("\t");
+    const named = fields.map((field, index) => [field, values[index] ?? ""]);
+    return first === kind ? [Object.fromEntries(named)] : [];
+  });
+}
+
+function paneOf(line: Line<typeof PANE_FIELDS>): TmuxPane {
   return {
-    id,
-    pid: Number(pid),
-    tty,
-    index,
-    window,
-    windowIndex,
-    session,
-    sessionName,
-    title,
-    serverPid: Number(server),
+    id: line.pane_id,
+    pid: Number(line.pane_pid),
+    tty: line.pane_tty,
+    index: line.pane_index,
+    window: line.window_id,
+    windowIndex: line.window_index,
+    session: line.session_id,
+    sessionName: line.session_name,
+    title: line.pane_title,
+    serverPid: Number(line.pid),
   };
 }
 
-function clientOf([
-  ,
-  pid,
-  tty = "",
-  session = "",
-  pane = "",
-  last,
-  created,
-  flags = "",
-]: string[]): TmuxClient {
-  const activity = Number(last);
-  // A terminal's answers to a new client are input too, and so is its report that it has lost the keyboard.
-  const typing =
-    Date.now() / 1000 - activity < 2 && activity > Number(created) + 2 && flags.includes("focused");
-  return { pid: Number(pid), tty, session, pane, activity, typing };
+function clientOf(line: Line<typeof CLIENT_FIELDS>): TmuxClient {
+  const activity = Number(line.client_activity);
+  const isRecent = Date.now() / 1000 - activity < 2;
+  // A terminal's answers to a new client are input too, and so is its report of lost focus.
+  const wasKey =
+    activity > Number(line.client_created) + 2 && line.client_flags.includes("focused");
+  return {
+    pid: Number(line.client_pid),
+    tty: line.client_tty,
+    session: line.session_id,
+    pane: line.pane_id,
+    activity,
+    typing: isRecent && wasKey,
+  };
 }

@@ -4,8 +4,8 @@ import { attachRemedy, REMOTE_LOGIN } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 import {
   panesOf,
-  readState,
   serverOf,
+  stateOf,
   type TmuxClient,
   type TmuxPane,
   type TmuxServer,
@@ -16,27 +16,22 @@ export const tmux: Multiplexer = {
   name: "tmux",
   process: /^tmux(: server)?$/,
   claims: (env) => Boolean(env.TMUX && env.TMUX_PANE),
-  async find(seat, survey) {
-    const server = serverOf(seat, survey);
-    const state = await survey.once(`tmux ${server.socket}`, () => readState(server));
-    const links = panesOf(seat, state);
-    if (!links[0]) return null;
-    const pane =
-      links.find((link) => state.clients.some((client) => client.session === link.session)) ??
-      links[0];
+  async find(clues, survey) {
+    const server = serverOf(clues, survey);
+    const state = await stateOf(server, survey);
+    const { clients } = state;
+    const links = panesOf(clues, state);
+    const pane = links.find((link) => clients.some((client) => shows(client, link))) ?? links[0];
+    if (!pane) return null;
     return {
       where: `tmux session ${pane.sessionName}, window ${pane.windowIndex}, pane ${pane.index}`,
-
       title: async () => pane.title,
       viewers: async () =>
-        state.clients.filter((client) => client.pane === pane.id).map((client) => client.pid),
+        clients.filter((client) => client.pane === pane.id).map(({ pid }) => pid),
       select() {
-        const client = clientFor(links, state.clients, survey);
-        return select(
-          server,
-          links.find((link) => link.session === client?.session) ?? pane,
-          client,
-        );
+        const client = clientFor(links, clients, survey);
+        const inClientsSession = client && links.find((link) => shows(client, link));
+        return select(server, inClientsSession ?? pane, client);
       },
     };
   },
@@ -47,42 +42,41 @@ async function select(
   pane: TmuxPane,
   client: TmuxClient | undefined,
 ): Promise<Selection> {
-  const done = await tmuxRun(server, [
+  const commands = [
     ["select-window", "-t", `${pane.session}:${pane.window}`],
     ["select-pane", "-t", pane.id],
-    ...(client && client.session !== pane.session
-      ? [["switch-client", "-c", client.tty, "-t", pane.session]]
-      : []),
-  ]);
-  const attach = attachRemedy(
-    "tmux",
-    ...(server.socket ? ["-S", server.socket] : []),
-    "attach",
-    "-t",
-    pane.id,
-  );
-  return {
-    client: client?.pid ?? null,
-    selected: done !== null,
-    typing: client?.typing,
-    remedy:
-      done === null ? "tmux did not select the pane. Try again." : client ? undefined : attach,
-  };
+  ];
+  if (client && !shows(client, pane))
+    commands.push(["switch-client", "-c", client.tty, "-t", pane.session]);
+  if ((await tmuxRun(server, commands)) === null) {
+    const remedy = "tmux did not select the pane. Try again.";
+    return { client: client?.pid ?? null, selected: false, remedy };
+  }
+  if (client) return { client: client.pid, selected: true, typing: client.typing };
+  const socket = server.socket ? ["-S", server.socket] : [];
+  const remedy = attachRemedy("tmux", ...socket, "attach", "-t", pane.id);
+  return { client: null, selected: true, remedy };
 }
 
-/** The user is at the client used last. At this machine, another that already shows the session is better than switching that one. */
+/**
+ * The user is at the client that was used last. If that is on this machine, another that already
+ * shows the session is better than switching it.
+ */
 function clientFor(
   links: readonly TmuxPane[],
   clients: readonly TmuxClient[],
   { table }: Survey,
 ): TmuxClient | undefined {
-  const remote = (client: TmuxClient) =>
+  const isRemote = (client: TmuxClient) =>
     lineage(table, client.pid).some(({ name }) => REMOTE_LOGIN.test(name));
-  const recent = clients.toSorted((one, other) => other.activity - one.activity);
-  if (!recent[0] || recent.length === 1 || remote(recent[0])) return recent[0];
-  return (
-    recent.find(
-      (client) => links.some((link) => link.session === client.session) && !remote(client),
-    ) ?? recent[0]
-  );
+  const byRecency = clients.toSorted((one, other) => other.activity - one.activity);
+  const [usedLast] = byRecency;
+  if (!usedLast || clients.length === 1 || isRemote(usedLast)) return usedLast;
+  const showsSession = (client: TmuxClient) => links.some((link) => shows(client, link));
+  return byRecency.find((client) => showsSession(client) && !isRemote(client)) ?? usedLast;
+}
+
+/** Whether the client is attached to the pane's session. */
+function shows(client: TmuxClient, pane: TmuxPane): boolean {
+  return client.session === pane.session;
 }

@@ -8,7 +8,8 @@ import { describeWith } from "../../support/needs.ts";
 import { table } from "../../terminals/real.ts";
 import { reachesPane, useX11 } from "./scene.ts";
 
-// KWin runs the same scripts under X11 as under Wayland, and only under X11 can another program check on them.
+// KWin runs the same scripts under X11 as under Wayland, and only under X11 can another program
+// check on them.
 describeWith(
   { ...DESKTOP_PROGRAMS, kwin_x11: "kwin-x11", xterm: "xterm" },
   "KWin's scripts",

@@ -71,7 +71,10 @@ describeWith(
   () => {
     const x = useX11();
 
-    /** Two panes in each of two tabs. The session is named in a file, so the client's arguments do not give it away. */
+    /**
+     * Two panes in each of two tabs. The session is named in a file, so the client's arguments do
+     * not give it away.
+     */
     async function session(name) {
       const folder = tempFolder();
       const env = { ZELLIJ_SOCKET_DIR: folder };

@@ -35,7 +35,10 @@ export function useX11() {
       await x.open(["xterm", "-e", agent.command], env);
       return agent.place();
     },
-    /** Checks that the user looks at `places[index]` and at none of the others; with -1, at none at all. */
+    /**
+     * Checks that the user looks at `places[index]` and at none of the others; with -1, at none at
+     * all.
+     */
     async looksAt(places, index) {
       await eventually(async () => {
         await x.stir();
@@ -48,7 +51,8 @@ export function useX11() {
     for (const [name, value] of Object.entries(x.desktop.env)) vi.stubEnv(name, value);
     vi.stubEnv("DBUS_SYSTEM_BUS_ADDRESS", x.desktop.env.DBUS_SESSION_BUS_ADDRESS);
   });
-  // X gives a closed window's id to the next one, so no test begins before the window manager has let go of the last one's.
+  // X gives a closed window's id to the next one, so no test begins before the window manager has
+  // let go of the last one's.
   beforeEach(() => eventually(async () => expect(await x.windows()).toEqual([])));
   afterAll(async () => {
     vi.unstubAllEnvs();
