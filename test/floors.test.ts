@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { expect, it } from "vitest";
+import { AGENTS } from "../src/agents/catalog.ts";
 
 /** From the ground up, as in docs/architecture.md. */
 const FLOORS = [
@@ -42,4 +43,22 @@ it("lets a folder import only from lower floors", () => {
       .map((other) => `${file} imports ${other}`),
   );
   expect(upwards).toEqual([]);
+});
+
+const VENDORS = [...AGENTS.map(({ name }) => name), "anthropic", "openai"];
+/** "cursor" is also a plain word and an editor, so it counts only as the agent's name in quotes. */
+const OTHER_VENDORS = VENDORS.filter((name) => name !== "cursor").join("|");
+const namesVendor = (line) =>
+  line.includes('"cursor"') || new RegExp(`(?<![a-z&])(${OTHER_VENDORS})(?![a-z])`, "i").test(line);
+
+it("names no vendor outside agents/", () => {
+  const mentions = files
+    .filter((file) => folderOf(file) !== "agents")
+    .flatMap((file) =>
+      textOf(file)
+        .split("\n")
+        .filter(namesVendor)
+        .map((line) => `${file}: ${line.trim()}`),
+    );
+  expect(mentions).toEqual([]);
 });
