@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { SETUPS } from "../../src/agents/setups.ts";
+import { SETUPS } from "../../src/agents/catalog.ts";
 import { selfCommand } from "../../src/system/self.ts";
 import { type Desktop, startDesktop, until } from "../../test/support/desktop.ts";
 import { overhear } from "../../test/support/desktop-eyes.ts";

@@ -1,10 +1,10 @@
 // Plays a recording into a TestWorld. Recordings hold no process table, so one is derived from their `process` lines.
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
+import { SETUPS } from "../../src/agents/catalog.ts";
 import { opencodePlugin } from "../../src/agents/opencode/plugin.ts";
 import { piPlugin } from "../../src/agents/pi/plugin.ts";
 import { safeArguments } from "../../src/agents/safe-arguments.ts";
-import { SETUPS } from "../../src/agents/setups.ts";
 import { CodexServer } from "./codex-server.ts";
 import { TestWorld } from "./world.ts";
 

@@ -37,7 +37,7 @@ export function badgesOf(session: Session): Badge[] {
   return badges.filter((badge) => badge !== false);
 }
 
-/** "Claude · on devbox · main". */
+/** The agent, its host and its branch: "AGENT · on devbox · main". */
 export function whereWords({ agentLabel, branch, host }: Session): string {
   return plain(dotted(agentLabel, host && `on ${host}`, branch), 160);
 }

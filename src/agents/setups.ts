@@ -1,1 +1,0 @@
-export { SETUPS } from "./catalog.ts";
