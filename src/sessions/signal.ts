@@ -1,7 +1,8 @@
 import type { Reason } from "./session.ts";
 
 /** `hook` and `transcript` tell of events. `status` and `title` tell of the present. */
-export type Source = "hook" | "transcript" | "status" | "title" | "process" | "terminal";
+export const SOURCES = ["hook", "transcript", "status", "title", "process", "terminal"] as const;
+export type Source = (typeof SOURCES)[number];
 
 export interface ProcessId {
   pid: number;
@@ -21,7 +22,8 @@ export interface Subject {
   sole?: boolean;
 }
 
-export type Outcome = "done" | "interrupted" | "errored" | "crashed";
+export const OUTCOMES = ["done", "interrupted", "errored", "crashed"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 /** Work that can outlive a turn. */
 export interface Task {
@@ -47,13 +49,13 @@ export interface Ask {
   paired?: boolean;
   /** The request stands between turns. */
   outlivesTurn?: boolean;
-  /** A second word of a request that may be known already. */
+  /** A second, vaguer report of a request that may be known already. */
   echo?: boolean;
 }
 
 /** What changes a conversation's state. */
 export type TurnFact =
-  /** Started, cleared or resumed: what came before is history. Only `again` restarts one that is known. */
+  /** Started, cleared or resumed. A conversation that is known restarts only with `again`. */
   | { kind: "opened"; again?: boolean }
   /** With `leaving`, the process is on its way out too. */
   | { kind: "closed"; leaving: boolean }
@@ -65,12 +67,13 @@ export type TurnFact =
   | { kind: "tool-started"; id: string; actor?: string | undefined; caption?: string | undefined }
   /** No proof of work, since it can trail an interrupt. It answers the request of the same id. */
   | { kind: "tool-ended"; id: string; actor?: string | undefined }
-  /** Another hook may overrule a `tentative` end; an `inferred` one was not stated at all. `ifOpen` needs an open turn. */
   | {
       kind: "ended";
       outcome: Outcome;
       cause?: string | undefined;
+      /** Another hook may overrule a `tentative` end. An `inferred` one was not stated at all. */
       certainty?: "tentative" | "inferred";
+      /** The fact is ignored unless a turn is open. */
       ifOpen?: boolean;
     }
   | ({ kind: "asked" } & Ask)

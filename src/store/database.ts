@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import * as fs from "node:fs";
 import { codeOf } from "../system/errors.ts";
 
-/** The format's version is the number of these that have run. Never change one that was released; add the next. */
+/** The format's version is the number of these that have run. A released one never changes. */
 const MIGRATIONS = [
   `CREATE TABLE sessions (id TEXT PRIMARY KEY, row TEXT NOT NULL) WITHOUT ROWID;
    CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -18,7 +18,7 @@ export function isCorruption(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? "");
 }
 
-/** Opens the database in today's format. Throws NewerDatabase, having written nothing, for a later release's. */
+/** Opens and migrates the database. A later release's throws NewerDatabase, and is not written. */
 export function openDatabase(path: string): Database {
   if (path !== ":memory:") {
     if (fs.existsSync(path)) openToRead(path).close();
@@ -27,9 +27,8 @@ export function openDatabase(path: string): Database {
   const database = new Database(path, { strict: true });
   try {
     // With NORMAL, a commit survives the death of the process at once, and waits for no disk.
-    database.run(
-      "PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256",
-    );
+    database.run(`PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL;
+      PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256`);
     const { quick_check: verdict } = database.query("PRAGMA quick_check(1)").get() as {
       quick_check: string;
     };

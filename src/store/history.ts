@@ -11,7 +11,8 @@ const COLUMNS = "at, session, number, agent, project, state, reason, caption";
 /** The transitions since `from`, after the state that each session was in at that time. */
 export function transitionsSince(database: Database, from: number): Transition[] {
   const sql = `SELECT ${COLUMNS} FROM transitions
-    WHERE at >= ?1 OR (state != 'exited' AND rowid IN (SELECT max(rowid) FROM transitions WHERE at < ?1 GROUP BY session))
+    WHERE at >= ?1 OR (state != 'exited' AND rowid IN (
+      SELECT max(rowid) FROM transitions WHERE at < ?1 GROUP BY session))
     ORDER BY at, rowid`;
   return database.query<Transition, [number]>(sql).all(from);
 }
@@ -57,6 +58,7 @@ export function record(
 /** The last transition of each stored session. */
 export function latestOfStored(database: Database): Transition[] {
   const sql = `SELECT ${COLUMNS} FROM transitions
-    WHERE rowid IN (SELECT max(rowid) FROM transitions WHERE session IN (SELECT id FROM sessions) GROUP BY session)`;
+    WHERE rowid IN (SELECT max(rowid) FROM transitions
+      WHERE session IN (SELECT id FROM sessions) GROUP BY session)`;
   return database.query<Transition, []>(sql).all();
 }

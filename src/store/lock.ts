@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { closeSync, openSync } from "node:fs";
 import { codeOf } from "../system/errors.ts";
 
-/** Takes a lock that the system frees when the process ends, however it ends. Null if another process holds it. */
+/** Takes a lock that the system frees however the process ends. Null if another one holds it. */
 export function takeLock(path: string): { release(): void } | null {
   closeSync(openSync(path, "a", 0o600));
   // SQLite is the one portable way to an operating system's file lock that Bun offers.

@@ -1,7 +1,6 @@
 import type { Database } from "bun:sqlite";
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import type { Row } from "../sessions/row.ts";
-import { STATES } from "../sessions/session.ts";
 import type { Transition } from "../sessions/transition.ts";
 import { parseJson } from "../system/encoding.ts";
 import { messageOf } from "../system/errors.ts";
@@ -9,26 +8,15 @@ import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import { isCorruption, NewerDatabase, openDatabase, setAside } from "./database.ts";
 import { HISTORY_MS, latestOfStored, record, transitionsSince } from "./history.ts";
-
-/** Enough of a row's shape to tell damage. */
-const rowSchema = z.looseObject({
-  id: z.string(),
-  number: z.int(),
-  agent: z.string(),
-  surroundings: z.looseObject({}),
-  marks: z.looseObject({}),
-  shown: z.looseObject({ state: z.enum(STATES), since: z.number() }),
-  conversations: z.array(
-    z.looseObject({ evidence: z.looseObject({ requests: z.array(z.unknown()) }) }),
-  ),
-});
+import { rowSchema } from "./row-schema.ts";
 
 const MOST_UNWRITTEN = 50_000;
 
-/** Keeps sessions, notes and history. What cannot be written waits in memory for the next try. */
+/** Keeps sessions, notes and history. What cannot be written waits in memory for another try. */
 export class Store {
   private database: Database;
-  private lasting: Omit<Health, "part"> | null = null;
+  /** A fault that stands until Beckon is restarted. */
+  private lastingFault: Omit<Health, "part"> | null = null;
   private failure: string | null = null;
   private readonly rows = new Map<string, Row | null>();
   private readonly notes = new Map<string, unknown>();
@@ -54,18 +42,22 @@ export class Store {
         detail: this.failure,
         remedy: "Free some disk space. Beckon keeps all in memory and writes it then.",
       };
-    return { part: "database", ...(this.lasting ?? { ok: true, detail: this.path }) };
+    return { part: "database", ...(this.lastingFault ?? { ok: true, detail: this.path }) };
   }
 
+  /** A row that cannot be read moves to the notes, and the others load without it. */
   loadRows(): Row[] {
     return this.database
       .query<{ id: string; row: string }, []>("SELECT id, row FROM sessions")
       .all()
       .flatMap(({ id, row }) => {
-        const value = parseJson(row);
-        if (rowSchema.safeParse(value).success) return value as Row;
-        this.log("A stored session is damaged and was left out.");
-        this.rows.set(id, null);
+        const parsed = rowSchema.safeParse(parseJson(row));
+        if (parsed.success) return parsed.data;
+        const field = parsed.error.issues[0]?.path.join(".") || "its JSON";
+        const key = `damaged-session:${id}`;
+        this.log(`A stored session is damaged in ${field}. It is set aside as the note "${key}".`);
+        this.putNote(key, row);
+        this.putRow(id, null);
         return [];
       });
   }
@@ -102,7 +94,7 @@ export class Store {
     if (this.transitions.length < MOST_UNWRITTEN) this.transitions.push(transition);
   }
 
-  /** Whether the database was replaced by an empty one since the last call, so that all rows are to be put again. */
+  /** Whether an empty database took over since the last call. All rows must then be put again. */
   takeReplaced(): boolean {
     const { replaced } = this;
     this.replaced = false;
@@ -171,7 +163,7 @@ export class Store {
     try {
       const aside = setAside(this.path);
       this.replaced = true;
-      this.tell(
+      this.noteLastingFault(
         `The database was corrupt (${messageOf(damage)}) and is set aside as ${aside}`,
         "A new one is in use. Delete the old one, or try `sqlite3 .recover` on it.",
       );
@@ -183,8 +175,9 @@ export class Store {
 
   private inMemory(error: unknown): Database {
     const newer = error instanceof NewerDatabase;
-    const detail = `${this.path} ${newer ? "is from a newer Beckon and is left untouched" : "cannot be opened"}: ${messageOf(error)}. Nothing is kept over a restart`;
-    this.tell(
+    const fault = newer ? "is from a newer Beckon and is left untouched" : "cannot be opened";
+    const detail = `${this.path} ${fault}: ${messageOf(error)}. Nothing is kept over a restart`;
+    this.noteLastingFault(
       detail,
       newer
         ? "Upgrade Beckon."
@@ -193,8 +186,8 @@ export class Store {
     return openDatabase(":memory:");
   }
 
-  private tell(detail: string, remedy: string): void {
-    this.lasting = { ok: false, detail, remedy };
+  private noteLastingFault(detail: string, remedy: string): void {
+    this.lastingFault = { ok: false, detail, remedy };
     this.log(`${detail}. ${remedy}`);
   }
 }

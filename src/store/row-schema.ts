@@ -1,0 +1,129 @@
+// A missing field takes its default, so that a row written by another release still opens. A field
+// that is not named here is kept as it is.
+import * as z from "zod/mini";
+import type { Evidence } from "../sessions/evidence.ts";
+import type { Row } from "../sessions/row.ts";
+import { REASONS, STATES } from "../sessions/session.ts";
+import { OUTCOMES, SOURCES } from "../sessions/signal.ts";
+
+/** The last millisecond that a Date can hold. */
+const LAST_DATE = 8.64e15;
+
+const time = z.number().check(z.gte(0), z.lte(LAST_DATE));
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+const orNull = <T extends z.ZodMiniType>(schema: T) => z._default(z.nullable(schema), null);
+const listOf = <T extends z.ZodMiniType>(schema: T) => z._default(z.array(schema), () => []);
+const timeOrNever = z._default(time, 0);
+const flagOrOff = z._default(z.boolean(), false);
+
+const processId = z.object({ pid: z.int(), start: z.string() });
+const stamp = { at: time, source: z.enum(SOURCES) };
+
+const end = z.looseObject({
+  ...stamp,
+  outcome: z.enum(OUTCOMES),
+  cause: text,
+  certainty: z.optional(z.enum(["tentative", "inferred"])),
+});
+
+const request = z.looseObject({
+  ...stamp,
+  id: z.string(),
+  reason: orNull(z.enum(REASONS)),
+  actor: text,
+  caption: text,
+});
+
+const reading = z.union([
+  z.looseObject({ ...stamp, is: z.enum(["busy", "background"]) }),
+  z.looseObject({ ...stamp, is: z.literal("idle"), untold: z.enum(["done", "interrupted"]) }),
+  z.looseObject({ ...stamp, is: z.literal("waiting"), reason: z.enum(REASONS) }),
+]);
+
+const evidence = z.looseObject({
+  openedAt: timeOrNever,
+  closed: orNull(z.looseObject({ ...stamp, leaving: flagOrOff })),
+  promptedAt: orNull(time),
+  work: orNull(z.looseObject(stamp)),
+  end: orNull(end),
+  earlierEnd: orNull(end),
+  requests: listOf(request),
+  answeredAt: timeOrNever,
+  tools: listOf(z.looseObject({ id: z.string(), caption: text })),
+  tasks: listOf(z.looseObject({ id: z.string(), kind: z.enum(["subagent", "command"]) })),
+  tasksAt: timeOrNever,
+  reading: orNull(reading),
+  reportedAt: orNull(time),
+  heardAt: timeOrNever,
+  lookedAt: timeOrNever,
+  silentAt: orNull(time),
+  lost: flagOrOff,
+}) satisfies z.ZodMiniType<Evidence>;
+
+const details = z.looseObject({
+  contextPercent: z.nullish(z.number()),
+  costUsd: z.optional(z.number()),
+  queued: z.optional(z.number()),
+  transcript: text,
+  server: z.nullish(processId),
+});
+
+const conversation = z.looseObject({
+  id: orNull(z.string()),
+  evidence: z.prefault(evidence, {}),
+  details: z.prefault(details, {}),
+  edited: listOf(z.string()),
+});
+
+const terminal = z.looseObject({
+  tty: orNull(z.string()),
+  leader: orNull(processId),
+  env: z.prefault(z.record(z.string(), z.string()), {}),
+});
+
+const surroundings = z.looseObject({
+  cwd: text,
+  name: text,
+  alias: text,
+  headless: flag,
+  terminal: z.optional(terminal),
+  parent: z.optional(processId),
+  branch: z.nullish(z.string()),
+  changes: z.nullish(z.number()),
+});
+
+const shown = z.looseObject({
+  state: z._default(z.enum(STATES), "unknown"),
+  reason: orNull(z.string()),
+  since: timeOrNever,
+  inferred: flagOrOff,
+  tracked: flagOrOff,
+  confirmed: flagOrOff,
+  rule: z._default(z.string(), ""),
+  conversation: orNull(z.string()),
+});
+
+const marks = z.looseObject({
+  name: text,
+  muted: flag,
+  pin: z.optional(z.number()),
+  seenAt: z.optional(time),
+  snoozedUntil: z.optional(time),
+  snoozeEndedAt: z.optional(time),
+});
+
+export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
+  id: z.string(),
+  number: z.int(),
+  agent: z.string(),
+  host: orNull(z.string()),
+  process: orNull(processId),
+  surroundings: z.prefault(surroundings, {}),
+  conversations: listOf(conversation),
+  foundAt: timeOrNever,
+  leftAt: z.optional(time),
+  death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff })),
+  shown: z.prefault(shown, {}),
+  marks: z.prefault(marks, {}),
+});
