@@ -78,6 +78,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       icon?.health() ?? NO_TRAY,
       await notifier.health(),
       fileEventsHealth(world),
+      ...watcher.announcer.health(),
       ...optIns.health(),
     ],
     hostOfToken: (token) => optIns.hostOfToken(token),
@@ -98,7 +99,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
-    optIns.show(snapshot, settings.config);
+    optIns.show(snapshot);
   });
   settings.onChange = () => {
     watcher.refresh();

@@ -4,16 +4,14 @@ import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
-import { type Pusher, startPush } from "../notify/push.ts";
 import { type Links, startLinks } from "../remote/links.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
 import { type Mark, tmuxMarks as startMarks, type TmuxMarks } from "../terminals/tmux-marks.ts";
 
-/** The parts that the user turns on: pushes, marks in tmux and links to hosts. */
+/** The parts that the user turns on: marks in tmux and links to hosts. */
 export class OptIns {
-  private pusher: Pusher | undefined;
   private marks: TmuxMarks | undefined;
   private links: Links | undefined;
   private marking = false;
@@ -24,12 +22,8 @@ export class OptIns {
     private readonly home: string,
   ) {}
 
-  async configure({ push, tmuxMarks }: Config): Promise<void> {
+  async configure({ tmuxMarks }: Config): Promise<void> {
     const { table, log } = this.engine.world;
-    if (push.ntfy || push.webhook || push.command) {
-      const pushed = this.store.loadNote("pushed", z.record(z.string(), z.string())) ?? {};
-      this.pusher ??= startPush({ log, pushed, remember: (now) => this.note("pushed", now) });
-    }
     const leftByKilledRun = !tmuxMarks && this.store.loadNote("marking", z.boolean());
     if (tmuxMarks === this.marking && !leftByKilledRun) return;
     this.marks ??= startMarks(table, log);
@@ -39,8 +33,7 @@ export class OptIns {
     this.note("marking", tmuxMarks);
   }
 
-  show(snapshot: Snapshot, config: Config): void {
-    this.pusher?.update(snapshot, config.push);
+  show(snapshot: Snapshot): void {
     if (!this.marking) return;
     const marks = snapshot.sessions.flatMap((session) => this.markOf(session) ?? []);
     this.marks?.show(marks, snapshot.attention);
@@ -58,11 +51,10 @@ export class OptIns {
   }
 
   health(): Health[] {
-    return [...(this.pusher?.health() ?? []), ...(this.links?.health() ?? [])];
+    return this.links?.health() ?? [];
   }
 
   async stop(): Promise<void> {
-    this.pusher?.stop();
     await Promise.all([this.marking && this.marks?.clear(), this.links?.stop()]);
   }
 

@@ -6,16 +6,13 @@ import type { Store } from "../store/store.ts";
 
 /** A gap shorter than this, as in a restart, does not split a wait in the history. */
 const GAP_MS = 120_000;
-/** Agents cause a few changes a second. Past this many in one tick it is a storm, whose changes of state share the tick's commit. */
-const MOST_COMMITS = 100;
 
-/** Decides what goes to the store, and when. Outside a storm, a visible change is written before it is acknowledged. */
+/** Decides what goes to the store, and when. A change of state is written before its answer. */
 export class Recorder {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();
   private writing: Promise<void> | null = null;
   private urgent = false;
-  private commits = 0;
 
   constructor(private readonly store: Store) {}
 
@@ -27,17 +24,13 @@ export class Recorder {
 
   changed(row: Row, view: View, before: Shown | null, now: number): void {
     this.store.putRow(row.id, row);
-    const differs = before?.state !== row.shown.state || before.reason !== row.shown.reason;
-    if (!before || (differs && ++this.commits <= MOST_COMMITS)) void this.writeSoon();
+    const hasChanged = before?.state !== row.shown.state || before.reason !== row.shown.reason;
+    if (hasChanged) void this.writeSoon();
     const { number, agent, state, reason, caption } = view.session;
     const last = this.recorded.get(row.id);
-    if (
-      last
-        ? last.state === state
-        : isFolded(view.session) || state === "unknown" || state === "exited"
-    )
-      return;
-    if (row.surroundings.demo) return;
+    const startsHistory = !isFolded(view.session) && state !== "unknown" && state !== "exited";
+    const isTransition = last ? last.state !== state : startsHistory;
+    if (!isTransition || row.surroundings.demo) return;
     const at = last?.state === "unknown" ? now : Math.max(view.since, last?.at ?? 0);
     this.record({
       at,
@@ -80,7 +73,6 @@ export class Recorder {
 
   /** Writes what could wait. While the store fails, it is tried only with `retry`. */
   tick(retry: boolean): void {
-    this.commits = 0;
     if (retry || !this.store.failing) this.store.flush();
   }
 
@@ -90,7 +82,7 @@ export class Recorder {
     return this.written();
   }
 
-  /** Resolves at the end of this turn, once what has to be written is. Answers that go out together also cost less. */
+  /** Resolves at the end of this turn of the event loop, after any urgent write. */
   written(): Promise<void> {
     this.writing ??= new Promise((resolve) => {
       setImmediate(() => {

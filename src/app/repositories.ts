@@ -5,7 +5,10 @@ import type { Timers } from "./timers.ts";
 
 export type GitState = typeof gitState;
 
-/** Asks git about a session's folder when the session appears and when a turn ends, one folder at a time. */
+/** Lets the sessions of one burst share an answer, and lets the icon change before git starts. */
+const PAUSE_MS = 200;
+
+/** Asks git about a session's folder when it appears and when a turn ends, a folder at a time. */
 export class Repositories {
   private readonly waiting = new Map<string, Set<Row>>();
   private readonly askedAbout = new WeakMap<Row, string>();
@@ -26,8 +29,7 @@ export class Repositories {
     this.waiting.set(cwd, (this.waiting.get(cwd) ?? new Set()).add(row));
     if (this.busy) return;
     this.busy = true;
-    // The pause lets the sessions of one burst share an answer, and keeps git off the way to the icon.
-    this.timers.after(200, () => void this.work());
+    this.timers.after(PAUSE_MS, () => void this.work());
   }
 
   private async work(): Promise<void> {
@@ -35,16 +37,13 @@ export class Repositories {
       this.waiting.delete(cwd);
       const surroundings = await this.gitState(cwd);
       for (const row of rows) {
-        if (
-          row.surroundings.cwd !== cwd ||
-          ((row.surroundings.branch ?? null) === surroundings.branch &&
-            (row.surroundings.changes ?? null) === surroundings.changes)
-        )
-          continue;
-        this.engine.tell(row, "process", [{ kind: "placed", surroundings }]);
+        const known = row.surroundings;
+        const isNews = !Bun.deepEquals(known, { ...known, ...surroundings });
+        if (known.cwd === cwd && isNews)
+          this.engine.tell(row, "process", [{ kind: "placed", surroundings }]);
       }
     }
     this.busy = this.waiting.size > 0;
-    if (this.busy) this.timers.after(200, () => void this.work());
+    if (this.busy) this.timers.after(PAUSE_MS, () => void this.work());
   }
 }

@@ -45,6 +45,8 @@ export class Watcher {
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
   private readonly published = new WeakMap<Row, View>();
   private readonly alarm: Alarm;
+  /** When the Beckon before this one last ran. */
+  private readonly aliveAt: number;
   private publishedAt = 0;
   private stale = true;
   private announceAt = 0;
@@ -61,8 +63,14 @@ export class Watcher {
       },
     };
     this.engine = new Engine(world, settings.config, listener, parts.agents);
-    this.announcer = new Announcer(parts.notifier, store, world.log, this.engine.startedAt);
-    this.presence = new Presence(this.engine, () => settings.config, parts.lookedAt);
+    this.aliveAt = store.loadNote("aliveAt", z.number()) ?? 0;
+    const { notifier } = parts;
+    const { log, now } = world;
+    const config = () => settings.config;
+    const wake = () => this.publishSoon();
+    const setBackMs = Math.min(0, now() - this.aliveAt);
+    this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
+    this.presence = new Presence(this.engine, config, parts.lookedAt);
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
     this.alarm = new Alarm(clock, () => this.publishIfDue());
     this.schedule = new Schedule(clock.timers, (error) =>
@@ -74,7 +82,7 @@ export class Watcher {
 
   start(): void {
     const { store, world } = this.parts;
-    const aliveAt = store.loadNote("aliveAt", z.number()) ?? 0;
+    const { aliveAt } = this;
     this.recorder.restore(aliveAt, world.now());
     this.engine.start(store.loadRows(), Math.min(0, world.now() - aliveAt));
     store.prune(world.now());
@@ -107,6 +115,7 @@ export class Watcher {
     this.schedule.stop();
     this.alarm.clear();
     this.listeners.clear();
+    this.announcer.stop();
     this.engine.stop();
     this.noteAlive();
   }
@@ -160,13 +169,13 @@ export class Watcher {
   }
 
   private publishIfDue(): void {
-    const { world, settings } = this.parts;
+    const { world } = this.parts;
     this.engine.advance();
     const now = world.now();
     if (this.stale || this.announceAt <= now) {
       const views = this.engine.views();
       const { pause } = this.announcer;
-      this.announceAt = this.announcer.step(views, settings.config, now);
+      this.announceAt = this.announcer.step(views, now);
       if (this.stale || pause !== this.announcer.pause) {
         this.stale = false;
         this.publishedAt = now;

@@ -4,10 +4,34 @@ import { SETTLE_MS } from "../sessions/judge.ts";
 import type { State } from "../sessions/session.ts";
 import type { View } from "../sessions/view.ts";
 
-export type Settings = Pick<
-  Config,
-  "announce" | "dedupe" | "reminder" | "finishAfter" | "finishAlerts"
->;
+/** What one destination is told, and when. Lengths of time are in milliseconds. */
+export interface Policy {
+  states: readonly State[];
+  /** How long a state must have stood. */
+  after: number;
+  /** The least time between two announcements of one state of one session. */
+  dedupe: number;
+  /** When a block is announced a second time; 0 for never. */
+  reminder: number;
+  /** The shortest turn whose end is announced. */
+  finishAfter: number;
+  /**
+   * It reaches a user who is away and cannot see the icon. It therefore also tells of what began
+   * before Beckon started, and tells each thing once, in as few messages as it can.
+   */
+  isRemote: boolean;
+}
+
+export function desktopPolicy(config: Config): Policy {
+  const { announce, finishAlerts, dedupe, reminder, finishAfter } = config;
+  const states = announce.filter((state) => finishAlerts || state !== "done");
+  return { states, after: SETTLE_MS, dedupe, reminder, finishAfter, isRemote: false };
+}
+
+export function phonePolicy({ push, finishAfter }: Config): Policy {
+  const { after } = push;
+  return { states: ["blocked"], after, dedupe: 0, reminder: 0, finishAfter, isRemote: true };
+}
 
 export interface Announcement {
   view: View;
@@ -17,108 +41,148 @@ export interface Announcement {
   dueAt: number;
 }
 
+/** When each session last had each state announced, by the session's id. It is stored. */
+export type Told = Record<string, Partial<Record<State, { at: number }>>>;
+
+/** What the policy remembers about one destination. */
 export interface Memory {
-  /** Nothing from before this is announced. */
   startedAt: number;
-  /** When each session last had each state announced. */
-  told: Record<string, Partial<Record<State, { at: number }>>>;
+  told: Told;
+  /** The sessions that are due, and wait for others to join them. */
   gathering: { firstAt: number; lastAt: number; ids: string[] } | null;
+  /** What the last notification says, until it is withdrawn. */
   onScreen: { id: string; state: State; at: number }[];
+  /** The sessions whose announcement could not be delivered, and when to try again. */
+  retry: { ids: string[]; at: number } | null;
 }
 
 export interface Decision {
   memory: Memory;
-  /** What is to be on screen from now on: null for no change, none to withdraw. */
-  show: Announcement[] | null;
+  /** What is to be sent now. Once it has been, `markTold` records that. */
+  send: Announcement[];
+  withdraw: boolean;
   askAgainAt: number;
 }
 
 const GATHER = { quietMs: 1500, mostMs: 5000 };
 
-/** What is to be announced now, and when to ask again. While `held`, all waits, and comes as one afterwards. */
+export function newMemory(startedAt: number, told: Told = {}): Memory {
+  return { startedAt, told, gathering: null, onScreen: [], retry: null };
+}
+
+/** What to announce now, and when to ask again. What is `held` comes as one afterwards. */
 export function decide(
   memory: Memory,
   views: readonly View[],
-  settings: Settings,
+  policy: Policy,
   held: boolean,
   now: number,
 ): Decision {
-  const outstanding = held
-    ? []
-    : views.flatMap((view) => announcementOf(view, memory, settings, now) ?? []);
+  const outstanding = (held ? [] : views)
+    .flatMap((view) => announcementOf(view, memory, policy, now) ?? [])
+    .map((announcement) => afterRetryPause(announcement, memory));
   const due = outstanding.filter(({ dueAt }) => dueAt <= now);
+  const upcoming = outstanding.map(({ dueAt }) => dueAt).filter((dueAt) => dueAt > now);
   const gathering = gather(memory.gathering, due, now);
-  const showAt = gathering
-    ? Math.min(gathering.lastAt + GATHER.quietMs, gathering.firstAt + GATHER.mostMs)
-    : undefined;
-  const later = outstanding.map(({ dueAt }) => (dueAt > now ? dueAt : undefined));
-  if (showAt !== undefined && showAt <= now) {
-    const told = Object.fromEntries(
-      views.flatMap(({ session: { id } }) => (memory.told[id] ? [[id, memory.told[id]]] : [])),
-    );
-    for (const { view, state } of due)
-      told[view.session.id] = { ...told[view.session.id], [state]: { at: now } };
+  const sendAt = gathering ? endOf(gathering, policy.isRemote ? upcoming : []) : undefined;
+  if (sendAt !== undefined && sendAt <= now) {
     const onScreen = due.map(({ view, state }) => ({ id: view.session.id, state, at: now }));
-    // Asking again at once finds the reminders that now lie ahead.
-    return { memory: { ...memory, told, gathering: null, onScreen }, show: due, askAgainAt: now };
+    const after = { ...memory, gathering: null, onScreen };
+    return { memory: after, send: due, withdraw: false, askAgainAt: now };
   }
   const withdraw = memory.onScreen.length > 0 && stillTrue(memory, views).length === 0;
   return {
     memory: { ...memory, gathering, onScreen: withdraw ? [] : memory.onScreen },
-    show: withdraw ? [] : null,
-    askAgainAt: earliest([showAt, ...later]),
+    send: [],
+    withdraw,
+    askAgainAt: earliest([sendAt, ...upcoming]),
   };
 }
 
-/** The sessions in the notification on screen of which it still holds, the longest wait first. */
+/** The memory after `sent` went out at `at`. It forgets the sessions that have left the list. */
+export function markTold(
+  memory: Memory,
+  sent: readonly Announcement[],
+  views: readonly View[],
+  at: number,
+): Memory {
+  const listed = new Set(views.map(({ session }) => session.id));
+  const told = Object.fromEntries(Object.entries(memory.told).filter(([id]) => listed.has(id)));
+  for (const { view, state } of sent)
+    told[view.session.id] = { ...told[view.session.id], [state]: { at } };
+  return { ...memory, told, retry: null };
+}
+
+/** The sessions of which the notification on screen is still true, the longest wait first. */
 export function stillTrue({ onScreen }: Memory, views: readonly View[]): View[] {
   const shown = new Map(onScreen.map((item) => [item.id, item]));
   const holds = (view: View): boolean => {
     const item = shown.get(view.session.id);
-    return (
-      !!item &&
-      stateOf(view) === item.state &&
-      wantsUser(view) &&
-      (item.state === "done" ? (view.finish?.workedAt ?? 0) : view.since) <= item.at
-    );
+    return !!item && stateOf(view) === item.state && wantsUser(view) && aroseAt(view) <= item.at;
   };
-  return views
-    .filter(holds)
-    .sort(
-      (a, b) =>
-        Number(b.session.needsAttention) - Number(a.session.needsAttention) || a.since - b.since,
-    );
+  const countsFirst = (a: View, b: View): number =>
+    Number(b.session.needsAttention) - Number(a.session.needsAttention);
+  return views.filter(holds).sort((a, b) => countsFirst(a, b) || a.since - b.since);
+}
+
+/** The memory for a clock that was set back. */
+export function shiftedMemory(memory: Memory, byMs: number): Memory {
+  const { startedAt, told, onScreen, retry } = memory;
+  return {
+    startedAt: startedAt + byMs,
+    told: shiftedTold(told, byMs),
+    gathering: null,
+    onScreen: onScreen.map((item) => ({ ...item, at: item.at + byMs })),
+    retry: retry && { ...retry, at: retry.at + byMs },
+  };
+}
+
+export function shiftedTold(told: Told, byMs: number): Told {
+  const moved = structuredClone(told);
+  for (const states of Object.values(moved))
+    for (const last of Object.values(states)) last.at += byMs;
+  return moved;
 }
 
 function announcementOf(
   view: View,
   memory: Memory,
-  settings: Settings,
+  policy: Policy,
   now: number,
 ): Announcement | null {
   const state = stateOf(view);
-  if (!settings.announce.includes(state) || !wantsUser(view)) return null;
+  if (!policy.states.includes(state) || !wantsUser(view)) return null;
   const { session, since, finish, snoozeEndedAt } = view;
-  if (
-    state === "done" &&
-    (!finish || !settings.finishAlerts || finish.tookMs < settings.finishAfter)
-  )
-    return null;
+  const wasLongTurn = finish !== null && finish.tookMs >= policy.finishAfter;
+  if (state === "done" && !wasLongTurn) return null;
   const toldAt = memory.told[session.id]?.[state]?.at ?? Number.NEGATIVE_INFINITY;
+  const isUntold = aroseAt(view) > toldAt;
+  const dueAt = Math.max(since + policy.after, toldAt + policy.dedupe);
+  if (policy.isRemote) return isUntold ? { view, state, occasion: "new", dueAt } : null;
+
   const isNews = (at: number): boolean => at > toldAt && at > memory.startedAt;
   if (snoozeEndedAt !== null && isNews(snoozeEndedAt))
     return { view, state, occasion: "snooze ended", dueAt: snoozeEndedAt };
-  const remindAt = since + settings.reminder;
-  const reminds = state === "blocked" && settings.reminder > 0 && isNews(remindAt);
-  const dueAt = Math.max(since + SETTLE_MS, toldAt + settings.dedupe);
-  const fresh = !session.seen && since > memory.startedAt && (finish?.workedAt ?? since) > toldAt;
-  if (fresh && (dueAt <= now || !reminds || dueAt <= remindAt))
-    return { view, state, occasion: "new", dueAt };
+  const remindAt = since + policy.reminder;
+  const reminds = state === "blocked" && policy.reminder > 0 && isNews(remindAt);
+  const isNew = isUntold && !session.seen && since > memory.startedAt;
+  const reminderComesFirst = reminds && remindAt < dueAt && now < dueAt;
+  if (isNew && !reminderComesFirst) return { view, state, occasion: "new", dueAt };
   return reminds ? { view, state, occasion: "reminder", dueAt: remindAt } : null;
+}
+
+function afterRetryPause(announcement: Announcement, { retry }: Memory): Announcement {
+  if (!retry?.ids.includes(announcement.view.session.id)) return announcement;
+  return { ...announcement, dueAt: Math.max(announcement.dueAt, retry.at) };
 }
 
 function stateOf({ session, finish }: View): State {
   return finish ? "done" : session.state;
+}
+
+/** A finish stays the same one when its last command ends, which moves `since`. */
+function aroseAt({ finish, since }: View): number {
+  return finish?.workedAt ?? since;
 }
 
 function wantsUser({ session, quiet }: View): boolean {
@@ -133,9 +197,13 @@ function gather(
   if (due.length === 0) return null;
   const ids = due.map(({ view }) => view.session.id);
   const known = new Set(before?.ids);
-  return {
-    firstAt: before?.firstAt ?? now,
-    lastAt: before && ids.every((id) => known.has(id)) ? before.lastAt : now,
-    ids,
-  };
+  const hasNoNewcomer = before && ids.every((id) => known.has(id));
+  return { firstAt: before?.firstAt ?? now, lastAt: hasNoNewcomer ? before.lastAt : now, ids };
+}
+
+/** A gathering ends after a quiet moment. It also waits for the `awaited` that come in time. */
+function endOf(gathering: NonNullable<Memory["gathering"]>, awaited: readonly number[]): number {
+  const limit = gathering.firstAt + GATHER.mostMs;
+  const lastAt = Math.max(gathering.lastAt, ...awaited.filter((dueAt) => dueAt <= limit));
+  return Math.min(lastAt + GATHER.quietMs, limit);
 }

@@ -1,9 +1,9 @@
 import type { Config } from "../config/schema.ts";
 import { codeOf } from "../system/errors.ts";
 import { run } from "../system/run.ts";
-import type { Push } from "./push-policy.ts";
+import type { Push } from "./push-wording.ts";
 
-/** Its cause goes to the log and to `doctor`, so it never quotes an address: a topic's name is its password. */
+/** The cause is logged, so it never quotes an address: a topic's name is its password. */
 export interface Refusal {
   cause: string;
   /** Trying again would get the same answer. */
@@ -75,7 +75,7 @@ async function post(
   if (!headers.has("content-type")) headers.set("content-type", type);
   const signal = AbortSignal.timeout(limitMs);
   try {
-    // A redirect is not followed: it would take the user's headers to an address that they did not name.
+    // A redirect would take the user's headers to an address that they did not name.
     const response = await fetch(url, {
       method: "POST",
       headers,

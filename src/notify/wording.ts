@@ -48,11 +48,8 @@ function whatOf({ view, state }: Announcement): string {
 }
 
 function noteOf({ occasion, view }: Announcement, now: number): string | null {
-  return occasion === "new"
-    ? null
-    : occasion === "reminder"
-      ? `waiting for ${spanWords(now - view.since)}`
-      : occasion;
+  if (occasion === "new") return null;
+  return occasion === "reminder" ? `waiting for ${spanWords(now - view.since)}` : occasion;
 }
 
 function line(...parts: (string | null)[]): string {

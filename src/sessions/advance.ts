@@ -1,9 +1,9 @@
 import { judgeRow, type RowVerdict } from "./judge-row.ts";
-import { heardAt, isMidTurn, type Row } from "./row.ts";
+import { heardAt, isMidTurn, type Row, type Shown } from "./row.ts";
 
 const EXITED_STAYS_MS = 60_000;
 export const STALE_MS = 30 * 60_000;
-/** Nothing tells of the death of a session with no process to check, so a long silence has to. */
+/** A session with no process to check is taken for dead after a silence this long. */
 const UNCHECKED_STAYS_MS = 24 * 3_600_000;
 
 /** Brings what the row shows up to date. Returns when that is next needed, with no new signal. */
@@ -32,12 +32,14 @@ export function advance(row: Row, reachable: boolean, now: number): number {
   ]);
 }
 
+/** When the row leaves the list, if nothing more is heard of it. */
 export function leavesAt(row: Row): number {
   const { state, since } = row.shown;
   if (state === "exited") return since + EXITED_STAYS_MS;
-  if (state === "crashed" && (row.death || !row.process))
-    return row.marks.seenAt ?? since + STALE_MS;
-  return row.process && !row.host ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
+  const hasNoProcess = row.death !== undefined || !row.process;
+  if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + STALE_MS;
+  const canBeChecked = row.process !== null && row.host === null;
+  return canBeChecked ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
 }
 
 export function earliest(times: readonly (number | undefined)[]): number {
@@ -47,41 +49,35 @@ export function earliest(times: readonly (number | undefined)[]): number {
 }
 
 function show(row: Row, verdict: RowVerdict, now: number): void {
-  const { shown, marks } = row;
-  const {
-    state,
-    rule,
-    conversation,
-    inferred = false,
-    tracked = false,
-    confirmed = false,
-  } = verdict;
-  const changed = state !== shown.state;
-  // Coming out of `unknown`, the evidence dates the state. Otherwise it cannot have begun before the last one did.
-  const earliestStart = shown.state === "unknown" ? 0 : shown.since;
-  const since = changed ? (verdict.at < earliestStart ? now : verdict.at) : shown.since;
+  const before = row.shown;
+  const changed = verdict.state !== before.state;
   row.shown = {
-    state,
+    state: verdict.state,
     reason: verdict.reason ?? null,
-    since,
-    inferred,
-    tracked,
-    confirmed,
-    rule,
-    conversation,
+    since: changed ? startOf(verdict, before, now) : before.since,
+    inferred: verdict.inferred ?? false,
+    tracked: verdict.tracked ?? false,
+    confirmed: verdict.confirmed ?? false,
+    rule: verdict.rule,
+    conversation: verdict.conversation,
   };
-  if (
-    !changed ||
-    state === "unknown" ||
-    (shown.state === "unknown" && since <= (marks.seenAt ?? 0))
-  )
-    return;
+  if (changed) clearMarks(row, before);
+}
+
+/** The evidence dates a state, but it cannot have begun before the last known state did. */
+function startOf(verdict: RowVerdict, before: Shown, now: number): number {
+  return before.state !== "unknown" && verdict.at < before.since ? now : verdict.at;
+}
+
+/** Drops the marks that were about the state before. */
+function clearMarks({ shown: { state, since }, marks }: Row, before: Shown): void {
+  // Losing sight of a session, and finding it as it was, is no news.
+  const isAsLastSeen = before.state === "unknown" && since <= (marks.seenAt ?? 0);
+  if (state === "unknown" || isAsLastSeen) return;
   delete marks.seenAt;
   delete marks.snoozeEndedAt;
-  const newTurn =
-    isMidTurn(state) &&
-    !isMidTurn(shown.state) &&
-    shown.state !== "unknown" &&
-    shown.state !== "background";
-  if (newTurn || state === "crashed" || state === "exited") delete marks.snoozedUntil;
+  const mayHaveBeenInTurn =
+    isMidTurn(before.state) || before.state === "unknown" || before.state === "background";
+  const isNewTurn = isMidTurn(state) && !mayHaveBeenInTurn;
+  if (isNewTurn || state === "crashed" || state === "exited") delete marks.snoozedUntil;
 }

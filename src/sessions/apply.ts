@@ -1,10 +1,21 @@
-import { withFact } from "./evidence.ts";
 import { judge } from "./judge.ts";
 import { type Conversation, currentOf, isMidTurn, newConversation, type Row } from "./row.ts";
-import type { Signal } from "./signal.ts";
+import type { Fact, Signal } from "./signal.ts";
+import { withFact } from "./weigh.ts";
 
 const MOST_CONVERSATIONS = 12;
 const MOST_EDITS = 200;
+const SIGNS_OF_LIFE: ReadonlySet<Fact["kind"]> = new Set([
+  "found",
+  "opened",
+  "prompted",
+  "worked",
+  "tool-started",
+  "tool-ended",
+  "ended",
+  "asked",
+  "lost",
+]);
 
 /** Adds one signal to what its row knows. */
 export function applySignal(row: Row, signal: Signal, now: number): void {
@@ -24,7 +35,8 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
       else row.death ??= { at, terminalExists: fact.terminalExists };
       return;
   }
-  if (fact.kind === "opened" && at > (row.leftAt ?? at)) delete row.leftAt;
+  const hasReturned = fact.kind === "opened" && row.leftAt !== undefined && at > row.leftAt;
+  if (hasReturned) delete row.leftAt;
   const conversation = conversationFor(row, signal);
   if (!conversation) return;
   const { details, edited } = conversation;
@@ -36,24 +48,13 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
   else {
     const wasClosed = conversation.evidence.closed;
     conversation.evidence = withFact(conversation.evidence, fact, { at, source });
-    if (wasClosed && !conversation.evidence.closed) takeOver(row, conversation, signal);
+    if (wasClosed && !conversation.evidence.closed) closeOthers(row, conversation, signal);
   }
 }
 
-/** Whether the signal shows a life of its own. The others only add to a session that is known. */
+/** Whether the signal can make a new row or conversation. The others only add to a known one. */
 export function showsLife({ fact }: Signal): boolean {
-  if (fact.kind === "status") return fact.status !== null;
-  return [
-    "found",
-    "opened",
-    "prompted",
-    "worked",
-    "tool-started",
-    "tool-ended",
-    "ended",
-    "asked",
-    "lost",
-  ].includes(fact.kind);
+  return fact.kind === "status" ? fact.status !== null : SIGNS_OF_LIFE.has(fact.kind);
 }
 
 function conversationFor(row: Row, signal: Signal): Conversation | undefined {
@@ -63,9 +64,9 @@ function conversationFor(row: Row, signal: Signal): Conversation | undefined {
     row.conversations.find((conversation) => conversation.id === id);
   if (known || !showsLife(signal)) return known;
   const conversation = newConversation(id);
-  // What was known before the agent named a conversation was about none.
+  // The first conversation with an id replaces the nameless one that stood in for it.
   row.conversations = [...row.conversations.filter((other) => other.id !== null), conversation];
-  takeOver(row, conversation, signal);
+  closeOthers(row, conversation, signal);
   if (row.conversations.length > MOST_CONVERSATIONS) {
     const idle = row.conversations.findIndex(({ evidence }) => evidence.closed || evidence.end);
     row.conversations.splice(Math.max(idle, 0), 1);
@@ -73,10 +74,12 @@ function conversationFor(row: Row, signal: Signal): Conversation | undefined {
   return conversation;
 }
 
-function takeOver(row: Row, conversation: Conversation, { subject, at, source }: Signal): void {
+/** Closes the other conversations of a process that holds one at a time. */
+function closeOthers(row: Row, conversation: Conversation, { subject, at, source }: Signal): void {
   if (!subject.sole) return;
   for (const other of row.conversations) {
     if (other === conversation || other.evidence.closed) continue;
+    // Without its `openedAt`, the closing cannot be taken for history.
     other.evidence = withFact(
       { ...other.evidence, openedAt: 0 },
       { kind: "closed", leaving: false },
@@ -85,9 +88,11 @@ function takeOver(row: Row, conversation: Conversation, { subject, at, source }:
   }
 }
 
+/** Whether a shared server carries a turn on after the terminal's process has gone. */
 function outlivesTerminal(row: Row, now: number): boolean {
   return row.conversations.some(({ evidence, details }) => {
     if (!details.server || evidence.closed) return false;
-    return isMidTurn(judge(evidence, now).state) && !(evidence.end && evidence.tasks.length === 0);
+    const isOver = evidence.end !== null && evidence.tasks.length === 0;
+    return !isOver && isMidTurn(judge(evidence, now).state);
   });
 }

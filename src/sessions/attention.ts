@@ -9,24 +9,26 @@ export interface Rules {
   showText: boolean;
 }
 
-/** From when the row counts, if the user is not looking at it; null if it does not. The one definition of "needs attention". */
+/**
+ * The one definition of "needs attention": from when the row counts, unless the user is looking at
+ * it. Null if it does not count.
+ */
 export function countsFrom(row: Row, rules: Rules): number | null {
   const { state, since } = row.shown;
   const { seenAt, snoozedUntil, muted } = row.marks;
   if (!rules.count.includes(state) || snoozedUntil !== undefined || isSilent(row)) return null;
   if (state === "blocked") return since;
   if (muted) return null;
-  // Whoever interrupts is at the pane, so only being seen after the wait shows that it was not forgotten.
+  // Whoever interrupts is at the pane, so only a later look shows that it was not forgotten.
   const from = state === "interrupted" ? since + rules.interruptedAfter : since;
   return seenAt !== undefined && seenAt >= from ? null : from;
 }
 
-/** Headless and nested agents have nobody to ask, unless a second source says that they do ask. */
+/** Headless and nested agents ask nobody, unless a second source confirms that one does. */
 export function isSilent({ surroundings, shown }: Row): boolean {
-  return (
-    (!!surroundings.headless || !!surroundings.parent) &&
-    !(shown.state === "blocked" && shown.confirmed)
-  );
+  const isUnattended = !!surroundings.headless || !!surroundings.parent;
+  const surelyAsks = shown.state === "blocked" && shown.confirmed;
+  return isUnattended && !surelyAsks;
 }
 
 export interface Finish {

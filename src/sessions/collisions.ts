@@ -5,16 +5,17 @@ export class Collisions {
   private readonly editors = new Map<string, Set<Row>>();
   private readonly files = new Map<Row, string[]>();
 
-  /** Takes note of the row's edits as they are now. Returns the other rows that this may concern. */
+  /** Takes note of the row's present edits. Returns the other rows that this may concern. */
   update(row: Row, live: boolean): Row[] {
-    if (!this.files.has(row) && row.conversations.every(({ edited }) => edited.length === 0))
-      return [];
+    const hasEdits = row.conversations.some(({ edited }) => edited.length > 0);
+    if (!hasEdits && !this.files.has(row)) return [];
     const files = live
       ? row.conversations.flatMap(({ evidence, edited }) => (evidence.closed ? [] : edited))
       : [];
     const before = this.files.get(row) ?? [];
-    if (files.length === before.length && files.every((file, index) => file === before[index]))
-      return [];
+    const isUnchanged =
+      files.length === before.length && files.every((file, index) => file === before[index]);
+    if (isUnchanged) return [];
     const concerned = this.others(row);
     for (const file of before) {
       const editors = this.editors.get(file);

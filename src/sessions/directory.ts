@@ -52,7 +52,10 @@ export class Directory {
     this.rows.delete(row.id);
   }
 
-  /** Numbers go round, so that one just read does not at once mean another session. 000 to 099 are for the last hundred. */
+  /**
+   * Numbers go round from 100 to 999, so that one just read does not at once mean another session.
+   * 000 to 099 are used only when all those are taken.
+   */
   private freeNumber(): number {
     for (let tries = 0; tries < 900; tries++) {
       this.lastNumber = this.lastNumber === 999 ? 100 : this.lastNumber + 1;

@@ -4,7 +4,7 @@ import { STATES } from "./session.ts";
 
 export type RowVerdict = Verdict & { conversation: string | null };
 
-/** The state of a row: that of its most urgent live conversation, unless its process says otherwise. */
+/** A row's state is its most urgent live conversation's, unless its process says otherwise. */
 export function judgeRow(row: Row, now: number): RowVerdict {
   const verdict = ofConversations(row, now);
   const { conversation } = verdict;
@@ -45,7 +45,8 @@ function ofConversations(row: Row, now: number): RowVerdict {
     const verdict = judge(other.evidence, now);
     if (verdict.expiresAt)
       expiresAt = Math.min(verdict.expiresAt, expiresAt ?? Number.POSITIVE_INFINITY);
-    // One that the user has left matters while it runs, and for its end until the current one speaks again.
+    // A conversation that the user has left matters while it runs. Its end matters until the
+    // current one is heard from again.
     const live =
       isMidTurn(verdict.state) ||
       verdict.state === "background" ||

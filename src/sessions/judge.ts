@@ -1,4 +1,12 @@
-import type { End, Evidence, Reading, Request } from "./evidence.ts";
+import {
+  type End,
+  type Evidence,
+  isTurnOpen,
+  mainRequest,
+  type Reading,
+  type Request,
+  unanswered,
+} from "./evidence.ts";
 import type { State } from "./session.ts";
 
 export interface Verdict {
@@ -22,9 +30,10 @@ export interface Verdict {
 export const SETTLE_MS = 500;
 /** How long an event outranks an older status that has not followed it. */
 const STATUS_LAG_MS = 3000;
+/** How long hooks must have been silent before an end that they did not report is believed. */
 const INFERENCE_MS = 120_000;
 
-/** The state of one open conversation. */
+/** The state of one open conversation. A status outranks older events, and events an inference. */
 export function judge(evidence: Evidence, now: number): Verdict {
   if (evidence.lost)
     return { state: "unknown", at: evidence.heardAt, rule: "its reporter no longer knows" };
@@ -41,70 +50,65 @@ export function judge(evidence: Evidence, now: number): Verdict {
 
 /** The time of an event that is newer than the status and says otherwise. */
 function contradictedAt({ work, end, requests }: Evidence, reading: Reading): number | null {
+  // `whileBusy` weighs the events itself.
   if (reading.is === "busy") return null;
-  if (reading.is === "waiting")
-    return end && end.at > reading.at && end.outcome !== "done" ? end.at : null;
-  const at = Math.max(
+  if (reading.is === "waiting") {
+    // A subagent can still wait after a turn that ended well.
+    const wasCutShort = end !== null && end.at > reading.at && end.outcome !== "done";
+    return wasCutShort ? end.at : null;
+  }
+  const activeAt = Math.max(
     work && !end ? work.at : 0,
     ...requests.map((request) => (request.outlivesTurn ? 0 : request.at)),
   );
-  return at > reading.at ? at : null;
+  return activeAt > reading.at ? activeAt : null;
 }
 
 function fromEvents(evidence: Evidence, now: number): Verdict {
-  const { work, end, requests, lookedAt, silentAt, reportedAt } = evidence;
-  const open = requests.filter((request) => request.paired || request.at > lookedAt);
-  const trustedAt =
-    end?.certainty === "inferred"
-      ? Math.max(end.at + SETTLE_MS, reportedAt === null ? 0 : reportedAt + INFERENCE_MS)
-      : 0;
-  const doubt = now < trustedAt ? { expiresAt: trustedAt } : null;
-  // An end that is believed, and was only inferred, has not cleared the requests before it.
-  const standing =
-    end?.certainty === "inferred" && !doubt ? open.filter((request) => request.at > end.at) : open;
-  if (standing[0]) return { ...blocked(standing[0], standing), ...doubt };
-  if (end && !doubt) return afterTurn(evidence, end);
-  if (silentAt)
-    return {
-      state: "done",
-      at: silentAt,
-      inferred: true,
-      rule: "no signal and no terminal output for a minute",
-    };
-  if (requests.length > 0) {
-    return {
-      state: "working",
-      at: lookedAt,
-      inferred: true,
-      rule: "you looked at a block that no source can confirm",
-      ...doubt,
-    };
+  const { end, reportedAt } = evidence;
+  if (end?.certainty !== "inferred") return fromTurn(evidence, end, unanswered(evidence));
+  const hooksSilentAt = reportedAt === null ? 0 : reportedAt + INFERENCE_MS;
+  const believedAt = Math.max(end.at + SETTLE_MS, hooksSilentAt);
+  if (now < believedAt)
+    return { ...fromTurn(evidence, null, unanswered(evidence)), expiresAt: believedAt };
+  // An inferred end leaves the requests before it in the evidence, so they are passed over here.
+  const askedSince = unanswered(evidence).filter((request) => request.at > end.at);
+  return fromTurn(evidence, end, askedSince);
+}
+
+/** The state by events alone, given the end that is believed and the requests that stand. */
+function fromTurn(evidence: Evidence, end: End | null, standing: readonly Request[]): Verdict {
+  const { requests, lookedAt, silentAt, promptedAt, openedAt, heardAt } = evidence;
+  if (standing[0]) return blocked(standing[0], standing);
+  if (end) return afterTurn(evidence, end);
+  if (silentAt) {
+    const rule = "no signal and no terminal output for a minute";
+    return { state: "done", at: silentAt, inferred: true, rule };
   }
-  if (work || end)
-    return {
-      state: "working",
-      at: evidence.promptedAt ?? evidence.heardAt,
-      rule: "a turn is open",
-      ...doubt,
-    };
-  return { state: "ready", at: evidence.openedAt || evidence.heardAt, rule: "no turn has begun" };
+  if (requests.length > 0) {
+    const rule = "you looked at a block that no source can confirm";
+    return { state: "working", at: lookedAt, inferred: true, rule };
+  }
+  const hasBegun = evidence.work !== null || evidence.end !== null;
+  if (hasBegun) return { state: "working", at: promptedAt ?? heardAt, rule: "a turn is open" };
+  return { state: "ready", at: openedAt || heardAt, rule: "no turn has begun" };
 }
 
 function fromReading(evidence: Evidence, reading: Reading): Verdict {
-  const { work, end, requests } = evidence;
   const { at } = reading;
   switch (reading.is) {
     case "waiting": {
-      if (reading.onlyInTurn && (end || !work)) return atRest(evidence, at, "done");
-      const reason = requests.find((request) => !request.echo)?.reason ?? reading.reason;
+      const isUsersMenu = reading.onlyInTurn && !isTurnOpen(evidence);
+      if (isUsersMenu) return whileIdle(evidence, at, "done");
       const verdict: Verdict = {
         state: "blocked",
         at,
-        reason,
+        reason: mainRequest(evidence.requests)?.reason ?? reading.reason,
         tracked: true,
         confirmed: true,
         rule: "its status says waiting",
       };
+      // The turn's end may be on its way, which would make this a menu.
       return reading.onlyInTurn ? { ...verdict, settlesAt: at + SETTLE_MS } : verdict;
     }
     case "busy":
@@ -112,81 +116,62 @@ function fromReading(evidence: Evidence, reading: Reading): Verdict {
     case "background":
       return { state: "background", at, rule: "its status says that only a command runs" };
     case "idle":
-      return atRest(evidence, at, reading.untold);
+      return whileIdle(evidence, at, reading.untold);
   }
 }
 
 function whileBusy(evidence: Evidence, reading: Reading): Verdict {
-  const { work, end, tasks } = evidence;
-  const open = evidence.requests.filter(
-    (request) => !request.outlivesTurn && (request.paired || request.at > evidence.lookedAt),
-  );
+  const { work, end, tasks, tasksAt } = evidence;
+  const open = unanswered(evidence).filter((request) => !request.outlivesTurn);
   if (open[0]) return blocked(open[0], open);
-  const working: Verdict = { state: "working", at: reading.at, rule: "its status says busy" };
-  const over = end && !end.certainty && (end.at > reading.at || reading.lags);
-  if (over && end.outcome !== "done") return afterTurn(evidence, end);
-  if (
+  const hasEnded = end && !end.certainty && (end.at > reading.at || reading.lags);
+  if (hasEnded && end.outcome !== "done") return afterTurn(evidence, end);
+  const onlySubagentsWork =
     end?.outcome === "done" &&
     end.certainty !== "inferred" &&
-    tasks.some((task) => task.kind === "subagent")
-  ) {
-    return afterTurn(evidence, end);
-  }
-  if (over) {
+    tasks.some((task) => task.kind === "subagent");
+  if (onlySubagentsWork) return afterTurn(evidence, end);
+  if (hasEnded) {
     const rule = "the turn has ended and its status is still busy";
-    return {
-      state: "background",
-      at: end.at,
-      rule,
-      settlesAt: Math.max(end.at, evidence.tasksAt) + SETTLE_MS,
-    };
+    const settlesAt = Math.max(end.at, tasksAt) + SETTLE_MS;
+    return { state: "background", at: end.at, rule, settlesAt };
   }
-  // A slash command is busy for a moment, and no turn.
-  return work && (!end || end.at > reading.at)
-    ? working
-    : { ...working, settlesAt: reading.at + SETTLE_MS };
+  const working: Verdict = { state: "working", at: reading.at, rule: "its status says busy" };
+  // A slash command is busy for a moment, and is no turn.
+  const isTurn = work && (!end || end.at > reading.at);
+  return isTurn ? working : { ...working, settlesAt: reading.at + SETTLE_MS };
 }
 
-function atRest(evidence: Evidence, at: number, untold: "done" | "interrupted"): Verdict {
-  const { work, end } = evidence;
-  const open = evidence.requests.filter(
-    (request) => request.outlivesTurn && (request.paired || request.at > evidence.lookedAt),
-  );
+function whileIdle(evidence: Evidence, at: number, untold: "done" | "interrupted"): Verdict {
+  const { work, end, openedAt } = evidence;
+  const open = unanswered(evidence).filter((request) => request.outlivesTurn);
   if (open[0]) return blocked(open[0], open);
   if (end) return { ...afterTurn(evidence, end), inferred: false };
-  if (!work)
-    return {
-      state: "ready",
-      at: evidence.openedAt || at,
-      rule: "its status says idle, and no turn has begun",
-    };
-  return {
-    state: untold,
-    at,
-    inferred: true,
-    settlesAt: at + SETTLE_MS,
-    rule: "its status says idle, and no end was reported",
-  };
+  if (!work) {
+    const rule = "its status says idle, and no turn has begun";
+    return { state: "ready", at: openedAt || at, rule };
+  }
+  const rule = "its status says idle, and no end was reported";
+  return { state: untold, at, inferred: true, settlesAt: at + SETTLE_MS, rule };
 }
 
 function afterTurn({ tasks, tasksAt }: Evidence, end: End): Verdict {
-  const { at, outcome } = end;
+  const { at, outcome, source } = end;
   const inferred = end.certainty === "inferred";
   if (outcome === "done" && tasks[0])
     return { state: "background", at, rule: `the turn has ended and a ${tasks[0].kind} runs on` };
-  const rule = `the ${end.source} ${inferred ? "suggests" : "says"} that the turn ended: ${outcome}`;
+  const rule = `the ${source} ${inferred ? "suggests" : "says"} that the turn ended: ${outcome}`;
   const verdict: Verdict = { state: outcome, at, reason: end.cause, inferred, rule };
   // The end of a task usually wakes the agent a moment later.
-  return outcome === "done" && tasksAt > at
-    ? { ...verdict, at: tasksAt, settlesAt: tasksAt + SETTLE_MS }
-    : verdict;
+  const taskEndedLast = outcome === "done" && tasksAt > at;
+  return taskEndedLast ? { ...verdict, at: tasksAt, settlesAt: tasksAt + SETTLE_MS } : verdict;
 }
 
 function blocked(first: Request, all: readonly Request[]): Verdict {
   return {
     state: "blocked",
     at: first.at,
-    reason: (all.find((request) => !request.echo) ?? first).reason,
+    reason: (mainRequest(all) ?? first).reason,
     tracked: all.some((request) => request.paired),
     confirmed: all.some((request) => request.source !== first.source),
     rule: `the ${first.source} told of a request, and nothing of its answer`,

@@ -15,7 +15,7 @@ export function nameOf(session: Session): string {
   });
 }
 
-/** "214 shop (main) · Claude · needs permission" */
+/** "214 shop (main) · AGENT · needs permission" */
 export function summaryOf(session: Session): string {
   return dotted(nameOf(session), plain(session.agentLabel, 20), plain(stateWords(session), 32));
 }

@@ -38,7 +38,7 @@ export function applyAction(
   }
 }
 
-/** The user has the row's pane in front. A block that no source can confirm is taken as answered. */
+/** The user has the row's pane in front. A block that no source tracks is taken as answered. */
 export function applyLook(row: Row, now: number): void {
   const { state, tracked } = row.shown;
   if (row.marks.seenAt === undefined || state === "interrupted") row.marks.seenAt = now;

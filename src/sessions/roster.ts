@@ -7,7 +7,7 @@ import { applyAction, applyLook } from "./marks.ts";
 import type { Row, Shown } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
 import type { SessionAction } from "./session.ts";
-import { shifted } from "./shift.ts";
+import { shiftRow } from "./shift.ts";
 import type { ProcessId, Signal, Subject } from "./signal.ts";
 import { agentOf, byRank, type Context, type View, viewOf } from "./view.ts";
 
@@ -28,11 +28,11 @@ interface Entry {
   text: Context["text"];
 }
 
-/** All sessions. Signals go in, `settle` brings the touched rows up to date, and views come out. */
+/** All sessions. Signals go in, `settle` updates the rows they touched, and views come out. */
 export class Roster {
-  readonly directory = new Directory();
   /** No row changes by itself before this time. */
   dueAt = Number.POSITIVE_INFINITY;
+  private readonly directory = new Directory();
   private readonly entries = new Map<Row, Entry>();
   private readonly touched = new Set<Row>();
   private readonly crashed = new Set<Row>();
@@ -95,7 +95,8 @@ export class Roster {
   find(subject: Subject): Row | undefined {
     const row = this.directory.withProcess(subject.host, subject.process);
     const byConversation = row ? undefined : this.directory.withConversation(subject);
-    return row ?? (subject.process && byConversation?.process ? undefined : byConversation);
+    const isAnotherProcess = subject.process && byConversation?.process;
+    return row ?? (isAnotherProcess ? undefined : byConversation);
   }
 
   apply(signal: Signal, now: number): Row | undefined {
@@ -137,7 +138,8 @@ export class Roster {
 
   link(host: string, up: boolean): void {
     if (up === this.hostsUp.has(host)) return;
-    this.hostsUp[up ? "add" : "delete"](host);
+    if (up) this.hostsUp.add(host);
+    else this.hostsUp.delete(host);
     for (const row of this.rows) if (row.host === host) this.touched.add(row);
   }
 
@@ -150,7 +152,10 @@ export class Roster {
   }
 
   shift(byMs: number): void {
-    for (const row of this.rows) this.touched.add(Object.assign(row, shifted(row, byMs)));
+    for (const row of this.rows) {
+      shiftRow(row, byMs);
+      this.touched.add(row);
+    }
   }
 
   settle(now: number): void {
@@ -181,15 +186,18 @@ export class Roster {
     const entry = this.entries.get(row);
     if (!entry) return;
     const before = entry.view && row.shown;
-    const changesAt = advance(row, row.host === null || this.hostsUp.has(row.host), now);
+    const isReachable = row.host === null || this.hostsUp.has(row.host);
+    const changesAt = advance(row, isReachable, now);
     if (leavesAt(row) <= now) {
       this.remove(row);
       return;
     }
-    this.crashed[row.death && row.shown.state !== "exited" ? "add" : "delete"](row);
+    const hasExited = row.shown.state === "exited";
+    if (row.death && !hasExited) this.crashed.add(row);
+    else this.crashed.delete(row);
     // Presence is asked afresh for each state, and until then a doubt means "not looking".
     if (before?.state !== row.shown.state) entry.looking = false;
-    for (const other of this.collisions.update(row, !row.death && row.shown.state !== "exited"))
+    for (const other of this.collisions.update(row, !row.death && !hasExited))
       this.touched.add(other);
     const context: Context = {
       label: this.labelOf(agentOf(row)),
@@ -211,20 +219,24 @@ export class Roster {
     if (subject.process && byConversation && !byConversation.process)
       return this.bind(byConversation, byProcess, subject);
     const known = subject.process ? byProcess : byConversation;
-    // A wrapper script that was given a row has become the agent that it wraps.
-    if (known && known.agent !== subject.agent && known.conversations.length === 0) {
+    // A wrapper script that ends in `exec` keeps its pid and becomes the agent.
+    const wasWrapper = known && known.agent !== subject.agent && known.conversations.length === 0;
+    if (wasWrapper) {
       known.agent = subject.agent;
       delete known.surroundings.alias;
     }
-    if (known || !showsLife(signal) || (!subject.process && subject.conversation === null))
-      return known;
+    const isNameless = !subject.process && subject.conversation === null;
+    if (known || isNameless || !showsLife(signal)) return known;
     if (this.entries.size >= MOST_SESSIONS) this.makeRoom();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
     return row;
   }
 
-  /** A row that was known by its conversation alone has found its process. Of two rows, the one with a past stays. */
+  /**
+   * Gives a process to a row that was known by its conversation alone. If the process has a row
+   * too, the two merge, and the process's row stays only if it has had a conversation.
+   */
   private bind(loose: Row, byProcess: Row | undefined, { process }: Subject): Row {
     const [kept, dropped] = byProcess?.conversations.some(({ id }) => id !== null)
       ? [byProcess, loose]

@@ -1,11 +1,50 @@
-const TIME_FIELD = /^(at|since)$|[a-z](At|Until)$/;
+// When the clock is set back, every time moves with it. Old evidence would otherwise outrank all
+// that follows.
+import type { Evidence } from "./evidence.ts";
+import type { Row } from "./row.ts";
 
-/**
- * A copy with every time moved, for when the clock is set back: otherwise old evidence would outrank all that follows.
- * Times are the fields named `at`, `since`, `…At` and `…Until`; 0 means never.
- */
-export function shifted<T>(value: T, byMs: number): T {
-  return JSON.parse(JSON.stringify(value), (key, field) =>
-    typeof field === "number" && field > 0 && TIME_FIELD.test(key) ? field + byMs : field,
-  );
+/** The names of an object's numeric fields. */
+type NumberField<T> = { [K in keyof T]-?: NonNullable<T[K]> extends number ? K : never }[keyof T];
+
+export function shiftRow(row: Row, byMs: number): void {
+  Object.assign(row, shifted(row, ["foundAt", "leftAt"], byMs));
+  row.death &&= shifted(row.death, ["at"], byMs);
+  row.shown = shifted(row.shown, ["since"], byMs);
+  row.marks = shifted(row.marks, ["seenAt", "snoozedUntil", "snoozeEndedAt"], byMs);
+  for (const conversation of row.conversations)
+    conversation.evidence = shiftedEvidence(conversation.evidence, byMs);
+}
+
+/** A copy with the named times moved. A time that is absent, null or 0 means never, and stays. */
+export function shifted<T extends object>(value: T, times: NumberField<T>[], byMs: number): T {
+  const moved = times.flatMap((name) => {
+    const time = value[name];
+    return typeof time === "number" && time > 0 ? [[name, time + byMs]] : [];
+  });
+  return { ...value, ...Object.fromEntries(moved) };
+}
+
+const EVIDENCE_TIMES: NumberField<Evidence>[] = [
+  "openedAt",
+  "promptedAt",
+  "answeredAt",
+  "tasksAt",
+  "reportedAt",
+  "heardAt",
+  "lookedAt",
+  "silentAt",
+];
+
+function shiftedEvidence(evidence: Evidence, byMs: number): Evidence {
+  const restamped = <T extends { at: number }>(item: T): T => ({ ...item, at: item.at + byMs });
+  const { closed, work, end, earlierEnd, reading, requests } = evidence;
+  return {
+    ...shifted(evidence, EVIDENCE_TIMES, byMs),
+    closed: closed && restamped(closed),
+    work: work && restamped(work),
+    end: end && restamped(end),
+    earlierEnd: earlierEnd && restamped(earlierEnd),
+    reading: reading && restamped(reading),
+    requests: requests.map(restamped),
+  };
 }

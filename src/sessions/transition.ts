@@ -1,6 +1,6 @@
 import type { State } from "./session.ts";
 
-/** One change of one session: all that history keeps. It lasts until the session's next transition. */
+/** One change of one session: all that history keeps. It lasts until the session's next. */
 export interface Transition {
   at: number;
   /** The session's `id`. */

@@ -1,5 +1,6 @@
 import { STALE_MS } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
+import { mainRequest } from "./evidence.ts";
 import { isMidTurn, type Row, shownOf } from "./row.ts";
 import { isUnread, type Session, type Snapshot, STATES, type State } from "./session.ts";
 import type { Surroundings } from "./signal.ts";
@@ -37,7 +38,8 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
   const needsAttention = from !== null && from <= now && !context.looking;
   const staleAt = ENDED.includes(shown.state) ? shown.since + STALE_MS : undefined;
   const snoozed = marks.snoozedUntil !== undefined;
-  const last = snoozed || !!marks.muted || (staleAt !== undefined && staleAt <= now);
+  const isStale = staleAt !== undefined && staleAt <= now;
+  const goesLast = snoozed || !!marks.muted || isStale;
   const session: Session = {
     id: row.id,
     number: row.number,
@@ -75,7 +77,7 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
     since: shown.since,
     rank:
       marks.pin === undefined
-        ? STATES.indexOf(shown.state) + (last ? STATES.length : 0)
+        ? STATES.indexOf(shown.state) + (goesLast ? STATES.length : 0)
         : marks.pin - Number.MAX_SAFE_INTEGER,
     quiet: snoozed || !!marks.muted || context.looking || isSilent(row),
     finish: finishOf(row),
@@ -125,7 +127,6 @@ export function projectOf(row: Row): string {
 function captionOf(row: Row): string | null {
   const evidence = shownOf(row)?.evidence;
   if (!evidence || !isMidTurn(row.shown.state)) return null;
-  const request =
-    row.shown.state === "blocked" ? evidence.requests.find(({ echo }) => !echo) : undefined;
+  const request = row.shown.state === "blocked" ? mainRequest(evidence.requests) : undefined;
   return request?.caption ?? evidence.tools.at(-1)?.caption ?? null;
 }

@@ -32,7 +32,8 @@ export function attentionWords(count: number): string {
 
 /** "214 shop (main)", with "@host" behind the name of a remote session. */
 export function placeWords({ number, name, host, branch }: Session): string {
-  return `${String(number).padStart(3, "0")} ${name}${host ? `@${host}` : ""}${branch ? ` (${branch})` : ""}`;
+  const place = `${String(number).padStart(3, "0")} ${name}${host ? `@${host}` : ""}`;
+  return branch ? `${place} (${branch})` : place;
 }
 
 /** A length of time in its largest whole units: 40s, 4m, 2h 5m, 3d. */
@@ -46,7 +47,7 @@ export function spanWords(ms: number): string {
   return `${Math.floor(hours / 24)}d`;
 }
 
-/** Foreign text as one short line, free of control characters and of marks that reverse its direction. */
+/** Foreign text as one short line, free of control characters and direction overrides. */
 export function plain(text: string, most = 80): string {
   const line = text
     .slice(0, most * 8)

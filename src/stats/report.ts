@@ -5,9 +5,11 @@ import type { Stats, Tally } from "./summary.ts";
 export function statsWords(stats: Stats): [headline: string, detail: string] {
   const worked = stats.workedMs > 0 ? `Time at work: ${hoursWords(stats.workedMs)}.` : "";
   if (stats.waits === 0) return ["No agent waited for you.", worked];
-  const typical = `Median ${spanWords(stats.medianWaitMs ?? 0)}, longest ${hoursWords(stats.longestWaitMs ?? 0)}.`;
+  const requests = `${stats.waits} ${stats.waits === 1 ? "request" : "requests"}`;
+  const median = spanWords(stats.medianWaitMs ?? 0);
+  const typical = `Median ${median}, longest ${hoursWords(stats.longestWaitMs ?? 0)}.`;
   return [
-    `Agents waited ${hoursWords(stats.waitedMs)} for you, over ${stats.waits} ${stats.waits === 1 ? "request" : "requests"}.`,
+    `Agents waited ${hoursWords(stats.waitedMs)} for you, over ${requests}.`,
     `${typical} At least one was waiting for ${hoursWords(stats.anyWaitedMs)}. ${worked}`,
   ];
 }
@@ -40,8 +42,10 @@ export function statsReport(stats: Stats, widthOf: (text: string) => number): st
       ...(rows.length > MOST_ROWS ? [[`and ${rows.length - MOST_ROWS} more`]] : []),
     ]);
   const width = Math.max(...tables.flat().map(([name = ""]) => widthOf(name)));
-  const line = ([name = "", waits = "", waited = ""]: string[]): string =>
-    `${name}${" ".repeat(width - widthOf(name))}${waits.padStart(8)}${waited.padStart(10)}`.trimEnd();
+  const line = ([name = "", waits = "", waited = ""]: string[]): string => {
+    const padding = " ".repeat(width - widthOf(name));
+    return `${name}${padding}${waits.padStart(8)}${waited.padStart(10)}`.trimEnd();
+  };
   return [
     statsWords(stats).join("\n").trimEnd(),
     ...tables.map((table) => table.map(line).join("\n")),

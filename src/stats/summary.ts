@@ -57,7 +57,7 @@ export function summarize(transitions: readonly Transition[], from: number, now:
   };
 }
 
-/** A request stays one wait when its caption comes late, and across a time in which Beckon could not see. */
+/** A request stays one wait when its caption comes late, and across a gap in the history. */
 function waitsOf(spans: readonly Span[]): Wait[] {
   const waits: Wait[] = [];
   let open: Wait | undefined;

@@ -10,10 +10,14 @@ export interface GitState {
 
 const UNKNOWN: GitState = { branch: null, changes: null };
 
-/** The branch and the number of uncommitted files. It takes no lock, and nothing that the repository configures is run. */
+/**
+ * The branch and the number of uncommitted files. It takes no lock, and nothing that the repository
+ * configures is run.
+ */
 export async function gitState(cwd: string): Promise<GitState> {
   if (!isAbsolute(cwd) || !inRepository(cwd)) return UNKNOWN;
-  // To compare a file, git runs the filter that the repository names for it. Each one has to be switched off by name.
+  // To compare a file, git runs the filter that the repository names for it. Each one has
+  // to be switched off by name.
   const listed = await git(cwd, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], []);
   if (listed.code !== 0 && listed.code !== 1) return UNKNOWN;
   const filters = new Set(
@@ -51,7 +55,8 @@ export async function gitState(cwd: string): Promise<GitState> {
 type Setting = [key: string, value: string];
 
 function git(cwd: string, args: string[], settings: Setting[]): ReturnType<typeof run> {
-  // Given with `-c`, a name with "=" in it would be split. A git before 2.31 refuses this flag, and so runs no filter either.
+  // Given with `-c`, a name with "=" in it would be split. A git before 2.31 refuses this flag,
+  // and so runs no filter either.
   const overrides = settings.map(([key], index) => `--config-env=${key}=BECKON_GIT_${index}`);
   const values = Object.fromEntries(
     settings.map(([, value], index) => [`BECKON_GIT_${index}`, value]),

@@ -27,6 +27,13 @@ export function aSession(fields = {}) {
   };
 }
 
+/** What the notification policy sees of a session. */
+export function aView(session = aSession(), fields = {}) {
+  const quiet = session.muted || session.snoozedUntil !== null;
+  const since = Date.parse(session.since);
+  return { session, since, quiet, finish: null, snoozeEndedAt: null, ...fields };
+}
+
 export function aSnapshot(sessions = [], fields = {}) {
   const attention = sessions.filter((session) => session.needsAttention).length;
   return { attention, sessions, costUsd: null, paused: false, pausedUntil: null, ...fields };

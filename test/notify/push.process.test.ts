@@ -1,12 +1,16 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { startPush } from "../../src/notify/push.ts";
-import { isLoopback } from "../../src/notify/push-channels.ts";
+import { Announcer } from "../../src/app/announcer.ts";
+import { DEFAULT_CONFIG } from "../../src/config/schema.ts";
+import { channelsOf, isLoopback } from "../../src/notify/push-channels.ts";
+import { composePush } from "../../src/notify/push-wording.ts";
+import { Store } from "../../src/store/store.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
-import { aSession, aSnapshot } from "../support/sessions.ts";
+import { aSession, aView } from "../support/sessions.ts";
 
-const blocked = aSnapshot([aSession()]);
+const HOUR = 3_600_000;
+const blocked = aSession({ since: new Date(10 * HOUR).toISOString() });
 
 function listener(answer = () => new Response()) {
   const requests = [];
@@ -22,21 +26,88 @@ function listener(answer = () => new Response()) {
   return { requests, url: `${server.url}secret-topic` };
 }
 
-function pushing(channels, options = {}) {
-  const [logged, remembered] = [[], []];
-  const [log, remember] = [(line) => logged.push(line), (pushed) => remembered.push(pushed)];
-  const pusher = startPush({ log, remember, pushed: {}, retryMs: [1, 1], ...options });
-  onTestFinished(pusher.stop);
-  const update = (snapshot, more) => pusher.update(snapshot, { after: 0, ...channels, ...more });
-  update(blocked);
-  const reports = (detail) => eventually(() => expect(pusher.health()[0].detail).toMatch(detail));
-  return { health: pusher.health, logged, remembered, update, reports };
+/** An announcer with real channels, on a clock that jumps from one deadline to the next. */
+function pushing(channels, { store = new Store(":memory:"), session = blocked, setBackMs } = {}) {
+  const logged = [];
+  let now = Date.parse(session.since) + 1;
+  let config;
+  const configure = (push) => {
+    config = {
+      ...DEFAULT_CONFIG,
+      announce: [],
+      push: { ...DEFAULT_CONFIG.push, after: 0, ...push },
+    };
+  };
+  const wake = () => {
+    for (let at = now; at < Infinity; at = announcer.step([aView(session)], now)) now = at;
+  };
+  configure(channels);
+  const log = (line) => logged.push(line);
+  const notifier = { show: async () => true, withdraw: async () => {} };
+  const parts = { notifier, store, log, config: () => config, now: () => now, wake };
+  const announcer = new Announcer(parts, setBackMs);
+  wake();
+  const health = () => announcer.health();
+  return {
+    store,
+    logged,
+    health,
+    reports: (detail) => eventually(() => expect(health()[0].detail).toMatch(detail)),
+    update(next, push) {
+      session = next;
+      if (push) configure(push);
+      wake();
+    },
+    setClockBack(ms) {
+      now -= ms;
+      session = earlier(session, ms);
+      announcer.shift(-ms);
+      wake();
+    },
+  };
 }
+
+const earlier = (session, ms) => ({
+  ...session,
+  since: new Date(Date.parse(session.since) - ms).toISOString(),
+});
+
+describe("a block that was pushed", () => {
+  const next = { ...blocked, since: new Date(6 * HOUR).toISOString(), name: "next" };
+  const namesIn = (requests) => requests.map(({ body }) => JSON.parse(body).sessions[0].name);
+
+  it("is not pushed again when the clock is set back, and the next one is", async () => {
+    const { url, requests } = listener();
+    const { reports, setClockBack, update } = pushing({ webhook: { url } });
+    await reports("delivered");
+    setClockBack(5 * HOUR);
+    update(next);
+    await eventually(() => expect(namesIn(requests)).toEqual(["shop", "next"]));
+  });
+
+  it("is not pushed again when the clock was set back while Beckon was stopped", async () => {
+    const { url, requests } = listener();
+    const { reports, store } = pushing({ webhook: { url } });
+    await reports("delivered");
+    const session = earlier(blocked, 5 * HOUR);
+    pushing({ webhook: { url } }, { store, session, setBackMs: -5 * HOUR }).update(next);
+    await eventually(() => expect(namesIn(requests)).toEqual(["shop", "next"]));
+  });
+
+  it("is not pushed again after an upgrade from the first release's note", async () => {
+    const { url, requests } = listener();
+    const store = new Store(":memory:");
+    store.putNote("pushed", { [blocked.id]: blocked.since });
+    store.flush();
+    pushing({ webhook: { url } }, { store }).update(earlier({ ...blocked, name: "next" }, -HOUR));
+    await eventually(() => expect(namesIn(requests)).toEqual(["next"]));
+  });
+});
 
 describe("a webhook", () => {
   it("gets JSON with the user's headers, once for one block", async () => {
     const { url, requests } = listener();
-    const { update, reports, remembered } = pushing({
+    const { update, reports } = pushing({
       webhook: { url, headers: { "X-Key": "k" } },
     });
     update(blocked);
@@ -48,7 +119,6 @@ describe("a webhook", () => {
       title: "Claude needs permission",
       sessions: [{ number: 214 }],
     });
-    expect(remembered).toEqual([{ "row-214": blocked.sessions[0].since }]);
   });
 
   it("gets the user and password of its address as basic authentication", async () => {
@@ -66,7 +136,7 @@ describe("a webhook", () => {
   });
 
   it.each([
-    [500, 3],
+    [500, 4],
     [403, 1],
     [307, 1],
   ])(
@@ -91,7 +161,7 @@ describe("a webhook", () => {
   it("is not tried again once the block is answered", async () => {
     const { url, requests } = listener(() => new Response(null, { status: 500 }));
     const { update, reports } = pushing({ webhook: { url } });
-    update(aSnapshot([aSession({ state: "working" })]));
+    update(aSession({ state: "working" }));
     await reports("failed");
     await Bun.sleep(100);
     expect(requests).toHaveLength(1);
@@ -111,15 +181,14 @@ describe("a webhook", () => {
 
 it("lets no channel that hangs hold up another", async () => {
   const [hung, well] = [listener(() => new Promise(() => {})), listener()];
-  pushing({ ntfy: { url: hung.url }, webhook: { url: well.url } }, { limitMs: 60_000 });
+  pushing({ ntfy: { url: hung.url }, webhook: { url: well.url } });
   await eventually(() => expect([hung.requests.length, well.requests.length]).toEqual([1, 1]));
 });
 
 it("gives up on a channel at the time limit", async () => {
-  await pushing(
-    { ntfy: { url: listener(() => new Promise(() => {})).url } },
-    { limitMs: 50 },
-  ).reports("did not answer in time");
+  const [channel] = channelsOf({ ntfy: { url: listener(() => new Promise(() => {})).url } }, 50);
+  const { cause } = await channel.send(composePush([blocked], 0));
+  expect(cause).toContain("did not answer in time");
 });
 
 it("knows loopback from names that only look like it", () => {
@@ -149,9 +218,12 @@ describe("a command", () => {
     const script =
       "await Bun.write(process.argv[1], JSON.stringify([process.env.BECKON_MESSAGE, await Bun.stdin.json()]))";
     const { update, reports } = pushing({});
-    update(aSnapshot([aSession({ name: "$(id) `id` '" })]), {
-      command: [process.execPath, "-e", script, file],
-    });
+    update(
+      { ...blocked, name: "$(id) `id` '" },
+      {
+        command: [process.execPath, "-e", script, file],
+      },
+    );
     await reports("delivered");
     const [message, push] = JSON.parse(fs.readFileSync(file, "utf8"));
     expect(message).toContain("214 $(id) `id` '");
@@ -162,6 +234,6 @@ describe("a command", () => {
     [[process.execPath, "-e", "process.exit(3)"], "exited with 3"],
     [["no-such-program-here"], "was not found"],
   ])("that fails is reported with the cause", async (command, cause) => {
-    await pushing({ command }, { retryMs: [] }).reports(cause);
+    await pushing({ command }).reports(cause);
   });
 });

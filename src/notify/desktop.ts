@@ -1,0 +1,42 @@
+import type { Config } from "../config/schema.ts";
+import { stackOf } from "../system/errors.ts";
+import type { Log } from "../system/log.ts";
+import type { Delivery, Destination } from "./dispatcher.ts";
+import { doNotDisturb } from "./do-not-disturb.ts";
+import type { Notifier } from "./notifier.ts";
+import type { Announcement } from "./policy.ts";
+import { playSound } from "./sound.ts";
+import { speak } from "./speech.ts";
+import { noticeOf, speechOf } from "./wording.ts";
+
+/** The notification on this machine's screen, with its sound and speech. */
+export class DesktopDestination implements Destination {
+  readonly retryMs = [];
+
+  constructor(
+    private readonly notifier: Notifier,
+    private readonly config: () => Config,
+    private readonly now: () => number,
+    private readonly log: Log,
+  ) {}
+
+  async send(announcements: readonly Announcement[]): Promise<Delivery> {
+    const { notifications, respectDoNotDisturb } = this.config();
+    if (!notifications || (respectDoNotDisturb && (await doNotDisturb()))) return "refused";
+    const notice = noticeOf(announcements, this.now());
+    await this.notifier.show(notice);
+    const speech = speechOf(announcements, this.now());
+    this.sayAloud(speech, notice.urgent).catch((error) => this.log(stackOf(error)));
+    return "delivered";
+  }
+
+  withdraw(): Promise<void> {
+    return this.notifier.withdraw();
+  }
+
+  private async sayAloud(words: string, urgent: boolean): Promise<void> {
+    const { sound, speech } = this.config();
+    if (sound) await playSound(urgent);
+    if (speech) await speak(words);
+  }
+}
