@@ -1,9 +1,11 @@
 // The tray through systray2: macOS, Windows, and Linux panels that D-Bus does not reach.
 import type { MenuItem } from "systray2";
+import { platform as current } from "../platform/current.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Backend, BackendOptions } from "./backend.ts";
 import { NO_DISPLAY } from "./panel.ts";
 import { type Helper, startHelper } from "./systray-helper.ts";
-import { helperFault, iconOf, itemOf } from "./systray-items.ts";
+import { helperFault, iconOf, itemOf, TRAITS } from "./systray-items.ts";
 import { flatten, type Placed, POOL, place, type Slot, shapeOf } from "./systray-slots.ts";
 import type { MenuCommand } from "./view.ts";
 
@@ -13,17 +15,16 @@ const RESTART_MS = { first: 250, longest: 60_000 };
 const RESHAPE_MS = 2000;
 const TITLES_KEPT = 4;
 
-/** A slot as the helper has it, and what its last few titles stood for: a click can cross an update in the pipe. */
+/** A slot as the helper has it. */
 interface Shown {
   item: MenuItem;
+  /** What its last few titles stood for, since a click can cross an update in the pipe. */
   meanings: [title: string, command: MenuCommand | undefined][];
 }
 
-export function startSystray(
-  options: BackendOptions,
-  platform: NodeJS.Platform = process.platform,
-): Backend {
+export function startSystray(options: BackendOptions, platform: Platform = current): Backend {
   const { home, onCommand, onStatus } = options;
+  const { canHideItems, needsDisplayVariable } = TRAITS[platform.name];
   let { face, menu } = options;
   let helper: Helper | undefined;
   let ready = false;
@@ -38,7 +39,7 @@ export function startSystray(
     if (stopped) return;
     const startedAt = performance.now();
     const fault = (cause: string) => onStatus(helperFault(cause, platform, process.arch));
-    slots = platform !== "win32" && place(menu, POOL) ? POOL : shapeOf(menu);
+    slots = canHideItems && place(menu, POOL) ? POOL : shapeOf(menu);
     const placed = place(menu, slots) ?? [];
     const tree = (one: Placed): MenuItem => ({
       ...itemOf(one, platform),
@@ -81,8 +82,8 @@ export function startSystray(
 
   function sendMenu(): void {
     if (!ready) return;
-    const placed =
-      platform !== "win32" || Bun.deepEquals(shapeOf(menu), slots) ? place(menu, slots) : null;
+    const slotsCanServe = canHideItems || Bun.deepEquals(shapeOf(menu), slots);
+    const placed = slotsCanServe ? place(menu, slots) : null;
     if (!placed) {
       if (!timer) after(RESHAPE_MS, () => void end().then(start));
       return;
@@ -112,8 +113,8 @@ export function startSystray(
     await helper?.stop();
   }
 
-  if (platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    onStatus(NO_DISPLAY);
+  const hasDisplay = !needsDisplayVariable || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  if (!hasDisplay) onStatus(NO_DISPLAY);
   else start();
 
   return {

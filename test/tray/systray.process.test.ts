@@ -1,5 +1,8 @@
 import * as fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { linux } from "../../src/platform/linux.ts";
+import { macos } from "../../src/platform/macos.ts";
+import { windows } from "../../src/platform/windows.ts";
 import { STATES } from "../../src/sessions/session.ts";
 import { faceOf } from "../../src/tray/face.ts";
 import { menuOf } from "../../src/tray/menu.ts";
@@ -64,7 +67,7 @@ it("has a slot for every entry of any menu, and shows no separator too many", ()
   });
 });
 
-describe.each(["darwin", "win32"])("on %s", (platform) => {
+describe.each([macos, windows])("on $name", (platform) => {
   it("sends only what changed", () => {
     const { show } = started(platform, many(1));
     show(many(1));
@@ -107,7 +110,7 @@ describe.each(["darwin", "win32"])("on %s", (platform) => {
 });
 
 it("hides nothing on Windows, and starts one new helper for a burst of new shapes, with the icon right at once", async () => {
-  const { show } = started("win32", many(1));
+  const { show } = started(windows, many(1));
   show(many(2));
   show(many(3));
   expect(helpers[0].send.mock.calls.map(([action]) => action.type)).toEqual([
@@ -123,16 +126,16 @@ it("hides nothing on Windows, and starts one new helper for a burst of new shape
 });
 
 it("keeps one helper on macOS however the list grows", async () => {
-  started("darwin", []).show(many(500));
+  started(macos, []).show(many(500));
   await vi.advanceTimersByTimeAsync(60_000);
   expect(helpers).toHaveLength(1);
 });
 
 it.each([
-  ["linux", { title: "☑ aˍb & <c>" }],
-  ["darwin", { title: "a_b & <c>", checked: true }],
-  ["win32", { title: "a_b && <c>", checked: true }],
-])("spells a ticked label for %s", (platform, item) => {
+  [linux, { title: "☑ aˍb & <c>" }],
+  [macos, { title: "a_b & <c>", checked: true }],
+  [windows, { title: "a_b && <c>", checked: true }],
+])("spells a ticked label for $0.name", (platform, item) => {
   expect(
     itemOf({ slot: "item", entry: { label: "a_b & <c>", checked: true } }, platform),
   ).toMatchObject(item);
@@ -141,22 +144,22 @@ it.each([
 it("gives Windows an ICO and the others a PNG", () => {
   const start = (platform) =>
     Buffer.from(iconOf(faceOf(aView()), platform).icon, "base64").toString("hex", 0, 4);
-  expect([start("win32"), start("darwin")]).toEqual(["00000100", "89504e47"]);
+  expect([start(windows), start(macos)]).toEqual(["00000100", "89504e47"]);
 });
 
 it.each([
-  ["darwin", "arm64", "spawn EBADARCH", /x86-64.*arm64/, /rosetta.*swiftbar/],
-  ["linux", "arm64", "spawn ENOEXEC", /x86-64.*arm64/, /"dbus"/],
-  ["win32", "arm64", "spawn UNKNOWN", /x86-64.*arm64/, /Windows 11/],
+  [macos, "arm64", "spawn EBADARCH", /x86-64.*arm64/, /rosetta.*swiftbar/],
+  [linux, "arm64", "spawn ENOEXEC", /x86-64.*arm64/, /"dbus"/],
+  [windows, "arm64", "spawn UNKNOWN", /x86-64.*arm64/, /Windows 11/],
   [
-    "linux",
+    linux,
     "x64",
     "error while loading shared libraries: libappindicator3.so.1",
     /libappindicator3/,
     /libayatana/,
   ],
 ])(
-  "says what works when the helper cannot run on %s %s",
+  "says what works when the helper cannot run on $0.name $1",
   (platform, arch, cause, detail, remedy) => {
     expect(helperFault(cause, platform, arch)).toEqual({
       ok: false,

@@ -1,6 +1,7 @@
 import type { ProcessInfo, ProcessTable } from "../../system/processes.ts";
 import { run } from "../../system/run.ts";
 import { copiedProcesses } from "../processes-copy.ts";
+import { holderOfPort, openFiles } from "./lsof.ts";
 
 interface Details {
   argv: string[];
@@ -8,7 +9,11 @@ interface Details {
   cwd: string | null;
 }
 
-const ROW = /^ *(\d+) +(\d+) +(-?\d+) +(\S+) +(\S+) +(\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(.*?) *$/gm;
+const ROW = new RegExp(
+  String.raw`^ *(?<pid>\d+) +(?<parent>\d+) +(?<user>-?\d+) +(?<state>\S+) +(?<tty>\S+) +` +
+    String.raw`(?<start>\w{3} \w{3} +\d+ [\d:]{8} \d{4}) +(?<name>.*?) *$`,
+  "gm",
+);
 const SECRET = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH/i;
 // Dates in one form and zone, so that a start time stays the same; other text in UTF-8.
 const PLAIN = { env: { LC_ALL: undefined, LC_TIME: "C", LC_CTYPE: "UTF-8", TZ: "UTC" } };
@@ -26,9 +31,10 @@ export function macosProcesses(): ProcessTable {
       PLAIN,
     );
     if (!ok) return null;
-    const rows = [...stdout.matchAll(ROW)].filter((row) => !row[4]?.startsWith("Z"));
+    const rows = [...stdout.matchAll(ROW)].filter((row) => !row.groups?.state?.startsWith("Z"));
     const all = withSessions(rows.map(infoOf));
-    const own = all.filter((_, index) => Number(rows[index]?.[3]) === process.getuid?.());
+    const user = process.getuid?.();
+    const own = all.filter((_, index) => Number(rows[index]?.groups?.user) === user);
     const fresh = await describe(own.filter((info) => !details.has(keyOf(info))));
     details = new Map(
       own.flatMap((info) => {
@@ -38,36 +44,19 @@ export function macosProcesses(): ProcessTable {
     );
     return all;
   });
-  const about = (pid: number) => {
+  const detailsOf = (pid: number) => {
     const info = copy.get(pid);
     return info && details.get(keyOf(info));
   };
   return {
     ...copy,
-    argv: (pid) => about(pid)?.argv ?? [],
-    cwd: (pid) => about(pid)?.cwd ?? null,
+    argv: (pid) => detailsOf(pid)?.argv ?? [],
+    cwd: (pid) => detailsOf(pid)?.cwd ?? null,
     env: (pid, names) =>
       Object.fromEntries(
-        Object.entries(about(pid)?.env ?? {}).filter(([name]) => names.includes(name)),
+        Object.entries(detailsOf(pid)?.env ?? {}).filter(([name]) => names.includes(name)),
       ),
-    async holderOfPort(port, candidates) {
-      if (candidates.length === 0) return null;
-      const { stdout } = await run([
-        "lsof",
-        "-nPw",
-        "-a",
-        "-p",
-        candidates.join(),
-        `-iTCP:${port}`,
-        "-Fpn",
-      ]);
-      // lsof matches either end of a connection, and prints "local->remote".
-      return (
-        [...lsofNames(stdout)].find(([, names]) =>
-          names.some((name) => name.split("->")[0]?.endsWith(`:${port}`)),
-        )?.[0] ?? null
-      );
-    },
+    holderOfPort,
   };
 }
 
@@ -76,16 +65,8 @@ function keyOf({ pid, start, name }: ProcessInfo): string {
   return `${pid} ${start} ${name}`;
 }
 
-function infoOf([
-  ,
-  pid,
-  parent,
-  ,
-  ,
-  tty = "",
-  start = "",
-  name = "",
-]: RegExpMatchArray): ProcessInfo {
+function infoOf(row: RegExpMatchArray): ProcessInfo {
+  const { pid, parent, tty = "", start = "", name = "" } = row.groups ?? {};
   return {
     pid: Number(pid),
     parent: Number(parent),
@@ -112,20 +93,16 @@ function withSessions(all: ProcessInfo[]): ProcessInfo[] {
 async function describe(processes: readonly ProcessInfo[]): Promise<Map<number, Details>> {
   if (processes.length === 0) return new Map();
   const pids = processes.map(({ pid }) => pid).join();
-  const onTerminal = processes.flatMap(({ pid, tty }) => (tty ? pid : [])).join();
+  const onTerminal = processes.flatMap(({ pid, tty }) => (tty ? pid : []));
   const [commands, withEnv, folders] = await Promise.all([
     commandLines(["-p", pids]),
-    onTerminal ? commandLines(["-E", "-p", onTerminal]) : undefined,
-    onTerminal
-      ? run(["lsof", "-nPw", "-a", "-p", onTerminal, "-d", "cwd", "-Fpn"], PLAIN).then(
-          ({ stdout }) => lsofNames(stdout),
-        )
-      : undefined,
+    onTerminal.length > 0 ? commandLines(["-E", "-p", onTerminal.join()]) : undefined,
+    openFiles(onTerminal, ["-d", "cwd"], PLAIN),
   ]);
   const detailsOf = (pid: number, command: string): Details => ({
     argv: command.split(" "),
     env: variablesOf(withEnv?.get(pid)?.slice(command.length) ?? ""),
-    cwd: folders?.get(pid)?.[0] ?? null,
+    cwd: folders.get(pid)?.[0] ?? null,
   });
   return new Map([...commands].map(([pid, command]) => [pid, detailsOf(pid, command)]));
 }
@@ -148,15 +125,5 @@ function variablesOf(joined: string): Record<string, string> {
   // The copy lets go of the listing, which a slice of it would keep alive.
   return JSON.parse(
     JSON.stringify(Object.fromEntries(pairs.filter(([name]) => name && !SECRET.test(name)))),
-  );
-}
-
-function lsofNames(listing: string): Map<number, string[]> {
-  const blocks = listing.split(/^p/m).slice(1);
-  return new Map(
-    blocks.map((block) => [
-      Number.parseInt(block, 10),
-      [...block.matchAll(/^n(.*)$/gm)].map((match) => match[1] ?? ""),
-    ]),
   );
 }

@@ -25,5 +25,6 @@ end repeat`,
 end repeat`,
   }),
   remedy:
-    "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. Otherwise use tmux in it.",
+    "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. " +
+    "Otherwise use tmux in it.",
 };

@@ -4,9 +4,12 @@ import type { Desktop } from "../layers.ts";
 import { output } from "../programs.ts";
 
 const ACTIVATE = `ObjC.import("AppKit");
-function run(argv) { $.NSRunningApplication.runningApplicationWithProcessIdentifier(Number(argv[0])).activateWithOptions(2); }`;
+function run(argv) {
+  const target = $.NSRunningApplication.runningApplicationWithProcessIdentifier(Number(argv[0]));
+  target.activateWithOptions(2);
+}`;
 
-/** Single windows are behind the Accessibility permission, so this works with applications, which needs none. */
+/** Single windows need the Accessibility permission, so this raises whole applications. */
 export const macos: Desktop = {
   name: "macOS",
   detect: () => platform.name === "macos",

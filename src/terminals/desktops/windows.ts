@@ -16,7 +16,8 @@ export const windows: Desktop = {
     const next = (after: bigint) => api.FindWindowExW(0n, after, null, null);
     for (let handle = next(0n); handle && all.length < MOST_WINDOWS; handle = next(handle))
       all.push(describe(api, handle));
-    // Each tab of Windows Terminal has a hidden window, which belongs to its shell and is owned by the real window.
+    // Each tab of Windows Terminal has a hidden window, which belongs to its shell and is owned
+    // by the real window.
     const tabs = all.filter(({ app }) => app === "PseudoConsoleWindow");
     const front = api.GetForegroundWindow();
     return all
@@ -43,7 +44,8 @@ export const windows: Desktop = {
     const handle = BigInt(id);
     if (api.IsIconic(handle)) api.ShowWindowAsync(handle, SW_RESTORE);
     if (api.SetForegroundWindow(handle)) return;
-    // Only the thread that has the input may give it away. The usual way round, a made-up Alt key, would type into a window.
+    // Only the thread that has the input may give it away. The usual way round, a made-up Alt
+    // key, would type into a window.
     const holder = api.GetWindowThreadProcessId(api.GetForegroundWindow(), null);
     api.AttachThreadInput(api.GetCurrentThreadId(), holder, 1);
     api.SetForegroundWindow(handle);
