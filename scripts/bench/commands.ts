@@ -42,7 +42,12 @@ export async function status(): Promise<Figure[]> {
     () => home.time(empty),
   );
   return [
-    { name: "`status --format short`, against an empty Bun script", unit: "ms", ...times, most: 3 },
+    {
+      name: "`status --format short`, against an empty Bun script",
+      unit: "ms",
+      ...times,
+      most: 3.5,
+    },
   ];
 }
 

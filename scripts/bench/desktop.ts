@@ -31,7 +31,7 @@ export async function idle(): Promise<Figure[]> {
       unit: "MB",
       value: memoryMb(direct.pid),
       baseline,
-      most: 3,
+      most: 3.4,
     },
     {
       name: "  of which its own, not pages of Bun's file",

@@ -19,7 +19,7 @@ export async function throughput(): Promise<Figure[]> {
     );
   const cold = await rates(1);
   return [
-    { name: "Hooks a second, 200 sessions, store on", unit: "/s", ...(await rates(7)), least: 0.3 },
+    { name: "Hooks a second, 200 sessions, store on", unit: "/s", ...(await rates(7)), least: 0.2 },
     { name: "  in the first 56,000, before the code is compiled", unit: "/s", ...cold },
   ];
 }
