@@ -29,6 +29,16 @@ export default defineConfig({
           fileParallelism: false,
         },
       },
+      {
+        // test/desktops/run starts each of these files in a desktop of its own.
+        test: {
+          name: "desktops",
+          include: ["test/desktops/*.test.ts"],
+          setupFiles: ["test/desktops/support/require-runner.ts"],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
     ],
   },
 });
