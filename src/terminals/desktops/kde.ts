@@ -1,82 +1,80 @@
-import { rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { call, connect } from "../../system/bus.ts";
-import { Failure } from "../../system/errors.ts";
-import { writePrivate } from "../../system/files.ts";
+import * as z from "zod/mini";
 import { newQueue } from "../../system/queue.ts";
 import type { Desktop, Window } from "../layers.ts";
-import { records, text } from "../programs.ts";
+import { itemsOf, textField } from "../programs.ts";
+import { loadScript, type Script } from "./kde-script.ts";
 
-const SCRIPTING = { name: "org.kde.KWin", path: "/Scripting", interface: "org.kde.kwin.Scripting" };
-const REPLY = "dev.beckon.Reply";
-const ANSWER_LIMIT_MS = 2000;
+/** How long one script reports the front window. It then unloads itself, even if Beckon is gone. */
+const WATCH_MS = 60_000;
+/** Beckon stops trusting that script a little earlier. */
+const TRUST_MS = WATCH_MS - 5000;
+
 // Plasma 5 says "client" wherever Plasma 6 says "window".
 const PRELUDE = `
-const listed = workspace.windowList ? workspace.windowList() : workspace.clientList();
-const all = Array.from(listed).filter((w) => w.normalWindow);
-const active = workspace.windowList ? "activeWindow" : "activeClient";`;
-const LIST = `all.map((w) => ({
-  id: String(w.internalId), pid: w.pid, title: w.caption, front: w.active,
+const isPlasma6 = Boolean(workspace.windowList);
+const active = isPlasma6 ? "activeWindow" : "activeClient";
+const all = () =>
+  Array.from(isPlasma6 ? workspace.windowList() : workspace.clientList())
+    .filter((w) => w.normalWindow);
+const describe = (w) => ({
+  id: String(w.internalId), pid: w.pid, title: w.caption, front: w === workspace[active],
   app: String(w.resourceClass),
-}))`;
+});`;
 
-/** KWin numbers a script by how many are loaded, so two of ours at once could get one number. */
+const WATCH_FRONT = `
+let front = null;
+const tell = () => answer(front && front.normalWindow ? [describe(front)] : []);
+function follow() {
+  try {
+    if (front) front.captionChanged.disconnect(tell);
+  } catch (windowHasClosed) {}
+  front = workspace[active];
+  if (front) front.captionChanged.connect(tell);
+  tell();
+}
+(isPlasma6 ? workspace.windowActivated : workspace.clientActivated).connect(follow);
+var timer = new QTimer();
+timer.timeout.connect(unload);
+timer.start(${WATCH_MS});
+follow();`;
+
+const windowSchema = z.object({
+  id: z.string(),
+  pid: z.number(),
+  title: textField,
+  front: z.boolean(),
+  app: textField,
+});
+
 const enqueue = newQueue();
+let frontWatch: { script: Script; trustedUntil: number } | undefined;
 
 export const kde: Desktop = {
   name: "KDE on Wayland",
   detect: (env) => Boolean(env.WAYLAND_DISPLAY) && /kde/i.test(env.XDG_CURRENT_DESKTOP ?? ""),
-  windows: async () => records(await enqueue(() => evaluate(LIST))).map(windowOf),
+  windows: async () => itemsOf(windowSchema, await evaluate("all().map(describe)")),
+  front: () => enqueue(watchedFront),
   raise({ id }) {
-    const matching = `all.filter((w) => String(w.internalId) === ${JSON.stringify(id)})`;
-    return enqueue(() => evaluate(`${matching}.map((w) => !!(workspace[active] = w))`));
+    const matching = `all().filter((w) => String(w.internalId) === ${JSON.stringify(id)})`;
+    return evaluate(`${matching}.map((w) => Boolean((workspace[active] = w)))`);
   },
 };
 
-function windowOf({ id, pid, title, front, app }: Record<string, unknown>): Window {
-  return {
-    id: text(id),
-    pid: Number(pid),
-    title: text(title),
-    front: front === true,
-    app: text(app),
-  };
+function evaluate(expression: string): Promise<string> {
+  return enqueue(async () => {
+    const script = await loadScript(`${PRELUDE}\nanswer(${expression});`);
+    await script.unload();
+    return script.answer;
+  });
 }
 
-/** KWin shows its windows only to its own scripts, and those answer by a call over the bus. */
-async function evaluate(expression: string): Promise<string> {
-  const name = `beckon_${crypto.randomUUID().replaceAll("-", "")}`;
-  const file = join(process.env.XDG_RUNTIME_DIR || tmpdir(), `${name}.js`);
-  const { promise, resolve } = Promise.withResolvers<string | undefined>();
-  const bus = await connect();
-  const { defineInterface } = await import("dbus-native");
-  const reply = await bus.export(
-    `/${name}`,
-    defineInterface({
-      name: REPLY,
-      methods: { Give: { in: { json: "s" }, handler: ({ json }) => resolve(json) } },
-    }),
-  );
-  const timer = setTimeout(resolve, ANSWER_LIMIT_MS);
-  try {
-    const target = `"${bus.name}", "/${name}", "${REPLY}", "Give"`;
-    writePrivate(file, `${PRELUDE}\ncallDBus(${target}, JSON.stringify(${expression}));\n`);
-    const id = await call(SCRIPTING, "loadScript", "ss", file, name);
-    const start = (path: string) =>
-      call({ ...SCRIPTING, path, interface: "org.kde.kwin.Script" }, "run");
-    // The first path is Plasma 6's, and the second Plasma 5's.
-    await start(`/Scripting/Script${id}`).catch(() => start(`/${id}`));
-    const answer = await promise;
-    if (answer === undefined)
-      throw new Failure(
-        "KWin did not run Beckon's script",
-        "Look for its complaint in `journalctl --user`.",
-      );
-    return answer;
-  } finally {
-    clearTimeout(timer);
-    rmSync(file, { force: true });
-    await Promise.allSettled([call(SCRIPTING, "unloadScript", "s", name), reply.remove()]);
+/** Presence asks this often. A script that stays loaded and tells each change makes that free. */
+async function watchedFront(): Promise<Window | undefined> {
+  if (!frontWatch || performance.now() > frontWatch.trustedUntil) {
+    await frontWatch?.script.unload();
+    frontWatch = undefined;
+    const trustedUntil = performance.now() + TRUST_MS;
+    frontWatch = { script: await loadScript(`${PRELUDE}${WATCH_FRONT}`), trustedUntil };
   }
+  return itemsOf(windowSchema, frontWatch.script.answer)[0];
 }
