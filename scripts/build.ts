@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { buildPage } from "../src/board/build-page.ts";
+import { buildExtension } from "../src/gnome-shell/build.ts";
 
 const TARGETS = ["linux-x64", "linux-arm64", "darwin-arm64", "darwin-x64", "windows-x64"] as const;
 
@@ -29,7 +30,10 @@ for (const target of TARGETS.filter(
     // Each command's code stays a file of its own inside, and is parsed only when it is called.
     splitting: true,
     minify: { syntax: true },
-    define: { BUILT_PAGE: JSON.stringify(await buildPage()) },
+    define: {
+      BUILT_PAGE: JSON.stringify(await buildPage()),
+      BUILT_EXTENSION: JSON.stringify(await buildExtension()),
+    },
     compile: { target: `bun-${target}`, outfile, autoloadDotenv: false, autoloadBunfig: false },
   });
   console.log(`${outfile} (${Math.round(Bun.file(outfile).size / 2 ** 20)} MB)`);

@@ -6,7 +6,7 @@ import { AGENTS } from "../src/agents/catalog.ts";
 /** From the ground up, as in docs/architecture.md. */
 const FLOORS = [
   ["sessions", "system"],
-  ["watch", "store", "config", "stats", "platform"],
+  ["watch", "store", "config", "stats", "platform", "gnome-shell"],
   ["agents", "terminals", "tray", "notify"],
   ["engine", "board"],
   ["http"],

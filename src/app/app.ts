@@ -13,12 +13,14 @@ import { writePrivate } from "../system/files.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { lookedAt } from "../terminals/presence.ts";
+import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
 import { Icon } from "./icon.ts";
 import { runMenuCommand } from "./menu-commands.ts";
 import { OptIns } from "./opt-ins.ts";
+import { placesToVisit } from "./places-to-visit.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
 import { fileEventsHealth, systemWorld } from "./system-world.ts";
@@ -56,6 +58,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       const id = watcher.announcer.clicked(watcher.engine.views())?.session.id;
       click(id ? { kind: "focus", id } : { kind: "next" });
     },
+    clickUsesToken: () => wouldUseToken(placesToVisit(watcher.engine), world.table),
   });
   const watcher: Watcher = new Watcher({
     world,

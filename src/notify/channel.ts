@@ -14,6 +14,8 @@ export interface ChannelOptions {
   /** The path of Beckon's picture; empty if it could not be written. */
   icon: string;
   onClick(): void;
+  /** Whether a click would use an activation token to raise a window, were it given one. */
+  clickUsesToken?(): Promise<boolean>;
   /** For a failure that comes after `show` has returned. */
   onError(error: unknown): void;
 }

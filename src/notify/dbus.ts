@@ -1,84 +1,99 @@
 // Notifications through org.freedesktop.Notifications.
 import type { MessageBus } from "dbus-native";
-import { escapeMarkup, followService } from "../system/bus.ts";
+import { offerToken } from "../gnome-shell/activation.ts";
+import { callExtension, extensionRuns, isGnome } from "../gnome-shell/client.ts";
+import { escapeMarkup, followService, listenTo } from "../system/bus.ts";
 import { type Channel, type ChannelOptions, CLICK_LABEL, URGENT_MS } from "./channel.ts";
 
 const NAME = "org.freedesktop.Notifications";
-export const SERVER = {
-  destination: NAME,
-  path: "/org/freedesktop/Notifications",
-  interface: NAME,
-};
+const PATH = "/org/freedesktop/Notifications";
+/** The reason in NotificationClosed for one whose time has run out. */
+const EXPIRED = 1;
 
-const HINTS = {
-  "desktop-entry": "beckon",
-  // Beckon has a sound switch of its own.
-  "suppress-sound": true,
-  // Lets dunst and mako replace a notification that a killed Beckon left behind.
-  "x-dunst-stack-tag": "beckon",
-};
-
-export async function openDbus({ icon, onClick }: ChannelOptions): Promise<Channel> {
+export async function openDbus(options: ChannelOptions): Promise<Channel> {
+  const { icon, onClick } = options;
   const busKnown = Promise.withResolvers<void>();
   let bus: MessageBus | null = null;
   let stopListening = () => {};
-  /** The notification on screen, or 0. */
-  let id = 0;
+  /** The last notification, while it is on screen or may be in the server's history. */
+  let last: { id: number; expired: boolean; namesApplication: boolean } | null = null;
 
-  function listen(connection: MessageBus): () => void {
-    const rule = `type='signal',sender='${NAME}',interface='${NAME}'`;
-    const [invoked = "", closed = ""] = ["ActionInvoked", "NotificationClosed"].map((name) =>
-      connection.mangle(SERVER.path, NAME, name),
-    );
-    const onInvoked = ([which]: number[]) => which === id && onClick();
-    const onClosed = ([which]: number[]) => {
-      if (which === id) id = 0;
-    };
-    if (!connection.matchRules.has(rule)) connection.addMatch(rule);
-    connection.signals.on(invoked, onInvoked).on(closed, onClosed);
-    return () => void connection.signals.off(invoked, onInvoked).off(closed, onClosed);
+  const handlers = {
+    ActionInvoked(id: unknown) {
+      if (id === last?.id) onClick();
+    },
+    ActivationToken(id: unknown, token: unknown) {
+      if (id !== last?.id || !isGnome()) return;
+      void offerToken(String(token));
+      // Where the extension runs, it raises windows and the token is not needed.
+      callExtension("EndStartup", String(token)).catch(() => {});
+    },
+    NotificationClosed(id: unknown, reason: unknown) {
+      if (!last || id !== last.id) return;
+      // Plasma keeps an expired notification in its history, where it can still be clicked.
+      last = reason === EXPIRED ? { ...last, expired: true } : null;
+    },
+  };
+
+  /** Unlike `call` of system/bus.ts, this starts a server that is installed and does not run. */
+  async function ask<T>(member: string, signature?: string, body?: unknown[]): Promise<T> {
+    if (!bus) throw new Error("the session bus cannot be reached");
+    const server = { destination: NAME, path: PATH, interface: NAME };
+    return bus.invoke<T>({ ...server, member, signature, body });
   }
 
-  async function call<T>(member: string, signature?: string, body?: unknown[]): Promise<T> {
-    if (!bus) throw new Error("the session bus cannot be reached");
-    return bus.invoke<T>({ ...SERVER, member, signature, body });
+  async function withdraw(): Promise<void> {
+    const id = last?.id;
+    last = null;
+    // Servers that keep no history answer with an error once it has expired.
+    if (id) await ask("CloseNotification", "u", [id]).catch(() => {});
+  }
+
+  /**
+   * GNOME sends a token with the click on a notification that names its application. A token that
+   * nobody uses leaves a busy pointer, and no window with the keyboard.
+   */
+  async function mayNameApplication(): Promise<boolean> {
+    if (!isGnome() || (await extensionRuns())) return true;
+    return (await options.clickUsesToken?.()) ?? false;
   }
 
   const stopFollowing = followService(NAME, (current) => {
     // A new server counts from 1 again, so the old id may soon be another program's.
-    id = 0;
+    last = null;
     stopListening();
     bus = current;
-    if (bus) stopListening = listen(bus);
+    if (bus) stopListening = listenTo(bus, { name: NAME, path: PATH, interface: NAME }, handlers);
     busKnown.resolve();
   });
   await busKnown.promise;
 
   return {
     async show({ title, body, urgent }) {
-      const abilities = await call<string[]>("GetCapabilities");
+      const abilities = await ask<string[]>("GetCapabilities");
       const text = abilities.includes("body-markup") ? escapeMarkup(body) : body;
       const actions = abilities.includes("actions") ? ["default", CLICK_LABEL] : [];
-      const notification = [
-        "Beckon",
-        id,
-        icon,
-        title,
-        text,
-        actions,
-        HINTS,
-        urgent ? URGENT_MS : -1,
-      ];
-      id = await call<number>("Notify", "susssasa{sv}i", notification);
+      const namesApplication = await mayNameApplication();
+      // A replacement would stay in Plasma's history unseen, and keep its application in GNOME.
+      const canReplace = last && !last.expired && last.namesApplication === namesApplication;
+      if (!canReplace) await withdraw();
+      const replaces = last?.id ?? 0;
+      const hints = {
+        // Beckon has a sound switch of its own.
+        "suppress-sound": true,
+        ...(namesApplication && { "desktop-entry": "beckon" }),
+        // The tag lets dunst and mako replace a notification that a killed Beckon left behind.
+        // mako 1.6 to 1.11 crashes when it comes together with an id to replace.
+        ...(replaces === 0 && { "x-dunst-stack-tag": "beckon" }),
+      };
+      const lifetime = urgent ? URGENT_MS : -1;
+      const notification = ["Beckon", replaces, icon, title, text, actions, hints, lifetime];
+      const id = await ask<number>("Notify", "susssasa{sv}i", notification);
+      last = { id, expired: false, namesApplication };
     },
-    async withdraw() {
-      const last = id;
-      id = 0;
-      // Servers answer with an error when it has just expired.
-      if (last) await call("CloseNotification", "u", [last]).catch(() => {});
-    },
+    withdraw,
     async health() {
-      const [server] = await call<string[]>("GetServerInformation").catch(() => []);
+      const [server] = await ask<string[]>("GetServerInformation").catch(() => []);
       if (server !== undefined) return { ok: true, detail: `shown by ${server} through D-Bus` };
       return bus
         ? {

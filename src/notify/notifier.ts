@@ -7,7 +7,7 @@ import type { Log } from "../system/log.ts";
 import { newQueue } from "../system/queue.ts";
 import { unpack } from "../system/unpack.ts";
 import { type Backend, chooseBackend } from "./backends.ts";
-import type { Channel } from "./channel.ts";
+import type { Channel, ChannelOptions } from "./channel.ts";
 import type { Notice } from "./notice.ts";
 
 /** At most one notice is on screen: a later one replaces it. Nothing here throws. */
@@ -18,17 +18,16 @@ export interface Notifier {
   stop(): Promise<void>;
 }
 
-export interface NotifierOptions {
+export interface NotifierOptions extends Pick<ChannelOptions, "onClick" | "clickUsesToken"> {
   backend(): Config["notifier"];
   home: string;
   log: Log;
-  onClick(): void;
 }
 
 const MOST_LINES = 12;
 
 export function startNotifier(options: NotifierOptions): Notifier {
-  const { backend: setting, home, log, onClick } = options;
+  const { backend: setting, home, log, onClick, clickUsesToken } = options;
   let current: { backend: Backend; channel: Channel } | undefined;
   const queue = newQueue();
   let failure = "";
@@ -55,7 +54,10 @@ export function startNotifier(options: NotifierOptions): Notifier {
     if (current?.backend === backend) return current.channel;
     await close();
     const icon = await writeIcon(home);
-    current = { backend, channel: await backend.open({ home, icon, onClick, onError }) };
+    current = {
+      backend,
+      channel: await backend.open({ home, icon, onClick, clickUsesToken, onError }),
+    };
     return current.channel;
   }
 

@@ -56,6 +56,13 @@ export function property(object: BusObject, name: string): Promise<unknown> {
   return call(properties, "Get", "ss", object.interface, name);
 }
 
+/** The paths of the objects directly below `path`, on the session bus. */
+export async function childrenOf(name: string, path: string): Promise<string[]> {
+  const object = { name, path, interface: "org.freedesktop.DBus.Introspectable" };
+  const xml = String(await call(object, "Introspect"));
+  return [...xml.matchAll(/<node name="(\w+)"/g)].map(([, child]) => `${path}/${child}`);
+}
+
 /** Runs one task on the session bus. The result is null where there is no such bus. */
 export async function withBus<T>(task: (bus: MessageBus) => Promise<T>): Promise<T | null> {
   const bus = await connect().catch(() => null);
@@ -75,6 +82,24 @@ export function followService(service: string, listener: ServiceListener): () =>
     if (subscriptions.size === 0) clearTimeout(retry);
     // The caller may be about to exit, so what it has just sent gets a turn to leave.
     if (connections.size > 0) await new Promise(setImmediate);
+  };
+}
+
+/** Hands each signal of an object to the handler of its name. Returns how to stop listening. */
+export function listenTo(
+  bus: MessageBus,
+  object: BusObject,
+  handlers: Record<string, (...body: unknown[]) => void>,
+): () => void {
+  const rule = `type='signal',sender='${object.name}',interface='${object.interface}'`;
+  if (!bus.matchRules.has(rule)) bus.addMatch(rule);
+  const listeners = Object.entries(handlers).map(([signal, handler]) => ({
+    event: bus.mangle(object.path, object.interface, signal),
+    listener: (body: unknown[]) => handler(...body),
+  }));
+  for (const { event, listener } of listeners) bus.signals.on(event, listener);
+  return () => {
+    for (const { event, listener } of listeners) bus.signals.off(event, listener);
   };
 }
 

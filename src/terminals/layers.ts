@@ -1,6 +1,7 @@
 // The three layers between a process and the user's eyes: multiplexer, terminal and desktop.
 import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
+import type { FocusResult } from "./place.ts";
 import type { Survey } from "./survey.ts";
 
 /** What a multiplexer or a terminal is given to find a process's pane. */
@@ -54,6 +55,10 @@ export interface Terminal {
   find?(clues: PaneClues, survey: Survey): Promise<Tab | null>;
   /** Editors only: the open project that holds the pane. An editor may hide its terminal. */
   project?(clues: PaneClues): string | null;
+  /** Raises its own window with a click's activation token, and tells how near the pane that is. */
+  raiseWithToken?(clues: PaneClues, token: string, survey: Survey): Promise<FocusResult["reached"]>;
+  /** It can save a title and put it back, so a title can tell its windows apart for a moment. */
+  savesTitles?: boolean;
   /** What to tell the user when the tab cannot be reached. */
   remedy?: string;
 }

@@ -26,16 +26,6 @@ export function itemsOf<T>(schema: z.ZodMiniType<T>, list: unknown): T[] {
   return Array.isArray(value) ? value.flatMap((item) => schema.safeParse(item).data ?? []) : [];
 }
 
-/** The objects of a JSON list, with nothing assumed about their fields. */
-export function records(list: unknown): Record<string, unknown>[] {
-  return itemsOf(z.record(z.string(), z.unknown()), list);
-}
-
-/** A field as text; empty if it is missing. */
-export function text(field: unknown): string {
-  return String(field ?? "");
-}
-
 /**
  * The server's own program, where the system tells. That one speaks the server's protocol, and
  * need not be on a login item's PATH.

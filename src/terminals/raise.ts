@@ -4,7 +4,9 @@ import { type Location, tabOf } from "./locate.ts";
 import { type OwnWindows, ownWindows } from "./own-window.ts";
 import type { FocusResult } from "./place.ts";
 import { only } from "./programs.ts";
+import { raiseByToken } from "./raise-by-token.ts";
 import type { Survey } from "./survey.ts";
+import { windowShowing } from "./title-probe.ts";
 
 export type Outcome = Omit<FocusResult, "where">;
 
@@ -16,6 +18,9 @@ const TELL_WINDOWS_APART =
 /** Selects the terminal's tab and raises its window. Rejects with a Failure if no window came. */
 export async function raiseTerminal(location: Location, before: Survey): Promise<Outcome> {
   const { terminal, clues } = location;
+  const byToken = await raiseByToken(location, before);
+  if (byToken) return byToken;
+
   const tab = await tabOf(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
@@ -33,13 +38,14 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
     throw new Failure("No window on this desktop belongs to it", remedy);
   }
   if (selected && !sole) return raiseSelectedTab(location, windows, survey);
-  const window = only(likely);
+  const probed = all.length > 1 ? await windowShowing(location, survey) : undefined;
+  const window = probed ?? only(likely);
   if (!window) {
     const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
     throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
   }
   await raise(window, survey, terminal?.project?.(clues) ?? null);
-  return sole ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
+  return sole || probed ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
 }
 
 /** Titles lag and repeat, so this raises windows until the terminal says that the tab has focus. */

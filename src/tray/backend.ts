@@ -10,6 +10,8 @@ export interface BackendKind {
   name: string;
   /** Where `tray: "auto"` may choose it. */
   platforms: readonly Platform["name"][];
+  /** For one that suits only some desktops of those platforms. */
+  suitsDesktop?(): boolean;
   load(): Promise<(options: BackendOptions) => Backend>;
 }
 

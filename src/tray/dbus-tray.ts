@@ -2,6 +2,8 @@
 // extension show those.
 import type { InterfaceDescriptor, MessageBus } from "dbus-native";
 import { icons, sizes } from "../../icons/pixmaps.json";
+import { discardToken, offerToken } from "../gnome-shell/activation.ts";
+import { isGnome } from "../gnome-shell/client.ts";
 import { escapeMarkup, followService } from "../system/bus.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Backend, BackendOptions } from "./backend.ts";
@@ -15,6 +17,7 @@ const PATH = "/StatusNotifierItem";
 const RETRY_MS = 2000;
 /** A panel that is only restarting is back before this. */
 const FALLBACK_AFTER_MS = 3000;
+const NAVIGATION = new Set<MenuCommand["kind"]>(["focus", "next", "previous"]);
 const AT_POINT: [string, string, string[], string[]] = ["ii", "", ["x", "y"], []];
 const ITEM: InterfaceDescriptor = {
   name: "org.kde.StatusNotifierItem",
@@ -23,6 +26,7 @@ const ITEM: InterfaceDescriptor = {
     SecondaryActivate: AT_POINT,
     ContextMenu: AT_POINT,
     Scroll: ["is", "", ["delta", "orientation"], []],
+    ProvideXdgActivationToken: ["s", "", ["token"], []],
   },
   signals: { NewIcon: [""], NewToolTip: [""] },
   properties: {
@@ -39,10 +43,15 @@ const ITEM: InterfaceDescriptor = {
 export function startDbusTray({
   face,
   menu: firstMenu,
-  onCommand,
+  onCommand: carryOut,
   onStatus,
   useFallback,
 }: BackendOptions): Backend {
+  function onCommand(command: MenuCommand): void {
+    if (!NAVIGATION.has(command.kind)) discardToken();
+    carryOut(command);
+  }
+
   const menu = new DbusMenu(onCommand);
   let bus: MessageBus | null = null;
   let retry: Timer | undefined;
@@ -70,6 +79,7 @@ export function startDbusTray({
     SecondaryActivate: handlerFor({ kind: "next" }),
     ContextMenu: handlerFor(),
     Scroll: handlerFor(),
+    ProvideXdgActivationToken: acceptToken,
   };
 
   async function register(connection: MessageBus): Promise<void> {
@@ -102,11 +112,15 @@ export function startDbusTray({
     }
   }
 
-  /** Older X11 panels, such as i3bar, take only XEmbed icons, which the fallback makes. */
+  /**
+   * On GNOME the fallback is Beckon's own extension. On X11 it makes an XEmbed icon, which is all
+   * that older panels such as i3bar take.
+   */
   function chooseFallback(hasPanel: boolean): void {
     const isX11 = process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
     clearTimeout(fallback);
     if (hasPanel) useFallback?.(false);
+    else if (isGnome()) useFallback?.(true);
     else if (isX11) fallback = setTimeout(() => useFallback?.(true), FALLBACK_AFTER_MS).unref();
   }
 
@@ -137,6 +151,15 @@ export function startDbusTray({
       await stopFollowing();
     },
   };
+}
+
+/**
+ * GNOME shows a busy pointer until a click's token is used. An error makes AppIndicator cancel the
+ * token, so the answer waits until it is known whether it was needed.
+ */
+async function acceptToken(token: string): Promise<null> {
+  if (isGnome() && !(await offerToken(token))) throw new Error("The token was not needed");
+  return null;
 }
 
 /** Unpacks an icon that scripts/icons.ts has drawn in every size. */

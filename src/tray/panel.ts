@@ -25,8 +25,7 @@ export function panelFault(hasBus: boolean): Status {
   return {
     ok: false,
     detail: "No panel offers a StatusNotifier tray yet",
-    remedy:
-      "If no icon appears, add a tray to your panel (GNOME: the AppIndicator extension), or show `beckon status` in your bar.",
+    remedy: "If no icon appears, add a tray to your panel, or show `beckon status` in your bar.",
   };
 }
 

@@ -145,7 +145,7 @@ describe("GNOME on Wayland", () => {
   it("says where the session is and names the extension when that is missing", async () => {
     stage(gnome);
     machine.bus = () => Promise.reject(new Error("UnknownMethod"));
-    const remedy = expect.stringContaining("Window Calls");
+    const remedy = expect.stringContaining("GNOME extension");
     expect(await focus(places[0], twoWindows)).toEqual({
       reached: "nothing",
       where: "Ghostty on /dev/pts/1",
@@ -159,7 +159,7 @@ describe("where no window can be raised", () => {
   it.each([
     [{}, "No desktop was detected"],
     [{ WAYLAND_DISPLAY: "wayland-0", DISPLAY: ":0" }, "no way to raise"],
-    [{ SWAYSOCK: "/run/sway" }, "swaymsg is not installed"],
+    [{ SWAYSOCK: "/run/sway" }, "sway does not answer"],
     [{ DISPLAY: "elsewhere:10.0" }, "another machine"],
   ])("with %o it says where the session is, and why", async (env, cause) => {
     stage({ env });

@@ -1,6 +1,12 @@
-import { call } from "../../system/bus.ts";
+import * as z from "zod/mini";
+import type { Env } from "../../platform/platform.ts";
+import { type BusObject, call } from "../../system/bus.ts";
 import type { Terminal } from "../layers.ts";
-import { records, text } from "../programs.ts";
+import { itemsOf, textField } from "../programs.ts";
+import { activateApplication } from "./gtk-application.ts";
+
+const PATH = "/org/gnome/Terminal";
+const tabSchema = z.object({ id: z.string(), name: textField });
 
 /** Its tabs can be reached only through what it offers to GNOME's search. */
 export const gnomeTerminal: Terminal = {
@@ -11,28 +17,43 @@ export const gnomeTerminal: Terminal = {
   remedy:
     "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, then restart GNOME Terminal.",
   async find({ env }, survey) {
-    const id = env.GNOME_TERMINAL_SCREEN?.split("/").at(-1)?.replaceAll("_", "-");
-    const name = env.GNOME_TERMINAL_SERVICE ?? "org.gnome.Terminal";
-    const search = {
-      name,
-      path: "/org/gnome/Terminal/SearchProvider",
-      interface: "org.gnome.Shell.SearchProvider2",
-    };
-    const tabs = await survey.once(`gnome-terminal ${name}`, async () => {
+    const search = searchOf(env);
+    const tabs = await survey.once(`gnome-terminal ${search.name}`, async () => {
       const ids = await call(search, "GetInitialResultSet", "as", []);
-      return records(await call(search, "GetResultMetas", "as", ids));
+      return itemsOf(tabSchema, await call(search, "GetResultMetas", "as", ids));
     });
-    const tab = tabs.find((one) => one.id === id);
-    if (!tab) return null;
-    const title = text(tab.name);
+    const title = tabs.find((tab) => tab.id === tabIdOf(env))?.name;
+    if (title === undefined) return null;
     // A window has the title of its front tab. That names the tab if no other has the same title.
-    const titleIsUnique = title !== "" && tabs.filter((one) => one.name === tab.name).length === 1;
+    const titleIsUnique = title !== "" && tabs.filter((tab) => tab.name === title).length === 1;
     const front = await survey.front().catch(() => undefined);
     return {
       title,
       focused: titleIsUnique && front ? front.title === title : null,
       windowTitle: title,
-      select: () => call(search, "ActivateResult", "sasu", id, [], 0).then(() => true),
+      select: () => selectTab(env).then(() => true),
     };
   },
+  /** It keeps the token for the next window that it presents, which is the tab's. */
+  async raiseWithToken({ env }, token) {
+    await activateApplication(searchOf(env).name, PATH, token);
+    await selectTab(env);
+    return "pane";
+  },
 };
+
+function searchOf(env: Env): BusObject {
+  return {
+    name: env.GNOME_TERMINAL_SERVICE ?? "org.gnome.Terminal",
+    path: `${PATH}/SearchProvider`,
+    interface: "org.gnome.Shell.SearchProvider2",
+  };
+}
+
+function tabIdOf(env: Env): string | undefined {
+  return env.GNOME_TERMINAL_SCREEN?.split("/").at(-1)?.replaceAll("_", "-");
+}
+
+function selectTab(env: Env): Promise<unknown> {
+  return call(searchOf(env), "ActivateResult", "sasu", tabIdOf(env), [], 0);
+}

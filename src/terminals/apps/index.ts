@@ -5,6 +5,7 @@ import { iterm2 } from "./iterm2.ts";
 import { jetbrains } from "./jetbrains.ts";
 import { kitty } from "./kitty.ts";
 import { konsole } from "./konsole.ts";
+import { ptyxis } from "./ptyxis.ts";
 import { terminalApp } from "./terminal-app.ts";
 import { VSCODE_FAMILY } from "./vscode.ts";
 import { warp } from "./warp.ts";
@@ -26,5 +27,6 @@ export const TERMINALS: readonly Terminal[] = [
   kitty,
   konsole,
   gnomeTerminal,
+  ptyxis,
   ...WINDOW_ONLY,
 ];

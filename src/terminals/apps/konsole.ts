@@ -1,8 +1,8 @@
-import { call, property } from "../../system/bus.ts";
+import { call, childrenOf, property } from "../../system/bus.ts";
 import type { Terminal } from "../layers.ts";
-import { text } from "../programs.ts";
 
 const WINDOW = "org.kde.konsole.Window";
+const NUMBERED = /\/(MainWindow_)?\d+$/;
 const DISPLAYED_TITLE = 1;
 
 export const konsole: Terminal = {
@@ -34,7 +34,7 @@ export const konsole: Terminal = {
       title: null,
       focused: found.current === session && (frame?.active ?? null),
       windowId: frame?.id ?? "none",
-      windowTitle: text(await call(sessionObject, "title", "i", DISPLAYED_TITLE)),
+      windowTitle: String(await call(sessionObject, "title", "i", DISPLAYED_TITLE)),
       select: () => call(windowObject, "setCurrentSession", "i", Number(session)).then(() => true),
     };
   },
@@ -45,15 +45,15 @@ function windowsOf(name: string): Promise<{ path: string; sessions: string[]; cu
     const ask = (member: string) => call({ name, path, interface: WINDOW }, member);
     return {
       path,
-      sessions: [await ask("sessionList")].flat().map(text),
-      current: text(await ask("currentSession")),
+      sessions: [await ask("sessionList")].flat().map(String),
+      current: String(await ask("currentSession")),
     };
   });
 }
 
 function framesOf(name: string): Promise<{ id: string; active: boolean }[]> {
   return describeChildren(name, "/konsole", async (path) => ({
-    id: text(await call({ name, path, interface: "org.kde.KMainWindow" }, "winId")),
+    id: String(await call({ name, path, interface: "org.kde.KMainWindow" }, "winId")),
     active:
       (await property({ name, path, interface: "org.qtproject.Qt.QWidget" }, "isActiveWindow")) ===
       true,
@@ -65,15 +65,6 @@ async function describeChildren<T>(
   parent: string,
   describe: (path: string) => Promise<T>,
 ): Promise<T[]> {
-  const xml = text(
-    await call(
-      { name, path: parent, interface: "org.freedesktop.DBus.Introspectable" },
-      "Introspect",
-    ),
-  );
-  return Promise.all(
-    [...xml.matchAll(/<node name="((?:MainWindow_)?\d+)"/g)].map((match) =>
-      describe(`${parent}/${match[1]}`),
-    ),
-  );
+  const numbered = (await childrenOf(name, parent)).filter((path) => NUMBERED.test(path));
+  return Promise.all(numbered.map(describe));
 }

@@ -12,7 +12,7 @@ export const WINDOW_ONLY: readonly Terminal[] = [
     claims: (env) => Boolean(env.WT_SESSION),
   },
   { name: "xterm", process: /^xterm$/ },
-  { name: "foot", process: /^foot$/ },
+  { name: "foot", process: /^foot$/, savesTitles: true },
   { name: "Alacritty", process: /^alacritty$/i },
   { name: "rxvt", process: /^u?rxvtd?$/ },
   { name: "st", process: /^(st|stterm)$/ },
@@ -22,7 +22,6 @@ export const WINDOW_ONLY: readonly Terminal[] = [
   { name: "LXTerminal", process: /^lxterminal$/ },
   { name: "QTerminal", process: /^qterminal$/ },
   { name: "GNOME Console", process: /^kgx$/ },
-  { name: "Ptyxis", process: /^ptyxis(-agent)?$/ },
   { name: "Terminator", process: /^terminator$/ },
   { name: "Tilix", process: /^tilix$/ },
 ];

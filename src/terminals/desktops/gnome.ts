@@ -1,8 +1,11 @@
+import * as z from "zod/mini";
+import { callExtension, extensionRemedy, isGnome } from "../../gnome-shell/client.ts";
 import { call } from "../../system/bus.ts";
 import { Failure } from "../../system/errors.ts";
-import type { Desktop } from "../layers.ts";
-import { records, text } from "../programs.ts";
+import type { Desktop, Window } from "../layers.ts";
+import { itemsOf, textField } from "../programs.ts";
 
+/** Another maker's extension, which serves where Beckon's own does not run. */
 const WINDOW_CALLS = {
   name: "org.gnome.Shell",
   path: "/org/gnome/Shell/Extensions/Windows",
@@ -14,24 +17,46 @@ const IDLE = {
   interface: "org.gnome.Mutter.IdleMonitor",
 };
 
+const windowSchema = z.object({
+  id: z.string(),
+  pid: z.number(),
+  title: textField,
+  front: z.boolean(),
+  app: textField,
+});
+const windowCallsSchema = z.object({
+  id: z.number(),
+  pid: z.number(),
+  title: textField,
+  focus: z.catch(z.boolean(), false),
+  wm_class: textField,
+});
+
 export const gnome: Desktop = {
   name: "GNOME on Wayland",
-  detect: (env) => Boolean(env.WAYLAND_DISPLAY) && /gnome/i.test(env.XDG_CURRENT_DESKTOP ?? ""),
-  async windows() {
-    const listed = await call(WINDOW_CALLS, "List").catch(() => {
-      throw new Failure(
-        "GNOME lets only its extensions raise a window",
-        'Install "Window Calls" from extensions.gnome.org.',
-      );
-    });
-    return records(listed).map((window) => ({
-      id: text(window.id),
-      pid: Number(window.pid),
-      title: text(window.title),
-      front: window.focus === true,
-      app: text(window.wm_class),
-    }));
-  },
-  raise: ({ id }) => call(WINDOW_CALLS, "Activate", "u", Number(id)),
+  detect: (env) => Boolean(env.WAYLAND_DISPLAY) && isGnome(env),
+  windows: () =>
+    listByOwnExtension()
+      .catch(listByWindowCalls)
+      .catch(() => {
+        throw new Failure("GNOME lets only its extensions raise a window", extensionRemedy());
+      }),
+  raise: ({ id }) =>
+    callExtension("Activate", id).catch(() => call(WINDOW_CALLS, "Activate", "u", Number(id))),
   idleMs: async () => Number(await call(IDLE, "GetIdletime")),
 };
+
+async function listByOwnExtension(): Promise<Window[]> {
+  return itemsOf(windowSchema, await callExtension("ListWindows"));
+}
+
+async function listByWindowCalls(): Promise<Window[]> {
+  const windows = itemsOf(windowCallsSchema, await call(WINDOW_CALLS, "List"));
+  return windows.map(({ id, pid, title, focus, wm_class }) => ({
+    id: String(id),
+    pid,
+    title,
+    front: focus,
+    app: wm_class,
+  }));
+}

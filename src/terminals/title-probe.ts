@@ -1,0 +1,47 @@
+// Tells apart windows that one process owns, by giving the pane a unique title for a moment.
+import { closeSync, constants, openSync, writeSync } from "node:fs";
+import type { Window } from "./layers.ts";
+import type { Location } from "./locate.ts";
+import type { Survey } from "./survey.ts";
+
+// None of these makes the terminal answer, so nothing reaches the agent's input.
+const SAVE_TITLE = "\x1b[22;2t";
+const RESTORE_TITLE = "\x1b[23;2t";
+const setTitle = (title: string) => `\x1b]2;${title}\x07`;
+
+const LIMIT_MS = 1000;
+const POLL_MS = 25;
+
+/** The window whose front tab is the pane. Undefined if there is none, or it cannot be told. */
+export async function windowShowing(
+  { terminal, clues: { tty } }: Location,
+  survey: Survey,
+): Promise<Window | undefined> {
+  if (!terminal?.savesTitles || !tty) return undefined;
+  const marker = `Beckon ${crypto.randomUUID().slice(0, 8)}`;
+  if (!writeTo(tty, SAVE_TITLE + setTitle(marker))) return undefined;
+  try {
+    for (const end = performance.now() + LIMIT_MS; performance.now() < end; ) {
+      await Bun.sleep(POLL_MS);
+      const found = (await survey.again().windows()).find(({ title }) => title.includes(marker));
+      if (found) return found;
+    }
+    return undefined;
+  } finally {
+    writeTo(tty, RESTORE_TITLE);
+  }
+}
+
+/** It never waits for a terminal that has stopped reading, and never becomes Beckon's own. */
+function writeTo(tty: string, text: string): boolean {
+  let device: number | undefined;
+  try {
+    device = openSync(tty, constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+    writeSync(device, text);
+    return true;
+  } catch {
+    return false;
+  } finally {
+    if (device !== undefined) closeSync(device);
+  }
+}
