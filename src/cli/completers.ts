@@ -1,4 +1,4 @@
-import { quotePowerShell, quoteSh } from "../setup/quote.ts";
+import { quotePowerShell, quoteSh } from "../system/quote.ts";
 
 /** What may follow one command. */
 export interface Completion {

@@ -1,8 +1,8 @@
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { parseVersion } from "../setup/plan.ts";
 import { MOST_SETTINGS_BYTES } from "../setup/profiles.ts";
-import { quoteSh } from "../setup/quote.ts";
 import { Failure } from "../system/errors.ts";
+import { quoteSh } from "../system/quote.ts";
 import type { Shell } from "./shell.ts";
 
 /** One agent's folder on the host, and the file in it that takes the hooks. */

@@ -1,5 +1,5 @@
 import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
-import { escapeBatch } from "./quote.ts";
+import { escapeBatch } from "../system/quote.ts";
 
 /** hook.cmd, which hands over to hook.js. BUN_BE_BUN makes a single-file Beckon act as plain Bun. */
 export function windowsHookCommand(runtime: string, home: string): string {

@@ -3,6 +3,7 @@ import { Failure, messageOf } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import type { PaneClues } from "./layers.ts";
 import { clientPlace, type Location, locate, MOST_NESTED } from "./locate.ts";
+import { commandLine } from "./open/job.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";
 import { Survey } from "./survey.ts";
@@ -13,9 +14,9 @@ import { Survey } from "./survey.ts";
  */
 export async function focus(place: Place, table: ProcessTable): Promise<FocusResult> {
   const layers: string[] = [];
-  const { reached, remedy } = await reach(place, new Survey(table), layers).catch(failed);
+  const { remedy, ...outcome } = await reach(place, new Survey(table), layers).catch(failed);
   return {
-    reached,
+    ...outcome,
     where: plain(layers.join(", in ") || "an unknown terminal", 200),
     remedy: remedy && plain(remedy, 400),
   };
@@ -37,8 +38,12 @@ async function reach(place: Place, survey: Survey, layers: string[]): Promise<Ou
     throw new Failure(cause, "Check that its session still runs.");
   }
 
-  const { client, typing, selected, remedy = null } = await pane.select();
-  if (client === null) return { reached: selected ? "pane" : "nothing", remedy };
+  const { client, typing, selected, attach, remedy = null } = await pane.select();
+  if (attach) {
+    const howToAttach = `No terminal is attached to it. Run: ${commandLine(attach)}`;
+    return { reached: selected ? "pane" : "nothing", remedy: howToAttach, attach };
+  }
+  if (client === null) return { reached: "nothing", remedy };
   await survey.table.refresh(client);
   const outer = await reach(clientPlace(client, place), survey.again(), layers).catch(failed);
   const windowCame = outer.reached !== "nothing";

@@ -40,7 +40,9 @@ export interface Selection {
   /** A key was pressed in that client just now, so the user is at it. */
   typing?: boolean;
   selected: boolean;
-  /** Set if the pane is not selected or no client is attached. */
+  /** With no client, the command that attaches one and shows the pane. */
+  attach?: string[];
+  /** Set if a client is attached and the pane is not selected. */
   remedy?: string;
 }
 

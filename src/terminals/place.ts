@@ -13,6 +13,8 @@ export interface FocusResult {
   where: string;
   /** What would let Beckon get further. Set whenever it fell short. */
   remedy: string | null;
+  /** For a multiplexer that no terminal shows: the command that attaches one. */
+  attach?: string[];
 }
 
 /** The only variables that ever leave an agent's environment for the sake of its terminal. */

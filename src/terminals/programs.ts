@@ -44,14 +44,6 @@ export function linkTarget(link: string): string {
   }
 }
 
-/** The remedy for a detached session. The user pastes it into a shell, so the words are quoted. */
-export function attachRemedy(...words: string[]): string {
-  const quoted = words.map((word) =>
-    /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`,
-  );
-  return `No terminal is attached to it. Run: ${quoted.join(" ")}`;
-}
-
 /** The one answer, where several would be a guess. */
 export function only<T>(items: readonly T[]): T | undefined {
   return items.length === 1 ? items[0] : undefined;

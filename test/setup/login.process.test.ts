@@ -121,11 +121,6 @@ describe("macOS and Windows", () => {
       'goto moved\r\n"%USERPROFILE%\\beckon.exe" %* & exit /b\r\n:moved\r\nbeckon %*',
     );
   });
-
-  it("hands Terminal.app the launcher as an argument, never as script", () => {
-    const [command] = macosSetup.terminalCommands('/a "b"/launcher');
-    expect(command.filter((word) => word.includes("launcher"))).toEqual([command.at(-1)]);
-  });
 });
 
 describeOnPosix({}, "setting up from the menu", () => {

@@ -6,31 +6,10 @@ import { fileItem } from "./file-item.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
 import { posixSetup } from "./posix.ts";
 
-export const linuxSetup: PlatformSetup = { ...posixSetup, loginItem: autostart, terminalCommands };
-
-/** Each terminal with the words that come before a command. The user's own choice is first. */
-const TERMINALS: readonly (readonly string[])[] = [
-  ["xdg-terminal-exec"],
-  ["x-terminal-emulator", "-e"],
-  ["ptyxis", "--"],
-  ["gnome-terminal", "--"],
-  ["konsole", "-e"],
-  ["xfce4-terminal", "-x"],
-  ["kitty"],
-  ["ghostty", "-e"],
-  ["wezterm", "start", "--"],
-  ["alacritty", "-e"],
-  ["foot"],
-  ["xterm", "-e"],
-];
+export const linuxSetup: PlatformSetup = { ...posixSetup, loginItem: autostart };
 
 /** What a desktop's own settings write to switch an item off. */
 const SWITCHED_OFF = /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m;
-
-function terminalCommands(launcher: string): string[][] {
-  const script = '/bin/sh "$0" install; printf "\\nPress Enter to close."; read -r line; exit 0';
-  return TERMINALS.map((terminal) => [...terminal, "/bin/sh", "-c", script, launcher]);
-}
 
 function autostart(launcher: string): LoginItem {
   const icon = join(dirname(launcher), "beckon.png");

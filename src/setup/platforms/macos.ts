@@ -4,11 +4,7 @@ import { fileItem } from "./file-item.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
 import { posixSetup } from "./posix.ts";
 
-export const macosSetup: PlatformSetup = {
-  ...posixSetup,
-  loginItem: launchAgent,
-  terminalCommands,
-};
+export const macosSetup: PlatformSetup = { ...posixSetup, loginItem: launchAgent };
 
 function launchAgent(launcher: string): LoginItem {
   const program = `<string>${Bun.escapeHTML(launcher)}</string>`;
@@ -27,16 +23,4 @@ function launchAgent(launcher: string): LoginItem {
   ];
   const file = join(userHome(), "Library", "LaunchAgents", "beckon-tray.plist");
   return fileItem([file], lines, (text) => text.includes(program));
-}
-
-function terminalCommands(launcher: string): string[][] {
-  const script = [
-    "on run argv",
-    'tell application "Terminal"',
-    "activate",
-    'do script (quoted form of item 1 of argv) & " install"',
-    "end tell",
-    "end run",
-  ];
-  return [["osascript", ...script.flatMap((line) => ["-e", line]), launcher]];
 }

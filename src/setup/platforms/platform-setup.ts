@@ -18,8 +18,6 @@ export interface PlatformSetup {
   launcherText(command: readonly string[], env: Env): string;
   /** The system's own way to start the launcher at login. */
   loginItem(launcher: string): LoginItem;
-  /** The commands that can run `launcher install` in a new terminal window, best first. */
-  terminalCommands(launcher: string): string[][];
 }
 
 export interface LoginItem {

@@ -1,12 +1,12 @@
 import { isAbsolute } from "node:path";
 import type { Env } from "../../platform/platform.ts";
+import { quoteSh } from "../../system/quote.ts";
 import { POSIX_HOOK } from "../hook-posix.ts";
-import { quoteSh } from "../quote.ts";
 import type { PlatformSetup } from "./platform-setup.ts";
 import { filesOf, keptVariables, replyCommand, SILENTLY } from "./shared.ts";
 
 /** What Linux and macOS have in common. */
-export const posixSetup: Omit<PlatformSetup, "loginItem" | "terminalCommands"> = {
+export const posixSetup: Omit<PlatformSetup, "loginItem"> = {
   hookFile: "hook",
   hookFiles: () => ({ hook: POSIX_HOOK }),
   hookNeeds: ["curl"],

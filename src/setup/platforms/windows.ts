@@ -2,9 +2,9 @@ import type { CommandHooks } from "../../agents/agent-setup.ts";
 import { userHome } from "../../platform/paths.ts";
 import type { Env } from "../../platform/platform.ts";
 import { Failure } from "../../system/errors.ts";
+import { escapeBatch, quotePowerShell, quoteSh } from "../../system/quote.ts";
 import { findProgram, type Run, run } from "../../system/run.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "../hook-windows.ts";
-import { escapeBatch, quotePowerShell, quoteSh } from "../quote.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
 import { filesOf, keptVariables, replyCommand, SILENTLY } from "./shared.ts";
 
@@ -22,10 +22,6 @@ export const windowsSetup: PlatformSetup = {
   launcherFile: "launcher.cmd",
   launcherText,
   loginItem: runKey,
-  // The window opens in the launcher's folder, so that no path passes through cmd's quoting.
-  terminalCommands: () => [
-    ["cmd.exe", "/d", "/c", "start", "cmd.exe", "/d", "/k", ".\\launcher.cmd", "install"],
-  ],
 };
 
 const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];

@@ -2,7 +2,7 @@ import { listFolder } from "../../system/files.ts";
 import { newQueue } from "../../system/queue.ts";
 import { run } from "../../system/run.ts";
 import type { Multiplexer } from "../layers.ts";
-import { attachRemedy, linkTarget, programOf } from "../programs.ts";
+import { linkTarget, programOf } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
 const PROCESS = /^screen(-[\d.]+)?$/i;
@@ -21,9 +21,10 @@ export const screen: Multiplexer = {
     const serverRuns = PROCESS.test(survey.table.get(server)?.name ?? "");
     const windowHasClosed = tty && !owner;
     if (!/^\d+$/.test(window) || !serverRuns || windowHasClosed) return null;
+    const program = programOf(owner, "screen");
     const options = { env: { SCREENDIR: env.SCREENDIR, STY: undefined } };
     const send = (...words: string[]) =>
-      queue(() => run([programOf(owner, "screen"), "-S", `${server}`, ...words], options));
+      queue(() => run([program, "-S", `${server}`, ...words], options));
     // "@" keeps the answer off the user's screen.
     const shownWindow = async () => Number.parseInt((await send("-Q", "@number")).stdout, 10);
     const isShown = async () => (await shownWindow()) === Number(window);
@@ -43,8 +44,9 @@ export const screen: Multiplexer = {
       async select() {
         const [client = null, second] = clientsOf(server, survey);
         if (client === null) {
-          const remedy = attachRemedy("screen", "-r", `${server}`, "-p", window);
-          return { client, selected: false, remedy };
+          const folder = env.SCREENDIR ? ["env", `SCREENDIR=${env.SCREENDIR}`] : [];
+          const attach = [...folder, program, "-r", `${server}`, "-p", window];
+          return { client, selected: false, attach };
         }
         if (!(await isShown())) await send("-X", "select", window);
         if (!(await isShown())) {

@@ -1,6 +1,6 @@
 import { lineage } from "../../system/processes.ts";
 import type { Multiplexer, Selection } from "../layers.ts";
-import { attachRemedy, REMOTE_LOGIN } from "../programs.ts";
+import { REMOTE_LOGIN } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 import {
   panesOf,
@@ -54,8 +54,8 @@ async function select(
   }
   if (client) return { client: client.pid, selected: true, typing: client.typing };
   const socket = server.socket ? ["-S", server.socket] : [];
-  const remedy = attachRemedy("tmux", ...socket, "attach", "-t", pane.id);
-  return { client: null, selected: true, remedy };
+  const attach = [server.program, ...socket, "attach", "-t", pane.id];
+  return { client: null, selected: true, attach };
 }
 
 /**

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { type RunResult, run } from "../../system/run.ts";
 import type { Multiplexer } from "../layers.ts";
-import { attachRemedy, itemsOf, programOf, textField } from "../programs.ts";
+import { itemsOf, programOf, textField } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
 type Act = (...action: string[]) => Promise<RunResult>;
@@ -29,9 +29,11 @@ export const zellij: Multiplexer = {
     // FOLDER may differ.
     const serverArguments = owner ? survey.table.argv(owner.pid) : [];
     const socket = serverArguments.find((_, index, words) => words[index - 1] === "--server");
-    const options = { env: socket ? { ZELLIJ_SOCKET_DIR: dirname(dirname(socket)) } : {} };
+    const socketFolder = socket && dirname(dirname(socket));
+    const options = { env: socketFolder ? { ZELLIJ_SOCKET_DIR: socketFolder } : {} };
+    const program = programOf(owner, "zellij");
     const act: Act = (...action) =>
-      run([programOf(owner, "zellij"), `--session=${session}`, "action", ...action], options);
+      run([program, `--session=${session}`, "action", ...action], options);
     const clients = () =>
       survey.once(`zellij clients ${session}`, () => clientsOf(session, socket, survey));
     return {
@@ -48,8 +50,9 @@ export const zellij: Multiplexer = {
       async select() {
         const before = await focusedPanes(act);
         if (before.length === 0) {
-          const remedy = attachRemedy("zellij", "attach", "--", session);
-          return { client: null, selected: false, remedy };
+          const folder = socketFolder ? ["env", `ZELLIJ_SOCKET_DIR=${socketFolder}`] : [];
+          const attach = [...folder, program, "attach", "--", session];
+          return { client: null, selected: false, attach };
         }
         const shown = before.includes(id) || (await goTo(id, before[0], act));
         const [client = null, second] = await clients();
