@@ -80,7 +80,19 @@ export function scene(count = CAST.length): { snapshot: Snapshot; history: Trans
   const attention = sessions.filter(({ needsAttention }) => needsAttention).length;
   const costUsd = costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : null;
   const history = sessions.flatMap(dayOf).sort((a, b) => a.at - b.at);
-  return { snapshot: { attention, sessions, costUsd, paused: false, pausedUntil: null }, history };
+  const unread = sessions.filter((session) => session.unread).length;
+  return {
+    snapshot: {
+      attention,
+      unread,
+      limits: [],
+      sessions,
+      costUsd,
+      paused: false,
+      pausedUntil: null,
+    },
+    history,
+  };
 }
 
 function sessionOf(
@@ -117,6 +129,8 @@ function sessionOf(
       lastReply: null,
     },
     ...{ caption: null, contextPercent: null, costUsd: null, changes: null, queued: null },
+    ...{ project: name, worktree: null, where: null, resetsAt: null },
+    ...{ unread: state === "done" && !more?.seen, request: null, requestText: null },
     ...more,
   };
 }

@@ -3,12 +3,12 @@ import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
 import { remotePlace } from "../remote/place.ts";
 import type { Row } from "../sessions/row.ts";
-import { type Cursor, stepFrom } from "../sessions/walk.ts";
+import { Walk } from "../sessions/walk.ts";
 import type { FocusResult } from "../terminals/place.ts";
 
 /** Takes the user to sessions. */
 export class Navigator {
-  private cursor: Cursor | null = null;
+  private readonly walk = new Walk();
 
   constructor(private readonly engine: Engine) {}
 
@@ -26,16 +26,15 @@ export class Navigator {
 
   async step(direction: 1 | -1): Promise<Visit> {
     const { engine } = this;
-    const view = stepFrom(this.cursor, engine.views(), direction, engine.world.now());
+    const view = this.walk.step(engine.views(), direction, engine.world.now());
     const row = view && engine.withId(view.session.id);
     if (!row) return { reached: "nothing", where: "", remedy: null, session: null };
-    this.cursor = { view, at: engine.world.now() };
     return this.focus(row);
   }
 
   private markSeen(row: Row): void {
     const { engine } = this;
-    engine.act(row, { kind: "dismiss" });
+    engine.act(row, { kind: "seen" });
     // Presence is never asked about a remote pane, so going there is the one look that it gets.
     if (row.host !== null) for (const looking of [true, false]) engine.look(row, looking);
   }

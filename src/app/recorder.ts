@@ -1,7 +1,8 @@
+import { projectOf } from "../sessions/names.ts";
 import type { Row, Shown } from "../sessions/row.ts";
 import { isFolded } from "../sessions/session.ts";
 import type { Transition } from "../sessions/transition.ts";
-import { projectOf, type View } from "../sessions/view.ts";
+import type { View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
 
 /** A gap shorter than this, as in a restart, does not split a wait in the history. */

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine/engine.ts";
-import { isMidTurn, type Row, type Shown } from "../sessions/row.ts";
+import { isHeadless, isMidTurn, type Row, type Shown } from "../sessions/row.ts";
 import type { gitState } from "../watch/git.ts";
 import type { Timers } from "./timers.ts";
 
@@ -21,8 +21,8 @@ export class Repositories {
   ) {}
 
   changed(row: Row, before: Shown | null): void {
-    const { cwd, headless } = row.surroundings;
-    if (!cwd || headless || row.host !== null || row.shown.state === "exited") return;
+    const { cwd } = row.surroundings;
+    if (!cwd || isHeadless(row) || row.host !== null || row.shown.state === "exited") return;
     const turnEnded = before !== null && isMidTurn(before.state) && !isMidTurn(row.shown.state);
     if (!turnEnded && this.askedAbout.get(row) === cwd) return;
     this.askedAbout.set(row, cwd);

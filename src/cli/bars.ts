@@ -1,4 +1,4 @@
-import { isFolded, isUnread, type Session, type Snapshot } from "../sessions/session.ts";
+import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
 import { attentionWords, placeWords, stateWords } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
 
@@ -67,7 +67,7 @@ function moodOf(snapshot: Snapshot | null): string {
   if (!snapshot) return "stopped";
   if (snapshot.attention > 0) return "attention";
   const sessions = listed(snapshot);
-  if (sessions.some(isUnread)) return "done";
+  if (sessions.some(({ unread }) => unread)) return "done";
   return sessions.some(({ state }) => state === "working" || state === "background")
     ? "working"
     : "idle";

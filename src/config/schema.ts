@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { STATES } from "../sessions/session.ts";
 import { duration } from "./duration.ts";
+import { rulesSchema } from "./rules.ts";
 
 const flag = (initial: boolean) =>
   z._default(z.boolean({ error: "expected true or false" }), initial);
@@ -16,11 +17,14 @@ export const configSchema = z.strictObject(
   {
     $schema: z.optional(text),
     count: z._default(states, ["blocked", "errored", "crashed", "interrupted"]),
+    countQuestions: flag(true),
+    rules: z._default(rulesSchema, []),
     announce: z._default(states, ["blocked", "errored", "crashed", "done"]),
     dedupe: time("60s"),
     snooze: time("20m"),
     reminder: time("5m"),
     finishAfter: time("1m"),
+    unreadAfter: time("30s"),
     interruptedAfter: time("30s"),
     notifications: flag(true),
     finishAlerts: flag(true),
@@ -31,12 +35,14 @@ export const configSchema = z.strictObject(
     respectDoNotDisturb: flag(true),
     presence: flag(true),
     tmuxMarks: flag(false),
+    keepAwake: flag(false),
     showText: flag(false),
     tray: z._default(oneOf(["auto", "dbus", "systray2"]), "auto"),
     notifier: z._default(oneOf(["auto", "dbus", "node-notifier"]), "auto"),
     push: z.prefault(
       z.strictObject({
         after: time("2m"),
+        finishes: flag(false),
         ntfy: z.optional(z.strictObject({ url: address, token: z.optional(text) })),
         webhook: z.optional(
           z.strictObject({ url: address, headers: z.optional(z.record(text, text)) }),

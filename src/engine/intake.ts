@@ -21,6 +21,7 @@ export class Intake {
     if (!subject) return;
     const now = this.world.now();
     this.onFacts();
+    this.roster.makeRoomFor(subject, facts);
     for (const fact of facts) {
       const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
       const localProcess = row?.host === null && row.process;

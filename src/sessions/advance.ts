@@ -1,8 +1,9 @@
 import { judgeRow, type RowVerdict } from "./judge-row.ts";
-import { heardAt, isMidTurn, type Row, type Shown } from "./row.ts";
+import { heardAt, type Row } from "./row.ts";
+import { show } from "./show.ts";
 
 const EXITED_STAYS_MS = 60_000;
-export const STALE_MS = 30 * 60_000;
+const CRASHED_STAYS_MS = 30 * 60_000;
 /** A session with no process to check is taken for dead after a silence this long. */
 const UNCHECKED_STAYS_MS = 24 * 3_600_000;
 
@@ -37,7 +38,7 @@ export function leavesAt(row: Row): number {
   const { state, since } = row.shown;
   if (state === "exited") return since + EXITED_STAYS_MS;
   const hasNoProcess = row.death !== undefined || !row.process;
-  if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + STALE_MS;
+  if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + CRASHED_STAYS_MS;
   const canBeChecked = row.process !== null && row.host === null;
   return canBeChecked ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
 }
@@ -46,38 +47,4 @@ export function earliest(times: readonly (number | undefined)[]): number {
   let first = Number.POSITIVE_INFINITY;
   for (const time of times) if (time !== undefined && time < first) first = time;
   return first;
-}
-
-function show(row: Row, verdict: RowVerdict, now: number): void {
-  const before = row.shown;
-  const changed = verdict.state !== before.state;
-  row.shown = {
-    state: verdict.state,
-    reason: verdict.reason ?? null,
-    since: changed ? startOf(verdict, before, now) : before.since,
-    inferred: verdict.inferred ?? false,
-    tracked: verdict.tracked ?? false,
-    confirmed: verdict.confirmed ?? false,
-    rule: verdict.rule,
-    conversation: verdict.conversation,
-  };
-  if (changed) clearMarks(row, before);
-}
-
-/** The evidence dates a state, but it cannot have begun before the last known state did. */
-function startOf(verdict: RowVerdict, before: Shown, now: number): number {
-  return before.state !== "unknown" && verdict.at < before.since ? now : verdict.at;
-}
-
-/** Drops the marks that were about the state before. */
-function clearMarks({ shown: { state, since }, marks }: Row, before: Shown): void {
-  // Losing sight of a session, and finding it as it was, is no news.
-  const isAsLastSeen = before.state === "unknown" && since <= (marks.seenAt ?? 0);
-  if (state === "unknown" || isAsLastSeen) return;
-  delete marks.seenAt;
-  delete marks.snoozeEndedAt;
-  const mayHaveBeenInTurn =
-    isMidTurn(before.state) || before.state === "unknown" || before.state === "background";
-  const isNewTurn = isMidTurn(state) && !mayHaveBeenInTurn;
-  if (isNewTurn || state === "crashed" || state === "exited") delete marks.snoozedUntil;
 }

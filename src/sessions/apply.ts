@@ -23,9 +23,14 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
   switch (fact.kind) {
     case "found":
     case "text":
+    case "elsewhere":
       return;
     case "placed":
       row.surroundings = { ...row.surroundings, ...fact.surroundings };
+      return;
+    case "suspended":
+      if (fact.stopped) row.suspendedAt ??= at;
+      else delete row.suspendedAt;
       return;
     case "left":
       row.leftAt ??= at;
@@ -55,6 +60,13 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
 /** Whether the signal can make a new row or conversation. The others only add to a known one. */
 export function showsLife({ fact }: Signal): boolean {
   return fact.kind === "status" ? fact.status !== null : SIGNS_OF_LIFE.has(fact.kind);
+}
+
+/** Whether the fact puts its session in a state that needs the user. */
+export function callsForUser(fact: Fact): boolean {
+  if (fact.kind === "status") return fact.status?.is === "waiting";
+  if (fact.kind === "ended") return fact.outcome !== "done";
+  return fact.kind === "asked" || (fact.kind === "replied" && fact.asks);
 }
 
 function conversationFor(row: Row, signal: Signal): Conversation | undefined {

@@ -3,6 +3,7 @@ import type { Ask, Outcome, Stamp, Status, Task } from "./signal.ts";
 export interface End extends Stamp {
   outcome: Outcome;
   cause?: string | undefined;
+  resetsAt?: number | undefined;
   certainty?: "tentative" | "inferred" | undefined;
 }
 export type Request = Ask & Stamp;
@@ -20,6 +21,8 @@ export interface Evidence {
   end: End | null;
   /** How the turn before the open one ended. */
   earlierEnd: End | null;
+  /** Whether the latest reply of this turn ends on a question. */
+  reply: { at: number; asks: boolean } | null;
   requests: readonly Request[];
   answeredAt: number;
   tools: readonly { id: string; caption?: string | undefined }[];
@@ -46,6 +49,7 @@ export const NO_EVIDENCE: Evidence = {
   work: null,
   end: null,
   earlierEnd: null,
+  reply: null,
   requests: [],
   answeredAt: 0,
   tools: [],

@@ -24,6 +24,10 @@ export function judgeRow(row: Row, now: number): RowVerdict {
       conversation,
     };
   }
+  if (row.suspendedAt !== undefined && isMidTurn(verdict.state)) {
+    const rule = "its process was suspended in mid-turn";
+    return { state: "interrupted", reason: "suspended", at: row.suspendedAt, rule, conversation };
+  }
   if (row.detached && verdict.state === "working") {
     return {
       ...verdict,

@@ -21,6 +21,8 @@ export interface Verdict {
   tracked?: boolean;
   /** For a block: a second source agrees. */
   confirmed?: boolean;
+  /** The turn has ended well, and at most commands run on. */
+  finished?: boolean;
   /** It was concluded from a missing signal, so it does not show before this time. */
   settlesAt?: number;
   /** The same evidence gives another verdict from this time on. */
@@ -35,6 +37,18 @@ const INFERENCE_MS = 120_000;
 
 /** The state of one open conversation. A status outranks older events, and events an inference. */
 export function judge(evidence: Evidence, now: number): Verdict {
+  const verdict = fromSources(evidence, now);
+  if (!isFinish(verdict, evidence)) return verdict;
+  return { ...verdict, finished: true, reason: evidence.reply?.asks ? "question" : verdict.reason };
+}
+
+function isFinish({ state }: Verdict, { end, reading, tasks }: Evidence): boolean {
+  if (state !== "background") return state === "done";
+  if (reading?.is === "background") return end?.outcome === "done";
+  return !tasks.some((task) => task.kind === "subagent");
+}
+
+function fromSources(evidence: Evidence, now: number): Verdict {
   if (evidence.lost)
     return { state: "unknown", at: evidence.heardAt, rule: "its reporter no longer knows" };
   const { reading } = evidence;

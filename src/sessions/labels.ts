@@ -1,18 +1,20 @@
-import type { Session } from "./session.ts";
-import { placeWords, plain, spanWords, stateWords } from "./words.ts";
+import type { Session, StandingRule } from "./session.ts";
+import {
+  activityWords,
+  minutesUntil,
+  placeWords,
+  plain,
+  resetWords,
+  spanWords,
+  stateWords,
+} from "./words.ts";
 
 const MINUTE = 60_000;
 const CROWDED_PERCENT = 80;
 
 /** "214 shop (main)", each foreign part cut so that a long one hides no other. */
 export function nameOf(session: Session): string {
-  const { name, host, branch } = session;
-  return placeWords({
-    ...session,
-    name: plain(name, 28),
-    host: host && plain(host, 20),
-    branch: branch && plain(branch, 20),
-  });
+  return placeWords(session, { name: 28, other: 20 });
 }
 
 /** "214 shop (main) · AGENT · needs permission" */
@@ -28,7 +30,8 @@ export function rowOf(session: Session, now: number): string {
     summaryOf(session),
     // Seconds would be stale before anyone read them.
     waited < MINUTE ? "now" : spanWords(waited),
-    plain(session.caption ?? session.title ?? "", 36),
+    plain(ownWords(session) ?? activityWords(session) ?? session.title ?? "", 40),
+    resetWords(session, now),
     session.snoozedUntil && `snoozed, ${timeLeft(session.snoozedUntil, now)}`,
     session.muted && "muted",
     session.pinned && "pinned",
@@ -37,9 +40,20 @@ export function rowOf(session: Session, now: number): string {
   );
 }
 
+/** With `showText`: the request or the end of the reply that a session waits on. */
+export function ownWords({
+  needsAttention,
+  unread,
+  requestText,
+  lastReply,
+}: Session): string | null {
+  return requestText ?? (needsAttention || unread ? lastReply : null);
+}
+
 /** What does not fit in the row, a line each. */
 export function detailsOf({
   title,
+  requestText,
   lastReply,
   contextPercent,
   costUsd,
@@ -55,13 +69,19 @@ export function detailsOf({
   );
   const collision =
     collisions.length > 0 ? `⚡ Edited the same file as ${collisions.join(", ")}` : "";
-  return [title ?? "", lastReply ?? "", figures, collision]
+  return [title ?? "", requestText ?? "", lastReply ?? "", figures, collision]
     .map((line) => plain(line, 64))
     .filter(Boolean);
 }
 
 export function timeLeft(until: string, now: number): string {
-  return `${spanWords(Math.max(1, Math.ceil((Date.parse(until) - now) / MINUTE)) * MINUTE)} left`;
+  return `${minutesUntil(until, now)} left`;
+}
+
+/** "Mute AGENT in ~/scratch on devbox". */
+export function ruleWords({ folder, agent, host, hide }: StandingRule): string {
+  const whom = [agent ?? "agents", folder && `in ${folder}`, host && `on ${host}`];
+  return plain([hide ? "Hide" : "Mute", ...whom].filter(Boolean).join(" "), 120);
 }
 
 export function dollars(amount: number): string {

@@ -3,22 +3,29 @@ import type { Row } from "./row.ts";
 import type { SessionAction } from "./session.ts";
 import { plain } from "./words.ts";
 
-export function applyAction(
-  { marks }: Row,
-  action: SessionAction,
-  rules: Rules,
-  now: number,
-): void {
+export function applyAction(row: Row, action: SessionAction, rules: Rules, now: number): void {
+  const { marks } = row;
   switch (action.kind) {
     case "snooze":
       marks.snoozedUntil = now + (action.forMs ?? rules.snooze);
+      marks.snoozedBlock = row.shown.state === "blocked";
       delete marks.snoozeEndedAt;
       return;
     case "unsnooze":
       delete marks.snoozedUntil;
       return;
+    case "seen":
+      marks.seenAt = now;
+      return;
     case "dismiss":
       marks.seenAt = now;
+      retireUntrackedBlock(row, now);
+      return;
+    case "unread":
+      delete marks.seenAt;
+      // A session that was put aside would not show as unread.
+      delete marks.snoozedUntil;
+      marks.keptUnread = true;
       return;
     case "mute":
     case "unmute":
@@ -39,10 +46,17 @@ export function applyAction(
 }
 
 /** The user has the row's pane in front. A block that no source tracks is taken as answered. */
-export function applyLook(row: Row, now: number): void {
-  const { state, tracked } = row.shown;
-  if (row.marks.seenAt === undefined || state === "interrupted") row.marks.seenAt = now;
-  if (state !== "blocked" || tracked) return;
-  for (const conversation of row.conversations)
+export function applyLook(row: Row, rules: Rules, now: number): void {
+  const { state, since } = row.shown;
+  const { seenAt } = row.marks;
+  // An interrupt counts until it is seen after its wait.
+  const waitEndsAt = state === "interrupted" ? since + rules.interruptedAfter : 0;
+  if (seenAt === undefined || (seenAt < waitEndsAt && waitEndsAt <= now)) row.marks.seenAt = now;
+  retireUntrackedBlock(row, now);
+}
+
+function retireUntrackedBlock({ shown, conversations }: Row, now: number): void {
+  if (shown.state !== "blocked" || shown.tracked) return;
+  for (const conversation of conversations)
     conversation.evidence = { ...conversation.evidence, lookedAt: now };
 }

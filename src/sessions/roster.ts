@@ -1,15 +1,18 @@
 import { advance, earliest, leavesAt } from "./advance.ts";
-import { applySignal, showsLife } from "./apply.ts";
+import { applySignal, callsForUser, showsLife } from "./apply.ts";
 import type { Rules } from "./attention.ts";
 import { Collisions } from "./collisions.ts";
 import { Directory, MOST_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
-import type { Row, Shown } from "./row.ts";
+import { tellApart } from "./names.ts";
+import { leastNeeded } from "./order.ts";
+import { agentOf, type Row, type Shown } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
 import type { SessionAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
-import type { ProcessId, Signal, Subject } from "./signal.ts";
-import { agentOf, byRank, type Context, type View, viewOf } from "./view.ts";
+import type { Fact, ProcessId, Signal, Subject } from "./signal.ts";
+import { type Text, withText } from "./text.ts";
+import { byRank, type Context, type View, viewOf } from "./view.ts";
 
 export class TooManySessions extends Error {
   override message = `Beckon holds at most ${MOST_SESSIONS} sessions`;
@@ -25,7 +28,8 @@ interface Entry {
   view: View | null;
   dueAt: number;
   looking: boolean;
-  text: Context["text"];
+  elsewhere: boolean;
+  text: Text;
 }
 
 /** All sessions. Signals go in, `settle` updates the rows they touched, and views come out. */
@@ -51,7 +55,7 @@ export class Roster {
 
   restore(row: Row): void {
     this.directory.file(row);
-    this.entries.set(row, { view: null, dueAt: 0, looking: false, text: {} });
+    this.entries.set(row, { view: null, dueAt: 0, looking: false, elsewhere: false, text: {} });
     this.touched.add(row);
   }
 
@@ -92,6 +96,16 @@ export class Roster {
     this.remove(wrapper);
   }
 
+  /** The session has moved to another process. Its row keeps its id, number and marks. */
+  rebind(row: Row, process: ProcessId): void {
+    const taken = this.withProcess(row.host, process);
+    if (taken && taken !== row) this.remove(taken);
+    Object.assign(row, { process, detached: false });
+    for (const field of ["placedFor", "death", "leftAt", "suspendedAt"] as const) delete row[field];
+    this.directory.file(row);
+    this.touched.add(row);
+  }
+
   find(subject: Subject): Row | undefined {
     const row = this.directory.withProcess(subject.host, subject.process);
     const byConversation = row ? undefined : this.directory.withConversation(subject);
@@ -108,13 +122,27 @@ export class Roster {
     if (row.conversations !== conversations || row.process !== process) this.directory.file(row);
     if (row.conversations !== conversations) entry.text = {};
     if (signal.fact.kind === "placed" && signal.fact.surroundings.terminal) this.clearCrashIn(row);
-    if (signal.fact.kind === "text" && this.rules.showText)
-      entry.text = { ...entry.text, ...signal.fact };
+    if (signal.fact.kind === "elsewhere") entry.elsewhere = signal.fact.known;
+    if (this.rules.showText) entry.text = withText(entry.text, signal);
     this.touched.add(row);
     return row;
   }
 
+  /** In a full list, removes a row that matters less than the newcomer that these facts tell of. */
+  makeRoomFor(subject: Subject, facts: readonly Fact[]): void {
+    if (this.entries.size < MOST_SESSIONS || this.find(subject)) return;
+    const views = [...this.entries.values()].flatMap(({ view }) => view ?? []);
+    const spared = leastNeeded(views, facts.some(callsForUser));
+    const row = spared && this.withId(spared.session.id);
+    if (row) this.remove(row);
+  }
+
   act(row: Row, action: SessionAction, now: number): void {
+    if (action.kind === "forget") {
+      this.directory.forget(row);
+      this.remove(row);
+      return;
+    }
     applyAction(row, action, this.rules, now);
     this.touched.add(row);
   }
@@ -132,7 +160,7 @@ export class Roster {
     const entry = this.entries.get(row);
     if (!entry || (!looking && !entry.looking)) return;
     entry.looking = looking;
-    if (looking) applyLook(row, now);
+    if (looking) applyLook(row, this.rules, now);
     this.touched.add(row);
   }
 
@@ -178,8 +206,8 @@ export class Roster {
 
   views(): View[] {
     const views: View[] = [];
-    for (const { view } of this.entries.values()) if (view) views.push(view);
-    return views.sort(byRank);
+    for (const { view } of this.entries.values()) if (view && !view.hidden) views.push(view);
+    return tellApart(views.sort(byRank));
   }
 
   private refresh(row: Row, now: number): void {
@@ -196,12 +224,16 @@ export class Roster {
     if (row.death && !hasExited) this.crashed.add(row);
     else this.crashed.delete(row);
     // Presence is asked afresh for each state, and until then a doubt means "not looking".
-    if (before?.state !== row.shown.state) entry.looking = false;
+    if (before?.state !== row.shown.state || before.since !== row.shown.since) {
+      entry.looking = false;
+      entry.elsewhere = false;
+    }
     for (const other of this.collisions.update(row, !row.death && !hasExited))
       this.touched.add(other);
     const context: Context = {
       label: this.labelOf(agentOf(row)),
       looking: entry.looking,
+      elsewhere: entry.elsewhere,
       parent: this.directory.withProcess(row.host, row.surroundings.parent)?.id ?? null,
       collisions: this.collisions.others(row).map(({ number }) => number),
       text: entry.text,
@@ -227,7 +259,10 @@ export class Roster {
     }
     const isNameless = !subject.process && subject.conversation === null;
     if (known || isNameless || !showsLife(signal)) return known;
-    if (this.entries.size >= MOST_SESSIONS) this.makeRoom();
+    // The search for processes would bring a forgotten row back at once, with nothing to tell.
+    if (signal.fact.kind === "found" && this.directory.isForgotten(subject)) return undefined;
+    this.makeRoomFor(subject, [signal.fact]);
+    if (this.entries.size >= MOST_SESSIONS) throw new TooManySessions();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
     return row;
@@ -264,12 +299,6 @@ export class Roster {
       if (other !== row && terminal?.tty === tty && terminal?.leader?.pid === leader.pid)
         this.remove(other);
     }
-  }
-
-  private makeRoom(): void {
-    const gone = this.entries.keys().find((row) => row.shown.state === "exited");
-    if (!gone) throw new TooManySessions();
-    this.remove(gone);
   }
 
   remove(row: Row): void {

@@ -19,6 +19,10 @@ export interface Shown {
   inferred: boolean;
   tracked: boolean;
   confirmed: boolean;
+  /** The turn has ended well, and at most commands run on. */
+  finished: boolean;
+  /** For a block: which request it is, so that the next one can be told from it. */
+  request?: string | undefined;
   rule: string;
   conversation: string | null;
 }
@@ -29,8 +33,14 @@ export interface Marks {
   muted?: boolean;
   /** Its place among the pinned rows. */
   pin?: number;
+  /** A person has answered one of its requests, so it is not headless after all. */
+  attended?: boolean;
   seenAt?: number;
+  /** The user has marked this state as unread again. */
+  keptUnread?: boolean;
   snoozedUntil?: number;
+  /** What was snoozed is a request, so its answer ends the snooze. */
+  snoozedBlock?: boolean;
   snoozeEndedAt?: number;
 }
 
@@ -47,6 +57,7 @@ export interface Row {
   conversations: Conversation[];
   foundAt: number;
   leftAt?: number;
+  suspendedAt?: number;
   death?: { at: number; terminalExists: boolean };
   /** Its terminal left while a server carried the turn on. */
   detached?: boolean;
@@ -60,7 +71,7 @@ export function newRow(
   at: number,
   now: number,
 ): Row {
-  const flags = { inferred: false, tracked: false, confirmed: false };
+  const flags = { inferred: false, tracked: false, confirmed: false, finished: false };
   const shown: Shown = {
     state: "unknown",
     reason: null,
@@ -109,6 +120,14 @@ export function shownOf(row: Row): Conversation | undefined {
 
 export function subjectOf(row: Row, conversation: string | null = null): Subject {
   return { agent: row.agent, host: row.host, process: row.process, conversation };
+}
+
+export function agentOf(row: Row): string {
+  return row.surroundings.alias ?? row.agent;
+}
+
+export function isHeadless({ surroundings, marks }: Row): boolean {
+  return !!surroundings.headless && !marks.attended;
 }
 
 export function isMidTurn(state: State): boolean {

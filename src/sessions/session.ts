@@ -25,12 +25,25 @@ export interface Session {
   /** The agent's name as people write it. */
   agentLabel: string;
   name: string;
+  /** The repository's name, also in its worktrees, or else the folder's. */
+  project: string;
+  /** The folder's name of a linked git worktree. */
+  worktree: string | null;
+  /** Its folder, pane or terminal. Only given in a list, where another session reads alike. */
+  where: string | null;
   cwd: string | null;
   state: State;
-  /** For `blocked`, one of REASONS. For `errored`, the agent's code, such as `rate_limit`. */
+  /**
+   * For `blocked`, one of REASONS. For `errored`, the agent's code, such as `rate_limit`. It is
+   * `question` for a finish whose reply asks one, and `suspended` for a stopped process.
+   */
   reason: string | null;
   since: string;
+  /** When a session that a rate limit has stopped can go on. */
+  resetsAt: string | null;
   needsAttention: boolean;
+  /** It has finished and is not seen. A session that needs attention is not also unread. */
+  unread: boolean;
   seen: boolean;
   inferred: boolean;
   headless: boolean;
@@ -43,20 +56,43 @@ export interface Session {
   pid: number | null;
   branch: string | null;
   caption: string | null;
+  /** What a blocked session asks leave for, as in "wants to run git push". */
+  request: string | null;
   contextPercent: number | null;
   costUsd: number | null;
   changes: number | null;
   queued: number | null;
   /** Numbers of other live sessions that edited one of this session's files. */
   collisions: number[];
-  /** The agent's own title and the first line of its last reply. Null unless the user opted in. */
+  /** The agent's own title, open request and end of its reply. Null unless the user opted in. */
   title: string | null;
+  requestText: string | null;
   lastReply: string | null;
+}
+
+/** How much of one of an agent's quotas is used. */
+export interface AgentLimit {
+  agent: string;
+  agentLabel: string;
+  usedPercent: number;
+  windowMinutes: number | null;
+  resetsAt: string | null;
+}
+
+/** Mutes or hides every session that matches all that it names. `folder` is a glob. */
+export interface StandingRule {
+  folder?: string | undefined;
+  agent?: string | undefined;
+  host?: string | undefined;
+  mute?: boolean | undefined;
+  hide?: boolean | undefined;
 }
 
 /** The body of `GET /v1/sessions`. */
 export interface Snapshot {
   attention: number;
+  unread: number;
+  limits: AgentLimit[];
   sessions: Session[];
   /** The sum over the sessions that report a cost. */
   costUsd: number | null;
@@ -69,15 +105,11 @@ export interface Snapshot {
 export type SessionAction =
   | { kind: "snooze"; forMs?: number }
   | { kind: "rename"; name: string }
-  | { kind: "unsnooze" | "dismiss" | "mute" | "unmute" | "pin" | "unpin" };
+  /** `seen` only marks it. `dismiss` also retires a block that no source can confirm. */
+  | { kind: "seen" | "dismiss" | "unread" | "forget" }
+  | { kind: "unsnooze" | "mute" | "unmute" | "pin" | "unpin" };
 
 /** Headless and nested agents stay out of menus unless they need the user. */
 export function isFolded(session: Session): boolean {
   return (session.headless || session.parent !== null) && !session.needsAttention;
-}
-
-/** Finished work that waits for the user, who has neither seen it nor put it aside. */
-export function isUnread(session: Session): boolean {
-  const isPutAside = session.muted || session.snoozedUntil !== null || isFolded(session);
-  return session.state === "done" && !session.seen && !isPutAside;
 }

@@ -7,7 +7,7 @@ import type { Row } from "./row.ts";
 type NumberField<T> = { [K in keyof T]-?: NonNullable<T[K]> extends number ? K : never }[keyof T];
 
 export function shiftRow(row: Row, byMs: number): void {
-  Object.assign(row, shifted(row, ["foundAt", "leftAt"], byMs));
+  Object.assign(row, shifted(row, ["foundAt", "leftAt", "suspendedAt"], byMs));
   row.death &&= shifted(row.death, ["at"], byMs);
   row.shown = shifted(row.shown, ["since"], byMs);
   row.marks = shifted(row.marks, ["seenAt", "snoozedUntil", "snoozeEndedAt"], byMs);
@@ -37,13 +37,14 @@ const EVIDENCE_TIMES: NumberField<Evidence>[] = [
 
 function shiftedEvidence(evidence: Evidence, byMs: number): Evidence {
   const restamped = <T extends { at: number }>(item: T): T => ({ ...item, at: item.at + byMs });
-  const { closed, work, end, earlierEnd, reading, requests } = evidence;
+  const { closed, work, end, earlierEnd, reply, reading, requests } = evidence;
   return {
     ...shifted(evidence, EVIDENCE_TIMES, byMs),
     closed: closed && restamped(closed),
     work: work && restamped(work),
     end: end && restamped(end),
     earlierEnd: earlierEnd && restamped(earlierEnd),
+    reply: reply && restamped(reply),
     reading: reading && restamped(reading),
     requests: requests.map(restamped),
   };

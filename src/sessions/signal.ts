@@ -71,11 +71,15 @@ export type TurnFact =
       kind: "ended";
       outcome: Outcome;
       cause?: string | undefined;
+      /** When the limit that stopped the turn is lifted. */
+      resetsAt?: number | undefined;
       /** Another hook may overrule a `tentative` end. An `inferred` one was not stated at all. */
       certainty?: "tentative" | "inferred";
       /** The fact is ignored unless a turn is open. */
       ifOpen?: boolean;
     }
+  /** Whether the main agent's reply ends on a question. It can come before or after `ended`. */
+  | { kind: "replied"; asks: boolean }
   | ({ kind: "asked" } & Ask)
   /** One request, all of one actor's (null: the main agent's), or with neither, all. */
   | { kind: "answered"; id?: string; actor?: string | null }
@@ -88,7 +92,15 @@ export type TurnFact =
   /** The reporter no longer knows. */
   | { kind: "lost" };
 
+/** How much of a quota is used. */
+export interface Limit {
+  usedPercent: number;
+  windowMinutes: number | null;
+  resetsAt: number | null;
+}
+
 export interface Details {
+  limits?: Limit[];
   contextPercent?: number | null;
   costUsd?: number;
   queued?: number;
@@ -107,7 +119,19 @@ export interface Terminal {
 
 export interface Surroundings {
   cwd?: string;
+  /** The name that a report gives. */
   name?: string;
+  /** The name that the user typed in the agent. */
+  typedName?: string | null;
+  /** The name that the user gave its window, if the agent is alone in it. */
+  windowName?: string | null;
+  /** Its pane in a few characters, such as "work:2.1". */
+  pane?: string | null;
+  /** The repository's name, and the folder's name of a linked worktree. */
+  project?: string | null;
+  worktree?: string | null;
+  /** The command that attaches to it or resumes it, where no window shows it. */
+  reopen?: { command: string[]; startsAgent: boolean } | null;
   /** What a tool with no adapter calls itself. */
   alias?: string;
   headless?: boolean;
@@ -115,6 +139,8 @@ export interface Surroundings {
   demo?: boolean;
   terminal?: Terminal;
   parent?: ProcessId;
+  /** The process whose window shows a daemon's job or an editor's thread. Null: none does. */
+  viewer?: ProcessId | null;
   branch?: string | null;
   changes?: number | null;
 }
@@ -126,10 +152,14 @@ export type Fact =
   /** `file` is a digest of the path. */
   | { kind: "edited"; file: string }
   /** The agent's own words. Kept in memory only, and only if the user opted in. */
-  | { kind: "text"; title?: string; lastReply?: string }
+  | { kind: "text"; title?: string; lastReply?: string; request?: { id: string; text: string } }
   | { kind: "placed"; surroundings: Surroundings }
   /** The process exists. */
   | { kind: "found" }
+  /** The process was stopped, as by Ctrl-Z, or runs again. */
+  | { kind: "suspended"; stopped: boolean }
+  /** Whether the user is known to be at another pane or window. Kept in memory only. */
+  | { kind: "elsewhere"; known: boolean }
   /** The process said goodbye. */
   | { kind: "left" }
   | { kind: "died"; terminalExists: boolean };

@@ -1,18 +1,24 @@
-import { STALE_MS } from "./advance.ts";
-import { countsFrom, type Finish, finishOf, isSilent, type Rules } from "./attention.ts";
+import { earliest } from "./advance.ts";
+import { countsFrom, type Finish, finishOf, isSilent, isUnread, type Rules } from "./attention.ts";
 import { mainRequest } from "./evidence.ts";
-import { isMidTurn, type Row, shownOf } from "./row.ts";
-import { isUnread, type Session, type Snapshot, STATES, type State } from "./session.ts";
-import type { Surroundings } from "./signal.ts";
-import { plain } from "./words.ts";
+import { latestLimits, limitsOf, resetOf } from "./limits.ts";
+import { nameOf, placesOf, projectOf } from "./names.ts";
+import { rankOf } from "./order.ts";
+import { agentOf, isHeadless, isMidTurn, type Row, shownOf } from "./row.ts";
+import type { Session, Snapshot } from "./session.ts";
+import type { Limit } from "./signal.ts";
+import { isHidden, isMuted } from "./standing.ts";
+import type { Text } from "./text.ts";
+import { requestWords } from "./words.ts";
 
 /** What the roster knows about a row and does not store with it. */
 export interface Context {
   label: string;
   looking: boolean;
+  elsewhere: boolean;
   parent: string | null;
   collisions: number[];
-  text: { title?: string; lastReply?: string };
+  text: Text;
 }
 
 /** A session, with what ordering and the notification policy need besides. */
@@ -20,75 +26,49 @@ export interface View {
   session: Session;
   since: number;
   rank: number;
-  /** Snoozed, muted, looked at, headless or nested: not to be announced. */
+  /** A rule keeps it out of every list. */
+  hidden: boolean;
+  /** Snoozed, muted, hidden, looked at, headless or nested: not to be announced. */
   quiet: boolean;
+  /** The user has seen it, and marked it as unread again. */
+  keptUnread: boolean;
+  /** The user is known to be at another pane or window. */
+  elsewhere: boolean;
   finish: Finish | null;
   snoozeEndedAt: number | null;
+  resetsAt: number | null;
+  limits: Limit[];
+  places: (string | null)[];
   /** When time alone next changes this view. */
-  changesAt: number | undefined;
+  changesAt: number;
 }
 
-const ENDED: readonly State[] = ["errored", "interrupted", "done"];
-
 export function viewOf(row: Row, context: Context, rules: Rules, now: number): View {
-  const { shown, marks, surroundings } = row;
-  const conversation = shownOf(row);
-  const details = conversation?.details ?? {};
-  const from = countsFrom(row, rules);
-  const needsAttention = from !== null && from <= now && !context.looking;
-  const staleAt = ENDED.includes(shown.state) ? shown.since + STALE_MS : undefined;
-  const snoozed = marks.snoozedUntil !== undefined;
-  const isStale = staleAt !== undefined && staleAt <= now;
-  const goesLast = snoozed || !!marks.muted || isStale;
-  const session: Session = {
-    id: row.id,
-    number: row.number,
-    sessionId: shown.conversation,
-    agent: agentOf(row),
-    agentLabel: context.label,
-    name: marks.name ?? surroundings.name ?? projectOf(row),
-    cwd: surroundings.cwd ?? null,
-    state: shown.state,
-    reason: shown.reason,
-    since: new Date(shown.since).toISOString(),
-    needsAttention,
-    seen: marks.seenAt !== undefined,
-    inferred: shown.inferred,
-    headless: surroundings.headless ?? false,
-    parent: context.parent,
-    snoozedUntil:
-      marks.snoozedUntil === undefined ? null : new Date(marks.snoozedUntil).toISOString(),
-    muted: marks.muted ?? false,
-    pinned: marks.pin !== undefined,
-    host: row.host,
-    pid: row.process?.pid ?? null,
-    branch: surroundings.branch ?? null,
-    caption: captionOf(row),
-    contextPercent: details.contextPercent ?? null,
-    costUsd: details.costUsd === undefined ? null : Number(details.costUsd.toFixed(6)),
-    changes: surroundings.changes ?? null,
-    queued: details.queued ?? null,
-    collisions: context.collisions,
-    title: context.text.title ?? null,
-    lastReply: context.text.lastReply ?? null,
-  };
+  const { shown, marks } = row;
+  const session = sessionOf(row, context, rules, now);
+  const limits = limitsOf(row, now);
+  const isPutAside = session.snoozedUntil !== null || session.muted;
+  const deadlines = [countsFrom(row, rules), ...limits.map(({ resetsAt }) => resetsAt)];
   return {
     session,
     since: shown.since,
-    rank:
-      marks.pin === undefined
-        ? STATES.indexOf(shown.state) + (goesLast ? STATES.length : 0)
-        : marks.pin - Number.MAX_SAFE_INTEGER,
-    quiet: snoozed || !!marks.muted || context.looking || isSilent(row),
-    finish: finishOf(row),
+    rank: rankOf(row, session),
+    hidden: isHidden(row, rules.rules),
+    quiet: isPutAside || context.looking || isSilent(row, rules),
+    keptUnread: marks.keptUnread ?? false,
+    elsewhere: context.elsewhere,
+    finish: finishOf(row, rules),
     snoozeEndedAt: marks.snoozeEndedAt ?? null,
-    changesAt: [from ?? undefined, staleAt].find((time) => time !== undefined && time > now),
+    resetsAt: resetOf(row),
+    limits,
+    places: placesOf(row),
+    changesAt: earliest(deadlines.map((time) => (time !== null && time > now ? time : undefined))),
   };
 }
 
-/** Whether a look at the pane would mark a finish as seen, or keep it from being announced. */
-export function awaitsLook({ session, finish, quiet }: View): boolean {
-  return isUnread(session) || (finish !== null && !session.seen && !quiet);
+/** Whether a look at the pane would mark a finish as seen. */
+export function awaitsLook({ session }: View): boolean {
+  return session.unread;
 }
 
 export function snapshotOf(
@@ -96,37 +76,84 @@ export function snapshotOf(
   pause: { pausedUntil: number | null } | null,
 ): Snapshot {
   const sessions = views.map(({ session }) => session);
-  let attention = 0;
-  let costUsd: number | null = null;
-  for (const session of sessions) {
-    if (session.needsAttention) attention++;
-    if (session.costUsd !== null) costUsd = Number(((costUsd ?? 0) + session.costUsd).toFixed(6));
-  }
-  const pausedUntil = pause?.pausedUntil ? new Date(pause.pausedUntil).toISOString() : null;
-  return { attention, sessions, costUsd, paused: pause !== null, pausedUntil };
+  const costs = sessions.flatMap(({ costUsd }) => costUsd ?? []);
+  return {
+    ...countsOf(views),
+    limits: latestLimits(views),
+    sessions,
+    costUsd: costs.length > 0 ? rounded(costs.reduce((sum, cost) => sum + cost)) : null,
+    paused: pause !== null,
+    pausedUntil: isoOf(pause?.pausedUntil),
+  };
 }
 
-/** Pinned rows in the user's order, then by state, the longest wait first. */
+/** The two numbers that the icon can bear. */
+export function countsOf(views: readonly View[]): Pick<Snapshot, "attention" | "unread"> {
+  return {
+    attention: views.filter(({ session }) => session.needsAttention).length,
+    unread: views.filter(({ session }) => session.unread).length,
+  };
+}
+
 export function byRank(a: View, b: View): number {
   return a.rank - b.rank || a.since - b.since || a.session.number - b.session.number;
 }
 
-export function agentOf(row: Row): string {
-  return row.surroundings.alias ?? row.agent;
+function sessionOf(row: Row, context: Context, rules: Rules, now: number): Session {
+  const { shown, marks, surroundings } = row;
+  const { text } = context;
+  const { details = {}, evidence } = shownOf(row) ?? {};
+  const from = countsFrom(row, rules);
+  const requests = shown.state === "blocked" ? (evidence?.requests ?? []) : [];
+  const request = mainRequest(requests);
+  const caption = isMidTurn(shown.state)
+    ? (request?.caption ?? evidence?.tools.at(-1)?.caption ?? null)
+    : null;
+  const asked = text.requests?.find(({ id }) => id === (request ?? requests[0])?.id);
+  return {
+    id: row.id,
+    number: row.number,
+    sessionId: shown.conversation,
+    agent: agentOf(row),
+    agentLabel: context.label,
+    name: nameOf(row),
+    project: projectOf(row),
+    worktree: surroundings.worktree ?? null,
+    where: null,
+    cwd: surroundings.cwd ?? null,
+    state: shown.state,
+    reason: shown.reason,
+    since: new Date(shown.since).toISOString(),
+    resetsAt: isoOf(resetOf(row)),
+    needsAttention: from !== null && from <= now && !context.looking,
+    unread: isUnread(row, rules),
+    seen: marks.seenAt !== undefined,
+    inferred: shown.inferred,
+    headless: isHeadless(row),
+    parent: context.parent,
+    snoozedUntil: isoOf(marks.snoozedUntil),
+    muted: isMuted(row, rules.rules),
+    pinned: marks.pin !== undefined,
+    host: row.host,
+    pid: row.process?.pid ?? null,
+    branch: surroundings.branch ?? null,
+    caption,
+    request: requestWords({ ...shown, caption }),
+    contextPercent: details.contextPercent ?? null,
+    costUsd: details.costUsd === undefined ? null : rounded(details.costUsd),
+    changes: surroundings.changes ?? null,
+    queued: details.queued ?? null,
+    collisions: context.collisions,
+    title: text.title ?? null,
+    requestText: asked?.text ?? null,
+    lastReply: shown.state === "blocked" ? null : (text.reply?.text ?? null),
+  };
 }
 
-const folderNames = new WeakMap<Surroundings, string>();
-
-export function projectOf(row: Row): string {
-  const folder = folderNames.getOrInsertComputed(row.surroundings, ({ cwd = "" }) =>
-    plain(cwd.split(/[\\/]/).findLast(Boolean) ?? cwd),
-  );
-  return folder || row.surroundings.name || agentOf(row);
+function rounded(usd: number): number {
+  return Number(usd.toFixed(6));
 }
 
-function captionOf(row: Row): string | null {
-  const evidence = shownOf(row)?.evidence;
-  if (!evidence || !isMidTurn(row.shown.state)) return null;
-  const request = row.shown.state === "blocked" ? mainRequest(evidence.requests) : undefined;
-  return request?.caption ?? evidence.tools.at(-1)?.caption ?? null;
+function isoOf(time: number | null | undefined): string | null {
+  return time ? new Date(time).toISOString() : null;
 }

@@ -1,33 +1,41 @@
-import { isUnread, STATES } from "./session.ts";
+import { STATES } from "./session.ts";
 import type { View } from "./view.ts";
 
-/**
- * Where a walk with `next` and `previous` stands. It holds a place in the order, since a visit
- * takes a session out of the list.
- */
-export interface Cursor {
-  view: View;
-  at: number;
+/** After a rest this long, `next` begins again with the longest wait. */
+const REST_MS = 30_000;
+
+/** A walk with `next` and `previous`, over the sessions that count and then the unread ones. */
+export class Walk {
+  /** A view, not a session: a visit takes a session out of the list, and its place has to stay. */
+  private last: { view: View; at: number } | null = null;
+  private readonly visited = new Set<string>();
+
+  /** The session to go to, which is then taken as visited. */
+  step(views: readonly View[], direction: 1 | -1, now: number): View | undefined {
+    const goesOn = this.last !== null && Math.abs(now - this.last.at) < REST_MS;
+    if (!goesOn) this.visited.clear();
+    const from = goesOn ? this.last?.view : undefined;
+    const stops = views.filter(({ session }) => session.needsAttention || session.unread);
+    stops.sort((a, b) => direction * compare(a, b));
+    const isOverdue = (stop: View): boolean =>
+      direction === 1 && stop.session.needsAttention && !this.visited.has(visitOf(stop));
+    const isAhead = (stop: View): boolean => !!from && direction * compare(stop, from) > 0;
+    const view = stops.find(isOverdue) ?? stops.find(isAhead) ?? stops[0];
+    if (!view) return undefined;
+    this.last = { view, at: now };
+    this.visited.add(visitOf(view));
+    return view;
+  }
 }
 
-/** After a rest this long, `next` begins again with the longest wait. */
-const WALK_MS = 30_000;
-
-/** The session after or before the cursor, among those that need attention or are unread. */
-export function stepFrom(
-  cursor: Cursor | null,
-  views: readonly View[],
-  direction: 1 | -1,
-  now: number,
-): View | undefined {
-  const stops = views.filter(({ session }) => session.needsAttention || isUnread(session));
-  stops.sort((a, b) => direction * compare(a, b));
-  const from = cursor && now - cursor.at < WALK_MS ? cursor.view : null;
-  return (from && stops.find((stop) => direction * compare(stop, from) > 0)) || stops[0];
+/** A session that waits anew is to be visited anew. */
+function visitOf({ session, since }: View): string {
+  return `${session.id} ${since}`;
 }
 
 function compare(a: View, b: View): number {
   return (
+    Number(a.session.unread) - Number(b.session.unread) ||
     STATES.indexOf(a.session.state) - STATES.indexOf(b.session.state) ||
     a.since - b.since ||
     a.session.number - b.session.number

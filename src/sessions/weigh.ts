@@ -56,6 +56,8 @@ function changesBy(
       const { kind: _, ifOpen, ...end } = fact;
       return ifOpen && !isTurnOpen(evidence) ? {} : ended(evidence, { ...end, ...stamp });
     }
+    case "replied":
+      return replied(evidence, fact, stamp.at);
     case "asked": {
       const { kind: _, ...ask } = fact;
       return asked(evidence, { ...ask, ...stamp });
@@ -92,14 +94,19 @@ function prompted(evidence: Evidence, stamp: Stamp): Changes {
     at,
     (open) => !open.actor && (!open.paired || !!open.outlivesTurn),
   );
-  return { ...worked(evidence, stamp), promptedAt, requests };
+  const reply = evidence.reply && evidence.reply.at > at ? evidence.reply : null;
+  return { ...worked(evidence, stamp), promptedAt, requests, reply };
 }
 
-function worked({ work, end, earlierEnd, promptedAt }: Evidence, stamp: Stamp): Changes {
+function worked(evidence: Evidence, stamp: Stamp): Changes {
+  const { work, end, earlierEnd, promptedAt, reply } = evidence;
   // A late sign of work must not reopen a turn that has ended since.
   const latest = end ?? work;
   if (latest && stamp.at < latest.at) return {};
+  // Work that reopens a turn a moment after its reply is another source's account of that reply.
+  const isPastReply = end && reply && stamp.at - reply.at > SAME_ANSWER_MS;
   return {
+    reply: isPastReply ? null : reply,
     work: stamp,
     end: null,
     earlierEnd: end ?? earlierEnd,
@@ -116,6 +123,8 @@ function toolStarted(evidence: Evidence, tool: FactOf<"tool-started">, stamp: St
     open.actor === actor && !open.paired && stamp.at - open.at > SAME_ANSWER_MS;
   return {
     ...(actor ? {} : worked(evidence, stamp)),
+    // Words that lead up to a tool are not the end of the reply.
+    ...(!actor && stamp.at >= (evidence.reply?.at ?? 0) ? { reply: null } : {}),
     tools: put(evidence.tools, { id, caption }),
     requests: closing(evidence, stamp.at, hasMovedOn),
   };
@@ -134,10 +143,13 @@ function toolEnded(evidence: Evidence, { id, actor }: FactOf<"tool-ended">, stam
   };
 }
 
-function ended(evidence: Evidence, end: End): Changes {
+function ended(evidence: Evidence, told: End): Changes {
   // Work since then shows that this was an earlier turn's end, or that the turn went on.
-  if (end.at < (evidence.work?.at ?? 0)) return {};
-  if (evidence.end && !overrules(end, evidence.end)) return {};
+  if (told.at < (evidence.work?.at ?? 0)) return {};
+  // Only one of a turn's accounts may know when its limit is lifted.
+  const resetsAt = told.resetsAt ?? evidence.end?.resetsAt;
+  if (evidence.end && !overrules(told, evidence.end)) return { end: { ...evidence.end, resetsAt } };
+  const end = { ...told, resetsAt };
   // An inference may be wrong, so it discards nothing.
   if (end.certainty === "inferred") return { end };
   // A subagent's request can outlive its parent's turn, unless the user has stopped everything.
@@ -155,6 +167,15 @@ function overrules(end: End, known: End): boolean {
 function weightOf({ source, certainty }: End): number {
   if (certainty === "inferred") return 0;
   return source === "transcript" ? 2 : 1;
+}
+
+function replied(
+  { reply, promptedAt }: Evidence,
+  { asks }: FactOf<"replied">,
+  at: number,
+): Changes {
+  const isOutdated = at < Math.max(reply?.at ?? 0, promptedAt ?? 0);
+  return isOutdated ? {} : { reply: { at, asks } };
 }
 
 function asked(evidence: Evidence, request: Request): Changes {

@@ -1,4 +1,4 @@
-import type { Session } from "./session.ts";
+import type { AgentLimit, Session, Snapshot } from "./session.ts";
 
 const REQUESTS: Record<string, string> = {
   permission: "needs permission",
@@ -8,17 +8,33 @@ const REQUESTS: Record<string, string> = {
   dialog: "needs a choice",
 };
 
+/** The verbs that captions begin with, as a request puts them. */
+const VERBS = new Map([
+  ["running", "run"],
+  ["editing", "edit"],
+  ["reading", "read"],
+  ["using", "use"],
+  ["browsing", "browse"],
+  ["searching", "search"],
+]);
+
 /** The state as the rest of a sentence that begins with the agent's name. */
-export function stateWords({ state, reason }: Pick<Session, "state" | "reason">): string {
+export function stateWords(
+  session: Pick<Session, "state" | "reason"> & Partial<Pick<Session, "unread">>,
+): string {
+  const { state, reason } = session;
+  if (state === "background" && session.unread && !reason) return "finished, a command runs on";
   switch (state) {
     case "blocked":
       return REQUESTS[reason ?? ""] ?? "needs you";
     case "errored":
       return reason ? `failed (${reason.replaceAll("_", " ")})` : "failed";
     case "done":
-      return "finished";
+      return reason === "question" ? "asks a question" : "finished";
     case "background":
-      return "busy in the background";
+      return reason === "question" ? "asks a question" : "busy in the background";
+    case "interrupted":
+      return reason === "suspended" ? reason : state;
     case "unknown":
       return "not reporting";
     default:
@@ -30,13 +46,84 @@ export function attentionWords(count: number): string {
   return count === 1 ? "1 agent needs attention" : `${count || "No"} agents need attention`;
 }
 
-/** "214 shop (main)", with "@host" behind the name of a remote session. */
-export function placeWords({ number, name, host, branch }: Session): string {
-  const place = `${String(number).padStart(3, "0")} ${name}${host ? `@${host}` : ""}`;
-  return branch ? `${place} (${branch})` : place;
+/** "2 need you · 5 finished". */
+export function headerWords({ attention, unread }: Pick<Snapshot, "attention" | "unread">): string {
+  if (unread === 0) return attentionWords(attention);
+  if (attention === 0) return `${unread} finished`;
+  return `${attention} ${attention === 1 ? "needs" : "need"} you · ${unread} finished`;
 }
 
-/** A length of time in its largest whole units: 40s, 4m, 2h 5m, 3d. */
+/** "wants to run git push", for a block that asks leave to do what its caption says. */
+export function requestWords({
+  state,
+  reason,
+  caption,
+}: Pick<Session, "state" | "reason" | "caption">): string | null {
+  const asksLeave = state === "blocked" && (reason === "permission" || reason === null);
+  const [doing = "", ...what] = caption?.split(" ") ?? [];
+  const verb = VERBS.get(doing);
+  return asksLeave && verb ? ["wants to", verb, ...what].join(" ") : null;
+}
+
+/** What it wants to do, or else what it is doing. */
+export function activityWords({ request, caption }: Session): string | null {
+  return request ?? caption;
+}
+
+/** "can go on in 2h 5m", for a session that a rate limit has stopped. */
+export function resetWords({ resetsAt }: Session, now: number): string | null {
+  if (resetsAt === null) return null;
+  return Date.parse(resetsAt) > now ? `can go on in ${minutesUntil(resetsAt, now)}` : "can go on";
+}
+
+/** "AGENT: 37% of 5h used, resets in 2h 5m". */
+export function limitWords(limit: AgentLimit, now: number): string {
+  const { agentLabel, usedPercent, windowMinutes, resetsAt } = limit;
+  const window = windowMinutes ? ` of ${spanWords(windowMinutes * 60_000)}` : "";
+  const reset = resetsAt ? `, resets in ${minutesUntil(resetsAt, now)}` : "";
+  return `${agentLabel}: ${Math.round(usedPercent)}%${window} used${reset}`;
+}
+
+/** The time that is left, rounded up to a minute. */
+export function minutesUntil(time: string, now: number): string {
+  return spanWords(Math.max(1, Math.ceil((Date.parse(time) - now) / 60_000)) * 60_000);
+}
+
+/** Its name. One that is only a worktree's folder has the repository in front: "shop/cart". */
+export function displayName({ name, project, worktree }: Session): string {
+  if (name !== worktree) return name;
+  // A worktree beside its repository is often named after it, as in "shop-cart".
+  const own = name.startsWith(project) ? name.slice(project.length).match(/^[-_.](.+)/)?.[1] : null;
+  return `${project}/${own ?? name}`;
+}
+
+/**
+ * "214 shop (main)", with "@host" behind the name of a remote session. With `most`, each foreign
+ * part is cut, so that a long one hides no other.
+ */
+export function placeWords(session: Session, most?: { name: number; other: number }): string {
+  const { number, host, branch, where } = session;
+  const name = displayName(session);
+  const cut = (part: string): string => (most ? plain(part, most.other) : part);
+  return [
+    `${String(number).padStart(3, "0")} ${most ? plain(name, most.name) : name}`,
+    host && `@${cut(host)}`,
+    branch && !repeatsWorktree(session) && ` (${cut(branch)})`,
+    where && ` in ${cut(where)}`,
+  ]
+    .filter(Boolean)
+    .join("");
+}
+
+/** Tools name a worktree's folder and its branch alike, as in "cart" and "worktree-cart". */
+function repeatsWorktree(session: Session): boolean {
+  const { name, project, worktree, branch } = session;
+  if (name !== worktree || !branch) return false;
+  const own = displayName(session).slice(project.length + 1);
+  return [name, own].some((each) => `-${branch.replaceAll("/", "-")}`.endsWith(`-${each}`));
+}
+
+/** A length of time in its largest whole units: 40s, 4m, 2h 5m, 1d 23h. */
 export function spanWords(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);
@@ -44,7 +131,8 @@ export function spanWords(ms: number): string {
   if (minutes < 1) return `${seconds}s`;
   if (hours < 1) return `${minutes}m`;
   if (hours < 24) return minutes % 60 ? `${hours}h ${minutes % 60}m` : `${hours}h`;
-  return `${Math.floor(hours / 24)}d`;
+  const days = Math.floor(hours / 24);
+  return hours % 24 ? `${days}d ${hours % 24}h` : `${days}d`;
 }
 
 /** Foreign text as one short line, free of control characters and direction overrides. */

@@ -2,7 +2,7 @@
 // that is not named here is kept as it is.
 import * as z from "zod/mini";
 import type { Evidence } from "../sessions/evidence.ts";
-import type { Row } from "../sessions/row.ts";
+import type { Row, Shown } from "../sessions/row.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
 import { OUTCOMES, SOURCES } from "../sessions/signal.ts";
 
@@ -24,6 +24,7 @@ const end = z.looseObject({
   ...stamp,
   outcome: z.enum(OUTCOMES),
   cause: text,
+  resetsAt: z.optional(time),
   certainty: z.optional(z.enum(["tentative", "inferred"])),
 });
 
@@ -48,6 +49,7 @@ const evidence = z.looseObject({
   work: orNull(z.looseObject(stamp)),
   end: orNull(end),
   earlierEnd: orNull(end),
+  reply: orNull(z.object({ at: time, asks: flagOrOff })),
   requests: listOf(request),
   answeredAt: timeOrNever,
   tools: listOf(z.looseObject({ id: z.string(), caption: text })),
@@ -61,7 +63,14 @@ const evidence = z.looseObject({
   lost: flagOrOff,
 }) satisfies z.ZodMiniType<Evidence>;
 
+const limit = z.looseObject({
+  usedPercent: z.number(),
+  windowMinutes: orNull(z.number()),
+  resetsAt: orNull(time),
+});
+
 const details = z.looseObject({
+  limits: z.optional(z.array(limit)),
   contextPercent: z.nullish(z.number()),
   costUsd: z.optional(z.number()),
   queued: z.optional(z.number()),
@@ -85,10 +94,17 @@ const terminal = z.looseObject({
 const surroundings = z.looseObject({
   cwd: text,
   name: text,
+  typedName: z.nullish(z.string()),
+  windowName: z.nullish(z.string()),
+  pane: z.nullish(z.string()),
+  project: z.nullish(z.string()),
+  worktree: z.nullish(z.string()),
+  reopen: z.nullish(z.object({ command: z.array(z.string()), startsAgent: flagOrOff })),
   alias: text,
   headless: flag,
   terminal: z.optional(terminal),
   parent: z.optional(processId),
+  viewer: z.nullish(processId),
   branch: z.nullish(z.string()),
   changes: z.nullish(z.number()),
 });
@@ -100,6 +116,8 @@ const shown = z.looseObject({
   inferred: flagOrOff,
   tracked: flagOrOff,
   confirmed: flagOrOff,
+  finished: z.optional(z.boolean()),
+  request: text,
   rule: z._default(z.string(), ""),
   conversation: orNull(z.string()),
 });
@@ -109,6 +127,9 @@ const marks = z.looseObject({
   muted: flag,
   pin: z.optional(z.number()),
   seenAt: z.optional(time),
+  attended: flag,
+  keptUnread: flag,
+  snoozedBlock: flag,
   snoozedUntil: z.optional(time),
   snoozeEndedAt: z.optional(time),
 });
@@ -123,7 +144,14 @@ export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
   conversations: listOf(conversation),
   foundAt: timeOrNever,
   leftAt: z.optional(time),
+  suspendedAt: z.optional(time),
   death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff })),
-  shown: z.prefault(shown, {}),
+  shown: z.pipe(z.prefault(shown, {}), z.transform(withFinished)),
   marks: z.prefault(marks, {}),
 });
+
+/** The first format did not say whether a state is a finish. */
+function withFinished(stored: z.output<typeof shown>): Shown {
+  const { state, finished = state === "done" || state === "background" } = stored;
+  return { ...stored, finished };
+}

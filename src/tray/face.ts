@@ -1,5 +1,5 @@
 import { summaryOf } from "../sessions/labels.ts";
-import { isUnread, type Session } from "../sessions/session.ts";
+import type { Session } from "../sessions/session.ts";
 import { attentionWords } from "../sessions/words.ts";
 import type { TrayView } from "./view.ts";
 
@@ -36,6 +36,6 @@ function quietIcon(sessions: Session[]): IconName {
   const base = sessions.some(({ state }) => state === "working" || state === "background")
     ? "working"
     : "idle";
-  const done = sessions.some(isUnread);
+  const done = sessions.some(({ unread }) => unread);
   return done ? `${base}-done` : base;
 }

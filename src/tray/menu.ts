@@ -1,6 +1,6 @@
 import { SWITCHES, type Switch } from "../config/schema.ts";
 import { detailsOf, dollars, dotted, nameOf, rowOf, timeLeft } from "../sessions/labels.ts";
-import { isFolded, isUnread, type Session, type SessionAction } from "../sessions/session.ts";
+import { isFolded, type Session, type SessionAction } from "../sessions/session.ts";
 import { attentionWords, spanWords } from "../sessions/words.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
@@ -41,7 +41,7 @@ export function menuOf(view: TrayView, now: number): Entry[] {
   const { attention, sessions, costUsd, paused, pausedUntil } = view.snapshot;
   const listed = sessions.filter((session) => !isFolded(session));
   const folded = sessions.filter(isFolded);
-  const nowhereToGo = !listed.some((session) => session.needsAttention || isUnread(session));
+  const nowhereToGo = !listed.some((session) => session.needsAttention || session.unread);
   // By number, so that the list stands still while states change.
   const managed = [...listed, ...folded]
     .slice(0, ROWS.managed)
@@ -93,7 +93,7 @@ function row(session: Session, now: number): Entry {
 function dotOf(session: Session): Dot {
   const { needsAttention, state } = session;
   if (needsAttention) return "attention";
-  if (isUnread(session)) return "done";
+  if (session.unread) return "done";
   return state === "working" || state === "background" ? "working" : "quiet";
 }
 

@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, it } from "vitest";
 import { STATES } from "../../src/sessions/session.ts";
-import { stepFrom } from "../../src/sessions/walk.ts";
+import { Walk } from "../../src/sessions/walk.ts";
 import { claudeIn } from "../support/claude.ts";
 import { TestWorld } from "../support/world.ts";
 
@@ -18,9 +18,9 @@ const names = () => world.rows.map(({ name }) => name);
 describe("what counts", () => {
   it("lists the ten states in order, and counts the first four", async () => {
     for (const state of STATES.toReversed()) report(state, state);
-    expect(world.rows.map(({ state }) => state)).toEqual(STATES);
     expect(world.snapshot.attention).toBe(3);
     await world.pass(30_000);
+    expect(world.rows.map(({ state }) => state)).toEqual(STATES);
     expect(world.rows.filter((row) => row.needsAttention).map(({ state }) => state)).toEqual(
       STATES.slice(0, 4),
     );
@@ -37,7 +37,7 @@ describe("what counts", () => {
   });
 
   it("counts a block until it is answered, seen or not", () => {
-    world.act("dismiss", report("a", "blocked"));
+    world.act("seen", report("a", "blocked"));
     expect(world.row).toMatchObject({ seen: true, needsAttention: true, state: "blocked" });
   });
 
@@ -101,9 +101,9 @@ describe("a snooze", () => {
     expect(world.row).toMatchObject({ needsAttention: true, snoozedUntil: null });
   });
 
-  it("outlasts the requests of its turn, and ends with a new turn", () => {
-    world.act("snooze", report("a", "blocked"));
-    for (const state of ["working", "blocked", "done"])
+  it("of a working session outlasts the requests of its turn, and ends with a new turn", () => {
+    world.act("snooze", report("a", "working"));
+    for (const state of ["blocked", "working", "done"])
       expect(report("a", state).snoozedUntil).not.toBeNull();
     expect(report("a", "working").snoozedUntil).toBeNull();
   });
@@ -117,7 +117,7 @@ describe("a snooze", () => {
 });
 
 describe("the order", () => {
-  it("puts the longest wait first, and the snoozed, the muted and old ends last", async () => {
+  it("puts the longest wait first, the unread next, and the snoozed and muted last", async () => {
     report("old", "done");
     await world.pass(31 * 60_000);
     for (const [name, state] of Object.entries({
@@ -132,7 +132,7 @@ describe("the order", () => {
         world.act(name === "muted" ? "mute" : "snooze", row);
       await world.pass(1000);
     }
-    expect(names()).toEqual(["first", "second", "busy", "snoozed", "muted", "old"]);
+    expect(names()).toEqual(["first", "second", "old", "busy", "snoozed", "muted"]);
   });
 
   it("keeps pinned sessions on top, as they were pinned", async () => {
@@ -156,13 +156,12 @@ describe("the order", () => {
       report(name, state);
       await world.pass(1000);
     }
-    let cursor = null;
+    const walk = new Walk();
+    let last;
     const step = (direction) => {
-      const others = world.engine
-        .views()
-        .filter(({ session }) => session.id !== cursor?.view.session.id);
-      cursor = { view: stepFrom(cursor, others, direction, world.now), at: world.now };
-      return cursor.view.session.name;
+      const others = world.engine.views().filter(({ session }) => session.name !== last);
+      last = walk.step(others, direction, world.now).session.name;
+      return last;
     };
     expect([1, 1, 1, 1, 1, -1, -1].map(step)).toEqual([
       "a",
@@ -190,9 +189,9 @@ describe("rows", () => {
     world.observe();
     const numbers = world.rows.map(({ number }) => number);
     expect([new Set(numbers).size, Math.max(...numbers)]).toEqual([1000, 999]);
-    expect(() => report("more", "blocked")).toThrow("at most 1000 sessions");
+    expect(() => report("more", "working")).toThrow("at most 1000 sessions");
     report("s1", "exited");
-    expect(report("more", "blocked").state).toBe("blocked");
+    expect(report("more", "working").state).toBe("working");
   });
 
   it("keeps id and number when a session is bound to its process later", async () => {

@@ -1,5 +1,5 @@
 import { summaryOf } from "../../sessions/labels.ts";
-import { isUnread, type Session } from "../../sessions/session.ts";
+import type { Session } from "../../sessions/session.ts";
 import { plain, stateWords } from "../../sessions/words.ts";
 import { act } from "./api.ts";
 import { element, find, setText } from "./dom.ts";
@@ -71,7 +71,7 @@ export class Card {
     this.button("focus").hidden = state === "exited";
     this.button("snooze").hidden = !needsAttention && !snoozedUntil;
     // A block counts until it is answered, so there is nothing to dismiss.
-    this.button("dismiss").hidden = state === "blocked" || !(needsAttention || isUnread(session));
+    this.button("dismiss").hidden = state === "blocked" || !(needsAttention || session.unread);
     this.button("mute").ariaPressed = String(session.muted);
     this.button("pin").ariaPressed = String(session.pinned);
     if (focused instanceof HTMLElement && focused.hidden && root.contains(focused))

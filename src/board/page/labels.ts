@@ -1,5 +1,5 @@
 import { dollars, dotted } from "../../sessions/labels.ts";
-import { isUnread, type Session, type Snapshot } from "../../sessions/session.ts";
+import type { Session, Snapshot } from "../../sessions/session.ts";
 import { plain, spanWords } from "../../sessions/words.ts";
 
 export interface Badge {
@@ -46,7 +46,7 @@ export function whereWords({ agentLabel, branch, host }: Session): string {
 export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapshot): string {
   const live = sessions.filter(({ state }) => state !== "exited");
   const working = live.filter(({ state }) => state === "working" || state === "background").length;
-  const finished = live.filter(isUnread).length;
+  const finished = live.filter(({ unread }) => unread).length;
   return dotted(
     `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
     working > 0 && `${working} working`,

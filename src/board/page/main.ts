@@ -1,4 +1,4 @@
-import { isUnread, type Snapshot } from "../../sessions/session.ts";
+import type { Snapshot } from "../../sessions/session.ts";
 import { attentionWords } from "../../sessions/words.ts";
 import { act, follow, type Link, redeem } from "./api.ts";
 import { find, setText } from "./dom.ts";
@@ -57,7 +57,7 @@ function show(snapshot: Snapshot): void {
   setText(find("#summary"), summaryWords(snapshot));
   setText(find("#pause"), paused ? "Resume notifications" : "Pause notifications");
   find("#reset").hidden = !sessions.some(({ pinned }) => pinned);
-  find("#next").hidden = attention === 0 && !sessions.some(isUnread);
+  find("#next").hidden = attention === 0 && !sessions.some(({ unread }) => unread);
   showSessions(sessions);
   void refreshHistory(sessions);
   if (toRename) cards.get(toRename)?.startRenaming();
