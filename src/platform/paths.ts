@@ -3,11 +3,15 @@ import { join, resolve } from "node:path";
 import { platform } from "./current.ts";
 import type { Env } from "./platform.ts";
 
+export const SOCKET_FILE = "hook.sock";
+
 export interface Paths {
   /** The private folder of everything but the settings. */
   home: string;
   config: string;
   endpoint: string;
+  /** Where the hook and the plugins reach the watcher. Unlike a port, nobody else can take it. */
+  socket: string;
   database: string;
   log: string;
   /** The agents' folders that `install` has used. */
@@ -28,6 +32,7 @@ export function beckonPaths(env: Env = process.env): Paths {
     home,
     config: join(settings, "config.json"),
     endpoint: join(home, "endpoint.json"),
+    socket: join(home, SOCKET_FILE),
     database: join(home, "beckon.db"),
     log: join(home, "beckon.log"),
     profiles: join(home, "profiles.json"),
