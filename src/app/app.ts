@@ -91,7 +91,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   const last = await readEndpoint(paths.endpoint);
   watcher.start();
-  const server = serve(service, last, log);
+  const server = serve(service, last, paths.socket, log);
   const advertise = (pid: number): void =>
     writePrivate(paths.endpoint, endpointText({ ...server, pid }));
   await service.reloadRemotes();

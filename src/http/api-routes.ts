@@ -6,7 +6,7 @@ import { summarize } from "../stats/summary.ts";
 import { timeline } from "../stats/timeline.ts";
 import { checked, readBody } from "./body.ts";
 import { eventStreams } from "./events.ts";
-import { ownerOnly, ownerOrBoard, type Routes } from "./guard.ts";
+import { ownerOnly, ownerOrBoard, type Routes, unhurried } from "./guard.ts";
 import { Refusal, type Service } from "./service.ts";
 
 const text = z.string({ error: "expected text" });
@@ -28,18 +28,25 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   const snapshotAfter = async (work: Promise<unknown>): Promise<Response> =>
     Response.json(await work.then(() => service.snapshot()));
 
+  const openStream = eventStreams(service);
+
+  routes.get("/v1/ping", ownerOrBoard, () => new Response(null, { status: 204 }));
   routes.get("/v1/sessions", ownerOrBoard, () => Response.json(service.snapshot()));
-  routes.get("/v1/events", ownerOrBoard, eventStreams(service));
+  routes.get("/v1/events", ownerOrBoard, unhurried, ({ req }) => openStream(req.raw));
   routes.get("/v1/sessions/:id/explain", ownerOnly, ({ req }) =>
     Response.json(service.explain(req.param("id"))),
   );
-  routes.post("/v1/sessions/:id/:action", ownerOrBoard, async ({ req }) => {
+  routes.post("/v1/sessions/:id/:action", ownerOrBoard, unhurried, async ({ req }) => {
     const { id, action } = req.param();
     if (action === "focus") return Response.json(await service.focus(id));
     return Response.json({ session: await service.act(id, await actionOf(action, req.raw)) });
   });
-  routes.post("/v1/next", ownerOrBoard, async () => Response.json(await service.step(1)));
-  routes.post("/v1/previous", ownerOrBoard, async () => Response.json(await service.step(-1)));
+  routes.post("/v1/next", ownerOrBoard, unhurried, async () =>
+    Response.json(await service.step(1)),
+  );
+  routes.post("/v1/previous", ownerOrBoard, unhurried, async () =>
+    Response.json(await service.step(-1)),
+  );
   routes.post("/v1/order", ownerOrBoard, async ({ req }) => {
     const { ids } = await readBody(
       req.raw,
@@ -61,12 +68,12 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.post("/v1/launches", ownerOnly, async ({ req }) =>
     snapshotAfter(service.launch(await readBody(req.raw, launch))),
   );
-  routes.get("/v1/stats", ownerOrBoard, async ({ req }) => {
+  routes.get("/v1/stats", ownerOrBoard, unhurried, async ({ req }) => {
     const { since } = checked(req.query(), z.object({ since: z.prefault(duration, "7d") }));
     const now = Date.now();
     return Response.json(summarize(service.history(now - since), now - since, now));
   });
-  routes.get("/v1/timeline", ownerOrBoard, async ({ req }) => {
+  routes.get("/v1/timeline", ownerOrBoard, unhurried, async ({ req }) => {
     const { from } = checked(
       req.query(),
       z.object({

@@ -12,9 +12,22 @@ export function addBoardRoutes(routes: Routes, access: BoardAccess, boardUrl: ()
   routes.post("/v1/board", ownerOnly, () => Response.json({ url: boardUrl() }));
   routes.post("/board/key", async ({ req }) => {
     const { code } = await readBody(req.raw, z.object({ code: text }));
-    const key = access.exchange(code);
-    if (!key) throw new Refusal(401, "the code is used up or too old: run `beckon open` again");
-    return Response.json({ key });
+    const admission = access.exchange(code);
+    if (!admission)
+      throw new Refusal(401, "the code is used up or too old: run `beckon open` again");
+    return Response.json(admission);
+  });
+  routes.get("/board/challenge", () => Response.json({ challenge: access.challenge }));
+  routes.post("/board/return", async ({ req }) => {
+    const { pass, proof } = await readBody(req.raw, z.object({ pass: text, proof: text }));
+    const admission = access.readmit(pass, proof, `http://${req.header("host")}`);
+    if (!admission) throw new Refusal(401, "the pass is wrong or too old: run `beckon open` again");
+    return Response.json(admission);
+  });
+  // `start` prints this address, so people open it. The page then tells them how to get in.
+  routes.get("/", (context, next) => {
+    const fromBrowser = context.req.header("accept")?.includes("text/html");
+    return fromBrowser ? context.redirect("/board") : next();
   });
   routes.get("/board/*", async ({ req }) => {
     const asset = await boardAsset(req.path.slice("/board/".length) || "index.html");

@@ -1,5 +1,7 @@
 import type * as z from "zod/mini";
 import { decodeText, parseJson } from "../system/encoding.ts";
+import { holdsTooManyValues, MOST_JSON_VALUES } from "../system/json-size.ts";
+import { readBytes } from "./body-bytes.ts";
 import { Refusal } from "./service.ts";
 
 const MOST_BODY_BYTES = 16 << 20;
@@ -13,6 +15,8 @@ export async function readObject(
   const text = decodeText(await readBytes(request, most));
   if (optional && text.trim() === "") return {};
   const value = parseJson(text);
+  if (value === undefined && holdsTooManyValues(text))
+    throw new Refusal(413, `the body holds more than ${MOST_JSON_VALUES} values`);
   // The parser's own message would quote the body.
   if (value === undefined) throw new Refusal(400, "the body is not valid JSON");
   if (typeof value !== "object" || value === null || Array.isArray(value))
@@ -33,28 +37,4 @@ export function checked<T>(value: unknown, schema: z.ZodMiniType<T>): T {
       : `${issue.path.join(".")}: ${issue.message}`,
   );
   throw new Refusal(400, issues.join("; "));
-}
-
-async function readBytes(request: Request, most: number): Promise<Uint8Array> {
-  const tooLarge = (): Refusal =>
-    new Refusal(
-      413,
-      `the body is larger than ${most >= 1 << 20 ? `${most >> 20} MB` : `${most >> 10} KB`}`,
-    );
-  const stated = request.headers.get("content-length");
-  if (Number(stated) > most) throw tooLarge();
-  if (stated !== null || !request.body) return request.bytes();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of request.body) {
-      size += chunk.length;
-      if (size > most) break;
-      chunks.push(chunk);
-    }
-  } catch {
-    // An agent that never closes the hook's input makes curl give up after a body that is whole.
-  }
-  if (size > most) throw tooLarge();
-  return Buffer.concat(chunks);
 }

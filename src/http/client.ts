@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
 import { type Endpoint, readEndpoint } from "./endpoint.ts";
@@ -53,7 +54,10 @@ export async function request(
 ): Promise<Response> {
   const endpoint = await liveEndpoint();
   if (!endpoint) throw new NotRunning();
+  // After a kill, the pid can be another program's and the port another user's. The socket cannot.
+  const { socket } = beckonPaths();
   const response = await fetch(endpoint.url + path, {
+    ...(existsSync(socket) ? { unix: socket } : {}),
     method,
     headers: { ...headers, authorization: `Bearer ${endpoint.token}` },
     body: body === undefined ? null : JSON.stringify(body),

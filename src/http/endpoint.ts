@@ -6,6 +6,8 @@ export interface Endpoint {
   token: string;
   /** 0 after a clean stop: the file stays, since the token and the port outlive restarts. */
   pid: number;
+  /** Plugins and hooks prefer it to the port. */
+  socket?: string | undefined;
 }
 
 export async function readEndpoint(path: string): Promise<Endpoint | null> {
@@ -20,8 +22,8 @@ export async function readEndpoint(path: string): Promise<Endpoint | null> {
  * One line, with the keys in this order and no spaces: the hook script takes it apart without a
  * JSON parser.
  */
-export function endpointText({ url, token, pid }: Endpoint): string {
-  return `${JSON.stringify({ url, token, pid })}\n`;
+export function endpointText({ url, token, pid, socket }: Endpoint): string {
+  return `${JSON.stringify({ url, token, pid, socket })}\n`;
 }
 
 function isLoopbackUrl(url: unknown): url is string {

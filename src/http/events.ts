@@ -2,12 +2,15 @@ import type { Snapshot } from "../sessions/session.ts";
 import { Refusal, type Service } from "./service.ts";
 
 const MOST_READERS = 100;
+const HEADERS = { "content-type": "text/event-stream", "cache-control": "no-store" };
 
 /**
  * Returns what opens one stream of server-sent events. A reader that stalls is owed the latest
  * snapshot, and no more.
  */
-export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): () => Response {
+export function eventStreams(
+  service: Pick<Service, "snapshot" | "subscribe">,
+): (request: Request) => Response {
   const encoded = new WeakMap<Snapshot, Uint8Array>();
   let readers = 0;
 
@@ -17,7 +20,9 @@ export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): 
     return bytes;
   }
 
-  return () => {
+  return (request) => {
+    // Nobody would read or cancel the stream of a HEAD request.
+    if (request.method === "HEAD") return new Response(null, { headers: HEADERS });
     if (readers >= MOST_READERS)
       throw new Refusal(429, `at most ${MOST_READERS} event streams can be open`);
     readers++;
@@ -41,7 +46,6 @@ export function eventStreams(service: Pick<Service, "snapshot" | "subscribe">): 
         unsubscribe();
       },
     };
-    const headers = { "content-type": "text/event-stream", "cache-control": "no-store" };
-    return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers });
+    return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers: HEADERS });
   };
 }

@@ -1,10 +1,12 @@
 import type { Hono, MiddlewareHandler } from "hono";
 import { sameSecret } from "../system/secrets.ts";
+import type { Listener } from "./listen.ts";
 import { Refusal } from "./service.ts";
 
 export type Caller = { is: "owner" | "board" | "stranger" } | { is: "remote"; host: string };
 
 interface Identified {
+  Bindings: Listener;
   Variables: { caller: Caller };
 }
 export type Routes = Hono<Identified>;
@@ -20,6 +22,12 @@ export const ownerOnly: MiddlewareHandler<Identified> = allow("owner");
 export const ownerOrBoard: MiddlewareHandler<Identified> = allow("owner", "board");
 export const ownerOrRemote: MiddlewareHandler<Identified> = allow("owner", "remote");
 
+/** Keeps the connection open past the idle limit, for a route that may be silent for long. */
+export const unhurried: MiddlewareHandler<Identified> = (context, next) => {
+  context.env.timeout(context.req.raw, 0);
+  return next();
+};
+
 /** Finds out who is calling, and refuses what a foreign web page has sent. */
 export function identify(keys: Keys): MiddlewareHandler<Identified> {
   const isOwn = (authority: string): boolean =>
@@ -31,9 +39,9 @@ export function identify(keys: Keys): MiddlewareHandler<Identified> {
     const caller = callerWith(token, keys);
     // A foreign page can make its own name point to this machine, so the name is checked.
     const authority = headers.get("host") ?? "";
-    // A tunnel ends in a Unix socket, which has no port.
-    const throughTunnel = caller.is === "remote" && authority === "localhost";
-    if (!isOwn(authority) && !throughTunnel)
+    // A Unix socket has no port: Beckon's own, or the one that a tunnel begins with.
+    const throughSocket = caller.is === "remote" || context.env.port === undefined;
+    if (!isOwn(authority) && !(throughSocket && authority === "localhost"))
       throw new Refusal(403, "the Host header names another server");
     const origin = headers.get("origin");
     const fromOwnPage = origin?.startsWith("http://") && isOwn(origin.slice("http://".length));

@@ -1,32 +1,42 @@
 import { Hono } from "hono";
 import { BadPayload } from "../agents/agent.ts";
 import { boardAccess } from "../board/access.ts";
+import { platform } from "../platform/current.ts";
 import { TooManySessions } from "../sessions/roster.ts";
-import { codeOf, Failure, messageOf, stackOf } from "../system/errors.ts";
+import { Failure, messageOf, stackOf } from "../system/errors.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { addBoardRoutes } from "./board-routes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
 import { addHookRoutes } from "./hook-routes.ts";
+import { listenOnPort, listenOnSocket } from "./listen.ts";
 import { Refusal, type Service } from "./service.ts";
 
 export interface Server {
   url: string;
   port: number;
   token: string;
+  /** The socket that it listens on too, where every program can reach it by its whole path. */
+  socket?: string | undefined;
   /** An address of the board that works once. */
   boardUrl(): string;
   stop(): Promise<void>;
 }
 
-/** Listens on loopback, with the token and, if it is free, the port of the last run. */
-export function serve(service: Service, last: Endpoint | null, log: Log): Server {
+/** The limit of macOS, which is the lowest. */
+const LONGEST_SOCKET_PATH = 103;
+
+/**
+ * Listens on loopback, with the token and, if it is free, the port of the last run. Where the
+ * platform has Unix sockets, it also listens on `socket`.
+ */
+export function serve(service: Service, last: Endpoint | null, socket: string, log: Log): Server {
   const token =
     last && last.token.length >= 16
       ? last.token
       : crypto.getRandomValues(new Uint8Array(24)).toHex();
-  const board = boardAccess();
+  const board = boardAccess(token);
   const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
   const keys: Keys = {
     token,
@@ -45,35 +55,17 @@ export function serve(service: Service, last: Endpoint | null, log: Log): Server
   });
   routes.onError((error) => refusal(error, log));
 
-  const listen = (wanted: number): Bun.Server<undefined> =>
-    Bun.serve({
-      hostname: "127.0.0.1",
-      port: wanted,
-      reusePort: false,
-      development: false,
-      // Event streams are silent for hours.
-      idleTimeout: 0,
-      // Bun's own refusal has no body. The routes refuse much sooner, with the cause.
-      maxRequestBodySize: Number.MAX_SAFE_INTEGER,
-      fetch: routes.fetch,
-    });
-  const server = listenOn(listen, last ? Number(new URL(last.url).port) : 0);
+  const server = listenOnPort(last ? Number(new URL(last.url).port) : 0, routes.fetch);
   const port = server.port ?? 0;
   const url = `http://127.0.0.1:${port}`;
-  // The pause lets the answer to a request to stop get out.
-  return { url, port, token, boardUrl, stop: () => Bun.sleep(20).then(() => server.stop(true)) };
-}
-
-function listenOn<T>(listen: (port: number) => T, port: number): T {
-  try {
-    return listen(port);
-  } catch (error) {
-    if (port !== 0) return listenOn(listen, 0);
-    throw new Failure(
-      `Cannot listen on 127.0.0.1: ${codeOf(error) ?? messageOf(error)}`,
-      "Check that the loopback interface is up.",
-    );
+  const onSocket = platform.posix ? listenOnSocket(socket, routes.fetch, log) : null;
+  const reachable = onSocket && Buffer.byteLength(socket) <= LONGEST_SOCKET_PATH;
+  async function stop(): Promise<void> {
+    // The pause lets the answer to a request to stop get out.
+    await Bun.sleep(20);
+    await Promise.all([server.stop(true), onSocket?.stop(true)]);
   }
+  return { url, port, token, socket: reachable ? socket : undefined, boardUrl, stop };
 }
 
 function refusal(error: unknown, log: Log): Response {

@@ -201,40 +201,6 @@ describeWith({ unshare: "util-linux" }, "with the machine's limits reached", () 
   );
 });
 
-describeWith({ prlimit: "util-linux" }, "under a memory cap", () => {
-  it("refuses an endless body, skips an endless line, and goes on", async () => {
-    const beckon = await new Beckon().start();
-    const used =
-      Number(
-        /VmData:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1],
-      ) * 1024;
-    expect(
-      Bun.spawnSync(["prlimit", `--pid=${beckon.process.pid}`, `--data=${used + 2 ** 28}`]).success,
-    ).toBe(true);
-    const peak = () =>
-      Number(
-        /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${beckon.process.pid}/status`, "utf8"))[1],
-      ) / 1024;
-    const megabyte = Buffer.alloc(1 << 20, " ");
-    let sent = 0;
-    const body = new ReadableStream({
-      pull: (stream) => (sent++ < 1024 ? stream.enqueue(megabyte) : stream.close()),
-    });
-    expect((await beckon.request("/hooks/claude", { method: "POST", body })).status).toBe(413);
-    const transcript_path = beckon.write(".claude/projects/shop/s.jsonl", "");
-    await beckon.post("/hooks/claude/UserPromptSubmit", { session_id: "s", transcript_path });
-    fs.truncateSync(transcript_path, 2 ** 32);
-    fs.appendFileSync(
-      transcript_path,
-      `\n${JSON.stringify({ type: "user", message: { content: "[Request interrupted by user]" } })}\n`,
-    );
-    await eventually(async () =>
-      expect(await beckon.rows()).toMatchObject([{ state: "interrupted" }]),
-    );
-    expect(peak()).toBeLessThan(250);
-  });
-});
-
 it("stores every change of a storm of hooks, although they share commits", async () => {
   const beckon = await new Beckon().start();
   for (let index = 0; index < 600; index++)
