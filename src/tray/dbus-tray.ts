@@ -127,10 +127,10 @@ export function startDbusTray({
   menu.set(firstMenu, null);
   const stopFollowing = followService(PANEL_SERVICE, (current, running) => {
     clearTimeout(retry);
+    chooseFallback(running);
     bus = running ? current : null;
     if (bus) void register(bus);
     else onStatus(panelFault(current !== null));
-    chooseFallback(running);
   });
 
   return {

@@ -31,6 +31,7 @@ type Role = "main" | "fallback";
 const MENU_DELAY_MS = 250;
 /** The menu gives times in whole minutes. */
 const CLOCK_MS = 60_000;
+const STARTING: Status = { ok: true, detail: "starting" };
 const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another back end.";
 
 /**
@@ -40,7 +41,7 @@ const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another bac
 export function startTray({ backend: setting, home, log, onCommand }: TrayOptions): Tray {
   const kinds = backendsFor(setting);
   const running = new Map<Role, Backend>();
-  const statuses: { main: Status; fallback?: Status } = { main: { ok: true, detail: "starting" } };
+  const statuses: { main: Status; fallback?: Status } = { main: STARTING };
   const dock = platform.name === "linux" ? startDock() : null;
   const enqueue = newQueue();
   const timers: { menu?: Timer; clock?: Timer } = {};
@@ -58,6 +59,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
 
   function setStatus(role: Role, status: Status): void {
     statuses[role] = status;
+    if (statuses.fallback === STARTING) return;
     const { ok, detail, remedy } = health();
     const fault = ok ? "" : `${detail}. ${remedy}`;
     if (fault !== loggedFault && !stopped) log(fault || "The tray icon is shown.");
@@ -75,7 +77,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
       menu,
       onCommand,
       onStatus: (status) => setStatus(role, status),
-      useFallback: hasFallback ? (wanted) => void setRunning("fallback", wanted) : undefined,
+      useFallback: hasFallback ? useFallback : undefined,
     });
     running.set(role, backend);
   }
@@ -85,8 +87,13 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
     if (!backend) return;
     running.delete(role);
     await backend.stop();
-    statuses.fallback = undefined;
-    setStatus("main", statuses.main);
+    if (role === "fallback") statuses.fallback = undefined;
+  }
+
+  function useFallback(wanted: boolean): void {
+    // From here on it is the fallback's status that says whether there is an icon.
+    if (wanted) statuses.fallback ??= STARTING;
+    void setRunning("fallback", wanted);
   }
 
   function setRunning(role: Role, wanted: boolean): Promise<void> {
