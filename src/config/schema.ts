@@ -34,6 +34,16 @@ export const configSchema = z.strictObject(
     speech: flag(false),
     respectDoNotDisturb: flag(true),
     presence: flag(true),
+    readScreen: flag(true),
+    programs: z._default(
+      z.array(
+        text.check(z.regex(/^[^\s/\\]{1,40}$/, "expected a program's name, with no folder")),
+        {
+          error: "expected a list of programs' names",
+        },
+      ),
+      [],
+    ),
     tmuxMarks: flag(false),
     keepAwake: flag(false),
     showText: flag(false),

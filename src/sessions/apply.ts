@@ -32,6 +32,10 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
       if (fact.stopped) row.suspendedAt ??= at;
       else delete row.suspendedAt;
       return;
+    case "screen":
+      if (fact.sighting) row.screen = { ...fact.sighting, at };
+      else delete row.screen;
+      return;
     case "left":
       row.leftAt ??= at;
       return;

@@ -37,7 +37,7 @@ export function explain(row: Row, session: Session, now: number): Explanation {
   return { session, rule: row.shown.rule, evidence };
 }
 
-function ofRow({ process, host, foundAt, death, leftAt, marks }: Row): Item[] {
+function ofRow({ process, host, foundAt, death, leftAt, screen, marks }: Row): Item[] {
   const items: Item[] = [];
   if (process && !death)
     items.push([
@@ -52,6 +52,7 @@ function ofRow({ process, host, foundAt, death, leftAt, marks }: Row): Item[] {
       `it died; its terminal ${death.terminalExists ? "still exists" : "is gone"}`,
     ]);
   if (leftAt) items.push(["process", leftAt, "it said goodbye"]);
+  if (screen) items.push(["terminal", screen.at, screen.rule]);
   if (marks.seenAt) items.push(["user", marks.seenAt, "you have seen this state"]);
   return items;
 }

@@ -36,7 +36,19 @@ export function judgeRow(row: Row, now: number): RowVerdict {
       rule: "its terminal has left, and a server carries the turn on",
     };
   }
-  return verdict;
+  return ofScreen(row, verdict) ?? verdict;
+}
+
+/** The screen is the last witness: it speaks only where the other sources explain nothing. */
+function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict | undefined {
+  if (!screen || screen.dismissed || suspendedAt !== undefined) return undefined;
+  const { state, reason, rule, at } = screen;
+  const mayHideDialog = others.state === "ready" || others.state === "working";
+  const decides = others.state === "unknown" || (state === "blocked" && mayHideDialog);
+  if (!decides) return undefined;
+  // The next reading tells when a dialog has gone, so a look at the pane does not end the block.
+  const tracked = state === "blocked";
+  return { ...others, state, reason, rule, at, inferred: true, tracked, settlesAt: at + SETTLE_MS };
 }
 
 function ofConversations(row: Row, now: number): RowVerdict {

@@ -20,6 +20,7 @@ export function applyAction(row: Row, action: SessionAction, rules: Rules, now: 
     case "dismiss":
       marks.seenAt = now;
       retireUntrackedBlock(row, now);
+      if (row.screen?.state === "blocked") row.screen = { ...row.screen, dismissed: true };
       return;
     case "unread":
       delete marks.seenAt;

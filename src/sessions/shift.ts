@@ -9,6 +9,7 @@ type NumberField<T> = { [K in keyof T]-?: NonNullable<T[K]> extends number ? K :
 export function shiftRow(row: Row, byMs: number): void {
   Object.assign(row, shifted(row, ["foundAt", "leftAt", "suspendedAt"], byMs));
   row.death &&= shifted(row.death, ["at"], byMs);
+  if (row.screen) row.screen = shifted(row.screen, ["at"], byMs);
   row.shown = shifted(row.shown, ["since"], byMs);
   row.marks = shifted(row.marks, ["seenAt", "snoozedUntil", "snoozeEndedAt"], byMs);
   for (const conversation of row.conversations)

@@ -39,6 +39,14 @@ export type Status =
   /** With `onlyInTurn`, the same status between turns is a menu that the user opened. */
   | { is: "waiting"; reason: Reason; onlyInTurn?: boolean };
 
+/** What a pane was seen to show. It holds none of the pane's text. */
+export interface Sighting {
+  state: "blocked" | "working" | "done" | "ready";
+  reason?: Reason | undefined;
+  /** What was recognised, as `explain` prints it. */
+  rule: string;
+}
+
 export interface Ask {
   id: string;
   reason: Reason | null;
@@ -154,6 +162,8 @@ export type Fact =
   /** The agent's own words. Kept in memory only, and only if the user opted in. */
   | { kind: "text"; title?: string; lastReply?: string; request?: { id: string; text: string } }
   | { kind: "placed"; surroundings: Surroundings }
+  /** What its pane shows now. Null if that tells nothing. */
+  | { kind: "screen"; sighting: Sighting | null }
   /** The process exists. */
   | { kind: "found" }
   /** The process was stopped, as by Ctrl-Z, or runs again. */

@@ -122,6 +122,14 @@ const shown = z.looseObject({
   conversation: orNull(z.string()),
 });
 
+const screen = z.looseObject({
+  state: z.enum(["blocked", "working", "done", "ready"]),
+  reason: z.optional(z.enum(REASONS)),
+  rule: z.string(),
+  at: time,
+  dismissed: flag,
+});
+
 const marks = z.looseObject({
   name: text,
   muted: flag,
