@@ -1,10 +1,12 @@
 import { agentNamed } from "../agents/catalog.ts";
 import { remember } from "../agents/read-hook.ts";
+import { asWritten } from "../config/rules.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
 import { explain } from "../sessions/explain.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
+import { addRule, removeRule } from "../setup/rules.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
 import { Navigator } from "./navigator.ts";
@@ -74,6 +76,19 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
       await commit();
       return engine.view(row)?.session ?? null;
     },
+    async dismissAll() {
+      const unseen = engine
+        .views()
+        .filter(({ session }) => session.unread || session.needsAttention)
+        .filter(({ session }) => session.state !== "blocked" || !session.seen)
+        .flatMap(({ session }) => engine.withId(session.id) ?? []);
+      for (const row of unseen) engine.act(row, { kind: "seen" });
+      await commit();
+      return unseen.length;
+    },
+    rules: () => settings.config.rules.map(asWritten),
+    addRule: (rule) => settings.edit((path) => addRule(path, rule)),
+    removeRule: (rule) => settings.edit((path) => removeRule(path, rule)),
     async order(names) {
       engine.order(names.map((named) => rowNamed(engine, named)));
       await commit();
@@ -105,9 +120,11 @@ function rowNamed(engine: Engine, named: string): Row {
   const [first] = rows;
   if (!first) throw unknownSession(named);
   if (rows.length === 1) return first;
-  const name = engine.view(first)?.session.name;
   const numbers = rows.map(({ number }) => number).join(", ");
-  throw new Refusal(409, `several sessions are named "${name}": ${numbers}. Give the number`);
+  throw new Refusal(
+    409,
+    `several sessions are named "${plain(named, 40)}": ${numbers}. Give the number`,
+  );
 }
 
 function unknownSession(named: string): Refusal {

@@ -55,6 +55,12 @@ export class Settings {
     await Promise.all([this.reload(), this.lookAround()]);
   }
 
+  /** Changes config.json, and applies it without waiting for the file's event. */
+  async edit(change: (path: string) => Promise<void>): Promise<void> {
+    await change(this.paths.config);
+    await this.reload();
+  }
+
   health(): Health {
     if (!this.mistake) return { part: "settings", ok: true, detail: this.paths.config };
     return {

@@ -3,6 +3,8 @@ export interface Option {
   about: string;
   /** The word for its value in the help, such as "DURATION". */
   value?: string;
+  /** With it, the command needs no arguments. */
+  replacesArgs?: boolean;
   choices?: readonly string[];
 }
 

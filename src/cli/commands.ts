@@ -61,12 +61,31 @@ export const COMMANDS: Record<string, CommandSpec> = {
   previous: visit("Go back along the same way"),
   snooze: action("Leave a session out of the count for a while", "SESSION [DURATION]"),
   unsnooze: action("End a snooze"),
-  dismiss: action("Mark a session's state as seen"),
+  dismiss: {
+    ...action("Mark a session as seen, and retire a block that no source confirms"),
+    options: {
+      all: { ...flag("Mark every session as seen; blocks still count"), replacesArgs: true },
+      json,
+    },
+  },
+  unread: action("Mark a session as unread again"),
+  forget: action("Remove a session's row, until its next signal"),
   mute: action("Never announce a session"),
   unmute: action("Announce it again"),
   rename: action("Name a session; an empty name restores the folder's", "SESSION NAME"),
   pin: action("Keep a session at the top, behind those pinned before"),
   unpin: action("Sort it by its state again"),
+  rules: {
+    about: "List the standing rules, add one that mutes or hides, or remove one",
+    args: "[mute|hide|remove] [NUMBER]",
+    options: {
+      folder: value("GLOB", "The sessions in or under these folders"),
+      agent: value("NAME", "The sessions of this agent"),
+      host: value("HOST", "The sessions on this machine"),
+      json,
+    },
+    load: () => import("./rules.ts"),
+  },
   pause: {
     about: "Hold all notifications; the count stays true",
     args: "[DURATION]",

@@ -22,7 +22,16 @@ const launch = z.object({
   name: z.optional(text),
   mute: z.optional(flag),
 });
-const PLAIN_ACTIONS = ["unsnooze", "dismiss", "mute", "unmute", "pin", "unpin"] as const;
+const PLAIN_ACTIONS = [
+  "unsnooze",
+  "dismiss",
+  "unread",
+  "forget",
+  "mute",
+  "unmute",
+  "pin",
+  "unpin",
+] as const;
 
 export function addApiRoutes(routes: Routes, service: Service): void {
   const snapshotAfter = async (work: Promise<unknown>): Promise<Response> =>

@@ -10,6 +10,7 @@ import { addBoardRoutes } from "./board-routes.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
 import { addHookRoutes } from "./hook-routes.ts";
+import { addInboxRoutes } from "./inbox-routes.ts";
 import { listenOnPort, listenOnSocket } from "./listen.ts";
 import { Refusal, type Service } from "./service.ts";
 
@@ -49,6 +50,7 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
   routes.use(identify(keys));
   addHookRoutes(routes, service);
   addApiRoutes(routes, service);
+  addInboxRoutes(routes, service);
   addBoardRoutes(routes, board, boardUrl);
   routes.all("*", ownerOnly, () => {
     throw new Refusal(404, "no such route");

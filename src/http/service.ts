@@ -3,7 +3,7 @@ import type { Launch } from "../engine/calls.ts";
 import type { HookRequest } from "../engine/origin.ts";
 import type { AdapterHealth } from "../engine/runner.ts";
 import type { Explanation } from "../sessions/explain.ts";
-import type { Session, SessionAction, Snapshot } from "../sessions/session.ts";
+import type { Session, SessionAction, Snapshot, StandingRule } from "../sessions/session.ts";
 import type { Transition } from "../sessions/transition.ts";
 import type { Health } from "../system/health.ts";
 import type { FocusResult } from "../terminals/place.ts";
@@ -45,6 +45,11 @@ export interface Service {
   step(direction: 1 | -1): Promise<Visit>;
   /** Null if the action took the row away. */
   act(session: string, action: SessionAction): Promise<Session | null>;
+  /** Marks all that count or are unread as seen, and returns how many. A block still counts. */
+  dismissAll(): Promise<number>;
+  rules(): StandingRule[];
+  addRule(rule: StandingRule): Promise<void>;
+  removeRule(rule: StandingRule): Promise<void>;
   order(sessions: readonly string[]): Promise<void>;
   pause(forMs: number | undefined): Promise<void>;
   resume(): Promise<void>;
