@@ -87,6 +87,8 @@ export interface Adapter {
   reconcile?(): void;
   /** Reads at once what may hold a goodbye of this process, which has just died. */
   processDied?(process: ProcessId): void;
+  /** True for a process that looks like a session and is none, so that it gets no row. */
+  holdsNoSession?(process: ProcessId): boolean;
   stop?(): void;
 }
 
@@ -102,6 +104,13 @@ export interface AdapterContext {
   startedAt: number;
   now(): number;
   emit(subject: Subject, stamp: Stamp, facts: readonly Fact[]): void;
+  /**
+   * For a session that a daemon or a server runs: the process whose window shows it, such as an
+   * attached terminal or an editor's. Null if none does.
+   */
+  showIn(subject: Subject, viewer: ProcessId | null): void;
+  /** The process holds no session any more. Its row goes, or passes to the one that carries on. */
+  releaseRow(process: ProcessId, heir?: ProcessId): void;
   rowOf(subject: Subject): Readonly<Row> | undefined;
   /** The agent's folders on this machine. */
   profiles(): readonly string[];
@@ -111,11 +120,15 @@ export interface AdapterContext {
   terminalProcess(pid: number): ProcessId | null;
   /** Any living process. */
   identify(pid: number): ProcessId | null;
+  /** The living process that has this pid and start time, here or inside its sandbox. */
+  knowingItselfAs(process: ProcessId): ProcessId | null;
   isAgent(pid: number): boolean;
   /** The names of the programs that the agent's process, or a worker of its, has started itself. */
   childrenOf(process: ProcessId): string[];
   /** This agent's terminal processes. With `afresh`, the process table is searched first. */
   running(afresh?: boolean): RunningAgent[];
+  /** Its other processes, as of the last search. */
+  auxiliaries(role: "server" | "utility"): RunningAgent[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
   title(process: ProcessId): Promise<string | null>;
   /** Tells `doctor` that a source is no longer understood, or with null that it is again. */

@@ -20,6 +20,8 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
     startedAt: world.now(),
     now: world.now,
     emit: (subject, stamp, facts) => intake.emit(subject, stamp, facts),
+    showIn: (subject, viewer) => intake.showIn(subject, viewer),
+    releaseRow: (process, heir) => intake.release(process, heir),
     rowOf: (subject) => roster.find(subject),
     profiles: () => world.profiles(agent.name),
     watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
@@ -37,6 +39,7 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
       const info = pid > 0 ? world.table.get(pid) : undefined;
       return info ? idOf(info) : null;
     },
+    knowingItselfAs: (process) => processes.knowingItselfAs(process) ?? null,
     isAgent(pid) {
       const [info] = processes.line(pid);
       return !!info && processes.recognized(info)?.agent === agent;
@@ -46,6 +49,7 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
       if (afresh) processes.scan();
       return processes.running(agent);
     },
+    auxiliaries: (role) => processes.auxiliaries(agent, role),
     holderOfPort: (port, among) => holderOfPort(world.table, port, among),
     title: async (process) => world.title(placeOfProcess(parts, process)),
     reportFault: (source, what) => runner.reportFault(source, what),

@@ -38,6 +38,19 @@ export class AgentProcesses {
     return this.scanned.get(process.pid) === process.start || this.lives(process);
   }
 
+  /**
+   * The living process that knows itself by this pid and start time. In a sandbox it has another
+   * pid than here, and then only the processes of the last search are tried.
+   */
+  knowingItselfAs({ pid, start }: ProcessId): ProcessId | undefined {
+    if (this.lives({ pid, start })) return { pid, start };
+    for (const [outer, known] of this.known) {
+      const isMatch = known.start === start && this.table.innerPids?.(outer).includes(pid);
+      if (isMatch) return { pid: outer, start };
+    }
+    return undefined;
+  }
+
   /** The process and its ancestors below the root; none if it is not below it. */
   line(pid: number): ProcessInfo[] {
     const line = lineage(this.table, pid);
@@ -70,6 +83,15 @@ export class AgentProcesses {
 
   running(agent: Agent): RunningAgent[] {
     return this.found.get(agent) ?? [];
+  }
+
+  /** The agent's processes of the last search that are no terminal sessions. */
+  auxiliaries(agent: Agent, role: "server" | "utility"): RunningAgent[] {
+    return [...this.known].flatMap(([pid, { start, as }]) =>
+      as?.agent === agent && as.role === role && this.line(pid)[0]?.start === start
+        ? { pid, start, args: as.args, cwd: this.table.cwd(pid) }
+        : [],
+    );
   }
 
   /**
@@ -123,9 +145,14 @@ export class AgentProcesses {
     const [self, ...ancestors] = this.line(pid);
     if (!self) return {};
     const as = this.recognized(self);
+    const cwd = this.table.cwd(pid);
+    const starter = ancestors[0] && this.recognized(ancestors[0]);
+    // A daemon's job has a terminal that nobody sees, and whoever started the daemon does not
+    // drive it.
+    const isJob = starter?.role === "server" && starter.agent === as?.agent && !!self.tty;
+    if (isJob) return { viewer: null, ...(cwd ? { cwd } : {}) };
     const above = ancestors.findIndex((info) => this.recognized(info)?.role === "terminal");
     const parent = above < 0 ? undefined : this.outermost(ancestors.slice(above));
-    const cwd = this.table.cwd(pid);
     return {
       terminal: this.terminalOf(self, this.table.env(pid, TERMINAL_VARIABLES)),
       ...(cwd ? { cwd } : {}),

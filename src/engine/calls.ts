@@ -6,6 +6,7 @@ import { subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Subject } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
 import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import { processOfEndedCaller, withLocalPid } from "./caller.ts";
 import { type HookRequest, originOf, remoteProcess, terminalOfCall } from "./origin.ts";
 import type { EngineParts } from "./parts.ts";
 import type { Runners } from "./runner.ts";
@@ -24,9 +25,11 @@ export function takeHook(
   parts: EngineParts,
   runners: Runners,
   named: Agent,
-  request: HookRequest,
+  sent: HookRequest,
 ): void {
-  const { agent, process, server } = originOf(parts.processes, named, request);
+  const request = withLocalPid(parts.processes, named, sent);
+  const { agent, server, ...origin } = originOf(parts.processes, named, request);
+  const process = origin.process ?? (server ? null : processOfEndedCaller(parts, agent, request));
   const at = parts.world.now();
   const subject = runners.named(agent.name)?.hook({ ...request, process, server, at });
   if (subject && !server) placeByCall(parts, subject, request, at);
@@ -87,7 +90,8 @@ function placeByCall(
   const variables = Object.entries(request.env);
   const hasClue = request.pid !== null || variables.length > 0;
   const row = hasClue ? roster.find(subject) : undefined;
-  if (!row) return;
+  // The variables of a session that is shown elsewhere are not those of its window.
+  if (!row || row.surroundings.viewer !== undefined) return;
   const known = row.surroundings.terminal;
   const nothingNew = known && variables.every(([name, value]) => known.env[name] === value);
   if (nothingNew) return;

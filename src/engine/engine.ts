@@ -147,6 +147,7 @@ export class Engine {
   tick(): void {
     this.world.files.poll(false);
     this.liveness.checkIfAnyPidIsGone();
+    this.liveness.checkSuspended();
     this.runners.tick();
     this.advance();
   }
@@ -159,8 +160,9 @@ export class Engine {
     this.runners.each((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       const unlisted = all.filter((process) => !this.roster.withProcess(null, process));
-      this.runners.named(agent.name)?.guard(() => {
-        for (const process of unlisted) intake.found(agent.name, idOf(process));
+      this.runners.named(agent.name)?.guard((adapter) => {
+        for (const process of unlisted)
+          if (!adapter.holdsNoSession?.(process)) intake.found(agent.name, idOf(process));
       });
     }
     this.restoration.dropStaleStatus();

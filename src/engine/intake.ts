@@ -37,6 +37,26 @@ export class Intake {
     return this.roster.find(subject);
   }
 
+  /** Tells whose window shows a session that runs elsewhere, or with null that none does. */
+  showIn(subject: Subject, viewer: ProcessId | null): void {
+    const seen = viewer ? this.processes.surroundingsOf(viewer) : {};
+    const { terminal = { tty: null, leader: null, env: {} }, parent } = seen;
+    // With no process of its own, a session is driven by whichever agent drives its viewer.
+    const surroundings = { viewer, terminal, ...(parent && !subject.process ? { parent } : {}) };
+    const stamp = { at: this.world.now(), source: "process" } as const;
+    this.emit(subject, stamp, [{ kind: "placed", surroundings }]);
+  }
+
+  /** Takes away a process's row. The heir gets it, with its number and marks, if it has none. */
+  release(process: ProcessId, heir?: ProcessId): void {
+    const row = this.roster.withProcess(null, process);
+    if (!row) return;
+    if (heir && !this.roster.withProcess(null, heir)) this.roster.rebind(row, heir);
+    else this.roster.remove(row);
+    this.onFacts();
+    this.settleSoon();
+  }
+
   private settleSoon(): void {
     if (this.settlesSoon) return;
     this.settlesSoon = true;

@@ -48,6 +48,21 @@ export class Liveness {
     if (!world.table.allExist(this.pids)) this.check((process) => processes.lives(process));
   }
 
+  /** A suspended agent says nothing of it. Only those in mid-turn are worth the reading. */
+  checkSuspended(): void {
+    const { world, roster } = this.parts;
+    for (const row of roster.rows) {
+      const wasStopped = row.suspendedAt !== undefined;
+      const matters = wasStopped || isMidTurn(row.shown.state);
+      if (!matters || !row.process || row.host !== null || row.death) continue;
+      const stopped = world.table.get(row.process.pid)?.stopped ?? false;
+      if (stopped === wasStopped) continue;
+      const at = world.now();
+      const fact = { kind: "suspended", stopped } as const;
+      roster.apply({ subject: subjectOf(row), at, source: "process", fact }, at);
+    }
+  }
+
   check(lives: (process: ProcessId) => boolean): void {
     const { world, roster, processes } = this.parts;
     const now = world.now();

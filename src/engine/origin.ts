@@ -8,6 +8,8 @@ import { type AgentProcesses, idOf } from "./agent-processes.ts";
 export interface HookRequest extends Pick<HookCall, "event" | "payload" | "env" | "host"> {
   /** A process at or below the agent. */
   pid: number | null;
+  /** The hook's nearest ancestors, by the pids that they have where the hook ran. */
+  ancestors?: readonly ProcessId[];
 }
 
 export interface Origin {

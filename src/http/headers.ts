@@ -4,6 +4,12 @@ import { TERMINAL_VARIABLES } from "../terminals/place.ts";
 /** A living process at or below the agent: the hook's parent, or the process of a plugin. */
 export const PID_HEADER = "x-beckon-pid";
 
+/**
+ * The hook's nearest ancestors as `PID:START`, nearest first, where the system has /proc. The start
+ * time finds a process also when the pid is a sandbox's, or the hook's parent has ended.
+ */
+export const ANCESTORS_HEADER = "x-beckon-ancestors";
+
 /** One header for each forwarded variable that is set: `x-beckon-env-TMUX_PANE: %3`. */
 export const ENV_HEADER = "x-beckon-env-";
 

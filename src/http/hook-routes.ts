@@ -1,8 +1,10 @@
+import type { ProcessId } from "../sessions/signal.ts";
 import { readObject } from "./body.ts";
 import { ownerOrRemote, type Routes } from "./guard.ts";
-import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "./headers.ts";
+import { ANCESTORS_HEADER, ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "./headers.ts";
 import type { Service } from "./service.ts";
 
+const MOST_ANCESTORS = 8;
 const VARIABLES = new Map(
   FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]),
 );
@@ -20,13 +22,20 @@ export function addHookRoutes(routes: Routes, service: Service): void {
       if (name && value.length <= 1024) env[name] = Buffer.from(value, "latin1").toString();
       if (header === PID_HEADER && /^[1-9]\d{0,8}$/.test(value)) pid = Number(value);
     });
+    const ancestors = ancestorsIn(raw.headers.get(ANCESTORS_HEADER) ?? "");
     await service.hook(agent, {
       event,
       env,
       pid,
+      ancestors,
       host: caller.is === "remote" ? caller.host : null,
       payload: await readObject(raw),
     });
     return new Response(null, { status: 204 });
   });
+}
+
+function ancestorsIn(header: string): ProcessId[] {
+  const pairs = header.matchAll(/\b([1-9]\d{0,8}):(\d{1,20})\b/g).take(MOST_ANCESTORS);
+  return pairs.map(([, pid, start = ""]) => ({ pid: Number(pid), start })).toArray();
 }

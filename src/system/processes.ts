@@ -11,6 +11,8 @@ export interface ProcessInfo {
   tty: string | null;
   /** The leader of its terminal session, usually the shell; 0 where the system has none. */
   session: number;
+  /** It is suspended, as by Ctrl+Z. */
+  stopped?: boolean;
 }
 
 /**
@@ -29,7 +31,10 @@ export interface ProcessTable {
   allExist(pids: readonly number[]): boolean;
   pids(): number[];
   all(): ProcessInfo[];
+  /** None for a process of another user. */
   argv(pid: number): string[];
+  /** The pids that a process has inside its sandboxes, where the system has such. */
+  innerPids?(pid: number): number[];
   cwd(pid: number): string | null;
   /** Those of `names` that the process was started with, where the system tells. */
   env(pid: number, names: readonly string[]): Record<string, string>;

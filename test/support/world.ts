@@ -92,6 +92,7 @@ export class TestWorld {
       pids: () => [...this.processes.keys()],
       all: () => [...this.processes.values()],
       argv: (pid) => this.processes.get(pid)?.argv ?? [],
+      innerPids: (pid) => this.processes.get(pid)?.innerPids ?? [],
       cwd: (pid) => this.processes.get(pid)?.cwd ?? null,
       env: (pid) => this.processes.get(pid)?.env ?? {},
       holderOfPort: async (port, among) =>

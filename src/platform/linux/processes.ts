@@ -1,16 +1,49 @@
 import * as fs from "node:fs";
+import { codeOf } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { areTaken, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
 
-/** Reads /proc afresh at each question. */
+/** What reading a process's file gives when the process has ended, or is hidden from this user. */
+const NO_SUCH_PROCESS = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
+
+/**
+ * Reads /proc afresh at each question. Where that fails, as when no descriptors are left, the last
+ * answer stands for as long as the pid is taken: an error is no death.
+ */
 export function linuxProcesses(): ProcessTable {
+  const lastRead = new Map<number, ProcessInfo>();
+
+  function get(pid: number): ProcessInfo | undefined {
+    try {
+      const info = parseStat(pid, readStat(pid));
+      if (info) lastRead.set(pid, info);
+      return info;
+    } catch (error) {
+      const hasEnded = NO_SUCH_PROCESS.includes(codeOf(error) ?? "") || !areTaken([pid]);
+      return hasEnded ? undefined : lastRead.get(pid);
+    }
+  }
+
+  function pids(): number[] {
+    const listed = new Set(listFolder("/proc").map(Number).filter(Boolean));
+    // Beckon itself is in any list that could be read.
+    if (listed.size === 0) return [...lastRead.keys()];
+    for (const pid of lastRead.keys()) if (!listed.has(pid)) lastRead.delete(pid);
+    return [...listed];
+  }
+
   return {
     refresh: async () => {},
     get,
     allExist: areTaken,
     pids,
     all: () => pids().flatMap((pid) => get(pid) ?? []),
-    argv: (pid) => read(`/proc/${pid}/cmdline`).replace(/\0+$/, "").split("\0"),
+    argv(pid) {
+      const [user] = statusNumbers(pid, "Uid");
+      if (user !== process.getuid?.()) return [];
+      return read(`/proc/${pid}/cmdline`).replace(/\0+$/, "").split("\0");
+    },
+    innerPids: (pid) => statusNumbers(pid, "NSpid").slice(1),
     cwd: (pid) => link(`/proc/${pid}/cwd`),
     env(pid, names) {
       const found: Record<string, string> = {};
@@ -37,24 +70,18 @@ export function linuxProcesses(): ProcessTable {
   };
 }
 
-function pids(): number[] {
-  return listFolder("/proc").map(Number).filter(Boolean);
-}
-
 const scratch = Buffer.alloc(1024);
 
-function get(pid: number): ProcessInfo | undefined {
-  let stat: string;
+function readStat(pid: number): string {
+  const fd = fs.openSync(`/proc/${pid}/stat`, "r");
   try {
-    const fd = fs.openSync(`/proc/${pid}/stat`, "r");
-    try {
-      stat = scratch.toString("utf8", 0, fs.readSync(fd, scratch, 0, scratch.length, 0));
-    } finally {
-      fs.closeSync(fd);
-    }
-  } catch {
-    return undefined;
+    return scratch.toString("utf8", 0, fs.readSync(fd, scratch, 0, scratch.length, 0));
+  } finally {
+    fs.closeSync(fd);
   }
+}
+
+function parseStat(pid: number, stat: string): ProcessInfo | undefined {
   // The name stands in brackets and may hold brackets and spaces itself.
   const end = stat.lastIndexOf(")");
   const fields = stat.slice(end + 2).split(" ", 20);
@@ -68,7 +95,13 @@ function get(pid: number): ProcessInfo | undefined {
     name,
     tty: ttyPath(Number(fields[4])),
     session: Number(fields[3]),
+    stopped: fields[0] === "T",
   };
+}
+
+function statusNumbers(pid: number, field: string): number[] {
+  const line = new RegExp(`^${field}:(.*)`, "m").exec(read(`/proc/${pid}/status`))?.[1];
+  return line?.match(/\d+/g)?.map(Number) ?? [];
 }
 
 function ttyPath(device: number): string | null {
