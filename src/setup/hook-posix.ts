@@ -1,32 +1,40 @@
 import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
+import { SOCKET_FILE } from "../platform/paths.ts";
 
 /** `hook AGENT [EVENT]` for any POSIX sh. Agents wait for it, so it starts no program but curl. */
 export const POSIX_HOOK = `#!/bin/sh
 # Posts an agent's event to Beckon: hook AGENT [EVENT], with the payload on stdin.
 # Beckon rewrites this file when it starts.
 exec >/dev/null 2>&1
-case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
-[ -f "$here/endpoint.json" ] || exit 0
+case $0 in */*) CDPATH= cd "\${0%/*}" || exit 0 ;; esac
+[ -f endpoint.json ] || exit 0
 endpoint=
-while read -r line || [ -n "$line" ]; do endpoint=$endpoint$line line=; done <"$here/endpoint.json"
+while read -r line || [ -n "$line" ]; do endpoint=$endpoint$line line=; done <endpoint.json
 
 field() { value=\${endpoint#*\\""$1"\\":}; value=\${value#*\\"}; value=\${value%%\\"*}; }
 pid=\${endpoint#*\\"pid\\":}; pid=\${pid# }; pid=\${pid%%[!0-9]*}
 route=/hooks/$1\${2:+/$2}
 
-# A port or a socket that Beckon has left may be someone else's by now.
-case $endpoint in
-*\\"socket\\":*)
-  field socket
-  [ -S "$value" ] && [ -O "$value" ] || exit 0
-  set -- --unix-socket "$value" "http://localhost$route" ;;
-*)
+# The socket is named from this folder, since its full path may be too long for a socket's name.
+# On a host that reports through a tunnel, endpoint.json names another.
+socket=${SOCKET_FILE}
+[ -e "$socket" ] || case $endpoint in
+*\\"socket\\":*) field socket; socket=$value ;;
+*) socket= ;;
+esac
+
+if [ -n "$socket" ]; then
+  # In a sandbox all of these files may seem to be another user's.
+  [ -S "$socket" ] && { [ -O "$socket" ] || [ ! -O endpoint.json ]; } || exit 0
+  set -- --unix-socket "$socket" "http://localhost$route"
+else
+  # This watcher has no socket. Once it has ended, its port may be someone else's.
   [ "$pid" -gt 0 ] && kill -0 "$pid" || exit 0
   [ -O "/proc/$pid" ] || [ ! -e "/proc/$pid" ] || exit 0
   field url
   case \${value#http://127.0.0.1:} in '' | *[!0-9]*) exit 0 ;; esac
-  set -- "$value$route" ;;
-esac
+  set -- "$value$route"
+fi
 
 field token
 headers="authorization: Bearer $value
@@ -50,13 +58,13 @@ END
 
 # Once a watcher has timed out, no agent waits for it until it has answered again.
 hung=
-[ -f "$here/hung" ] && read -r hung <"$here/hung"
+[ -f hung ] && read -r hung <hung
 if [ "$hung" = "pid $pid" ]; then
   exec 4<&0
-  { post "$@" <&4 && echo >"$here/hung"; } &
+  { post "$@" <&4 && echo >hung; } &
 else
   post "$@"
-  [ $? != 28 ] || { umask 077; echo "pid $pid" >"$here/hung"; }
+  [ $? != 28 ] || { umask 077; echo "pid $pid" >hung; }
 fi
 exit 0
 `;

@@ -2,10 +2,11 @@ import type { Plugin } from "../agents/agent-setup.ts";
 import { openOutbox } from "../agents/plugins/outbox.ts";
 import { safeArguments } from "../agents/safe-arguments.ts";
 import { FORWARDED_VARIABLES } from "../http/headers.ts";
+import { SOCKET_FILE } from "../platform/paths.ts";
 
 /** One self-contained JavaScript file, which goes on working when Beckon is moved or deleted. */
 export function pluginSource(agent: string, { source }: Plugin, endpointPath: string): string {
-  const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES]
+  const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES, SOCKET_FILE]
     .map((value) => JSON.stringify(value))
     .join(", ");
   return `// Written by Beckon: it reports status and changes nothing. "beckon uninstall ${agent}" removes it.

@@ -16,18 +16,35 @@ export function openOutbox(
   agent: string,
   endpointPath: string,
   variables: readonly string[],
+  socketFile: string,
 ): Outbox {
   const KEPT = 200;
   const waiting: string[] = [];
   let sending: Promise<void> | null = null;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
+  /** A socket's path may have 103 bytes, so a longer one is reached through a short-lived link. */
+  function connectTo(path: string) {
+    const fs = process.getBuiltinModule("node:fs");
+    const net = process.getBuiltinModule("node:net");
+    if (Buffer.byteLength(path) <= 103) return net.connect({ path });
+    const folder = fs.mkdtempSync("/tmp/beckon-");
+    try {
+      fs.symlinkSync(path, `${folder}/socket`);
+      return net.connect({ path: `${folder}/socket` });
+    } finally {
+      fs.rmSync(folder, { recursive: true });
+    }
+  }
+
   function post(body: string): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
       const fs = process.getBuiltinModule("node:fs");
-      const { url, token, pid, socket: path } = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
-      // After a crash anybody may hold the port. Signal 0 throws unless the watcher lives and is
-      // the user's.
+      const { url, token, pid, socket: named } = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
+      const beside = endpointPath.replace(/[^\\/]*$/, socketFile);
+      const path = fs.existsSync(beside) ? beside : named;
+      // The port is for a watcher with no socket, and after a crash anybody may hold it. Signal 0
+      // throws unless the watcher lives and is the user's.
       const reachesWatcher = path || (pid > 0 && process.kill(pid, 0));
       if (!reachesWatcher) return resolve(false);
       const { host, port } = new URL(url);
@@ -41,9 +58,9 @@ export function openOutbox(
         `x-beckon-pid: ${process.pid}`,
         ...forwarded.map((name) => `x-beckon-env-${name}: ${process.env[name]}`),
       ];
-      const socket = process
-        .getBuiltinModule("node:net")
-        .connect(path ? { path } : { host: "127.0.0.1", port: Number(port) });
+      const socket = path
+        ? connectTo(path)
+        : process.getBuiltinModule("node:net").connect(Number(port), "127.0.0.1");
       const finish = (sent: boolean): void => {
         socket.destroy();
         resolve(sent);
