@@ -1,6 +1,7 @@
 import { SETUPS } from "../agents/catalog.ts";
 import { ask } from "../http/client.ts";
 import { STATES } from "../sessions/session.ts";
+import { inAnyCase } from "../system/any-case.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command, CommandSpec } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
@@ -15,7 +16,7 @@ const WORDS: Record<string, readonly string[]> = {
 const completions: Command = async ({ args: [shell = ""] }) => {
   // The scripts call this at each Tab.
   if (shell === "sessions") return printSessions();
-  const completer = Object.hasOwn(COMPLETERS, shell) ? COMPLETERS[shell] : undefined;
+  const completer = COMPLETERS[inAnyCase(Object.keys(COMPLETERS), shell) ?? ""];
   if (!completer)
     throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
   console.log(completer(Object.entries(COMMANDS).map(([name, spec]) => completionOf(name, spec))));

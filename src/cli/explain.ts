@@ -2,12 +2,13 @@ import { ask } from "../http/client.ts";
 import type { Explanation } from "../sessions/explain.ts";
 import { placeWords, plain, spanWords, stateWords } from "../sessions/words.ts";
 import type { Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 import { sessionRoute } from "./session-route.ts";
 import { table } from "./table.ts";
 
 const explain: Command = async ({ args: [named = ""], options }) => {
   const answer = await ask<Explanation>("GET", sessionRoute(named, "explain"));
-  console.log(options.json ? JSON.stringify(answer) : inWords(answer));
+  console.log(options.json ? jsonText(answer) : inWords(answer));
   return 0;
 };
 

@@ -1,12 +1,14 @@
 import { parseArgs } from "node:util";
+import { inAnyCase } from "../system/any-case.ts";
 import { messageOf, UsageError } from "../system/errors.ts";
 import type { Call, CommandSpec } from "./command.ts";
 
 export function parseCall(name: string, spec: CommandSpec, argv: readonly string[]): Call {
   const call = { name, ...split(spec, argv) };
   if (call.options.help) return call;
+  joinDuration(call, spec);
   checkArgumentCount(call, spec);
-  checkChoices(call, spec);
+  settleChoices(call, spec);
   return call;
 }
 
@@ -25,6 +27,17 @@ function split({ options }: CommandSpec, argv: readonly string[]): Omit<Call, "n
   }
 }
 
+/** A length of time typed with spaces, as in `snooze 214 1 h`, arrives as several arguments. */
+function joinDuration(call: Call, { args: shape, options = {} }: CommandSpec): void {
+  const words = shape?.split(" ") ?? [];
+  const last = words.length - 1;
+  if (words[last]?.includes("DURATION") && call.args.length > last)
+    call.args.push(call.args.splice(last).join(" "));
+  const option = Object.keys(call.options).find((name) => options[name]?.value === "DURATION");
+  if (option && !shape)
+    call.options[option] = [call.options[option], ...call.args.splice(0)].join(" ");
+}
+
 function checkArgumentCount({ name, args }: Call, { args: shape = "" }: CommandSpec): void {
   const usage = `beckon ${name} ${shape}`.trimEnd();
   const words = shape.split(" ").filter((word) => word !== "" && word !== "--");
@@ -38,10 +51,11 @@ function checkArgumentCount({ name, args }: Call, { args: shape = "" }: CommandS
   }
 }
 
-function checkChoices(call: Call, { options = {} }: CommandSpec): void {
+function settleChoices(call: Call, { options = {} }: CommandSpec): void {
   for (const [option, { choices }] of Object.entries(options)) {
-    const given = call.options[option];
-    if (choices && typeof given === "string" && !choices.includes(given))
-      throw new UsageError(`--${option} expects one of ${choices.join(", ")}.`);
+    if (!choices || call.options[option] === undefined) continue;
+    const choice = inAnyCase(choices, call.options[option]);
+    if (!choice) throw new UsageError(`--${option} expects one of ${choices.join(", ")}.`);
+    call.options[option] = choice;
   }
 }

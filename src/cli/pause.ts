@@ -3,6 +3,7 @@ import type { Snapshot } from "../sessions/session.ts";
 import { spanWords } from "../sessions/words.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
+import { jsonText } from "./json.ts";
 
 /** pause and resume. */
 const pause: Command = async ({ name, args: [given], options }) => {
@@ -10,7 +11,7 @@ const pause: Command = async ({ name, args: [given], options }) => {
     given === undefined ? "until `beckon resume`" : `for ${spanWords(durationArgument(given))}`;
   const { paused, pausedUntil } = await ask<Snapshot>("POST", `/v1/${name}`, { for: given });
   const words = paused ? `Notifications are held ${length}.` : "Notifications are no longer held.";
-  console.log(options.json ? JSON.stringify({ paused, pausedUntil }) : words);
+  console.log(options.json ? jsonText({ paused, pausedUntil }) : words);
   return 0;
 };
 

@@ -2,16 +2,17 @@ import { resolve } from "node:path";
 import { ask } from "../http/client.ts";
 import { platform } from "../platform/current.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
+import { inAnyCase } from "../system/any-case.ts";
 import { UsageError } from "../system/errors.ts";
 import { lineage } from "../system/processes.ts";
 import { callerHeaders } from "./caller.ts";
 import type { Command } from "./command.ts";
 
-const report: Command = async ({ args: [state], options }) => {
+const report: Command = async ({ args: [typed], options }) => {
   const { reason, agent, name, caption } = options;
-  if (!STATES.some((known) => known === state))
-    throw new UsageError(`STATE is one of ${STATES.join(", ")}.`);
-  if (state === "blocked" && reason && !REASONS.some((known) => known === reason))
+  const state = inAnyCase(STATES, typed);
+  if (!state) throw new UsageError(`STATE is one of ${STATES.join(", ")}.`);
+  if (state === "blocked" && reason && !inAnyCase(REASONS, reason))
     throw new UsageError(`--reason is one of ${REASONS.join(", ")}.`);
   const pid = options.pid ?? (options.session ? undefined : process.env.BECKON_RUN_PID);
   if (pid !== undefined && !/^[1-9]\d{0,8}$/.test(String(pid)))

@@ -4,16 +4,18 @@ import { ask, liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { loginEnabled } from "../setup/login.ts";
 import { setSwitch } from "../setup/switches.ts";
+import { inAnyCase } from "../system/any-case.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 import { table } from "./table.ts";
 
-const turn: Command = async ({ args: [named, position], options }) => {
-  const name = SWITCHES.find((each) => each === named);
+const turn: Command = async ({ args: [named, typed], options }) => {
+  const name = inAnyCase(SWITCHES, named);
+  const position = inAnyCase(["on", "off"], typed);
   if (named !== undefined && !name)
     throw new UsageError(`The switches are ${SWITCHES.join(", ")}.`);
-  if (position !== undefined && position !== "on" && position !== "off")
-    throw new UsageError("A switch is on or off.");
+  if (typed !== undefined && !position) throw new UsageError("A switch is on or off.");
   const path = beckonPaths().config;
   const on = position === "on";
   if (name && position)
@@ -26,7 +28,7 @@ const turn: Command = async ({ args: [named, position], options }) => {
   const shown = (name ? [name] : SWITCHES).map((each) => [each, all[each]] as const);
   console.log(
     options.json
-      ? JSON.stringify(Object.fromEntries(shown))
+      ? jsonText(Object.fromEntries(shown))
       : table(shown.map(([each, value]) => [each, value ? "on" : "off"])),
   );
   return 0;

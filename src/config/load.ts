@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import type { core } from "zod/mini";
+import { inAnyCase } from "../system/any-case.ts";
 import { decodeText } from "../system/encoding.ts";
 import { readSmall } from "../system/files.ts";
 import { parseJsonc } from "./jsonc.ts";
-import { type Config, configSchema, DEFAULT_CONFIG } from "./schema.ts";
+import { type Config, configSchema, DEFAULT_CONFIG, SWITCHES } from "./schema.ts";
 
 export type Loaded =
   { config: Config; mistake?: undefined } | { config?: undefined; mistake: string };
@@ -15,8 +16,15 @@ export async function loadConfig(path: string): Promise<Loaded> {
   if (!bytes) return { mistake: `${path} cannot be read, or is larger than 1 MB` };
   const { value = {}, mistake } = parseJsonc(decodeText(bytes));
   if (mistake) return { mistake: `${path}, line ${mistake.line}: ${mistake.what}` };
-  const { data, error } = configSchema.safeParse(value);
+  const { data, error } = configSchema.safeParse(withSwitchesRespelt(value));
   return data ? { config: data } : { mistake: `${path}: ${error.issues.map(inWords).join("; ")}` };
+}
+
+function withSwitchesRespelt(settings: unknown): unknown {
+  if (!settings || typeof settings !== "object" || Array.isArray(settings)) return settings;
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, value]) => [inAnyCase(SWITCHES, key) ?? key, value]),
+  );
 }
 
 function inWords(issue: core.$ZodIssue): string {

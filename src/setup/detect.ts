@@ -16,7 +16,7 @@ export function detectAgents(): AgentSetup[] {
 }
 
 export function namedAgents(names: readonly string[]): AgentSetup[] {
-  return [...new Set(names)].map((name) => {
+  return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
     const setup = SETUPS.find(({ agent }) => agent === name);
     if (!setup)
       throw new UsageError(
