@@ -1,11 +1,21 @@
 import { join } from "node:path";
 import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
+import { cancelRestarts } from "../setup/keep-alive.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 
 const stop: Command = async () => {
+  console.log((await stopWatcher()) ? "Beckon has stopped." : "Beckon is not running.");
+  return 0;
+};
+
+export default stop;
+
+/** False if none was running. */
+export async function stopWatcher(): Promise<boolean> {
+  cancelRestarts(beckonPaths());
   const stopping = await ask<{ pid: number }>("POST", "/v1/stop", undefined, {
     timeoutMs: 3000,
   }).catch((error) => {
@@ -16,11 +26,8 @@ const stop: Command = async () => {
     if (tries > 20)
       throw new Failure(`Beckon (pid ${stopping.pid}) has not stopped.`, "End that process.");
   }
-  console.log(stopping ? "Beckon has stopped." : "Beckon is not running.");
-  return 0;
-};
-
-export default stop;
+  return stopping !== undefined;
+}
 
 /** Waits a moment for the lock. */
 function isLockFree(): boolean {

@@ -2,11 +2,39 @@ import { dirname, join } from "node:path";
 import { logo } from "../../../icons/pixmaps.json";
 import { userHome } from "../../platform/paths.ts";
 import { writePrivate } from "../../system/files.ts";
+import { KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
 import { fileItem } from "./file-item.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
-import { posixSetup } from "./posix.ts";
+import { launcherText, posixSetup } from "./posix.ts";
 
-export const linuxSetup: PlatformSetup = { ...posixSetup, loginItem: autostart };
+export const linuxSetup: PlatformSetup = {
+  ...posixSetup,
+  launcherText: (command, env) => launcherText(command, env, [RESTART_LOOP]),
+  loginItem: autostart,
+};
+
+/**
+ * Not every desktop has a service manager, so the launcher itself restarts what the item starts.
+ */
+const RESTART_LOOP = `if [ "$*" = start ]; then
+  wanted=\${0%/*}/${KEEP_ALIVE_FILE} delay=1 child=
+  true >"$wanted"
+  trap 'kill $child 2>/dev/null; exit 0' HUP INT TERM
+  while :; do
+    began=$(date +%s)
+    run start &
+    child=$!
+    wait $child && exit 0
+    # A watcher that ran for a minute has not failed in a row with the one before.
+    [ $(($(date +%s) - began)) -lt 60 ] || delay=1
+    [ $delay -le ${LONGEST_WAIT_SECONDS} ] || exit 1
+    sleep $delay &
+    child=$!
+    wait $child
+    [ -e "$wanted" ] || exit 0
+    delay=$((delay * 2))
+  done
+fi`;
 
 /** What a desktop's own settings write to switch an item off. */
 const SWITCHED_OFF = /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m;

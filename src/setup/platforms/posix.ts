@@ -16,10 +16,15 @@ export const posixSetup: Omit<PlatformSetup, "loginItem"> = {
     `${replyCommand(hooks)}/bin/sh ${quoteSh(hook)} ${args} ${SILENTLY}`,
   inAgentShell: (command) => ["/bin/sh", "-c", command],
   launcherFile: "beckon-launcher",
-  launcherText,
+  launcherText: (command, env) => launcherText(command, env, []),
 };
 
-function launcherText(command: readonly string[], env: Env): string {
+/** `before` are lines that may call `run`, or exit, before Beckon runs in the usual way. */
+export function launcherText(
+  command: readonly string[],
+  env: Env,
+  before: readonly string[],
+): string {
   const folders = (env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder));
   const path = [...new Set(folders)].join(":") || "/usr/bin:/bin";
   const isInPlace = filesOf(command)
@@ -30,8 +35,12 @@ function launcherText(command: readonly string[], env: Env): string {
     "# Runs Beckon without a shell's variables. Beckon rewrites this file when it starts.",
     ...keptVariables(env).map(([name, value]) => `export ${name}=${quoteSh(value)}`),
     `export PATH=${quoteSh(path)}`,
-    `${isInPlace} && exec ${command.map(quoteSh).join(" ")} "$@"`,
-    'exec beckon "$@"',
+    "run() {",
+    `  ${isInPlace} && exec ${command.map(quoteSh).join(" ")} "$@"`,
+    '  exec beckon "$@"',
+    "}",
+    ...before,
+    'run "$@"',
     "",
   ].join("\n");
 }

@@ -5,6 +5,7 @@ import { Failure } from "../../system/errors.ts";
 import { escapeBatch, quotePowerShell, quoteSh } from "../../system/quote.ts";
 import { findProgram, type Run, run } from "../../system/run.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "../hook-windows.ts";
+import { KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
 import { filesOf, keptVariables, replyCommand, SILENTLY } from "./shared.ts";
 
@@ -51,19 +52,39 @@ function gitBash(): string {
   return git?.replace(/(cmd|mingw64\\bin)\\git\.exe$/i, "bin\\bash.exe") ?? "bash.exe";
 }
 
+/**
+ * The file may be rewritten while Beckon runs, and cmd would go on reading at its old offset. So
+ * each line that runs Beckon ends in an exit or a jump.
+ */
 function launcherText(command: readonly string[], env: Env): string {
   const quote = (text: string) => `"${escapeBatch(text, env.USERPROFILE ?? userHome(env))}"`;
+  const program = command.map(quote).join(" ");
+  const ifMoved = filesOf(command).map((file) => `if not exist ${quote(file)} goto moved`);
   return [
     "@echo off",
     "setlocal DisableDelayedExpansion",
     ...keptVariables(env).map(([name, value]) => `set ${quote(`${name}=${value}`)}`),
     'cd /d "%~dp0"',
-    ...filesOf(command).map((file) => `if not exist ${quote(file)} goto moved`),
-    // The exit is on the same line because the file may be rewritten meanwhile, and cmd would go on
-    // reading at its old offset.
-    `${command.map(quote).join(" ")} %* & exit /b`,
+    'if "%~1 %~2"=="start " goto login',
+    ...ifMoved,
+    `${program} %* & exit /b`,
     ":moved",
     "beckon %*",
+    "exit /b",
+    ":login",
+    `type nul >${KEEP_ALIVE_FILE}`,
+    ":watch",
+    ...ifMoved,
+    `(${program} start && exit /b 0) & goto crashed`,
+    ":crashed",
+    // cmd has no clock to count with, so the wait starts afresh with each hour.
+    'if not "%hour%"=="%date%%time:~0,2%" set delay=1',
+    'set "hour=%date%%time:~0,2%"',
+    `if %delay% gtr ${LONGEST_WAIT_SECONDS} exit /b 1`,
+    // `timeout` refuses to run without a keyboard. Pings are a second apart.
+    "set /a pings=delay+1, delay*=2",
+    "ping -n %pings% 127.0.0.1 >nul",
+    `if exist ${KEEP_ALIVE_FILE} goto watch`,
     "",
   ].join("\r\n");
 }
