@@ -14,8 +14,14 @@ export interface AgentSetup {
   override?: { variable: string; below?: string };
   /** Null where there is nothing to install. */
   hooks: CommandHooks | Plugin | null;
-  /** Said before the user is asked. */
-  notes?: { install?: string; uninstall?: string };
+  notes?: {
+    /** What the user has to do after `install`. */
+    install?: string;
+    /** What the user should know before agreeing to `install`. */
+    warning?: string;
+    /** The same for `uninstall`. */
+    uninstall?: string;
+  };
 }
 
 export interface CommandHooks {

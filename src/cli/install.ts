@@ -1,41 +1,52 @@
 import { existsSync } from "node:fs";
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { EXAMPLE_AGENT, SETUPS } from "../agents/catalog.ts";
+import { ask, liveEndpoint } from "../http/client.ts";
+import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { installChange } from "../setup/changes.ts";
+import { type Change, installChange, isNeeded } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
+import { EXTRAS } from "../setup/extras.ts";
 import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
 import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.ts";
+import { entriesIn } from "../setup/plan.ts";
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
-import { Review, say } from "../setup/review.ts";
+import { offer } from "../setup/questions.ts";
+import { Review } from "../setup/review.ts";
+import { say } from "../setup/terminal-text.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
+import { startDetached } from "./detach.ts";
 
 const install: Command = async ({ args, options }) => {
   const setups = args.length > 0 ? namedAgents(args) : detectAgents().filter(({ hooks }) => hooks);
-  if (setups.length === 0)
-    throw new Failure(
-      "No coding agent was found.",
-      `Name yours, as in \`beckon install ${EXAMPLE_AGENT}\`.`,
-    );
+  if (setups.length === 0) {
+    const remedy = `Name yours, as in \`beckon install ${EXAMPLE_AGENT}\`.`;
+    throw new Failure("No coding agent was found.", remedy);
+  }
   const statusLine = options["status-line"] === true;
   if (statusLine && !setups.some(hasStatusLine)) {
     const names = SETUPS.filter(hasStatusLine).map(({ agent }) => agent);
     throw new UsageError(`--status-line is for ${names.join(" and ")} only.`);
   }
 
-  const review = new Review(options);
-  for (const setup of setups) await planAgent(review, setup, statusLine);
-  if (!options["no-login"] && !review.allRefused && !(await loginEnabled())) {
-    review.also(`Start Beckon at login: ${loginPlace()}`, () => setLogin(true));
-  }
-  const changed = await review.carryOut(() => writeHook(beckonPaths()));
-  if (!options["dry-run"]) await repairLogin();
+  const review = new Review(options, undefined, "Set up Beckon");
+  const versions = await Promise.all(setups.map(versionIfNeeded));
+  for (const [index, setup] of setups.entries())
+    planAgent(review, setup, versions[index] ?? null, statusLine);
+  if (review.allRefused) return review.exitCode;
+  await planDesktop(review, !options["no-login"]);
+  await review.carryOut(() => writeHook(beckonPaths()));
+  if (review.declined) return review.exitCode;
+  await repairLogin();
+
   const missing = missingForHook();
-  if (missing) say(`The hooks need ${missing}, which is not installed.`);
-  if (changed && review.exitCode === 0)
-    say("Done. `beckon start` runs the tray, and `beckon doctor` checks the set-up.");
+  if (missing) review.toDo.add(`Install ${missing}, which the hooks need.`);
+  await startAndTry(review);
+  if (review.toDo.size > 0) console.log("\nLeft for you to do:");
+  for (const toDo of review.toDo) say(`- ${toDo}`);
+  if (review.toDo.size === 0 && review.exitCode === 0) console.log("\nNothing is left to do.");
   return review.exitCode;
 };
 
@@ -45,21 +56,68 @@ function hasStatusLine({ hooks }: AgentSetup): boolean {
   return hooks !== null && "statusLine" in hooks;
 }
 
-async function planAgent(review: Review, setup: AgentSetup, statusLine: boolean): Promise<void> {
-  if (!setup.hooks) return say(setup.notes?.install ?? "");
-  const versioned = "since" in setup.hooks;
-  const version = versioned ? await versionOf(setup) : null;
-  if (versioned && !version) {
-    say(
-      `${setup.label}'s version cannot be read, so its newer events are left out. ` +
+function dependsOnVersion({ hooks }: AgentSetup): boolean {
+  return hooks !== null && "since" in hooks;
+}
+
+async function versionIfNeeded(setup: AgentSetup): Promise<string | null> {
+  return dependsOnVersion(setup) ? versionOf(setup) : null;
+}
+
+function planAgent(review: Review, setup: AgentSetup, version: string | null, statusLine: boolean) {
+  const { agent, label, hooks, notes } = setup;
+  if (!hooks) return say(notes?.install ?? "");
+  if (dependsOnVersion(setup) && !version) {
+    review.toDo.add(
+      `${label}'s version cannot be read, so its newer events are left out. ` +
         "Install again once it is on PATH.",
     );
   }
   const target = { hook: hookPath(beckonPaths()), platform: platform.name, version, statusLine };
-  const folders = new Set([
-    currentProfile(setup),
-    ...rememberedProfiles(setup.agent).filter((folder) => existsSync(folder)),
-  ]);
-  for (const folder of folders)
-    review.add(setup, folder, () => installChange(setup, folder, target));
+  const remembered = rememberedProfiles(agent).filter((folder) => existsSync(folder));
+  for (const folder of new Set([currentProfile(setup), ...remembered])) {
+    review.add(setup, folder, () => {
+      const change = installChange(setup, folder, target);
+      if (notes?.install && isStillUntrusted(change)) review.toDo.add(notes.install);
+      return change;
+    });
+  }
+}
+
+/** Whether hooks from an earlier install wait for the user's trust. */
+function isStillUntrusted(change: Change): boolean {
+  const { setup, file, before } = change;
+  if (isNeeded(change) || !before || setup.hooks?.shape === "plugin") return false;
+  return setup.hooks?.isTrusted?.(file, entriesIn(setup, before, platform.name)) === false;
+}
+
+async function planDesktop(review: Review, withLogin: boolean): Promise<void> {
+  for (const extra of EXTRAS) {
+    if (!extra.applies() || (await extra.state()) === "installed") continue;
+    const { label, place } = extra;
+    review.offer({ kind: "install", label, place, run: () => extra.install() });
+  }
+  if (withLogin && !(await loginEnabled())) {
+    const label = "Start at login";
+    review.offer({ kind: "install", label, place: loginPlace(), run: () => setLogin(true) });
+  }
+}
+
+/** Only a person at a terminal is offered a start and sent a test notification. */
+async function startAndTry(review: Review): Promise<void> {
+  const isRunning = (await liveEndpoint()) !== null;
+  if (!isRunning && !(review.isInteractive && (await offer("Start Beckon now?"))))
+    return void review.toDo.add("Start Beckon: `beckon start --detach`.");
+  if (!review.isInteractive) return;
+  if (!isRunning) await startDetached();
+  try {
+    await ask("POST", "/v1/test-notification");
+    const { health: parts } = await ask<HealthReport>("GET", "/v1/health");
+    const isSent = parts.every(({ part, ok }) => ok || part !== "notifications");
+    say(`Beckon is running${isSent ? ", and has sent you a test notification" : ""}.`);
+    for (const { part, ok, detail, remedy = "" } of parts)
+      if (!ok) review.toDo.add(`Mend the ${part} (${detail}). ${remedy}`.trim());
+  } catch {
+    review.toDo.add("Restart Beckon: `beckon stop`, then `beckon start --detach`.");
+  }
 }

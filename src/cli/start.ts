@@ -3,11 +3,19 @@ import { join } from "node:path";
 import { relaunchWithFlags, shrinkPeriodically, wasRelaunched } from "../app/engine-flags.ts";
 import { liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
+import { cancelRestarts } from "../setup/keep-alive.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Command } from "./command.ts";
+import { startDetached } from "./detach.ts";
 
 const start: Command = async ({ options }) => {
+  const flags = options["no-tray"] ? ["--no-tray"] : [];
+  if (options.detach) {
+    const { url, pid } = await startDetached(flags);
+    console.log(`Beckon is running at ${url} (pid ${pid}).`);
+    return 0;
+  }
   const paths = beckonPaths();
   const lock = await Promise.try(() => {
     mkdirSync(paths.home, { recursive: true, mode: 0o700 });
@@ -24,10 +32,11 @@ const start: Command = async ({ options }) => {
   process.chdir(paths.home);
   // A relaunch releases the lock, and the new program takes it again.
   if (wasRelaunched()) shrinkPeriodically();
-  else relaunchWithFlags(["start", ...(options["no-tray"] ? ["--no-tray"] : [])]);
+  else relaunchWithFlags(["start", ...flags]);
   // Loaded only now, or the whole program would be loaded both before and after the relaunch.
   const { runApp } = await import("../app/app.ts");
   await runApp(paths, !options["no-tray"]);
+  cancelRestarts(paths);
   lock.release();
   return 0;
 };

@@ -1,22 +1,72 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { name as packageName } from "../../package.json";
 import { SETUPS } from "../agents/catalog.ts";
+import { liveEndpoint } from "../http/client.ts";
+import { beckonPaths } from "../platform/paths.ts";
+import { readRemotes } from "../remote/hosts.ts";
 import { uninstallChange } from "../setup/changes.ts";
 import { namedAgents } from "../setup/detect.ts";
+import { EXTRAS } from "../setup/extras.ts";
 import { loginExists, loginPlace, setLogin } from "../setup/login.ts";
-import { profileFolders } from "../setup/profiles.ts";
-import { Review, say } from "../setup/review.ts";
+import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
+import { offer } from "../setup/questions.ts";
+import { Review } from "../setup/review.ts";
+import { say, shortPath } from "../setup/terminal-text.ts";
+import { selfCommand } from "../system/self.ts";
 import type { Command } from "./command.ts";
+import { stopWatcher } from "./stop.ts";
 
 const uninstall: Command = async ({ args, options }) => {
-  const review = new Review(options);
-  for (const setup of args.length > 0 ? namedAgents(args) : SETUPS) {
+  const isWhole = args.length === 0;
+  const review = new Review(options, undefined, "Take Beckon out");
+  for (const setup of isWhole ? SETUPS : namedAgents(args)) {
     for (const folder of profileFolders(setup.agent))
       review.add(setup, folder, () => uninstallChange(setup, folder));
   }
-  const login = args.length === 0 && (await loginExists());
-  if (login) review.also(`Remove the login item: ${loginPlace()}`, () => setLogin(false));
-  if (!login && review.edits === 0 && review.exitCode === 0) say("There is nothing to remove.");
+  if (isWhole) await planDesktop(review);
+  if (review.isEmpty && review.exitCode === 0) say("There is nothing to remove.");
   await review.carryOut();
+  if (!isWhole || review.declined) return review.exitCode;
+
+  const mayStop = review.isInteractive && (await liveEndpoint());
+  if (mayStop && (await offer("Stop Beckon now?"))) await stopWatcher();
+  console.log("\nWhat remains:");
+  for (const line of await remains()) say(`- ${line}`);
   return review.exitCode;
 };
 
 export default uninstall;
+
+async function planDesktop(review: Review): Promise<void> {
+  if (await loginExists()) {
+    const label = "The login item";
+    review.offer({ kind: "uninstall", label, place: loginPlace(), run: () => setLogin(false) });
+  }
+  for (const extra of EXTRAS) {
+    if ((await extra.state()) === "absent") continue;
+    const { label, place } = extra;
+    review.offer({ kind: "uninstall", label, place, run: () => extra.remove() });
+  }
+}
+
+async function remains(): Promise<string[]> {
+  const { home, config } = beckonPaths();
+  const folders = [...new Set([home, dirname(config)])].filter((folder) => existsSync(folder));
+  const hosts = readRemotes(home).map(({ host }) => host);
+  const [program = "", ...flags] = selfCommand();
+  const isSingleFile = flags.length === 0;
+  return [
+    (await liveEndpoint()) && "Beckon is still running. `beckon stop` ends it.",
+    anyHooksInstalled() && "Some agents still have their hooks.",
+    (await loginExists()) && "The login item.",
+    ...hosts.map(
+      (host) => `The hooks on ${host}. \`beckon remote ${host} --remove\` removes them.`,
+    ),
+    folders.length > 0 &&
+      `Its history, settings and backups, in ${folders.map(shortPath).join(" and ")}.`,
+    isSingleFile
+      ? `The program, ${shortPath(program)}.`
+      : `The program. \`npm uninstall -g ${packageName}\` removes a global install.`,
+  ].filter((line) => typeof line === "string");
+}

@@ -95,7 +95,7 @@ function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | 
   const receipt = readReceipt(`${host}:${file}`);
   return bytes && receipt?.written === digest(bytes)
     ? receipt.original
-    : planUninstall(setup, bytes, "linux");
+    : planUninstall(setup, bytes, "linux", "remote");
 }
 
 /**

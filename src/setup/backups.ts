@@ -47,6 +47,10 @@ export function readReceipt(file: string): Receipt | null {
   return { ...data, original };
 }
 
+export function backupsFolder(): string {
+  return join(beckonPaths().home, "backups");
+}
+
 function folderFor(file: string): string {
-  return join(beckonPaths().home, "backups", digest(file).slice(0, 12));
+  return join(backupsFolder(), digest(file).slice(0, 12));
 }

@@ -61,8 +61,11 @@ export function isNeeded({ before, after }: Change): boolean {
 
 /** Makes the change, and returns where the old file was copied to. */
 export function applyChange(change: Change): string | null {
+  const { kind, setup, folder } = change;
+  // A profile is on the list for as long as it may hold hooks, whichever write fails.
+  if (kind === "install") rememberProfile(setup.agent, folder, true);
   const backup = isNeeded(change) ? write(change) : null;
-  rememberProfile(change.setup.agent, change.folder, change.kind === "install");
+  if (kind === "uninstall") forgetProfile(setup.agent, folder);
   return backup;
 }
 
@@ -71,6 +74,14 @@ export function causeOf(error: unknown): string {
   const isExpected = error instanceof Failure || codeOf(error) !== undefined;
   if (isExpected) return messageOf(error);
   throw error;
+}
+
+function forgetProfile(agent: string, folder: string): void {
+  try {
+    rememberProfile(agent, folder, false);
+  } catch {
+    // The hooks are out, and a profile too many on the list does no harm.
+  }
 }
 
 function write({ kind, setup, folder, file, before, after }: Change): string | null {

@@ -11,6 +11,9 @@ export interface Entry extends Wanted {
   handler: Record<string, unknown>;
 }
 
+/** Whether a command is one of the hooks that an editor works on. */
+export type IsOurs = (command: unknown) => boolean;
+
 /**
  * Edits the text of one file format. `at` is an index into the result of `find`. Each method throws
  * Failure for a file that it cannot read.

@@ -1,5 +1,8 @@
+import { normalize } from "node:path";
 import type { CommandHooks } from "../agents/agent-setup.ts";
+import { beckonPaths, userHome } from "../platform/paths.ts";
 import { PLATFORM_SETUPS, type PlatformName } from "./platforms/current.ts";
+import { SILENTLY } from "./platforms/shared.ts";
 
 export interface HookPlace {
   /** The hook script, as the agent's machine spells it. */
@@ -20,17 +23,61 @@ export function hookCommand(
   return PLATFORM_SETUPS[platform].hookCommand(hook, `${agent} ${event}`, hooks);
 }
 
-/** Whether `hookCommand` made this command, for any folder and platform. */
+const REPLY = String.raw`(?:echo\s+(?:'[^']*'|"[^"]*"|\{\})\s*(?:;|&&)\s*)?`;
+const INTERPRETER = String.raw`(?:exec\s+)?(?:/usr/bin/env\s+)?(?:(?:/usr)?(?:/bin/)?(?:ba)?sh\s+)?`;
+const SHELL_WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;|&<>])+`;
+/** Redirections and ways to succeed, then a comment. Any other command would be the user's own. */
+const ENDING = String.raw`(?:[\s;|&]|[12]?>\s*(?:/dev/null|&[12])|true|:|exit 0)*(?:#.*)?`;
+
+/**
+ * Whether a command does nothing but run Beckon's hook for this agent: as `hookCommand` wrote it
+ * for any folder and platform, or as a person or an agent has respelt it.
+ */
 export function isHookCommand(command: unknown, agent: string): boolean {
-  const start = `(echo '[^']*'; )?`;
-  const forms = [
-    `${start}/bin/sh ['/].*/hook'? ${agent} \\w+ >/dev/null 2>&1 \\|\\| true`,
-    `${start}'?[\\w/].*/hook\\.cmd'? ${agent} \\w+ >/dev/null 2>&1 \\|\\| true`,
-    `(powershell\\.exe [^"]*")?${start}try \\{ & '.*/hook\\.cmd' ${agent} \\w+ \\| Out-Null \\} catch \\{\\}; exit 0"?`,
-  ];
-  return typeof command === "string" && new RegExp(`^(${forms.join("|")})$`, "s").test(command);
+  if (typeof command !== "string") return false;
+  const args = String.raw`\s+["']?${agent}["']?(?:\s+["']?\w+["']?)?`;
+  const inPowerShell = String.raw`try\s*\{\s*&\s*['"].*[\\/]hook\.cmd['"]${args}\s*\|\s*Out-Null\s*\}`;
+  const powerShell = String.raw`^(?:powershell\S* [^"]*")?${REPLY}${inPowerShell}\s*catch\s*\{\s*\}`;
+  if (new RegExp(`${powerShell}${ENDING}"?$`, "s").test(command.trim())) return true;
+
+  const inSh = new RegExp(`^${REPLY}${INTERPRETER}(${SHELL_WORD})${args}(${ENDING})$`, "s");
+  const [, word = "", ending = ""] = inSh.exec(command.trim()) ?? [];
+  const path = word.replace(/['"]/g, "");
+  const folder = /^(.*)[\\/]hook(\.cmd)?$/s.exec(path)?.[1];
+  if (folder === undefined) return false;
+  // Another tool's script may be named "hook" too, so its folder or Beckon's own ending must tell.
+  const endsAsWritten = ending.replace(/\s/g, "").startsWith(SILENTLY.replace(/\s/g, ""));
+  return endsAsWritten || isBeckonFolder(folder);
 }
 
+function isBeckonFolder(folder: string): boolean {
+  const isNamedForBeckon = /(^|[\\/$])\{?\.?beckon(-remote|_home)?\}?$/i.test(folder);
+  const expanded = folder
+    .replace(/^(~|\$HOME|\$\{HOME\})/, () => userHome())
+    .replaceAll("\\ ", " ");
+  return isNamedForBeckon || normalize(expanded) === beckonPaths().home;
+}
+
+/**
+ * A machine may run a Beckon of its own and also report to one elsewhere. Each has its own hooks in
+ * the same files, and leaves the other's alone.
+ */
+export type Family = "local" | "remote";
+
+/** The family of a hook's path or command. */
+export function familyOf(hook: string): Family {
+  return hook.includes("/.beckon-remote/") ? "remote" : "local";
+}
+
+export function ownFamily(): Family {
+  return familyOf(`${beckonPaths().home}/`);
+}
+
+export function isHookOf(family: Family, agent: string, command: unknown): boolean {
+  return isHookCommand(command, agent) && familyOf(String(command)) === family;
+}
+
+/** A rough test, for a file that cannot be parsed. */
 export function mentionsHook(text: string, agent: string): boolean {
   return new RegExp(`/hook(\\.cmd)?\\S{0,6} ${agent} \\w+ `).test(text);
 }

@@ -1,8 +1,7 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import type { CommandHooks } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
-import type { Editor, Entry, Wanted } from "./editor.ts";
-import { isHookCommand } from "./hook-command.ts";
+import type { Editor, Entry, IsOurs, Wanted } from "./editor.ts";
 import {
   append,
   describe,
@@ -16,7 +15,7 @@ import {
 import type { PlatformName } from "./platforms/current.ts";
 
 /** Edits the JSON shapes, which all keep a list for each event under one key. */
-export function jsonEditor(agent: string, hooks: CommandHooks, platform: PlatformName): Editor {
+export function jsonEditor(isOurs: IsOurs, hooks: CommandHooks, platform: PlatformName): Editor {
   const key = hooks.shape === "named" ? "beckon" : "hooks";
   const shell = platform === "windows" ? "powershell" : "bash";
   const commandKey = hooks.shape === "per-shell" ? shell : "command";
@@ -42,8 +41,7 @@ export function jsonEditor(agent: string, hooks: CommandHooks, platform: Platfor
     );
     return handlers.flatMap((place) => {
       const command = member(place.node, commandKey)?.value;
-      const isOurs = isHookCommand(command, agent);
-      return isOurs ? [{ ...place, command, handler: getNodeValue(place.node) }] : [];
+      return isOurs(command) ? [{ ...place, command, handler: getNodeValue(place.node) }] : [];
     });
   }
 

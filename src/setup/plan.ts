@@ -1,14 +1,20 @@
 // What a settings file should become. It does no I/O, so it also serves another machine's files.
-import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { AgentSetup, CommandHooks } from "../agents/agent-setup.ts";
 import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
+import { editText } from "./edit-text.ts";
 import type { Editor, Entry } from "./editor.ts";
-import { type HookPlace, hookCommand } from "./hook-command.ts";
+import {
+  type Family,
+  familyOf,
+  type HookPlace,
+  hookCommand,
+  isHookOf,
+  ownFamily,
+} from "./hook-command.ts";
 import { jsonEditor } from "./json-hooks.ts";
 import type { PlatformName } from "./platforms/current.ts";
 import { pluginSource } from "./plugin-source.ts";
-import { MOST_SETTINGS_BYTES } from "./profiles.ts";
 import { addStatusLine, hasStatusLine, removeStatusLine } from "./status-line.ts";
 import { tomlEditor } from "./toml-hooks.ts";
 
@@ -32,7 +38,8 @@ export function planInstall(
     return Buffer.from(
       pluginSource(agent, hooks, target.hook.replace(/[^\\/]*$/, "endpoint.json")),
     );
-  const editor = editorFor(agent, hooks, target.platform);
+  const family = familyOf(target.hook);
+  const editor = editorFor(agent, hooks, target.platform, family);
   const wanted = (event: string) => ({ event, command: hookCommand(agent, event, hooks, target) });
   const events = eventsFor(hooks, target.version);
   // An unreadable version is no reason to drop what a known one was given.
@@ -48,7 +55,7 @@ export function planInstall(
     }
     const missing = events.filter((event) => !present.some((entry) => entry.event === event));
     if (missing.length > 0) text = editor.add(text, missing.map(wanted));
-    if (hooks.statusLine && (target.statusLine || hasStatusLine(text, agent)))
+    if (sharesStatusLine(hooks, family) && (target.statusLine || hasStatusLine(text, agent)))
       text = addStatusLine(text, agent, wanted("StatusLine").command);
     // This throws if the edits have made the text unreadable.
     editor.find(text);
@@ -61,11 +68,12 @@ export function planUninstall(
   { agent, hooks }: AgentSetup,
   old: Uint8Array | null,
   platform: PlatformName,
+  family: Family = ownFamily(),
 ): Buffer | null {
   if (!old || !hooks || hooks.shape === "plugin" || hooks.owned) return null;
-  const editor = editorFor(agent, hooks, platform);
+  const editor = editorFor(agent, hooks, platform, family);
   return editText(old, (original) => {
-    let text = hooks.statusLine ? removeStatusLine(original, agent) : original;
+    let text = sharesStatusLine(hooks, family) ? removeStatusLine(original, agent) : original;
     for (let left = editor.find(text).length; left > 0; left = editor.find(text).length)
       text = editor.remove(text, left - 1);
     return text;
@@ -77,10 +85,16 @@ export function entriesIn(
   { agent, hooks }: AgentSetup,
   bytes: Uint8Array,
   platform: PlatformName,
+  family: Family = ownFamily(),
 ): Entry[] {
   return hooks && hooks.shape !== "plugin"
-    ? editorFor(agent, hooks, platform).find(decodeText(bytes))
+    ? editorFor(agent, hooks, platform, family).find(decodeText(bytes))
     : [];
+}
+
+/** There is one status line, and it is the local Beckon's to share. */
+function sharesStatusLine({ statusLine }: CommandHooks, family: Family): boolean {
+  return statusLine === true && family === "local";
 }
 
 function eventsFor(
@@ -96,26 +110,12 @@ export function parseVersion(output: string): string | null {
   return /(?<![\d.])\d{1,9}\.\d{1,9}\.\d{1,9}/.exec(output)?.[0] ?? null;
 }
 
-function editorFor(agent: string, hooks: CommandHooks, platform: PlatformName): Editor {
-  return hooks.shape === "toml" ? tomlEditor(agent, hooks) : jsonEditor(agent, hooks, platform);
-}
-
-/** Edits the text, and keeps its encoding and its byte order mark. */
-export function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {
-  const bytes = Buffer.from(old ?? []);
-  if (bytes.length > MOST_SETTINGS_BYTES)
-    throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
-  const encoding = getBOMEncoding(bytes) ?? "utf-8";
-  const encode = (text: string) => {
-    const encoded = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
-    return encoding === "utf-16be" ? encoded.swap16() : encoded;
-  };
-  const text = decodeText(bytes);
-  const mark = ["", "\ufeff"].find((candidate) => encode(candidate + text).equals(bytes));
-  if (mark === undefined) throw new Failure("it is neither UTF-8 nor UTF-16 text");
-  try {
-    return encode(mark + edit(text));
-  } catch (error) {
-    throw error instanceof RangeError ? new Failure("it is nested too deeply") : error;
-  }
+function editorFor(
+  agent: string,
+  hooks: CommandHooks,
+  platform: PlatformName,
+  family: Family,
+): Editor {
+  const isOurs = (command: unknown) => isHookOf(family, agent, command);
+  return hooks.shape === "toml" ? tomlEditor(isOurs, hooks) : jsonEditor(isOurs, hooks, platform);
 }

@@ -1,12 +1,15 @@
 import { isAbsolute, join, resolve } from "node:path";
+import { parse as parseToml } from "smol-toml";
 import * as z from "zod/mini";
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { SETUPS } from "../agents/catalog.ts";
+import { parseJsonc } from "../config/jsonc.ts";
 import { beckonPaths, userHome } from "../platform/paths.ts";
 import type { Env } from "../platform/platform.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readText, writePrivate } from "../system/files.ts";
-import { mentionsHook } from "./hook-command.ts";
+import { isHookOf, mentionsHook, ownFamily } from "./hook-command.ts";
+import { isShared } from "./status-line.ts";
 
 export const MOST_SETTINGS_BYTES = 4 << 20;
 
@@ -55,11 +58,27 @@ export function anyHooksInstalled(): boolean {
   );
 }
 
-/** Judged from the text alone, so that the watcher needs no parser. */
+/** Whether any string in the file runs the hook. Unlike the editors, this never throws. */
 export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean {
   if (!hooks) return false;
   const text = readText(join(folder, hooks.file), MOST_SETTINGS_BYTES);
-  return hooks.shape === "plugin" ? text.includes("endpoint.json") : mentionsHook(text, agent);
+  if (hooks.shape === "plugin") return text.includes("endpoint.json");
+  try {
+    const { value, mistake } =
+      hooks.shape === "toml"
+        ? { value: parseToml(text, { integersAsBigInt: "asNeeded" }) }
+        : parseJsonc(text);
+    if (mistake) return mentionsHook(text, agent);
+    const family = ownFamily();
+    return stringsIn(value).some((each) => isHookOf(family, agent, each) || isShared(each, agent));
+  } catch {
+    return mentionsHook(text, agent);
+  }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function readProfiles(env: Env): Record<string, string[]> {

@@ -1,10 +1,13 @@
-// The conversation that `install` and `uninstall` share: show, ask, do.
-import { structuredPatch } from "diff";
+// The conversation that `install`, `uninstall` and `remote` share: show, ask, do.
 import type { AgentSetup } from "../agents/agent-setup.ts";
-import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
+import { changeLines } from "./change-text.ts";
 import { applyChange, type Change, causeOf, fileOf, isNeeded } from "./changes.ts";
-import { isReadOnly } from "./settings-file.ts";
+import { agrees, choose, type Item, isAtTerminal } from "./questions.ts";
+import { isReadOnly, PartlyWritten } from "./settings-file.ts";
+import { printable, say, sayDiffLine, shortPath } from "./terminal-text.ts";
+
+export { say };
 
 /** Where the files are. */
 export interface Machine {
@@ -13,133 +16,170 @@ export interface Machine {
   apply(change: Change): string | null | Promise<string | null>;
 }
 
+/** Something other than an agent's file that the user may untick. */
+export interface Offer {
+  label: string;
+  place: string;
+  kind: Change["kind"];
+  /** Resolves to what the user still has to do, if anything. */
+  run(): Promise<string | undefined> | Promise<void>;
+}
+
+interface Step extends Item {
+  run(): Promise<void>;
+}
+
 export class Review {
-  private readonly changes: Change[] = [];
-  private readonly extras: (() => Promise<void>)[] = [];
+  /** What the user has to do after the changes that were made. */
+  readonly toDo = new Set<string>();
+  /** Whether the user cancelled, or asked for a dry run. */
+  declined = false;
+  private readonly steps: Step[] = [];
+  private readonly required: (() => Promise<void>)[] = [];
+  private readonly upToDate: Change[] = [];
   private failed = false;
 
   constructor(
     private readonly options: Readonly<Record<string, unknown>>,
     private readonly machine: Machine = { isReadOnly, apply: applyChange },
+    private readonly title = "Change these files?",
   ) {}
 
   /** True when files were refused and none is left to work on. */
   get allRefused(): boolean {
-    return this.failed && this.changes.length === 0;
+    return this.failed && this.steps.length + this.upToDate.length === 0;
   }
 
-  get edits(): number {
-    return this.changes.filter(isNeeded).length;
-  }
-
-  /** Plans one profile's change and shows it. A file that is refused holds up no other. */
-  add(setup: AgentSetup, folder: string, plan: () => Change): void {
-    const file = fileOf(setup, folder);
-    try {
-      const change = plan();
-      if (isNeeded(change)) this.show(change);
-      else if (change.kind === "install") say(`${setup.label}: ${file} is up to date.`);
-      if (isNeeded(change) && this.machine.isReadOnly(file))
-        throw new Failure(
-          "it is read-only",
-          "Make the change that is shown by hand, then run this again.",
-        );
-      this.changes.push(change);
-    } catch (error) {
-      this.refuse(setup, file, error);
-    }
-  }
-
-  also(description: string, step: () => Promise<void>): void {
-    say(description);
-    this.extras.push(step);
-  }
-
-  /** Asks, then runs `first` and all that was shown. False without a change or consent. */
-  async carryOut(first: () => void | Promise<void> = () => {}): Promise<boolean> {
-    if (this.allRefused) return false;
-    const pending = this.edits + this.extras.length > 0;
-    if (this.options["dry-run"] || (pending && !this.options.yes && !(await agrees()))) {
-      say("Nothing was changed.");
-      return false;
-    }
-    await first();
-    for (const change of this.changes) {
-      try {
-        const backup = await this.machine.apply(change);
-        if (isNeeded(change))
-          say(
-            `${change.after ? "Wrote" : "Removed"} ${change.file}${backup ? ` (backup: ${backup})` : ""}`,
-          );
-      } catch (error) {
-        this.refuse(change.setup, change.file, error);
-      }
-    }
-    for (const step of this.extras) await step();
-    return pending;
+  get isEmpty(): boolean {
+    return this.steps.length + this.required.length === 0;
   }
 
   get exitCode(): number {
     return this.failed ? 1 : 0;
   }
 
-  private show({ kind, setup, file, before, after }: Change): void {
+  /** Whether more questions may follow the checklist. */
+  get isInteractive(): boolean {
+    return isAtTerminal() && !this.options.yes && !this.options["dry-run"];
+  }
+
+  /** Plans one profile's change. A file that is refused holds up no other. */
+  add(setup: AgentSetup, folder: string, plan: () => Change): void {
+    const file = fileOf(setup, folder);
+    try {
+      const change = plan();
+      if (!isNeeded(change)) {
+        if (change.kind === "install") say(`${setup.label}: ${this.spelt(file)} is up to date.`);
+        this.upToDate.push(change);
+      } else if (this.machine.isReadOnly(file)) {
+        this.show(change);
+        const remedy = "Make the change that is shown by hand, then run this again.";
+        throw new Failure("it is read-only", remedy);
+      } else {
+        this.steps.push({
+          label: setup.label,
+          place: file,
+          warning: warningOf(change),
+          show: () => this.show(change),
+          run: () => this.apply(change),
+        });
+      }
+    } catch (error) {
+      this.refuse(setup, file, error);
+    }
+  }
+
+  offer({ label, place, kind, run }: Offer): void {
+    const [verb, done] = kind === "install" ? ["write", "wrote"] : ["remove", "removed"];
+    this.steps.push({
+      label,
+      place,
+      show: () => say(`${label}: ${verb} ${place}`),
+      run: async () => {
+        try {
+          const toDo = await run();
+          say(`${label}: ${done} ${this.spelt(place)}`);
+          if (toDo) this.toDo.add(toDo);
+        } catch (error) {
+          this.fail(`${label}: ${causeOf(error)}`, error);
+        }
+      },
+    });
+  }
+
+  /** Adds a step that cannot be unticked. */
+  also(description: string, step: () => Promise<void>): void {
+    say(description);
+    this.required.push(step);
+  }
+
+  /** Asks, then runs `first` and all that was agreed to. False without a change or consent. */
+  async carryOut(first: () => void | Promise<void> = () => {}): Promise<boolean> {
+    if (this.allRefused) return false;
+    const chosen = await this.ask();
+    if (!chosen) {
+      this.declined = true;
+      say("Nothing was changed.");
+      return false;
+    }
+    await first();
+    for (const change of this.upToDate) await this.machine.apply(change);
+    for (const step of chosen) await step.run();
+    for (const step of this.required) await step();
+    return chosen.length + this.required.length > 0;
+  }
+
+  /** The steps that the user agrees to, or null for a no. */
+  private async ask(): Promise<Step[] | null> {
+    const isDryRun = this.options["dry-run"];
+    if (!isDryRun && (this.options.yes || this.isEmpty)) return this.steps;
+    if (this.isInteractive && this.steps.length > 0) return choose(this.title, this.steps);
+    for (const step of this.steps) step.show();
+    return !isDryRun && agrees() ? this.steps : null;
+  }
+
+  private async apply(change: Change): Promise<void> {
+    const { kind, setup, file, before, after } = change;
+    try {
+      const backup = await this.machine.apply(change);
+      const verb = after ? (before ? "edited" : "created") : "removed";
+      const copy = backup && !this.isInteractive ? ` (backup: ${backup})` : "";
+      say(`${setup.label}: ${verb} ${this.spelt(file)}${copy}`);
+      if (kind === "install" && setup.notes?.install) this.toDo.add(setup.notes.install);
+    } catch (error) {
+      this.refuse(setup, file, error);
+    }
+  }
+
+  private show(change: Change): void {
+    const { kind, setup, file, before, after } = change;
     say(`${setup.label}: ${after ? (before ? "edit" : "create") : "remove"} ${file}`);
-    const note = setup.notes?.[kind];
-    if (note) say(note);
-    if (setup.hooks?.shape === "plugin" && !this.options["dry-run"]) {
-      if (after) say("It is Beckon's plugin; --dry-run prints its text.");
-    } else if (after) for (const line of diffLines(before, after)) console.log(coloured(line));
+    const toDo = kind === "install" ? setup.notes?.install : undefined;
+    for (const note of [warningOf(change), toDo]) if (note) say(note);
+    const isLongPlugin = setup.hooks?.shape === "plugin" && after && !this.options["dry-run"];
+    if (isLongPlugin) say("It is Beckon's plugin; --dry-run prints its text.");
+    else for (const line of changeLines(change)) sayDiffLine(line);
     say("");
   }
 
+  /** A person reads a short path more easily, and a script needs the full one. */
+  private spelt(path: string): string {
+    return this.isInteractive ? shortPath(path) : path;
+  }
+
   private refuse({ label }: AgentSetup, file: string, error: unknown): void {
-    const remedy =
-      (error instanceof Failure && error.remedy) || "Put that right, then run this again.";
-    process.stderr.write(
-      `${printable(`${label}: ${file} was left as it is: ${causeOf(error)}.`)}\n${remedy}\n`,
-    );
+    const outcome = error instanceof PartlyWritten ? "is damaged" : "was left as it is";
+    this.fail(`${label}: ${file} ${outcome}: ${causeOf(error)}.`, error);
+  }
+
+  private fail(message: string, error: unknown): void {
+    const remedy = error instanceof Failure ? error.remedy : undefined;
+    const lines = [message, remedy ?? "Put that right, then run this again."];
+    process.stderr.write(`${lines.map(printable).join("\n")}\n`);
     this.failed = true;
   }
 }
 
-export function say(text: string): void {
-  console.log(printable(text));
-}
-
-function diffLines(before: Buffer | null, after: Buffer): string[] {
-  const [old, next] = [before ? decodeText(before) : "", decodeText(after)];
-  const { hunks } = structuredPatch(
-    "",
-    "",
-    old.replaceAll("\r\n", "\n"),
-    next.replaceAll("\r\n", "\n"),
-    "",
-    "",
-    { context: 1 },
-  );
-  return hunks.flatMap(({ newStart, lines }) => [
-    `@@ line ${newStart}`,
-    ...lines.filter((line) => !line.startsWith("\\")),
-  ]);
-}
-
-function coloured(line: string): string {
-  const colour =
-    Bun.enableANSIColors && process.stdout.isTTY
-      ? { "+": 32, "-": 31, "@": 2 }[line.charAt(0)]
-      : undefined;
-  return colour ? `\x1b[${colour}m${printable(line)}\x1b[0m` : printable(line);
-}
-
-/** Paths and lines of settings are not Beckon's own text, and must not drive the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t]/gu, "\ufffd");
-}
-
-async function agrees(): Promise<boolean> {
-  const answer = prompt("Go ahead? [y/N]");
-  if (answer === null && !process.stdin.isTTY)
-    throw new Failure("Nothing was changed: there is nobody to ask.", "Add --yes to go ahead.");
-  return /^y(es)?$/i.test(answer?.trim() ?? "");
+function warningOf({ kind, setup }: Change): string | undefined {
+  return kind === "install" ? setup.notes?.warning : setup.notes?.uninstall;
 }

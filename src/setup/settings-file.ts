@@ -1,9 +1,13 @@
 // Reads and replaces another program's file, and leaves its link, mode and owner as they are.
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { Failure } from "../system/errors.ts";
+import { Failure, messageOf } from "../system/errors.ts";
 import { replaceFile } from "../system/files.ts";
+import { backupsFolder } from "./backups.ts";
 import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+
+/** A write that failed halfway and could not be undone. */
+export class PartlyWritten extends Failure {}
 
 /** Null for a missing file. */
 export function readSettings(path: string): Buffer | null {
@@ -33,7 +37,11 @@ export function writeSettings(path: string, bytes: Uint8Array): void {
   const stats = fs.statSync(path, { throwIfNoEntry: false });
   const real = stats ? fs.realpathSync(path) : path;
   // A rename would part a hard link from its other names.
-  if (stats && stats.nlink > 1) return void fs.writeFileSync(real, bytes);
+  if (stats && stats.nlink > 1) writeInPlace(real, bytes);
+  else writeByRename(real, bytes, stats);
+}
+
+function writeByRename(real: string, bytes: Uint8Array, stats: fs.Stats | undefined): void {
   fs.mkdirSync(dirname(real), { recursive: true });
   const draft = `${real}.${process.pid}.tmp`;
   try {
@@ -43,6 +51,34 @@ export function writeSettings(path: string, bytes: Uint8Array): void {
     replaceFile(draft, real);
   } finally {
     fs.rmSync(draft, { force: true });
+  }
+}
+
+/**
+ * The file is first made long enough, with blank lines, so that a full disk is met while all the
+ * old bytes are still there. Some file systems need room even to overwrite, so any failure is
+ * undone.
+ */
+function writeInPlace(path: string, bytes: Uint8Array): void {
+  const old = fs.readFileSync(path);
+  const overwrite = (content: Uint8Array) => {
+    fs.writeFileSync(path, content, { flag: "r+", flush: true });
+    fs.truncateSync(path, content.length);
+  };
+  try {
+    const growth = Buffer.alloc(Math.max(0, bytes.length - old.length), "\n");
+    fs.appendFileSync(path, growth, { flush: true });
+    overwrite(bytes);
+  } catch (error) {
+    try {
+      fs.truncateSync(path, old.length);
+      overwrite(old);
+    } catch {
+      // The bytes that could not be written back may be just those that were never overwritten.
+    }
+    if (fs.readFileSync(path).equals(old)) throw error;
+    const remedy = `Make room, then copy it back from ${backupsFolder()}.`;
+    throw new PartlyWritten(messageOf(error), remedy);
   }
 }
 

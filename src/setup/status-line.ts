@@ -48,6 +48,17 @@ export function removeStatusLine(text: string, agent: string): string {
   return replace(text, node, `"${own}"`);
 }
 
+/** Whether `addStatusLine` has joined this command from the hook and the user's own. */
+export function isShared(command: string, agent: string): boolean {
+  return unwrap(command, agent) !== null;
+}
+
+/** A joined command with `mark` in place of the user's part, which may hold a key. */
+export function withoutOwnCommand(command: string, agent: string, mark: string): string | null {
+  const parts = unwrap(command, agent);
+  return parts && START + parts.hook + MIDDLE + mark + END;
+}
+
 function commandOf(text: string): Node | undefined {
   return member(member(parseSettings(withRoot(text)), "statusLine"), "command");
 }

@@ -31,7 +31,7 @@ describeOnPosix({}, "install", () => {
     const beckon = newcomer();
     const { shown, code } = await (await asked(beckon, "codex", "opencode"))("n");
     expect(shown).toMatch(
-      /Trust all[\s\S]*\+ +"Stop"[\s\S]*downloads the package[\s\S]*at login[\s\S]*\[y\/N\]/,
+      /Trust all[\s\S]*\+ +"Stop"[\s\S]*downloads @opencode[\s\S]*at login[\s\S]*\[y\/N\]/,
     );
     expect([code, tree(beckon.home)]).toEqual([0, {}]);
     await (await asked(beckon, "codex"))("y");
@@ -181,9 +181,8 @@ describeOnPosix({}, "uninstall", () => {
     expect((await beckon.run("install", ...SETUPS.map(({ agent }) => agent), "--yes")).code).toBe(
       0,
     );
-    expect((await beckon.run("install", "claude", "--status-line", "--yes")).stdout).toContain(
-      "StatusLine",
-    );
+    await beckon.run("install", "claude", "--status-line", "--yes");
+    expect(read(beckon, SETTINGS)).toContain("StatusLine");
     expect((await beckon.run("uninstall", "--yes")).code).toBe(0);
     expect(tree(beckon.home)).toEqual(before);
     expect((await beckon.run("uninstall")).stdout).toContain("nothing to remove");

@@ -175,9 +175,9 @@ describe("each agent's file", () => {
     expect(uninstall("kimi", installed + later)).toBe(`${mine}\n${later}`);
   });
 
-  it("refuses TOML that is broken or holds its hooks inline", () => {
+  it("refuses TOML that is broken or whose hooks are no list", () => {
     expect(() => install("kimi", "a = 1\nb = ")).toThrow(/not valid TOML \(line 2\)/);
-    expect(() => install("kimi", "hooks = []\n")).toThrow(/not a list of \[\[hooks\]\] tables/);
+    expect(() => install("kimi", "[hooks]\n")).toThrow(/"hooks" is not a list/);
   });
 });
 

@@ -10,6 +10,6 @@ export const opencodeSetup: AgentSetup = {
   override: { variable: "XDG_CONFIG_HOME", below: "opencode" },
   hooks: { shape: "plugin", file: "plugins/beckon.js", source: opencodePlugin },
   notes: {
-    install: "With a plugin, opencode first downloads @opencode-ai/plugin at its next start.",
+    warning: "With a plugin, opencode first downloads @opencode-ai/plugin at its next start.",
   },
 };
