@@ -23,7 +23,10 @@ const visit = (about: string, args?: string): CommandSpec => ({
 export const COMMANDS: Record<string, CommandSpec> = {
   start: {
     about: "Run the watcher in the foreground",
-    options: { "no-tray": flag("Show no icon") },
+    options: {
+      "no-tray": flag("Show no icon"),
+      detach: flag("Run it in the background, where it outlives this terminal"),
+    },
     load: () => import("./start.ts"),
   },
   stop: { about: "End the watcher", load: () => import("./stop.ts") },

@@ -1,13 +1,12 @@
 import * as z from "zod/mini";
 import { STATES } from "../sessions/session.ts";
 import { duration } from "./duration.ts";
+import { oneOf } from "./one-of.ts";
 import { rulesSchema } from "./rules.ts";
 
 const flag = (initial: boolean) =>
   z._default(z.boolean({ error: "expected true or false" }), initial);
 const time = (initial: string) => z.prefault(duration, initial);
-const oneOf = <const T extends readonly string[]>(values: T) =>
-  z.enum(values, { error: `expected one of ${values.join(", ")}` });
 const states = z.array(oneOf(STATES), { error: "expected a list of states" });
 const text = z.string({ error: "expected text in quotes" });
 const address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });

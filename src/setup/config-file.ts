@@ -2,8 +2,8 @@ import type { Node } from "jsonc-parser";
 import { loadConfig } from "../config/load.ts";
 import { Failure } from "../system/errors.ts";
 import { readSmall, writePrivate } from "../system/files.ts";
+import { editText } from "./edit-text.ts";
 import { parseSettings, withRoot } from "./json-text.ts";
-import { editText } from "./plan.ts";
 import { writeSettings } from "./settings-file.ts";
 
 /** Changes Beckon's own config.json, and keeps the rest of it as the user wrote it. */
