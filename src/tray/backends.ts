@@ -10,6 +10,12 @@ const loadSystray = async () => (await import("./systray.ts")).startSystray;
 
 /** Best first. */
 const BACKENDS: readonly BackendKind[] = [
+  {
+    name: "appkit",
+    platforms: ["macos"],
+    // It brings the pictures, which other platforms need not read.
+    load: async () => (await import("./appkit/backend.ts")).startAppKit,
+  },
   { name: "dbus", platforms: ["linux"], load: async () => startDbusTray },
   {
     name: "gnome",

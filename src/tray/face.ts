@@ -12,6 +12,8 @@ export type IconName =
 /** What can be seen of the tray without opening the menu. */
 export interface Face {
   icon: IconName;
+  /** The number that the icon stands for, for trays that can show text; 0 hides it. */
+  count?: number;
   tooltip: string;
   /** Who is waiting, a line each, for trays whose tooltip has a body. */
   details: string;
@@ -26,6 +28,7 @@ export function faceOf({ snapshot: { attention, sessions }, switches, dockBadge 
   if (waiting.length > TOOLTIP_ROWS) lines.push(`and ${waiting.length - TOOLTIP_ROWS} more`);
   return {
     icon: count ? (COUNTS[count - 1] ?? "9-plus") : quietIcon(sessions),
+    count,
     tooltip: attentionWords(attention),
     details: lines.join("\n"),
     dockCount: dockBadge ? count : 0,
