@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { macosProcesses } from "../../src/platform/macos/processes.ts";
+import { psProcesses } from "../../src/platform/macos/ps-processes.ts";
 import { stage } from "../terminals/staged.ts";
 
 vi.mock(
@@ -38,7 +38,7 @@ function mac() {
     living,
     row,
     calls: stage({ platform: "darwin" }, (command) => replies[command]),
-    table: macosProcesses(),
+    table: psProcesses(),
   };
 }
 
