@@ -4,6 +4,7 @@ declare module "systray2/traybin/*";
 declare module "*.exe";
 declare module "*.icns";
 declare module "*.plist";
+declare module "*.png";
 declare module "*.strings";
 declare module "*/CodeResources";
 declare module "*/MacOS/terminal-notifier";

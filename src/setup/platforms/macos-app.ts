@@ -1,0 +1,127 @@
+// Beckon.app, and the launchd job that runs it. The bundle holds a copy of Bun that only starts the
+// launcher and waits. macOS charges what that does to Beckon.app, and since no upgrade changes the
+// bundle, the user is asked for each permission once.
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ensureBundle, programIn } from "../../platform/macos/bundle.ts";
+import { APP_ID, APP_VARIABLE } from "../../platform/macos/identity.ts";
+import { notifierApp } from "../../platform/macos/notifier-app.ts";
+import { type Plist, plistLines } from "../../platform/macos/plist.ts";
+import { messageOf } from "../../system/errors.ts";
+import { writePrivate } from "../../system/files.ts";
+import type { Health } from "../../system/health.ts";
+import { run } from "../../system/run.ts";
+
+const PROGRAM = "Beckon";
+const SCRIPT = "start.mjs";
+const START_LIMIT_MS = 20_000;
+/** Makes a single-file build act as plain Bun. */
+const AS_BUN = { BUN_BE_BUN: "1" };
+
+/**
+ * Runs its arguments, passes signals on, and fails if they fail, so that launchd starts it again.
+ */
+const SCRIPT_TEXT = `const { BUN_BE_BUN, ...env } = process.env;
+const child = Bun.spawn(process.argv.slice(2), {
+  env: { ...env, ${APP_VARIABLE}: "1" },
+  stdio: ["inherit", "inherit", "inherit"],
+});
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+process.exit(await child.exited);
+`;
+
+/** Makes the bundles beside the launcher, and says how that went. It never throws. */
+export async function installApp(launcher: string): Promise<Health[]> {
+  const { detail } = await notifierApp(dirname(launcher));
+  return [await makeApp(launcher), { part: "notifications", ok: true, detail }];
+}
+
+export function removeApp(launcher: string): void {
+  const paths = [
+    appPath(launcher),
+    jobPath(launcher),
+    join(dirname(launcher), "helpers/Beckon.app"),
+  ];
+  for (const path of paths) rmSync(path, { recursive: true, force: true });
+}
+
+/** The lines of the job. launchd starts it again after a crash; Quit and `stop` exit with 0. */
+export function jobLines(launcher: string): string[] {
+  const app = appPath(launcher);
+  const start = [launcher, "start"];
+  const program: Plist = existsSync(app)
+    ? {
+        ProgramArguments: underApp(programIn(app, PROGRAM), start),
+        EnvironmentVariables: AS_BUN,
+        AssociatedBundleIdentifiers: APP_ID,
+      }
+    : { ProgramArguments: start };
+  return plistLines({
+    Label: APP_ID,
+    ...program,
+    RunAtLoad: true,
+    KeepAlive: { SuccessfulExit: false },
+    LimitLoadToSessionType: "Aqua",
+    ProcessType: "Interactive",
+  });
+}
+
+/**
+ * Has launchd start Beckon now, as it does at login. Beckon must not be running. False if there is
+ * no Beckon.app, or launchd refuses, as it does for a user who is not logged in at the screen.
+ */
+export async function startApp(launcher: string): Promise<boolean> {
+  if (!existsSync(appPath(launcher))) return false;
+  writePrivate(jobPath(launcher), `${jobLines(launcher).join("\n")}\n`);
+  // A job that has ended stays loaded, with the arguments that it had then.
+  await stopApp();
+  return (await run(["launchctl", "bootstrap", domain(), jobPath(launcher)])).ok;
+}
+
+/** Takes the job out of launchd until the next login or `startApp`. */
+export async function stopApp(): Promise<void> {
+  await run(["launchctl", "bootout", `${domain()}/${APP_ID}`]);
+}
+
+async function makeApp(launcher: string): Promise<Health> {
+  const part = "Beckon.app";
+  const path = appPath(launcher);
+  try {
+    await ensureBundle({
+      path,
+      id: APP_ID,
+      program: { source: process.execPath, name: PROGRAM },
+      info: {
+        LSEnvironment: AS_BUN,
+        NSAppleEventsUsageDescription: "Beckon selects the tab of the agent that needs you.",
+      },
+      resources: { [SCRIPT]: SCRIPT_TEXT },
+      async check(program) {
+        const command = underApp(program, ["/bin/sh", "-c", `test -n "$${APP_VARIABLE}"`]);
+        const { ok } = await run(command, { env: AS_BUN, cwd: "/", timeoutMs: START_LIMIT_MS });
+        if (!ok) throw new Error("the signed copy of Bun does not start");
+      },
+    });
+    return { part, ok: true, detail: path };
+  } catch (error) {
+    const detail = `It could not be made (${messageOf(error)})`;
+    const remedy = "Start Beckon from a terminal, whose permissions it then has.";
+    return { part, ok: false, detail, remedy };
+  }
+}
+
+function underApp(program: string, command: readonly string[]): string[] {
+  return [program, "--no-env-file", join(program, "../../Resources", SCRIPT), ...command];
+}
+
+function appPath(launcher: string): string {
+  return join(dirname(launcher), "Beckon.app");
+}
+
+function jobPath(launcher: string): string {
+  return join(dirname(launcher), `${APP_ID}.plist`);
+}
+
+function domain(): string {
+  return `gui/${process.getuid?.()}`;
+}
