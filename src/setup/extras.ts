@@ -1,3 +1,5 @@
+import { gnomeExtension } from "./gnome-extension.ts";
+
 /** Something beside the hooks that one kind of desktop needs. `install` offers it in its list. */
 export interface Extra {
   /** A few words for the checklist. */
@@ -12,4 +14,4 @@ export interface Extra {
   remove(): Promise<void>;
 }
 
-export const EXTRAS: readonly Extra[] = [];
+export const EXTRAS: readonly Extra[] = [gnomeExtension];

@@ -19,8 +19,10 @@ const METADATA = {
 const SCHEMA = "org.gnome.shell";
 
 export const gnomeExtension = {
-  label: "GNOME extension, for the icon and for going to a terminal",
-  place: extensionFolder,
+  label: "GNOME extension (icon and focus)",
+  get place() {
+    return extensionFolder();
+  },
   applies: () => isGnome(),
 
   /** One that the user has switched off counts as installed. */
