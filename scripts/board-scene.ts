@@ -124,6 +124,7 @@ function sessionOf(
       parent: null,
       snoozedUntil: null,
       host: null,
+      hooksOnly: false,
       pid: null,
       title: null,
       lastReply: null,

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
-import { DesktopDestination } from "../notify/desktop.ts";
+import { allowsNotice, DesktopDestination } from "../notify/desktop.ts";
 import { type Destination, Dispatcher } from "../notify/dispatcher.ts";
+import type { Notice } from "../notify/notice.ts";
 import type { Notifier } from "../notify/notifier.ts";
 import { desktopPolicy, newMemory, phonePolicy, shiftedTold, type Told } from "../notify/policy.ts";
 import { PushDestination } from "../notify/push.ts";
@@ -21,7 +22,7 @@ const pushedSchema = z.record(z.string(), z.iso.datetime());
 const pauseSchema = z.nullable(z.object({ pausedUntil: z.nullable(z.number()) }));
 
 export interface AnnouncerParts {
-  notifier: Notifier;
+  notifier: Pick<Notifier, "show" | "withdraw">;
   store: Store;
   log: Log;
   config(): Config;
@@ -71,6 +72,12 @@ export class Announcer {
         .values()
         .map(({ dispatcher }) => dispatcher.step(views, phonePolicy(config), held, now)),
     ]);
+  }
+
+  /** Shows a notice that is about no one session. A pause drops it. */
+  async say(notice: Notice): Promise<void> {
+    if (!this.pause && (await allowsNotice(this.parts.config())))
+      await this.parts.notifier.show(notice);
   }
 
   /** The session that a click on the notification leads to. */

@@ -26,12 +26,20 @@ export interface WatcherParts {
   world: World;
   clock: Clock;
   store: Store;
-  settings: Settings;
-  notifier: Notifier;
+  settings: Pick<Settings, "config" | "lookAround">;
+  notifier: Pick<Notifier, "show" | "withdraw">;
   lookedAt: LookedAt;
   gitState: GitState;
   /** All of them, unless told. */
   agents?: readonly Agent[];
+}
+
+/** A part that is told of each row's change as it happens. */
+export interface Follower {
+  changed?(row: Row): void;
+  removed?(row: Row): void;
+  /** The machine has slept until now. */
+  woke?(): void;
 }
 
 /** Drives the engine by the clock, and tells the store, the announcer and listeners of changes. */
@@ -43,6 +51,7 @@ export class Watcher {
   readonly schedule: Schedule;
   private readonly repositories: Repositories;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
+  private readonly followers: Follower[] = [];
   private readonly published = new WeakMap<Row, View>();
   private readonly alarm: Alarm;
   /** When the Beckon before this one last ran. */
@@ -59,6 +68,7 @@ export class Watcher {
       changed: (row, view, before) => this.changed(row, view, before),
       removed: (row) => {
         this.recorder.removed(row, world.now());
+        for (const follower of this.followers) follower.removed?.(row);
         this.publishSoon();
       },
     };
@@ -98,6 +108,10 @@ export class Watcher {
   subscribe(listener: (snapshot: Snapshot) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  follow(follower: Follower): void {
+    this.followers.push(follower);
   }
 
   /** Looks at every row again, as after a change of the settings. */
@@ -155,6 +169,7 @@ export class Watcher {
     const now = this.parts.world.now();
     this.recorder.changed(row, view, before, now);
     this.repositories.changed(row, before);
+    for (const follower of this.followers) follower.changed?.(row);
     this.alarm.set(this.engine.dueAt);
     const sameState = before?.state === row.shown.state;
     if (sameState && Bun.deepEquals(view, this.published.get(row))) return;
@@ -189,6 +204,7 @@ export class Watcher {
   private woke(now: number): void {
     this.recorder.blind(this.tickedAt, now);
     this.engine.woke();
+    for (const follower of this.followers) follower.woke?.();
     this.alarm.clear();
     this.refresh();
   }

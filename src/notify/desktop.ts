@@ -9,20 +9,26 @@ import { playSound } from "./sound.ts";
 import { speak } from "./speech.ts";
 import { noticeOf, speechOf } from "./wording.ts";
 
+export async function allowsNotice({
+  notifications,
+  respectDoNotDisturb,
+}: Config): Promise<boolean> {
+  return notifications && !(respectDoNotDisturb && (await doNotDisturb()));
+}
+
 /** The notification on this machine's screen, with its sound and speech. */
 export class DesktopDestination implements Destination {
   readonly retryMs = [];
 
   constructor(
-    private readonly notifier: Notifier,
+    private readonly notifier: Pick<Notifier, "show" | "withdraw">,
     private readonly config: () => Config,
     private readonly now: () => number,
     private readonly log: Log,
   ) {}
 
   async send(announcements: readonly Announcement[]): Promise<Delivery> {
-    const { notifications, respectDoNotDisturb } = this.config();
-    if (!notifications || (respectDoNotDisturb && (await doNotDisturb()))) return "refused";
+    if (!(await allowsNotice(this.config()))) return "refused";
     const notice = noticeOf(announcements, this.now());
     await this.notifier.show(notice);
     const speech = speechOf(announcements, this.now());

@@ -6,12 +6,14 @@ const EXITED_STAYS_MS = 60_000;
 const CRASHED_STAYS_MS = 30 * 60_000;
 /** A session with no process to check is taken for dead after a silence this long. */
 const UNCHECKED_STAYS_MS = 24 * 3_600_000;
+/** A host's engine says when a row goes, so only a host that is not heard from needs a limit. */
+const UNREACHABLE_STAYS_MS = 7 * 24 * 3_600_000;
 
 /** Brings what the row shows up to date. Returns when that is next needed, with no new signal. */
 export function advance(row: Row, reachable: boolean, now: number): number {
   const verdict: RowVerdict =
     reachable || row.shown.state === "exited"
-      ? judgeRow(row, now)
+      ? withFarTime(judgeRow(row, now), row)
       : {
           state: "unknown",
           at: now,
@@ -39,6 +41,7 @@ export function leavesAt(row: Row): number {
   if (state === "exited") return since + EXITED_STAYS_MS;
   const hasNoProcess = row.death !== undefined || !row.process;
   if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + CRASHED_STAYS_MS;
+  if (row.far) return state === "unknown" ? since + UNREACHABLE_STAYS_MS : Number.POSITIVE_INFINITY;
   const canBeChecked = row.process !== null && row.host === null;
   return canBeChecked ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
 }
@@ -47,4 +50,9 @@ export function earliest(times: readonly (number | undefined)[]): number {
   let first = Number.POSITIVE_INFINITY;
   for (const time of times) if (time !== undefined && time < first) first = time;
   return first;
+}
+
+/** The host's engine saw the state begin, also while the link was down. */
+function withFarTime(verdict: RowVerdict, { far }: Row): RowVerdict {
+  return far?.state === verdict.state ? { ...verdict, at: far.since } : verdict;
 }

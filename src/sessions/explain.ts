@@ -37,13 +37,15 @@ export function explain(row: Row, session: Session, now: number): Explanation {
   return { session, rule: row.shown.rule, evidence };
 }
 
-function ofRow({ process, host, foundAt, death, leftAt, screen, marks }: Row): Item[] {
+function ofRow({ process, host, far, foundAt, death, leftAt, screen, marks }: Row): Item[] {
   const items: Item[] = [];
   if (process && !death)
     items.push([
       "process",
       foundAt,
-      host ? `pid ${process.pid} on ${host}, not checked` : `pid ${process.pid} is alive`,
+      host
+        ? `pid ${process.pid} on ${host}, ${far ? "checked there" : "not checked"}`
+        : `pid ${process.pid} is alive`,
     ]);
   if (death)
     items.push([

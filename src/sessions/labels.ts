@@ -33,6 +33,7 @@ export function rowOf(session: Session, now: number): string {
     plain(ownWords(session) ?? activityWords(session) ?? session.title ?? "", 40),
     resetWords(session, now),
     session.snoozedUntil && `snoozed, ${timeLeft(session.snoozedUntil, now)}`,
+    session.hooksOnly && "less sure",
     session.muted && "muted",
     session.pinned && "pinned",
     context >= CROWDED_PERCENT && `${Math.round(context)}% context`,

@@ -4,9 +4,10 @@ import type { Rules } from "./attention.ts";
 import { Collisions } from "./collisions.ts";
 import { Directory, MOST_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
+import { copyFarRow } from "./mirrored.ts";
 import { tellApart } from "./names.ts";
 import { leastNeeded } from "./order.ts";
-import { agentOf, type Row, type Shown } from "./row.ts";
+import { agentOf, type Row, type Shown, subjectOf } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
 import type { SessionAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
@@ -126,6 +127,23 @@ export class Roster {
     if (this.rules.showText) entry.text = withText(entry.text, signal);
     this.touched.add(row);
     return row;
+  }
+
+  /** Takes a row of a host's engine, with its times in ours. `known` is its copy so far. */
+  mirror(host: string, known: Row | undefined, farRow: Row, text: Text, now: number): Row {
+    const isBlocked = farRow.shown.state === "blocked";
+    const facts: Fact[] = isBlocked ? [{ kind: "asked", id: "", reason: null }] : [];
+    const row = known ?? this.add({ ...subjectOf(farRow), host }, facts, farRow.foundAt, now);
+    copyFarRow(row, farRow);
+    this.directory.file(row);
+    const entry = this.entries.get(row);
+    if (entry) entry.text = this.rules.showText ? text : {};
+    this.touched.add(row);
+    return row;
+  }
+
+  textOf(row: Row): Text {
+    return this.entries.get(row)?.text ?? {};
   }
 
   /** In a full list, removes a row that matters less than the newcomer that these facts tell of. */
@@ -261,7 +279,11 @@ export class Roster {
     if (known || isNameless || !showsLife(signal)) return known;
     // The search for processes would bring a forgotten row back at once, with nothing to tell.
     if (signal.fact.kind === "found" && this.directory.isForgotten(subject)) return undefined;
-    this.makeRoomFor(subject, [signal.fact]);
+    return this.add(subject, [signal.fact], at, now);
+  }
+
+  private add(subject: Subject, facts: readonly Fact[], at: number, now: number): Row {
+    this.makeRoomFor(subject, facts);
     if (this.entries.size >= MOST_SESSIONS) throw new TooManySessions();
     const row = this.directory.create(subject, at, now);
     this.restore(row);

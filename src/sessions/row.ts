@@ -50,6 +50,8 @@ export interface Row {
   number: number;
   agent: string;
   host: string | null;
+  /** Where an engine on the host watches it: its id there, and what it shows there. */
+  far?: { id: string; state: State; since: number };
   process: ProcessId | null;
   surroundings: Surroundings;
   /** The pid whose surroundings have been read. */

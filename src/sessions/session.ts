@@ -53,6 +53,8 @@ export interface Session {
   muted: boolean;
   pinned: boolean;
   host: string | null;
+  /** Its host sends hooks alone, so the state is less sure. */
+  hooksOnly: boolean;
   pid: number | null;
   branch: string | null;
   caption: string | null;

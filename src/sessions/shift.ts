@@ -10,6 +10,7 @@ export function shiftRow(row: Row, byMs: number): void {
   Object.assign(row, shifted(row, ["foundAt", "leftAt", "suspendedAt"], byMs));
   row.death &&= shifted(row.death, ["at"], byMs);
   if (row.screen) row.screen = shifted(row.screen, ["at"], byMs);
+  if (row.far) row.far = shifted(row.far, ["since"], byMs);
   row.shown = shifted(row.shown, ["since"], byMs);
   row.marks = shifted(row.marks, ["seenAt", "snoozedUntil", "snoozeEndedAt"], byMs);
   for (const conversation of row.conversations)

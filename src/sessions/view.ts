@@ -2,6 +2,7 @@ import { earliest } from "./advance.ts";
 import { countsFrom, type Finish, finishOf, isSilent, isUnread, type Rules } from "./attention.ts";
 import { mainRequest } from "./evidence.ts";
 import { latestLimits, limitsOf, resetOf } from "./limits.ts";
+import { hasHooksAlone } from "./mirrored.ts";
 import { nameOf, placesOf, projectOf } from "./names.ts";
 import { rankOf } from "./order.ts";
 import { agentOf, isHeadless, isMidTurn, type Row, shownOf } from "./row.ts";
@@ -135,6 +136,7 @@ function sessionOf(row: Row, context: Context, rules: Rules, now: number): Sessi
     muted: isMuted(row, rules.rules),
     pinned: marks.pin !== undefined,
     host: row.host,
+    hooksOnly: hasHooksAlone(row),
     pid: row.process?.pid ?? null,
     branch: surroundings.branch ?? null,
     caption,

@@ -1,13 +1,16 @@
 // A missing field takes its default, so that a row written by another release still opens. A field
 // that is not named here is kept as it is.
 import * as z from "zod/mini";
-import type { Evidence } from "../sessions/evidence.ts";
-import type { Row, Shown } from "../sessions/row.ts";
+import type { End, Evidence, Request } from "../sessions/evidence.ts";
+import type { Conversation, Row, Shown } from "../sessions/row.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
-import { OUTCOMES, SOURCES } from "../sessions/signal.ts";
+import { type Details, OUTCOMES, SOURCES, type Surroundings } from "../sessions/signal.ts";
 
 /** The last millisecond that a Date can hold. */
 const LAST_DATE = 8.64e15;
+
+/** Rows also come from hosts, which are not trusted, so no field that is read may go unchecked. */
+type EveryField<T> = Record<keyof T, z.ZodMiniType>;
 
 const time = z.number().check(z.gte(0), z.lte(LAST_DATE));
 const text = z.optional(z.string());
@@ -26,7 +29,7 @@ const end = z.looseObject({
   cause: text,
   resetsAt: z.optional(time),
   certainty: z.optional(z.enum(["tentative", "inferred"])),
-});
+} satisfies EveryField<End>);
 
 const request = z.looseObject({
   ...stamp,
@@ -34,7 +37,10 @@ const request = z.looseObject({
   reason: orNull(z.enum(REASONS)),
   actor: text,
   caption: text,
-});
+  paired: flag,
+  outlivesTurn: flag,
+  echo: flag,
+} satisfies EveryField<Request>);
 
 const reading = z.union([
   z.looseObject({ ...stamp, is: z.enum(["busy", "background"]) }),
@@ -76,14 +82,14 @@ const details = z.looseObject({
   queued: z.optional(z.number()),
   transcript: text,
   server: z.nullish(processId),
-});
+} satisfies EveryField<Details>);
 
 const conversation = z.looseObject({
   id: orNull(z.string()),
   evidence: z.prefault(evidence, {}),
   details: z.prefault(details, {}),
   edited: listOf(z.string()),
-});
+} satisfies EveryField<Conversation>);
 
 const terminal = z.looseObject({
   tty: orNull(z.string()),
@@ -102,12 +108,13 @@ const surroundings = z.looseObject({
   reopen: z.nullish(z.object({ command: z.array(z.string()), startsAgent: flagOrOff })),
   alias: text,
   headless: flag,
+  demo: flag,
   terminal: z.optional(terminal),
   parent: z.optional(processId),
   viewer: z.nullish(processId),
   branch: z.nullish(z.string()),
   changes: z.nullish(z.number()),
-});
+} satisfies EveryField<Surroundings>);
 
 const shown = z.looseObject({
   state: z._default(z.enum(STATES), "unknown"),
@@ -147,7 +154,11 @@ export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
   number: z.int(),
   agent: z.string(),
   host: orNull(z.string()),
+  far: z.optional(z.object({ id: z.string(), state: z.enum(STATES), since: time })),
   process: orNull(processId),
+  placedFor: z.optional(z.int()),
+  detached: flag,
+  screen: z.optional(screen),
   surroundings: z.prefault(surroundings, {}),
   conversations: listOf(conversation),
   foundAt: timeOrNever,
@@ -156,7 +167,7 @@ export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
   death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff })),
   shown: z.pipe(z.prefault(shown, {}), z.transform(withFinished)),
   marks: z.prefault(marks, {}),
-});
+} satisfies EveryField<Row>);
 
 /** The first format did not say whether a state is a finish. */
 function withFinished(stored: z.output<typeof shown>): Shown {
