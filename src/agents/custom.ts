@@ -1,8 +1,10 @@
 // `POST /hooks/custom`: any tool states its state outright.
 import * as z from "zod/mini";
+import { oneOf } from "../config/one-of.ts";
 import { REASONS, type Reason, STATES } from "../sessions/session.ts";
 import type { Fact, Surroundings } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
+import { inAnyCase } from "../system/any-case.ts";
 import { BadPayload } from "./agent.ts";
 
 const textUpTo = (most: number) =>
@@ -12,7 +14,7 @@ const textUpTo = (most: number) =>
 
 const reportSchema = z.object({
   session: textUpTo(200),
-  state: z.enum(STATES, { error: `expected one of ${STATES.join(", ")}` }),
+  state: oneOf(STATES),
   reason: z.nullish(textUpTo(200)),
   agent: z.nullish(textUpTo(200)),
   name: z.nullish(textUpTo(4096)),
@@ -86,5 +88,5 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
 }
 
 function knownReason(reason: Report["reason"]): Reason | null {
-  return REASONS.find((known) => known === reason) ?? null;
+  return inAnyCase(REASONS, reason) ?? null;
 }

@@ -4,6 +4,7 @@ import { placeWords, plain, spanWords } from "../sessions/words.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
+import { jsonText } from "./json.ts";
 import { sessionRoute } from "./session-route.ts";
 
 const DONE: Record<string, string> = {
@@ -26,7 +27,7 @@ const action: Command = async ({ name, args: [named = "", given], options }) => 
   const sentence = session
     ? `${placeWords(session)} ${outcomeOf(name, session)}.`
     : `${plain(named)} has left the list.`;
-  console.log(options.json ? JSON.stringify(answer) : sentence);
+  console.log(options.json ? jsonText(answer) : sentence);
   return 0;
 };
 
@@ -37,7 +38,7 @@ async function dismissAll(asJson: boolean): Promise<number> {
   const { dismissed, attention } = answer;
   const marked = `Marked ${dismissed} ${dismissed === 1 ? "session" : "sessions"} as seen.`;
   const still = `${attention} still ${attention === 1 ? "waits" : "wait"} for an answer.`;
-  console.log(asJson ? JSON.stringify(answer) : attention > 0 ? `${marked} ${still}` : marked);
+  console.log(asJson ? jsonText(answer) : attention > 0 ? `${marked} ${still}` : marked);
   return 0;
 }
 

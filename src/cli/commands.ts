@@ -102,6 +102,14 @@ export const COMMANDS: Record<string, CommandSpec> = {
     options: { json },
     load: () => import("./switch.ts"),
   },
+  config: {
+    about: "Open config.json in your editor; a new one lists every setting",
+    options: {
+      path: flag("Only print where it is"),
+      defaults: flag("Only print the commented list of settings"),
+    },
+    load: () => import("./config.ts"),
+  },
   open: {
     about: "Show the board in a browser",
     options: { print: flag("Print its address instead") },

@@ -10,6 +10,7 @@ import type { Health } from "../system/health.ts";
 import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
 import { type AgentCheck, checkAgents } from "./doctor-agents.ts";
+import { jsonText } from "./json.ts";
 
 const NO_AGENTS = `none was found. Install one, or name it: \`beckon install ${EXAMPLE_AGENT}\``;
 const NOT_CHECKED = "Tray, notifications and round trips are checked only while it runs.";
@@ -42,9 +43,7 @@ const doctor: Command = async ({ options }) => {
     "",
     ...(agents.length > 0 ? agents.map(agentLines) : [`– agents: ${NO_AGENTS}`]),
   ];
-  console.log(
-    options.json ? JSON.stringify({ ok: faults === 0, checks, agents }) : lines.join("\n"),
-  );
+  console.log(options.json ? jsonText({ ok: faults === 0, checks, agents }) : lines.join("\n"));
   if (faults > 0)
     throw new Failure(
       `${faults} ${faults === 1 ? "fault was" : "faults were"} found.`,

@@ -8,6 +8,7 @@ import type { StandingRule } from "../sessions/session.ts";
 import { addRule, removeRule } from "../setup/rules.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Call, Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 
 const NONE = "There are no rules. To add one: beckon rules mute --folder ~/scratch";
 
@@ -27,7 +28,7 @@ const rules: Command = async ({ args: [verb, number], options }) => {
   }
   const all = await rulesIn(path);
   const lines = all.map((rule, index) => `${index + 1}  ${ruleWords(rule)}`);
-  console.log(options.json ? JSON.stringify({ rules: all }) : lines.join("\n") || NONE);
+  console.log(options.json ? jsonText({ rules: all }) : lines.join("\n") || NONE);
   return 0;
 };
 

@@ -6,6 +6,7 @@ import { type Stats, summarize } from "../stats/summary.ts";
 import { readHistory } from "../store/history.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 
 const stats: Command = async ({ options }) => {
   const since = String(options.since ?? "7d");
@@ -19,7 +20,7 @@ const stats: Command = async ({ options }) => {
     },
   );
   console.log(
-    options.json ? JSON.stringify(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`,
+    options.json ? jsonText(found) : `Last ${since}: ${statsReport(found, Bun.stringWidth)}`,
   );
   return 0;
 };

@@ -4,6 +4,7 @@ import { UsageError } from "../system/errors.ts";
 import { BARS } from "./bars.ts";
 import type { Command } from "./command.ts";
 import { follow } from "./follow.ts";
+import { jsonText } from "./json.ts";
 import { list } from "./list.ts";
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
@@ -12,7 +13,7 @@ const status: Command = async ({ options }) => {
   const { json, format } = options;
   if (json && format) throw new UsageError("--json and --format do not go together.");
   const bar = BARS[String(format)];
-  const render: (snapshot: Snapshot) => string = bar ?? (json ? JSON.stringify : list);
+  const render: (snapshot: Snapshot) => string = bar ?? (json ? jsonText : list);
   if (options.follow) {
     const redraws = render === list && process.stdout.isTTY;
     const lead = format === "swiftbar" ? "~~~\n" : redraws ? CLEAR_SCREEN : "";

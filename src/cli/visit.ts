@@ -3,6 +3,7 @@ import type { Visit } from "../http/service.ts";
 import { placeWords, plain } from "../sessions/words.ts";
 import { Failure } from "../system/errors.ts";
 import type { Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 import { sessionRoute } from "./session-route.ts";
 
 /** focus, next and previous. */
@@ -12,7 +13,7 @@ const visit: Command = async ({ name, args: [named = ""], options }) => {
   const { session, reached } = answer;
   const where = plain(answer.where, 400);
   const remedy = answer.remedy ? plain(answer.remedy, 800) : undefined;
-  if (options.json) console.log(JSON.stringify(answer));
+  if (options.json) console.log(jsonText(answer));
   if (session && reached === "nothing")
     throw new Failure(`Could not reach ${placeWords(session)}. It is in ${where}.`, remedy);
   if (options.json) return 0;

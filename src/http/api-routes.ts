@@ -4,6 +4,7 @@ import { SWITCHES } from "../config/schema.ts";
 import type { SessionAction } from "../sessions/session.ts";
 import { summarize } from "../stats/summary.ts";
 import { timeline } from "../stats/timeline.ts";
+import { inAnyCase } from "../system/any-case.ts";
 import { checked, readBody } from "./body.ts";
 import { eventStreams } from "./events.ts";
 import { ownerOnly, ownerOrBoard, type Routes, unhurried } from "./guard.ts";
@@ -69,7 +70,7 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.post("/v1/resume", ownerOrBoard, () => snapshotAfter(service.resume()));
   routes.get("/v1/switches", ownerOnly, () => Response.json(service.switches()));
   routes.post("/v1/switches/:name", ownerOnly, async ({ req }) => {
-    const name = SWITCHES.find((each) => each === req.param("name"));
+    const name = inAnyCase(SWITCHES, req.param("name"));
     if (!name) throw new Refusal(404, `the switches are ${SWITCHES.join(", ")}`);
     await service.turn(name, (await readBody(req.raw, z.object({ on: flag }))).on);
     return Response.json(service.switches());

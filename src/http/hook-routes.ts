@@ -23,7 +23,7 @@ export function addHookRoutes(routes: Routes, service: Service): void {
       if (header === PID_HEADER && /^[1-9]\d{0,8}$/.test(value)) pid = Number(value);
     });
     const ancestors = ancestorsIn(raw.headers.get(ANCESTORS_HEADER) ?? "");
-    await service.hook(agent, {
+    await service.hook(agent.toLowerCase(), {
       event,
       env,
       pid,

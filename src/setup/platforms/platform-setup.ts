@@ -13,6 +13,10 @@ export interface PlatformSetup {
   hookCommand(hook: string, args: string, hooks: CommandHooks): string;
   /** The argument list that runs such a command as the agent would. */
   inAgentShell(command: string, hooks: CommandHooks): string[];
+  /** Text editors to try where the user has named none, best first. */
+  editors: readonly string[];
+  /** Opens a file with `editor`, which is a command line as in $EDITOR. */
+  editorCommand(editor: string, file: string): string[];
   launcherFile: string;
   /** A script that runs `command`, or the `beckon` on PATH if an upgrade has taken that away. */
   launcherText(command: readonly string[], env: Env): string;

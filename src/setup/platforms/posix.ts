@@ -15,6 +15,8 @@ export const posixSetup: Omit<PlatformSetup, "loginItem"> = {
   hookCommand: (hook, args, hooks) =>
     `${replyCommand(hooks)}/bin/sh ${quoteSh(hook)} ${args} ${SILENTLY}`,
   inAgentShell: (command) => ["/bin/sh", "-c", command],
+  editors: ["editor", "nano", "vi"],
+  editorCommand: (editor, file) => ["/bin/sh", "-c", `${editor} "$1"`, "sh", file],
   launcherFile: "beckon-launcher",
   launcherText: (command, env) => launcherText(command, env, []),
 };

@@ -20,6 +20,8 @@ export const windowsSetup: PlatformSetup = {
   hookCommand,
   inAgentShell: (command, { windowsShell }) =>
     windowsShell === "bash" ? [gitBash(), "-c", command] : [...POWERSHELL, command],
+  editors: ["notepad.exe"],
+  editorCommand: (editor, file) => [...POWERSHELL, `& ${editor} ${quotePowerShell(file)}`],
   launcherFile: "launcher.cmd",
   launcherText,
   loginItem: runKey,

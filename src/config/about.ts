@@ -1,0 +1,31 @@
+import type { Config } from "./schema.ts";
+
+/** What each setting does, for the commented config.json and for editors. */
+export const ABOUT: Partial<Record<keyof Config, string>> = {
+  count: "The states that count on the icon.",
+  countQuestions: "Count a finished turn whose reply ends on a question.",
+  rules: 'Mute or hide by "folder", "agent" or "host": { "folder": "~/tmp", "mute": true }.',
+  announce: "The states that are announced.",
+  dedupe: "How long one terminal does not repeat a state.",
+  snooze: "The length of a snooze that names none.",
+  reminder: 'When a block is announced once more. "0s" is never.',
+  finishAfter: "The shortest turn whose finish is announced at once.",
+  unreadAfter: "How long any other finish lies unread, with you elsewhere, until it is announced.",
+  interruptedAfter: "How long an interrupted session is left before it counts.",
+  notifications: "All notifications on this desktop, with their sound and speech.",
+  finishAlerts: "Notifications of a finished turn.",
+  badge: "The count on the icon and the dock.",
+  dockBadge: "The count on a Linux dock.",
+  sound: "Play a sound with a notification.",
+  speech: "Read a notification aloud in the system's voice.",
+  respectDoNotDisturb: "Keep quiet while the system does.",
+  presence: "Leave out the pane that you are looking at.",
+  readScreen: "Look for an open question on the screen of an agent that no other source explains.",
+  programs: 'Other programs to watch by their terminal alone, such as ["aider"].',
+  tmuxMarks: "Mark the waiting windows inside tmux.",
+  keepAwake: "Keep the machine from sleeping while an agent works.",
+  showText: "Show the agent's own title and the first line of its last reply. Neither is stored.",
+  tray: "The back end that draws the icon.",
+  notifier: "The back end that shows notifications.",
+  push: 'Tell your phone of a long wait, through "ntfy", a "webhook" or a "command".',
+};
