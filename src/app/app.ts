@@ -4,6 +4,7 @@ import { endpointText, readEndpoint } from "../http/endpoint.ts";
 import { serve } from "../http/server.ts";
 import type { Service } from "../http/service.ts";
 import { startNotifier } from "../notify/notifier.ts";
+import { platform } from "../platform/current.ts";
 import type { Paths } from "../platform/paths.ts";
 import { writeHook } from "../setup/hook-script.ts";
 import { repairLogin } from "../setup/login.ts";
@@ -12,6 +13,7 @@ import { stackOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
+import { permissionHealth } from "../terminals/apps/automation.ts";
 import { lookedAt } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
@@ -81,6 +83,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       icon?.health() ?? NO_TRAY,
       await notifier.health(),
       fileEventsHealth(world),
+      ...(platform.health?.() ?? []),
+      ...permissionHealth(),
       ...watcher.announcer.health(),
       ...optIns.health(),
     ],

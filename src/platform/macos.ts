@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readText } from "../system/files.ts";
+import { identityHealth } from "./macos/identity.ts";
 import { macosProcesses } from "./macos/processes.ts";
 import type { Platform } from "./platform.ts";
 
@@ -23,9 +24,18 @@ export const macos: Platform = {
     const assertions = readText(join(home, "Library", "DoNotDisturb", "DB", "Assertions.json"));
     return /"storeAssertionRecords"\s*:\s*\[\s*\{/.test(assertions);
   },
-  processes: macosProcesses,
+  processes,
+  health: () => [processes().health, identityHealth()],
   openers: (url, env) => [...(env.BROWSER ? [[env.BROWSER, url]] : []), ["open", url]],
 };
+
+let table: ReturnType<typeof macosProcesses> | undefined;
+
+/** There is one table, so that its health is that of the table in use. */
+function processes(): NonNullable<typeof table> {
+  table ??= macosProcesses();
+  return table;
+}
 
 function applicationData(home: string): string {
   return join(home, "Library", "Application Support");

@@ -1,3 +1,4 @@
+import type { Health } from "../system/health.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import type { Run, RunOptions } from "../system/run.ts";
 
@@ -30,6 +31,8 @@ export interface Platform {
   /** Whether the user has silenced notifications; false where that cannot be read. */
   doNotDisturb(home: string, run: Run): Promise<boolean>;
   processes(): ProcessTable;
+  /** Which route the watcher takes, and why, where the platform has more than one. */
+  health?(): Health[];
   /** The commands that can open a web address, best first. */
   openers(url: string, env: Env): string[][];
 }

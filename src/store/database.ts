@@ -47,8 +47,11 @@ export function openDatabase(path: string): Database {
 }
 
 export function openToRead(path: string): Database {
-  const database = new Database(path, { readonly: true, strict: true });
+  // Apple's SQLite cannot open a WAL database read-only while its -wal file is missing.
+  const access = fs.existsSync(`${path}-wal`) ? { readonly: true } : { readwrite: true };
+  const database = new Database(path, { ...access, create: false, strict: true });
   try {
+    database.run("PRAGMA query_only = ON");
     const version = versionOf(database);
     if (version > MIGRATIONS.length)
       throw new NewerDatabase(

@@ -53,6 +53,8 @@ export interface Terminal {
   app?: RegExp;
   /** Whether variables point to it. Asked only when no process is left to tell. */
   claims?(env: Env): boolean;
+  /** Gets the user's leave for `find`, which may show a dialog. Only a focus calls it. */
+  askPermission?(): Promise<void>;
   /** Null, or a rejection, if it does not tell. */
   find?(clues: PaneClues, survey: Survey): Promise<Tab | null>;
   /** Editors only: the open project that holds the pane. An editor may hide its terminal. */

@@ -21,6 +21,7 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
   const byToken = await raiseByToken(location, before);
   if (byToken) return byToken;
 
+  await terminal?.askPermission?.();
   const tab = await tabOf(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.

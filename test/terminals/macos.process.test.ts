@@ -1,19 +1,36 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
+import { run } from "../../src/system/run.ts";
+import { permissionHealth } from "../../src/terminals/apps/automation.ts";
 import { focus } from "../../src/terminals/focus.ts";
 import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
+import { programs, stagedRun } from "./staged-run.ts";
 
-vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
+vi.mock("../../src/system/run.ts", async () => {
+  const { stagedRun } = await import("./staged-run.ts");
+  return { ...stagedRun, run: vi.fn(stagedRun.run) };
+});
 vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => 0,
 }));
+vi.mock("../../src/platform/macos/idle.ts", () => ({ idleMs: () => idle.ms }));
+const idle = vi.hoisted(() => ({ ms: 0 }));
 
-/** A Mac with Finder in front of `apps`, given as [pid, bundle]. The first has `panes`, given as [key, spot]. */
+beforeEach(() => {
+  idle.ms = 0;
+  run.mockImplementation(stagedRun.run);
+  fs.rmSync(join(process.env.HOME, "Library"), { recursive: true, force: true });
+});
+
+/**
+ * A Mac with Finder in front of `apps`, given as [pid, bundle]. The first has `panes`, given as
+ * [key, spot].
+ */
 function mac(apps, panes) {
   const state = { front: 2, pane: panes?.[0][0] };
   const entry = ([pid, bundle, type = "Foreground"], index) =>
@@ -28,6 +45,7 @@ function mac(apps, panes) {
     else if (command.startsWith("osascript -l JavaScript"))
       state.front = Number(command.split(" ").at(-1));
     else if (!panes || !command.includes(`tell application id "${apps[0][1]}"`)) return undefined;
+    else if (command.includes("count windows")) return "true\n";
     else if (!command.includes("on run argv"))
       return `${panes.map(([key, spot]) => [key, spot, key === state.pane, `${HOSTILE}\x1e`].join("\x1f")).join("")}\n`;
     else state.pane = command.split(" -- ")[1];
@@ -142,5 +160,128 @@ describe("macOS", () => {
       ["open", "-b", "com.microsoft.VSCode", `/p/${HOSTILE}`],
       ["open", "-b", "com.microsoft.VSCode"],
     ]);
+  });
+});
+
+describe("the Automation permission", () => {
+  const PANES = [
+    ["A", "/dev/ttys001"],
+    ["B", "/dev/ttys002"],
+  ];
+  const REFUSAL = { ok: false, code: 1, stdout: "", stderr: "Not authorized (-1743)" };
+  const table = twoTabs("Terminal");
+  const place = table.place(14);
+  const scripts = (calls) => calls.filter(([program]) => program === "osascript");
+  const answerScripts = (answer) =>
+    run.mockImplementation((command, options) =>
+      command[0] === "osascript" ? answer(command, options) : stagedRun.run(command, options),
+    );
+
+  it("is not asked for by presence or a title", async () => {
+    const { calls, state } = mac([[10, "com.apple.Terminal"]], PANES);
+    state.front = 10;
+    expect([await lookedAt([place], table), await readTitle(place, table)]).toEqual([
+      [false],
+      null,
+    ]);
+    expect(scripts(calls)).toEqual([]);
+  });
+
+  it("leaves minutes to answer, with one dialog, and raises the application meanwhile", async () => {
+    const { state } = mac([[10, "com.apple.Terminal"]], PANES);
+    const user = Promise.withResolvers();
+    const dialog = vi.fn(() => user.promise);
+    answerScripts(dialog);
+    const results = await Promise.all([focus(place, table), focus(place, table)]);
+    expect([...results.map(({ reached }) => reached), state.front]).toEqual([
+      "window",
+      "window",
+      10,
+    ]);
+    expect(dialog.mock.calls).toEqual([[expect.anything(), { timeoutMs: 300_000 }]]);
+    run.mockImplementation(stagedRun.run);
+    user.resolve({ ok: true, code: 0, stdout: "true\n", stderr: "" });
+    await vi.waitFor(async () => expect(await lookedAt([table.place(12)], table)).toEqual([true]));
+  });
+
+  it("stops scripting once it is taken back, shows in doctor, and returns at a focus", async () => {
+    const { calls } = mac([[10, "com.apple.Terminal"]], PANES);
+    await focus(place, table);
+    answerScripts(async () => REFUSAL);
+    await lookedAt([place], table);
+    expect(permissionHealth()).toMatchObject([{ ok: false, detail: "com.apple.Terminal refused" }]);
+    run.mockImplementation(stagedRun.run);
+    calls.length = 0;
+    expect([await lookedAt([place], table), scripts(calls)]).toEqual([[false], []]);
+    expect((await focus(place, table)).reached).toBe("pane");
+    expect(permissionHealth()).toMatchObject([{ ok: true }]);
+  });
+
+  it("does not pass from a terminal to Beckon.app", async () => {
+    mac([[10, "com.apple.Terminal"]], PANES);
+    await focus(place, table);
+    expect(await lookedAt([place], table)).toEqual([true]);
+    vi.stubEnv("BECKON_APP", "1");
+    expect(await lookedAt([place], table)).toEqual([false]);
+  });
+});
+
+describe("the desktop of macOS", () => {
+  const alone = aTable([
+    [10, 1, "alacritty"],
+    [11, 10, "claude", "/dev/ttys001"],
+  ]);
+
+  it("takes nobody to be looking after a minute with no input", async () => {
+    mac([[10, "org.alacritty"]]).state.front = 10;
+    expect(await lookedAt([alone.place(11)], alone)).toEqual([true]);
+    idle.ms = 60_000;
+    expect(await lookedAt([alone.place(11)], alone)).toEqual([false]);
+  });
+
+  it("does not take an application that has quit for a second one", async () => {
+    const { calls } = mac([[10, "org.alacritty"]]);
+    const { answer } = programs;
+    const quit = ` 9) "A" ASN:0x0-0x9: (exited-with-subordinates)
+    bundleID="org.alacritty"
+    pid = 9 type="Foreground"\n`;
+    programs.answer = (command) => answer(command) + (command === "lsappinfo list" ? quit : "");
+    await focus(alone.place(11), alone);
+    expect(calls).toContainEqual(["open", "-b", "org.alacritty"]);
+  });
+
+  it.each([
+    [0, "pane"],
+    [1, "window"],
+  ])("with WezTerm's pane in window %i, claims only the %s", async (windowId, reached) => {
+    const table = twoTabs("wezterm-gui");
+    mac([[10, "com.github.wez.wezterm"]]);
+    const { answer } = programs;
+    const panes = [
+      { pane_id: 0, window_id: 0, tty_name: "/dev/ttys001" },
+      { pane_id: 1, window_id: windowId, tty_name: "/dev/ttys002" },
+    ];
+    programs.answer = (command) => {
+      if (!command.startsWith("wezterm")) return answer(command);
+      return JSON.stringify(command.includes("clients") ? [{ focused_pane_id: 1 }] : panes);
+    };
+    expect((await focus(table.place(14), table)).reached).toBe(reached);
+  });
+
+  it("selects a window of Apple's screen, which answers no query", async () => {
+    const table = aTable([
+      [10, 1, "alacritty"],
+      [11, 10, "screen", "/dev/ttys001"],
+      [4_000_012, 11, "screen"],
+      [13, 4_000_012, "claude", "/dev/ttys002", { STY: "4000012.work", WINDOW: "2" }],
+    ]);
+    const { calls } = mac([[10, "org.alacritty"]]);
+    const { answer } = programs;
+    programs.answer = (command) => {
+      if (!command.startsWith("screen")) return answer(command);
+      return command.includes("-Q") ? "Use: screen [-opts]\nError: Unknown option -Q" : "";
+    };
+    expect((await focus(table.place(13), table)).reached).toBe("pane");
+    expect(calls).toContainEqual(["screen", "-S", "4000012", "-X", "select", "2"]);
   });
 });

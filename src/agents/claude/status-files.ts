@@ -132,8 +132,12 @@ export class StatusFiles {
   private writerOf({ pid, procStart }: Entry): ProcessId | null {
     const living = this.context.identify(pid);
     if (!living) return null;
-    const hasSameClock = platform.name === "linux" && procStart !== undefined;
-    const isWriter = hasSameClock ? living.start === procStart : this.context.isAgent(pid);
+    const hasSameClock = platform.posix && procStart !== undefined;
+    // On macOS it is a date, in which a day of one digit may be padded with a space.
+    const unpadded = (start: string) => start.trim().replace(/ +/g, " ");
+    const isWriter = hasSameClock
+      ? unpadded(living.start) === unpadded(procStart)
+      : this.context.isAgent(pid);
     return isWriter ? this.context.terminalProcess(pid) : null;
   }
 

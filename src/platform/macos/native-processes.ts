@@ -26,6 +26,7 @@ const RECORD = {
 };
 /** struct proc_vnodepathinfo, which proc_pidinfo fills for flavour 9. */
 const FOLDERS = { flavour: 9, size: 2352, current: 152 };
+const STOPPED = 4;
 const ZOMBIE = 5;
 const NO_DEVICE = -1;
 const CHARACTER_DEVICE = 0o020000;
@@ -85,6 +86,7 @@ export function nativeProcesses(library: string = LIB_SYSTEM): ProcessTable {
       name: textAt(record, RECORD.name),
       tty: ttyOf(record.readInt32LE(RECORD.tty)),
       session: Math.max(0, system.getsid(pid)),
+      ...(record.readInt8(RECORD.state) === STOPPED ? { stopped: true } : {}),
     };
   }
 

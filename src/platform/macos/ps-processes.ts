@@ -66,7 +66,7 @@ function keyOf({ pid, start, name }: ProcessInfo): string {
 }
 
 function infoOf(row: RegExpMatchArray): ProcessInfo {
-  const { pid, parent, tty = "", start = "", name = "" } = row.groups ?? {};
+  const { pid, parent, state, tty = "", start = "", name = "" } = row.groups ?? {};
   return {
     pid: Number(pid),
     parent: Number(parent),
@@ -74,6 +74,7 @@ function infoOf(row: RegExpMatchArray): ProcessInfo {
     name,
     tty: tty.startsWith("tty") ? `/dev/${tty}` : null,
     session: 0,
+    ...(state?.startsWith("T") ? { stopped: true } : {}),
   };
 }
 

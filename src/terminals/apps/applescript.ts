@@ -1,13 +1,19 @@
 import { platform } from "../../platform/current.ts";
-import { run } from "../../system/run.ts";
 import type { Tab, Terminal } from "../layers.ts";
-import { only, output } from "../programs.ts";
+import { only } from "../programs.ts";
+import { askToAutomate, automate, mayAutomate } from "./automation.ts";
 
 export interface Scripts {
   bundle: string;
-  /** Calls `my row(key, device or else folder, focused, title)` for each pane. */
+  /**
+   * Calls `my row(key, device or else folder, focused, title)` for each pane. There may be no front
+   * window, as when all are in the Dock.
+   */
   list: string;
-  /** Brings the pane whose key is in `wanted` to the front, then does `return true`. */
+  /**
+   * Brings the pane whose key is in `wanted` to the front, then does `return true`.
+   * A window is addressed by its id, since its position changes as it comes forward.
+   */
   select: string;
 }
 
@@ -22,7 +28,7 @@ end row`;
 export function scripted(
   name: string,
   { bundle, list, select }: Scripts,
-): Pick<Terminal, "name" | "find" | "remedy"> {
+): Pick<Terminal, "name" | "askPermission" | "find" | "remedy"> {
   // Telling an application that is not running would start it.
   const application = `application id "${bundle}"`;
   const tell = (body: string) =>
@@ -36,18 +42,20 @@ end run`;
   return {
     name,
     remedy: `Let Beckon control ${name} in System Settings, under Privacy & Security, Automation.`,
-    async find(seat, survey): Promise<Tab | null> {
-      if (platform.name !== "macos") return null;
-      const listed = await survey.once(bundle, () => output(["osascript", "-e", listScript]));
+    async askPermission() {
+      if (platform.name === "macos") await askToAutomate(bundle);
+    },
+    async find({ tty, cwd }, survey): Promise<Tab | null> {
+      if (platform.name !== "macos" || !mayAutomate(bundle)) return null;
+      const listed = await survey.once(bundle, () => automate(bundle, listScript));
       const rows = listed.split("\x1e").map((row) => row.split("\x1f"));
       const [key, , focused, title = null] =
-        only(rows.filter((row) => row[1] === seat.tty || row[1] === seat.cwd)) ?? [];
+        only(rows.filter(([, spot]) => spot === tty || spot === cwd)) ?? [];
       if (!key) return null;
       return {
         title,
         focused: focused === "true",
-        select: async () =>
-          (await run(["osascript", "-e", selectScript, "--", key])).stdout.trim() === "true",
+        select: async () => (await automate(bundle, selectScript, key)).trim() === "true",
       };
     },
   };

@@ -2,6 +2,7 @@
 // when the event times out. So only a focus may send that event, and the answer is remembered.
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { platform } from "../../platform/current.ts";
 import { responsibleApp } from "../../platform/macos/identity.ts";
 import { beckonPaths } from "../../platform/paths.ts";
 import { parseJson } from "../../system/encoding.ts";
@@ -43,16 +44,17 @@ export async function automate(target: string, script: string, ...args: string[]
   return result.ok ? result.stdout : "";
 }
 
-export function automationHealth(): Health {
+export function permissionHealth(): Health[] {
+  if (platform.name !== "macos") return [];
   const part = "automation";
   const answers = [...ownAnswers()];
   const detail =
     answers.map(([target, answer]) => `${target} ${answer}`).join(", ") ||
     "macOS will ask at the first focus in Terminal, iTerm2 or Ghostty";
-  if (answers.every(([, answer]) => answer === "allowed")) return { part, ok: true, detail };
+  if (answers.every(([, answer]) => answer === "allowed")) return [{ part, ok: true, detail }];
   const remedy =
     "Allow it in System Settings, under Privacy & Security, Automation, then go to a session.";
-  return { part, ok: false, detail, remedy };
+  return [{ part, ok: false, detail, remedy }];
 }
 
 async function ask(target: string): Promise<void> {

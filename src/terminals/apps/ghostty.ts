@@ -8,7 +8,10 @@ export const ghostty: Terminal = {
   ...scripted("Ghostty", {
     bundle: "com.mitchellh.ghostty",
     // Version 1.3 has no `tty`, and knows a pane only by its folder.
-    list: `set keyed to id of focused terminal of selected tab of front window
+    list: `set keyed to ""
+try
+  set keyed to id of focused terminal of selected tab of front window
+end try
 repeat with s in terminals
   set spot to working directory of s
   try

@@ -7,7 +7,10 @@ export const iterm2: Terminal = {
   claims: (env) => env.TERM_PROGRAM === "iTerm.app",
   ...scripted("iTerm2", {
     bundle: "com.googlecode.iterm2",
-    list: `set keyed to id of current session of current window
+    list: `set keyed to ""
+try
+  set keyed to id of current session of current window
+end try
 repeat with w in windows
   repeat with t in tabs of w
     repeat with s in sessions of t
@@ -15,7 +18,8 @@ repeat with w in windows
     end repeat
   end repeat
 end repeat`,
-    select: `repeat with w in windows
+    select: `repeat with windowId in (get id of every window)
+  set w to window id (contents of windowId)
   repeat with t in tabs of w
     repeat with s in sessions of t
       if (id of s) is wanted then

@@ -8,7 +8,10 @@ export const terminalApp: Terminal = {
   ...scripted("Terminal", {
     bundle: "com.apple.Terminal",
     // Its settings window has no tabs, and asking for them fails.
-    list: `set keyed to tty of selected tab of front window
+    list: `set keyed to ""
+try
+  set keyed to tty of selected tab of front window
+end try
 repeat with w in windows
   try
     repeat with t in tabs of w
@@ -16,8 +19,9 @@ repeat with w in windows
     end repeat
   end try
 end repeat`,
-    select: `repeat with w in windows
+    select: `repeat with windowId in (get id of every window)
   try
+    set w to window id (contents of windowId)
     repeat with t in tabs of w
       if (tty of t) is wanted then
         set selected of t to true

@@ -8,6 +8,7 @@ const IN_APP_BUNDLE = "/Applications/WezTerm.app/Contents/MacOS/wezterm";
 
 const Pane = z.object({
   pane_id: z.number(),
+  window_id: z.optional(z.number()),
   tty_name: textField,
   title: textField,
   window_title: textField,
@@ -19,7 +20,9 @@ export const wezterm: Terminal = {
   process: /^wezterm-(gui|mux-ser)/,
   app: /^(com\.github\.wez|org\.wezfurlong)\.wezterm$/,
   claims: (env) => env.TERM_PROGRAM === "WezTerm",
-  remedy: "Put `wezterm`, version 20230326 or later, on the PATH that Beckon starts with.",
+  remedy:
+    "Put `wezterm`, version 20230326 or later, on the PATH that Beckon starts with. " +
+    "On macOS, keep agents in tabs of one window.",
   async find({ env, tty }, survey) {
     const { WEZTERM_UNIX_SOCKET, WEZTERM_PANE } = env;
     const program = findProgram("wezterm") ?? IN_APP_BUNDLE;
@@ -29,17 +32,22 @@ export const wezterm: Terminal = {
       survey.once(`wezterm ${command} ${WEZTERM_UNIX_SOCKET}`, async () =>
         itemsOf(schema, (await cli(command, "--format", "json")).stdout),
       );
-    const pane = (await list("list", Pane)).find(({ tty_name, pane_id }) =>
+    const panes = await list("list", Pane);
+    const pane = panes.find(({ tty_name, pane_id }) =>
       tty && tty_name ? tty_name === tty : `${pane_id}` === WEZTERM_PANE,
     );
     if (!pane) return null;
     const clients = await list("list-clients", Client);
     const focusedInAll = clients.every((client) => client.focused_pane_id === pane.pane_id);
+    // activate-pane raises no window, and some desktops can raise only the whole application.
+    const hasOtherWindow = panes.some(({ window_id }) => window_id !== pane.window_id);
+    const mayStayBehind = survey.desktop?.appsOnly && hasOtherWindow;
     return {
       title: pane.title,
       focused: clients.length > 0 ? focusedInAll : null,
       windowTitle: pane.window_title,
-      select: async () => (await cli("activate-pane", "--pane-id", `${pane.pane_id}`)).ok,
+      select: async () =>
+        (await cli("activate-pane", "--pane-id", `${pane.pane_id}`)).ok && !mayStayBehind,
     };
   },
 };

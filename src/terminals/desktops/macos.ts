@@ -1,4 +1,5 @@
 import { platform } from "../../platform/current.ts";
+import { idleMs } from "../../platform/macos/idle.ts";
 import { run } from "../../system/run.ts";
 import type { Desktop } from "../layers.ts";
 import { output } from "../programs.ts";
@@ -6,18 +7,26 @@ import { output } from "../programs.ts";
 const ACTIVATE = `ObjC.import("AppKit");
 function run(argv) {
   const target = $.NSRunningApplication.runningApplicationWithProcessIdentifier(Number(argv[0]));
-  target.activateWithOptions(2);
+  const front = $.NSWorkspace.sharedWorkspace.frontmostApplication;
+  // From macOS 14 the older call can be refused.
+  const hasNewCall = target.respondsToSelector("activateFromApplication:options:");
+  if (!(hasNewCall && target.activateFromApplicationOptions(front, 0)))
+    target.activateWithOptions(2);
 }`;
+
+/** From macOS 27 an application that has quit stays listed while anything that it started lives. */
+const HAS_QUIT = "exited-with-subordinates";
 
 /** Single windows need the Accessibility permission, so this raises whole applications. */
 export const macos: Desktop = {
   name: "macOS",
   detect: () => platform.name === "macos",
   appsOnly: true,
+  idleMs: async () => idleMs(),
   async windows() {
     const entries = (await output(["lsappinfo", "list"]))
       .split(/^ *\d+\) /m)
-      .filter((entry) => entry.includes('type="Foreground"'));
+      .filter((entry) => entry.includes('type="Foreground"') && !entry.includes(HAS_QUIT));
     return entries.map((entry) => {
       const pid = Number(entry.match(/^\s+pid = (\d+)/m)?.[1]);
       const app = entry.match(/^\s+bundleID="([\w.-]+)"/m)?.[1];

@@ -28,6 +28,11 @@ export const screen: Multiplexer = {
     // "@" keeps the answer off the user's screen.
     const shownWindow = async () => Number.parseInt((await send("-Q", "@number")).stdout, 10);
     const isShown = async () => (await shownWindow()) === Number(window);
+    // Apple's screen, 4.00.03, has no -Q.
+    const lacksQueries = async () => {
+      const { stdout, stderr } = await send("-Q", "@number");
+      return /unknown option/i.test(stdout + stderr);
+    };
     return {
       where: `screen session ${env.STY ?? server}, window ${window}`,
       async title() {
@@ -48,8 +53,9 @@ export const screen: Multiplexer = {
           const attach = [...folder, program, "-r", `${server}`, "-p", window];
           return { client, selected: false, attach };
         }
-        if (!(await isShown())) await send("-X", "select", window);
-        if (!(await isShown())) {
+        const accepted = (await isShown()) || (await send("-X", "select", window)).ok;
+        const switched = (await isShown()) || (accepted && (await lacksQueries()));
+        if (!switched) {
           const remedy = `screen did not show window ${window}. Select it there.`;
           return { client, selected: false, remedy };
         }

@@ -62,7 +62,7 @@ static int describe(int pid, struct record *record) {
   // Bytes that mean nothing are not zero, so that a wrong offset shows.
   memset(record, 0x55, sizeof *record);
   record->start = boot_time() + ticks / sysconf(_SC_CLK_TCK);
-  record->state = state == 'Z' ? 5 : 2;
+  record->state = state == 'Z' ? 5 : state == 'T' ? 4 : 2;
   record->pid = pid;
   snprintf(record->name, sizeof record->name, "%s", strchr(text, '(') + 1);
   record->user = owner.st_uid;

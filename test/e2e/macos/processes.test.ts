@@ -44,7 +44,9 @@ describeWith(isMac ? {} : { gcc: "gcc", ps: "procps" }, "the native process tabl
     const info = { pid, parent: process.pid, tty: null, session: pid };
     expect(table.get(pid)).toMatchObject({ ...info, name: expect.stringMatching(/^bun/) });
     expect(table.all()).toContainEqual(table.get(pid));
-    child.kill();
+    child.kill("SIGSTOP");
+    await vi.waitFor(() => expect(table.get(pid).stopped).toBe(true), 10_000);
+    child.kill("SIGKILL");
     await new Promise((resolve) => child.once("exit", resolve));
     expect([table.get(pid), table.argv(pid), table.cwd(pid)]).toEqual([undefined, [], null]);
     expect(table.pids()).not.toContain(pid);
