@@ -1,9 +1,11 @@
 import type { Env } from "../platform/platform.ts";
 import type { Row } from "../sessions/row.ts";
+import type { Reason } from "../sessions/session.ts";
 import type { Fact, ProcessId, Source, Stamp, Subject } from "../sessions/signal.ts";
 import type { Watch } from "../watch/files.ts";
 import type { Link, LinkEvents } from "../watch/socket.ts";
 import type { AgentSetup } from "./agent-setup.ts";
+import type { ScreenPatterns } from "./screen-patterns.ts";
 
 /** All that Beckon knows of one vendor's agent. */
 export interface Agent {
@@ -11,6 +13,7 @@ export interface Agent {
   label: string;
   setup: AgentSetup;
   program: Program;
+  screen?: ScreenPatterns;
   /** What cannot be seen, for `doctor`. */
   blindSpots: readonly string[];
   /** The variables of its own that a hook forwards, besides `program.pidVariable`. */
@@ -89,6 +92,8 @@ export interface Adapter {
   processDied?(process: ProcessId): void;
   /** True for a process that looks like a session and is none, so that it gets no row. */
   holdsNoSession?(process: ProcessId): boolean;
+  /** What kind of request it would be, if the title says that one is open and no hook has. */
+  likelyRequest?(subject: Subject): Reason | undefined;
   stop?(): void;
 }
 
@@ -123,12 +128,12 @@ export interface AdapterContext {
   /** The living process that has this pid and start time, here or inside its sandbox. */
   knowingItselfAs(process: ProcessId): ProcessId | null;
   isAgent(pid: number): boolean;
-  /** The names of the programs that the agent's process, or a worker of its, has started itself. */
-  childrenOf(process: ProcessId): string[];
   /** This agent's terminal processes. With `afresh`, the process table is searched first. */
   running(afresh?: boolean): RunningAgent[];
   /** Its other processes, as of the last search. */
   auxiliaries(role: "server" | "utility"): RunningAgent[];
+  /** The names of the programs that the agent's process, or a worker of its, has started. */
+  childrenOf(process: ProcessId): string[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
   title(process: ProcessId): Promise<string | null>;
   /** Tells `doctor` that a source is no longer understood, or with null that it is again. */

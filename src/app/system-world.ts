@@ -2,6 +2,8 @@ import type { World } from "../engine/world.ts";
 import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
+import { readScreens } from "../terminals/screens.ts";
+import { lastOutputAt } from "../terminals/terminal-output.ts";
 import { readTitle } from "../terminals/title.ts";
 import { watchFiles } from "../watch/files.ts";
 import { connectSocket } from "../watch/socket.ts";
@@ -18,6 +20,8 @@ export async function systemWorld(given: Pick<World, "now" | "profiles" | "log">
     files: watchFiles(platform.reportsAppends),
     connect: connectSocket,
     title: (place) => readTitle(place, table),
+    readScreens: (places) => readScreens(places, table),
+    lastOutputAt,
     terminalTimes,
   };
 }

@@ -14,7 +14,10 @@ import type { HookRequest } from "./origin.ts";
 import type { EngineParts } from "./parts.ts";
 import { Restoration } from "./restoration.ts";
 import { type AdapterHealth, Runners } from "./runner.ts";
+import { ScreenReader, type ScreenSettings } from "./screens/screen-reader.ts";
 import type { World } from "./world.ts";
+
+export type EngineSettings = Rules & ScreenSettings;
 
 /**
  * Joins the agents' adapters and the process table to the roster. A method that changes anything
@@ -27,15 +30,16 @@ export class Engine {
   private readonly runners: Runners;
   private readonly liveness: Liveness;
   private readonly restoration: Restoration;
+  private readonly screens: ScreenReader;
 
   constructor(
     readonly world: World,
-    rules: Rules,
+    private settings: EngineSettings,
     listener: RosterListener,
     agents: readonly Agent[] = AGENTS,
   ) {
     this.startedAt = world.now();
-    const roster = new Roster(rules, labelOf, listener);
+    const roster = new Roster(settings, labelOf, listener);
     const processes = new AgentProcesses(world.table, world.root);
     const intake = new Intake(world, roster, processes, () => this.liveness.rowsChanged());
     this.roster = roster;
@@ -43,6 +47,7 @@ export class Engine {
     this.runners = new Runners(agents, this.parts);
     this.liveness = new Liveness(this.parts, this.runners);
     this.restoration = new Restoration(this.parts, this.runners);
+    this.screens = new ScreenReader(this.parts, this.runners, () => this.settings);
   }
 
   get rows(): Iterable<Readonly<Row>> {
@@ -133,8 +138,9 @@ export class Engine {
     this.advance();
   }
 
-  configure(rules: Rules): void {
-    this.roster.configure(rules);
+  configure(settings: EngineSettings): void {
+    this.settings = settings;
+    this.roster.configure(settings);
     this.advance();
   }
 
@@ -143,12 +149,13 @@ export class Engine {
     this.roster.settle(this.world.now());
   }
 
-  /** The cheap checks, for twice a second: polled files, deaths and the adapters' own. */
+  /** The cheap checks, for twice a second: polled files, deaths, the adapters' own and screens. */
   tick(): void {
     this.world.files.poll(false);
     this.liveness.checkIfAnyPidIsGone();
     this.liveness.checkSuspended();
     this.runners.tick();
+    this.screens.tick();
     this.advance();
   }
 

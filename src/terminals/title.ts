@@ -1,16 +1,16 @@
 import type { ProcessTable } from "../system/processes.ts";
-import { locate, tabOf } from "./locate.ts";
+import { type Location, locate, tabOf } from "./locate.ts";
 import { ownWindows } from "./own-window.ts";
 import type { Place } from "./place.ts";
 import { Survey } from "./survey.ts";
 
 /** The title of the place's pane or tab, else of a window that shows nothing else, else null. */
-export function readTitle(place: Place, table: ProcessTable): Promise<string | null> {
-  return titleOf(place, new Survey(table)).catch(() => null);
+export async function readTitle(place: Place, table: ProcessTable): Promise<string | null> {
+  const survey = new Survey(table);
+  return titleOf(await locate(place, survey), survey).catch(() => null);
 }
 
-async function titleOf(place: Place, survey: Survey): Promise<string | null> {
-  const location = await locate(place, survey);
+export async function titleOf(location: Location, survey: Survey): Promise<string | null> {
   const { multiplexer, clues, offDesktop } = location;
   if (multiplexer) return (await multiplexer.find(clues, survey))?.title() ?? null;
   if (offDesktop) return null;

@@ -8,6 +8,7 @@ import { Watcher } from "../../src/app/watcher.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
 import { Store } from "../../src/store/store.ts";
+import { paneTextOf } from "../../src/terminals/pane-text.ts";
 import { tempFolder } from "./beckon.ts";
 
 export const SHELL = 50;
@@ -17,7 +18,13 @@ export class TestWorld {
   project = join(this.home, "shop");
   processes = new Map();
   watches = new Set();
+  /** By pid: the pane's title, and its text. */
   titles = new Map();
+  screens = new Map();
+  screenReadings = 0;
+  /** While true, every terminal shows output, as under a spinner. */
+  animated = false;
+  drawn = { content: "", at: 0 };
   ttyTimes = null;
   log = [];
   /** Every notification, and null for each withdrawal. */
@@ -114,6 +121,18 @@ export class TestWorld {
       profiles: (agent) => profileFolders(agent, { HOME: this.home }),
       connect: (path, events) => this.connect(path, events),
       title: async ({ pid }) => this.titles.get(pid) ?? null,
+      readScreens: async (places) => {
+        this.screenReadings++;
+        return places.map(({ pid }) => ({
+          title: this.titles.get(pid) ?? null,
+          text: this.screens.has(pid) ? paneTextOf(this.screens.get(pid)) : null,
+        }));
+      },
+      lastOutputAt: () => {
+        const content = JSON.stringify([...this.titles, ...this.screens]);
+        if (this.animated || content !== this.drawn.content) this.drawn = { content, at: this.now };
+        return this.drawn.at;
+      },
       terminalTimes: () => this.ttyTimes,
       log: (message) => this.log.push(message),
     };

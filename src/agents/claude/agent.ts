@@ -15,6 +15,7 @@ export const claude: Agent = {
       /^(mcp|daemon|agents|attach|doctor|update|install|plugins?|config|auth|setup-token|--chrome-native-host)( |$)/,
     pidVariable: "CLAUDE_PID",
   },
+  screen: { dialogs: { "a warning about its settings": /^Settings (Warning|Error)/ } },
   blindSpots: [
     "The trust dialog at start-up shows as unknown",
     "Live cost needs `beckon install claude --status-line`",

@@ -13,6 +13,15 @@ export const codex: Agent = {
     utility:
       /^(login|logout|mcp|sandbox|apply|completion|debug|features|agents|--codex-run-as\S*)( |$)/,
   },
+  screen: {
+    // The title also tells of a question beside which the work goes on (0.177.3).
+    title: { waiting: /Action Required/, misleads: "at-any-time" },
+    dialogs: {
+      "its review of new hooks": /^Hooks need review/,
+      "its offer of an update": /Update available!/,
+      "its sign-in": /^Sign in with ChatGPT/,
+    },
+  },
   blindSpots: [
     "Without the shared server, an approved command looks blocked until it ends or you look at it",
     "Without the shared server, an MCP form is not seen",

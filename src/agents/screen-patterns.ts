@@ -1,0 +1,18 @@
+/** What an agent's terminal tells, beyond the shapes that all dialogs share. */
+export interface ScreenPatterns {
+  title?: TitlePatterns;
+  /** Menus that wait for the user and ask no question: a name for `explain`, and the heading. */
+  dialogs?: Readonly<Record<string, RegExp>>;
+  /** No hook tells of its requests, so its screen is read also while a spinner turns. */
+  cannotReportRequests?: boolean;
+}
+
+export interface TitlePatterns {
+  /** A request is open. */
+  waiting: RegExp;
+  /** When `waiting` also shows with nothing to answer, so that it alone proves no request. */
+  misleads?: "while-a-command-runs" | "at-any-time";
+  /** Either of these proves that no request is open. */
+  working?: RegExp;
+  resting?: RegExp;
+}

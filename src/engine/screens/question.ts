@@ -1,0 +1,43 @@
+import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
+import { type Row, shownOf } from "../../sessions/row.ts";
+
+/**
+ * Why a row's screen is worth reading.
+ * - `silent-dialog`: nothing would report a request, so one may be open at any time.
+ * - `stalled-turn`: requests are reported, so only a turn that has gone quiet is in doubt.
+ * - `open-dialog`: the screen showed a request, and only the screen can tell of its end.
+ * - `answer`: a hook told of a request, and only the title can tell of its answer.
+ */
+export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer";
+
+/** Null where another source explains the row, or no terminal here is its own. */
+export function questionAbout(row: Row, patterns: ScreenPatterns): Question | null {
+  if (!hasOwnTerminal(row)) return null;
+  const { shown, screen } = row;
+  const evidence = shownOf(row)?.evidence;
+  const reading = evidence?.reading;
+  if (reading?.source === "title") return "answer";
+  if (reading && !reading.lags) return null;
+  const isShownAsSeen = screen?.rule === shown.rule;
+  if (isShownAsSeen) return screen.state === "blocked" ? "open-dialog" : "silent-dialog";
+  const hasHooks = typeof evidence?.reportedAt === "number";
+  switch (shown.state) {
+    case "unknown":
+      return "silent-dialog";
+    case "ready":
+      return hasHooks ? null : "silent-dialog";
+    case "working":
+      return hasHooks && !patterns.cannotReportRequests ? "stalled-turn" : "silent-dialog";
+    case "blocked":
+      return patterns.title && !shown.tracked ? "answer" : null;
+    default:
+      return null;
+  }
+}
+
+function hasOwnTerminal({ host, death, suspendedAt, surroundings }: Row): boolean {
+  const { terminal, headless, parent, viewer } = surroundings;
+  const runsHere = host === null && !death && suspendedAt === undefined;
+  const isInBackground = headless || parent || viewer !== undefined;
+  return runsHere && !isInBackground && Boolean(terminal?.tty || terminal?.leader);
+}

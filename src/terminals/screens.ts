@@ -1,0 +1,37 @@
+import type { ProcessTable } from "../system/processes.ts";
+import { type Location, locate } from "./locate.ts";
+import { tmux } from "./multiplexers/tmux.ts";
+import { captureAll } from "./multiplexers/tmux-capture.ts";
+import type { Screen } from "./pane-text.ts";
+import type { Place } from "./place.ts";
+import { Survey } from "./survey.ts";
+import { titleOf } from "./title.ts";
+
+const UNREADABLE: Screen = { title: null, text: null };
+
+/** The title and the text of each place's pane, as far as they are told. It never throws. */
+export async function readScreens(
+  places: readonly Place[],
+  table: ProcessTable,
+): Promise<Screen[]> {
+  const survey = new Survey(table);
+  const locations = await Promise.all(places.map((place) => locate(place, survey)));
+  // The pane around an embedded terminal shows other things too.
+  const inTmux = locations.filter(({ multiplexer, embedded }) => multiplexer === tmux && !embedded);
+  const captured = await captureAll(
+    inTmux.map(({ clues }) => clues),
+    survey,
+  );
+  return Promise.all(
+    locations.map((location) =>
+      inTmux.includes(location)
+        ? (captured.get(location.clues) ?? UNREADABLE)
+        : readOne(location, survey).catch(() => UNREADABLE),
+    ),
+  );
+}
+
+async function readOne(location: Location, survey: Survey): Promise<Screen> {
+  if (location.embedded) return UNREADABLE;
+  return { title: await titleOf(location, survey), text: null };
+}
