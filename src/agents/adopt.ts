@@ -5,8 +5,8 @@ import type { AdapterContext } from "./agent.ts";
 import type { Conversations } from "./conversations.ts";
 
 export interface TranscriptPlaces {
-  /** Where a profile keeps the transcripts of one project. Their names sort by age. */
-  folder(profile: string, cwd: string): string | undefined;
+  /** The transcripts of one project that may be in use. */
+  candidates(profile: string, cwd: string): string[];
   idOf(path: string): string | undefined;
 }
 
@@ -36,8 +36,11 @@ export function adoptTranscripts<Memory>(
     const hasHooks = row?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
     if (!row || hasHooks) continue;
     const since = row.foundAt - FOUND_LATE_MS;
-    const folders = context.profiles().flatMap((profile) => places.folder(profile, cwd) ?? []);
-    const path = folders.flatMap(newestIn).find((file) => modifiedAt(file) > since);
+    const path = context
+      .profiles()
+      .flatMap((profile) => places.candidates(profile, cwd))
+      .filter((file) => modifiedAt(file) > since)
+      .toSorted((a, b) => modifiedAt(b) - modifiedAt(a))[0];
     const conversation = path && places.idOf(path);
     if (!conversation || conversations.isOpen(conversation)) continue;
     const followed = conversations.get({ ...subject, conversation, sole: true });
@@ -46,15 +49,15 @@ export function adoptTranscripts<Memory>(
   }
 }
 
-function modifiedAt(path: string): number {
+export function modifiedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-function newestIn(folder: string): string[] {
+/** The last few transcripts of a folder in which names sort by age. */
+export function newestIn(folder: string): string[] {
   const names = listFolder(folder).filter((name) => name.endsWith(".jsonl"));
   return names
     .sort()
     .slice(-3)
-    .reverse()
     .map((name) => join(folder, name));
 }

@@ -1,5 +1,5 @@
+import type { PluginHelpers } from "./plugins/helpers.ts";
 import type { Outbox } from "./plugins/outbox.ts";
-import type { safeArguments } from "./safe-arguments.ts";
 
 /** How Beckon is installed into one agent. */
 export interface AgentSetup {
@@ -61,7 +61,7 @@ export interface Plugin {
   shape: "plugin";
   file: string;
   /** Its text is written into the plugin file, so it may use nothing but its arguments. */
-  source(outbox: Outbox, safe: typeof safeArguments): object;
+  source(outbox: Outbox, helpers: PluginHelpers): object;
 }
 
 /** One of Beckon's hooks as it stands in a file. */

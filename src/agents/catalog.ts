@@ -5,12 +5,15 @@ import { antigravity } from "./antigravity/agent.ts";
 import { claude } from "./claude/agent.ts";
 import { codex } from "./codex/agent.ts";
 import { copilot } from "./copilot/agent.ts";
+import { crush } from "./crush/agent.ts";
 import { cursor } from "./cursor/agent.ts";
 import { droid } from "./droid/agent.ts";
 import { fx } from "./fx/agent.ts";
 import { gemini } from "./gemini/agent.ts";
 import { grok } from "./grok/agent.ts";
+import { kilo } from "./kilo/agent.ts";
 import { kimi } from "./kimi/agent.ts";
+import { omp } from "./omp/agent.ts";
 import { opencode } from "./opencode/agent.ts";
 import { pi } from "./pi/agent.ts";
 import { qwen } from "./qwen/agent.ts";
@@ -30,6 +33,9 @@ export const AGENTS: readonly Agent[] = [
   droid,
   qwen,
   kimi,
+  kilo,
+  omp,
+  crush,
   fx,
 ];
 

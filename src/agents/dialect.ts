@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import type { Reason } from "../sessions/session.ts";
 import type { Fact, Task } from "../sessions/signal.ts";
-import { captionOf, editsOf, replied } from "./facts.ts";
+import { captionOf, editsOf, replied, requested, requestTextOf } from "./facts.ts";
 import { anything, code, flag, maybe, path, text, time, word } from "./fields.ts";
 
 export const payloadSchema = z.object({
@@ -52,7 +52,10 @@ const ASKING_TOOLS: Record<string, Reason> = {
   AskUserQuestion: "question",
   request_user_input: "question",
   ask_user: "question",
+  ask_user_question: "question",
+  AskUser: "question",
   ExitPlanMode: "plan",
+  exit_plan_mode: "plan",
 };
 const NOTICES: Record<string, Reason> = {
   permission_prompt: "permission",
@@ -126,17 +129,24 @@ function toolStarted(payload: Payload, memory: Calls): Fact[] {
   const started: Fact = { kind: "tool-started", id, actor, caption };
   const reason = reasonOfTool(tool);
   // No permission mode silences a question, so the start of a tool that asks is the request.
-  return reason ? [started, { kind: "asked", id, reason, actor, caption }] : [started];
+  return reason ? [started, ...asked(id, reason, payload)] : [started];
 }
 
 function permissionAsked(payload: Payload, { calls }: Calls): Fact[] {
-  const { agent_id: actor, tool_name: tool, tool_input } = payload;
+  const { agent_id: actor, tool_name: tool } = payload;
   const sameTool = calls.filter((call) => call.actor === actor && call.tool === tool);
   const target = targetOf(payload);
   const call = sameTool.findLast((each) => each.target === target) ?? sameTool.at(-1);
   const id = payload.tool_use_id ?? call?.id ?? unnamedCall(payload);
-  const reason = reasonOfTool(tool) ?? "permission";
-  return [{ kind: "asked", id, reason, actor, caption: captionOf(tool, tool_input) }];
+  return asked(id, reasonOfTool(tool) ?? "permission", payload);
+}
+
+function asked(id: string, reason: Reason, payload: Payload): Fact[] {
+  const { agent_id: actor, tool_name: tool, tool_input } = payload;
+  return [
+    { kind: "asked", id, reason, actor, caption: captionOf(tool, tool_input) },
+    ...requested(id, requestTextOf(tool_input)),
+  ];
 }
 
 function toolEnded(payload: Payload, memory: Calls): Fact[] {

@@ -2,16 +2,19 @@
 import { posix } from "node:path";
 import type { Fact } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
-import { asText, group, text } from "./fields.ts";
+import { asText, group, text, valueAt } from "./fields.ts";
+import { replyEnding } from "./reply-ending.ts";
 import { safeArguments } from "./safe-arguments.ts";
 
-const EDITS = /edit|write(?!_(stdin|bash|todos))|replace|patch|^create$/i;
-const READS = /^(read|view)(_file)?$/i;
+/** All words of the name must be about files: `apply_patch` edits one, and `http_patch` does not. */
+const FILE_TOOLS =
+  /^(_?(edit(or)?|write|replace|patch|create|multi|notebook|apply|str|search|to|file|content))+$/i;
+const EDITING_VERBS = /edit|write|replace|patch|create/i;
+const READS = /^(read|view)(_?file)?$/i;
 const SHELLS = /bash|shell|exec|command/i;
-/** Tools whose names sound like those above, and which work on no file or command. */
-const LOOKALIKES = /todo|^mcp/i;
+const MCP_TOOLS = /^mcp/i;
 const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
-  [/^mcp/i, "using an MCP tool"],
+  [MCP_TOOLS, "using an MCP tool"],
   [/todo|plan/i, "planning"],
   [/web|fetch|browser/i, "browsing the web"],
   [/grep|glob|search|find|^ls$|list/i, "searching"],
@@ -20,22 +23,30 @@ const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
   [SHELLS, "running a command"],
 ];
 
+const LONGEST_RETRY_WAIT_MS = 5 * 60_000;
+const MOST_TEXT = 160;
+/** Where tools have the words of their request, the most telling first. */
+const REQUEST_FIELDS = [
+  ["questions", 0, "question"],
+  ..."question command cmd plan file_path filePath path url message description"
+    .split(" ")
+    .map((name) => [name]),
+];
+
 /** A few words on what a tool does: "running cargo test", "editing filter.rs". */
 export function captionOf(tool: string | undefined, input: unknown): string | undefined {
   if (!tool) return undefined;
   const { command, path } = safeArguments(input);
   const file = baseName(path ?? patchedFiles(input)[0]);
-  if (!LOOKALIKES.test(tool)) {
-    if (EDITS.test(tool)) return `editing ${file ?? "a file"}`;
-    if (command && SHELLS.test(tool)) return `running ${command}`;
-    if (READS.test(tool)) return `reading ${file ?? "a file"}`;
-  }
+  if (editsFiles(tool)) return `editing ${file ?? "a file"}`;
+  if (command && SHELLS.test(tool) && !MCP_TOOLS.test(tool)) return `running ${command}`;
+  if (READS.test(tool)) return `reading ${file ?? "a file"}`;
   const [, general] = GENERAL_CAPTIONS.find(([pattern]) => pattern.test(tool)) ?? [];
   return general ?? `using ${plain(tool, 30)}`;
 }
 
 export function editsOf(tool: string | undefined, input: unknown, cwd: string | undefined): Fact[] {
-  if (!tool || !EDITS.test(tool) || LOOKALIKES.test(tool)) return [];
+  if (!tool || !editsFiles(tool)) return [];
   const { path } = safeArguments(input);
   return (path ? [path] : patchedFiles(input)).flatMap((file) => edited(file, cwd));
 }
@@ -68,9 +79,41 @@ export function titled(title: string | undefined): Fact[] {
   return title ? [{ kind: "text", title: plain(title) }] : [];
 }
 
+/** The name that the user has typed for the session, or none. */
+export function named(name: string | undefined): Fact {
+  return { kind: "placed", surroundings: { typedName: plain(name ?? "") || null } };
+}
+
+/** Whether the main agent's reply asks, and its last words for a user who opted in. */
 export function replied(reply: string | undefined): Fact[] {
-  const line = reply?.match(/\S.*/)?.[0];
-  return line ? [{ kind: "text", lastReply: plain(line, 160) }] : [];
+  if (!reply?.trim()) return [];
+  const { asks, lastLine } = replyEnding(reply);
+  const isLong = lastLine.length > MOST_TEXT;
+  const end = isLong ? `…${lastLine.slice(1 - MOST_TEXT).toWellFormed()}` : lastLine;
+  return [
+    { kind: "replied", asks },
+    { kind: "text", lastReply: plain(end, MOST_TEXT) },
+  ];
+}
+
+/** The words of the request with this id, for a user who opted in. */
+export function requested(id: string, text: string | undefined): Fact[] {
+  return text ? [{ kind: "text", request: { id, text } }] : [];
+}
+
+/** What a tool asks or wants to do, in the words of its input. */
+export function requestTextOf(input: unknown): string | undefined {
+  const words = REQUEST_FIELDS.map((path) => valueAt(input, ...path))
+    .map((value) => (Array.isArray(value) ? value.map(asText).join(" ") : asText(value)))
+    .find(Boolean);
+  const shown = patchedFiles(input).join(", ") || words?.slice(0, 2 * MOST_TEXT);
+  return shown && plain(shown, MOST_TEXT);
+}
+
+/** A retry is work, unless its next try is so far away that the user should know. */
+export function retryParked(now: number | undefined, nextTryAt: number | undefined): Fact[] {
+  if (!now || !nextTryAt || nextTryAt - now <= LONGEST_RETRY_WAIT_MS) return [];
+  return [{ kind: "ended", outcome: "errored", cause: "rate_limit", resetsAt: nextTryAt }];
 }
 
 /** The end of a turn, from an agent's own word for how it went. */
@@ -84,6 +127,10 @@ export function endedAs(status: unknown): Fact {
 export function causeOfStatus(status: number | undefined): string | undefined {
   if (status === 429) return "rate_limit";
   return status === 401 || status === 403 ? "authentication_failed" : undefined;
+}
+
+function editsFiles(tool: string): boolean {
+  return FILE_TOOLS.test(tool) && EDITING_VERBS.test(tool);
 }
 
 function baseName(path: string | undefined): string | undefined {

@@ -16,8 +16,14 @@ export const path = maybe(z.string().check(z.minLength(1), z.maxLength(4096)));
 export const code = maybe(z.string().check(z.regex(/^(?!unknown$|other$)[a-z][a-z_]{2,39}$/)));
 
 /** An object that reads as an empty one where it is missing. Every field must be optional. */
-export const group = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
-  z.catch(z.object(shape), () => z.object(shape).parse({}));
+export function group<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
+  const schema = z.object(shape);
+  return z.catch(schema, () => schema.parse({}));
+}
+
+/** A list of such objects, which reads as empty where it is missing. */
+export const listOf = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
+  z.catch(z.array(group(shape)), []);
 
 /** Milliseconds, from an ISO time or from milliseconds. */
 export const time = maybe(
@@ -40,11 +46,9 @@ export function valueAt(value: unknown, ...path: readonly (string | number)[]): 
   return hasKey ? valueAt(Reflect.get(value, key), ...rest) : undefined;
 }
 
-/** A message's content: text, or a list of blocks. */
+/** The text of a message's content, which is text or a list of blocks. */
 export function textOf(content: unknown): string {
-  if (typeof content === "string") return content;
-  const block = Array.isArray(content)
-    ? content.find((item) => typeof item?.text === "string")
-    : undefined;
-  return block?.text ?? "";
+  if (!Array.isArray(content)) return asText(content);
+  const texts = content.map((block) => asText(valueAt(block, "text")));
+  return texts.filter(Boolean).join("\n\n");
 }

@@ -15,7 +15,12 @@ export interface Line {
 /** An agent's transcript format. `Memory` is what its adapter keeps about one conversation. */
 export interface Transcript<Memory> {
   /** Null for a line that is not understood. `actor` is set where the file is a subagent's. */
-  read(value: unknown, memory: Memory, actor: string | undefined): Line | null;
+  read(
+    value: unknown,
+    memory: Memory,
+    actor: string | undefined,
+    cwd: string | undefined,
+  ): Line | null;
   /** What it means that the file was replaced, given what the row shows. */
   replaced?(row: Readonly<Row>): Fact[];
 }
@@ -43,6 +48,11 @@ export class FollowedConversation<Memory> {
 
   get hasTranscript(): boolean {
     return this.tails.size > 0;
+  }
+
+  /** The main agent's transcript. */
+  get transcriptPath(): string | undefined {
+    return this.tails.keys().next().value;
   }
 
   /** What its row knows of it so far. */
@@ -108,7 +118,7 @@ export class FollowedConversation<Memory> {
     let unknownLines = 0;
     return new Tail(path, {
       line: (value, old) => {
-        const line = transcript.read(value, this.memory, actor);
+        const line = transcript.read(value, this.memory, actor, this.cwd);
         if (!line) {
           if (++unknownLines === MOST_UNKNOWN_LINES)
             context.reportFault(

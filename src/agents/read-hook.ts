@@ -64,35 +64,22 @@ export function stampOf(call: HookCall, ownTime: number | undefined): Stamp {
   return { at: call.host === null ? (ownTime ?? call.at) : call.at, source: "hook" };
 }
 
-interface TurnMemory extends Calls {
-  /** The id of the latest turn that has shown work. */
-  turn?: string | undefined;
-}
-
 /** The adapter of an agent that has nothing but hooks. */
 export function hooksOnly(dialect: Dialect): (context: AdapterContext) => Adapter {
   return (context) => {
-    const conversations = new Conversations<TurnMemory>(context, () => ({ calls: [] }));
+    const conversations = new Conversations<Calls>(context, () => ({ calls: [] }));
     return {
       ...conversations.lifecycle(),
       hook(call) {
         const hook = readHook(call, dialect, context, conversations);
         if (!hook) return undefined;
         const { followed } = hook;
-        const facts = withoutStaleEnd(hook.facts(), hook.payload.turn_id, followed.memory);
         // Whether these agents' own times are right was never observed, so arrival orders events.
-        followed.emit(stampOf(call, undefined), facts);
+        followed.emit(stampOf(call, undefined), hook.facts());
         return followed.subject;
       },
     };
   };
-}
-
-/** The end of a cancelled turn can arrive after the next prompt, and must not end that turn. */
-function withoutStaleEnd(facts: Fact[], turn: string | undefined, memory: TurnMemory): Fact[] {
-  if (facts.some(({ kind }) => kind === "prompted" || kind === "tool-started")) memory.turn = turn;
-  const isOfEarlierTurn = turn && memory.turn && turn !== memory.turn;
-  return isOfEarlierTurn ? facts.filter(({ kind }) => kind !== "ended") : facts;
 }
 
 const WORK_KINDS = new Set<Fact["kind"]>(["prompted", "worked", "tool-started", "asked"]);

@@ -10,36 +10,57 @@ export interface Recognized {
   scripted: boolean;
 }
 
-const RUNTIMES = /^(node(js)?|bun|python[\d.]*|(ba|da)?sh)$/;
-const FLAGS_WITH_VALUE = /^(-r|--require|--import|--loader)$/;
+/** Node 24 calls its process MainThread. */
+const RUNTIMES =
+  /^(node(js)?[-\d.]*|MainThread|bun|deno|python[\d.]*|(ba|da)?sh|ld-(linux|musl).*)$/;
+const FLAGS_WITH_VALUE =
+  /^(-r|--(require|import|(experimental-)?loader|preload|title|env-file|argv0|library-path))$/;
+/** Flags that give a Node away, whatever it has been named. */
+const NODE_FLAGS = /^--(use-\w+-ca|max-old-space-size|no-warnings|enable-source-maps|expose-gc)/;
 const INLINE_CODE_FLAGS = /^(-[a-z]*c|-e|-p|--eval|--print)$/;
 const INFO_FLAGS = /^(--version|-v|-V|--help|-h)$/;
 /** Search tools that agents ship inside their own package. */
 const BUNDLED_TOOLS = /^(rg|ugrep|bfs)$/;
+/** What packagers add to the name of a program that their wrapper runs. */
+const WRAPPED = /^\.+(?=.*-(un)?wrapped)|(-(un)?wrapped_*|[.-](real|bin|orig))+$/g;
+/** The platform in the name of a release's file. */
+const RELEASE_SUFFIX = /(-(linux|darwin|windows))?-(x86_64|x64|amd64|aarch64|arm64)(-[\w-]+)?$/;
 
-/** Which agent a command line runs, if any. */
-export function recognize(argv: readonly string[]): Recognized | null {
-  const scripted = RUNTIMES.test(baseName(argv[0] ?? ""));
-  const [program, ...rest] = scripted ? scriptAndArguments(argv.slice(1)) : argv;
-  const agent = program && agentAt(program.replaceAll("\\", "/"));
+/**
+ * Which agent a command line runs, if any. `processName` is the system's name for the process,
+ * which still shows a runtime that a wrapper has started under another name.
+ */
+export function recognize(argv: readonly string[], processName = ""): Recognized | null {
+  const [program = "", ...given] = argv;
+  const name = baseName(program);
+  const mayBeRuntime =
+    RUNTIMES.test(name) || RUNTIMES.test(processName) || NODE_FLAGS.test(given[0] ?? "");
+  const [script = "", ...behindScript] = mayBeRuntime ? scriptAndArguments(given) : [];
+  // Under a name of its own, a process may have a prompt such as "pi" where a runtime has a script.
+  const isScript = RUNTIMES.test(name) || /[\\/].*\.[cm]?js$/.test(script);
+  const ofScript = isScript ? agentAt(script) : undefined;
+  const agent = ofScript ?? (RUNTIMES.test(name) ? undefined : agentAt(program));
   if (!agent) return null;
   // A prompt among the arguments must not read as flags.
-  const args = rest.map((arg) => (/\s/.test(arg) ? "…" : arg)).join(" ");
-  return { agent, args, scripted, role: roleOf(agent.program, args) };
+  const args = (ofScript ? behindScript : given)
+    .map((arg) => (/\s/.test(arg) ? "…" : arg))
+    .join(" ");
+  return { agent, args, scripted: ofScript !== undefined, role: roleOf(agent.program, args) };
 }
 
-/** A runtime's arguments without its own flags. Nothing, if it runs inline code. */
+/** A runtime's arguments without its own. Nothing, if it runs inline code. */
 function scriptAndArguments(args: readonly string[]): readonly string[] {
   let index = 0;
-  for (let flag = args[0]; flag?.startsWith("-"); flag = args[index]) {
-    if (INLINE_CODE_FLAGS.test(flag)) return [];
-    index += FLAGS_WITH_VALUE.test(flag) ? 2 : 1;
+  for (let arg = args[0]; arg !== undefined && /^(-|run$|\d+$)/.test(arg); arg = args[index]) {
+    if (INLINE_CODE_FLAGS.test(arg)) return [];
+    index += FLAGS_WITH_VALUE.test(arg) ? 2 : 1;
   }
   return args.slice(index);
 }
 
-function agentAt(path: string): Agent | undefined {
-  const name = baseName(path);
+function agentAt(file: string): Agent | undefined {
+  const path = file.replaceAll("\\", "/");
+  const name = baseName(path).replace(WRAPPED, "").replace(RELEASE_SUFFIX, "");
   if (BUNDLED_TOOLS.test(name)) return undefined;
   return AGENTS.find(({ program }) => program.names.includes(name) || program.path?.test(path));
 }

@@ -10,33 +10,96 @@ export interface SafeArguments {
  * Its source is copied into the plugins: it may use nothing from outside its own body.
  */
 export function safeArguments(input: unknown): SafeArguments {
-  const TOOLS =
-    /^(apt|apt-get|aws|brew|bun|bundle|cargo|cmake|composer|deno|docker|dotnet|flutter|gh|git|go|gradlew?|helm|just|kubectl|make|mix|mvn|npm|pip3?|pnpm|podman|poetry|rails|rake|ruff|swift|terraform|uv|yarn|zig)$/;
-  const VERBS =
-    /^(add|apply|bench|branch|build|check|checkout|ci|clean|clippy|clone|commit|compile|compose|delete|deploy|destroy|dev|diff|exec|fetch|fmt|format|get|init|install|issue|lint|log|logs|merge|mod|package|plan|pr|publish|pull|push|rebase|remove|reset|restore|run|show|start|stash|status|switch|sync|tag|test|uninstall|update|upgrade|verify|vet)$/;
-  // No pattern can find the end of a value that holds a substitution. Such a value matches
-  // nothing, so no name is taken from its line.
-  const WORD = String.raw`(?:'[^']*'|"(?:[^"\\\x60$]|\\.|\$(?![({]))*"|\\.|\$(?![({'])|[^\s'"\\\x60$;&|()<>])`;
-  const LEAD = new RegExp(
-    String.raw`^(?:\s*(?:[A-Za-z_]\w*=${WORD}*\s|cd\s+${WORD}+\s*(?:&&|;)|(?:env|sudo|time|exec)\s))*\s*`,
+  const list = (words: string): string[] => words.split(/\s+/);
+  const HAS_SUBCOMMANDS = list(`apt apt-get aws brew bun bundle cargo cmake composer deno docker
+    dotnet flutter gh git go gradle gradlew helm just kubectl make mix mvn npm pip pip3 pnpm podman
+    poetry rails rake ruff swift terraform uv yarn zig`);
+  const SUBCOMMANDS = list(`add apply bench branch build check checkout ci clean clippy clone commit
+    compile compose delete deploy destroy dev diff exec fetch fmt format get init install issue lint
+    log logs merge mod package plan pr publish pull push rebase remove reset restore run show start
+    stash status switch sync tag test uninstall update upgrade verify vet`);
+  /** Words that stand ahead of the program. */
+  const PREFIXES = list(
+    "! { do then else elif if while until env sudo time exec nohup nice timeout",
   );
+  /** Commands that only prepare another or report on it. */
+  const SETTING_UP = list(`cd pushd popd echo printf export unset set source true false test
+    exit wait mkdir clear pwd date for done fi nvm`);
+  /** Commands that matter only where nothing else runs. */
+  const MINOR = list(`ls cat head tail grep egrep rg wc sort uniq cut tr tee sed awk jq less yes
+    which sleep touch chmod`).concat("git status", "git diff", "git log", "git show");
+
+  /**
+   * The words of each simple command. Reading stops at a substitution, a here-document or an open
+   * quote: no pattern can find where those end, and what they hold must not be taken for a name.
+   */
+  function commandsIn(line: string): { words: string[]; piped: boolean }[] {
+    const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join("|");
+    const QUOTED = anyOf(/'[^']*'/, /"(?:[^"\\`$]|\\[\s\S]|\$(?!\())*"/);
+    const BARE = anyOf(/\\./, /\$\{\w+\}/, /\$(?![({'])/, /[^\s'"\\`$;&|()<>]/);
+    const WORD = `(?:${QUOTED}|${BARE})+`;
+    const REDIRECTION = `(?:${anyOf(/\d?>>/, /\d?[<>]&?/, /&>>?/)})[ \\t]*${WORD}`;
+    const BLANK = anyOf(/[ \t\r]+/, /\\\r?\n/, /#.*/, /\[\[.*?\]\]/);
+    const SEPARATOR = anyOf(/&&|\|\|/, /[;&|)\n]/, /(?<![^\s;&|])\((?!\()/);
+    const TOKEN = new RegExp(`${BLANK}|${REDIRECTION}|(${SEPARATOR})|(${WORD})`, "gy");
+    let current = { words: [] as string[], piped: false };
+    const commands = [current];
+    for (const [, separator, word] of line.matchAll(TOKEN)) {
+      if (word === "case") break;
+      if (word) current.words.push(word);
+      if (!separator) continue;
+      current = { words: [], piped: separator === "|" };
+      commands.push(current);
+    }
+    return commands;
+  }
+
+  function nameOf(words: string[]): string | undefined {
+    const isPrefix = (word: string): boolean =>
+      PREFIXES.includes(word) || /^[A-Za-z_]\w*=|^\d+[smh]?$/.test(word);
+    const start = words.findIndex((word) => !isPrefix(word));
+    const [path = "", ...rest] = start < 0 ? [] : words.slice(start);
+    const program = /^(?:[\w.~+/-]*\/)?(\w[\w.+-]{0,39})$/.exec(path)?.[1];
+    const subcommand = (rest[0] === "-C" ? rest[2] : rest[0]) ?? "";
+    const isKnown = HAS_SUBCOMMANDS.includes(program ?? "") && SUBCOMMANDS.includes(subcommand);
+    return isKnown ? `${program} ${subcommand}` : program;
+  }
+
+  function weightOf(name: string): number {
+    if (SETTING_UP.includes(name)) return 0;
+    return MINOR.includes(name) ? 1 : 2;
+  }
+
+  /** Steps that do real work lead up to the last one, unless they only filter a pipe. */
+  function mainCommandOf(line: string): string | undefined {
+    let main: { name: string; weight: number } | undefined;
+    for (const { words, piped } of commandsIn(line.slice(0, 2000))) {
+      const name = nameOf(words);
+      if (!name) continue;
+      const weight = weightOf(name);
+      const winsTie = !piped && weight === 2;
+      if (!main || weight > main.weight || (weight === main.weight && winsTie))
+        main = { name, weight };
+    }
+    return main?.name;
+  }
 
   if (typeof input !== "object" || input === null) return {};
   const fields: Record<string, unknown> = { ...input };
+  const safe: SafeArguments = {};
+
   const given = fields.command ?? fields.cmd ?? fields.CommandLine;
   const argv: unknown[] = Array.isArray(given) ? given : [given];
   const startsShell = argv[1] === "-c" || argv[1] === "-lc";
   const line = startsShell ? argv[2] : argv[0];
+  const command = typeof line === "string" && mainCommandOf(line);
+  if (command) safe.command = command;
+
   const path =
     fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path ?? fields.TargetFile;
-  const safe: SafeArguments = typeof path === "string" ? { path: path.slice(0, 1024) } : {};
-  if (typeof line !== "string") return safe;
-
-  const rest = line.slice(0, 2000).replace(LEAD, "");
-  const [, program, verb = ""] =
-    /^(?:[\w.~+/-]*\/)?(\w[\w.+-]{0,39})(?=$|[\s;&|])(?:[ \t]+([a-z]+)(?=$|[\s;&|]))?/.exec(rest) ??
-    [];
-  if (program)
-    safe.command = TOOLS.test(program) && VERBS.test(verb) ? `${program} ${verb}` : program;
+  // A `path` can also be part of a web address, with a token in its query, fragment or parameters.
+  const WEB_ADDRESS = /:\/\/|(?<!^\\\\)\?|[#=&;][^\\/]*$/;
+  const isFile = typeof path === "string" && path.length <= 1024 && !WEB_ADDRESS.test(path);
+  if (isFile) safe.path = path;
   return safe;
 }

@@ -67,7 +67,7 @@ export class AgentProcesses {
     const before = this.known.get(pid);
     // The name changes when a process goes on to run another program.
     if (before?.start === start && before.name === name && !before.outsideRoot) return before;
-    const known = { start, name, as: recognize(this.table.argv(pid)) };
+    const known = { start, name, as: recognize(this.table.argv(pid), name) };
     this.known.set(pid, known);
     return known;
   }
@@ -75,10 +75,14 @@ export class AgentProcesses {
   /** The first of a line, or the launcher that started it: the terminal's job is the outermost. */
   outermost(line: readonly ProcessInfo[]): ProcessInfo | undefined {
     const [first, parent] = line;
-    if (!first || parent?.session !== first.session) return first;
+    if (!first || !parent) return first;
+    const self = this.recognized(first);
     const above = this.recognized(parent);
-    const isLauncher = above?.scripted && above.agent === this.recognized(first)?.agent;
-    return isLauncher ? this.outermost(line.slice(1)) : first;
+    if (!above || above.agent !== self?.agent) return first;
+    const isLauncher = above.scripted && parent.session === first.session;
+    // An agent may run each of its plugins in a child process.
+    const runsPlugin = self.role === "utility" && self.agent.program.plugin;
+    return isLauncher || runsPlugin ? this.outermost(line.slice(1)) : first;
   }
 
   running(agent: Agent): RunningAgent[] {

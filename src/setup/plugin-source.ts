@@ -1,6 +1,6 @@
 import type { Plugin } from "../agents/agent-setup.ts";
+import { PLUGIN_HELPERS } from "../agents/plugins/helpers.ts";
 import { openOutbox } from "../agents/plugins/outbox.ts";
-import { safeArguments } from "../agents/safe-arguments.ts";
 import { FORWARDED_VARIABLES } from "../http/headers.ts";
 import { SOCKET_FILE } from "../platform/paths.ts";
 
@@ -9,10 +9,13 @@ export function pluginSource(agent: string, { source }: Plugin, endpointPath: st
   const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES, SOCKET_FILE]
     .map((value) => JSON.stringify(value))
     .join(", ");
+  const helpers = Object.entries(PLUGIN_HELPERS).map(([name, helper]) => `${name}: ${helper}`);
   return `// Written by Beckon: it reports status and changes nothing. "beckon uninstall ${agent}" removes it.
 const openOutbox = ${openOutbox};
 
-const safeArguments = ${safeArguments};
+const helpers = {
+${helpers.join(",\n")}
+};
 
 const plugin = ${source};
 
@@ -20,6 +23,6 @@ const outbox = openOutbox(${outboxArguments});
 
 // "beckon doctor" sends its round trip through the outbox.
 // A second export could stop the file from loading.
-export default Object.assign(plugin(outbox, safeArguments), { outbox });
+export default Object.assign(plugin(outbox, helpers), { outbox });
 `;
 }

@@ -25,7 +25,7 @@ describe("a caption", () => {
     ["KEY=$'a SECRET' curl", "running a command"],
     ["KEY='unclosed SECRET", "running a command"],
     ["KEY=SECRET", "running a command"],
-    ["# SECRET\nls", "running a command"],
+    ["# SECRET\nls", "running ls"],
   ])("of `%s` is “%s”", (command, caption) => expect(captionOf("Bash", { command })).toBe(caption));
 
   it.each([
@@ -46,11 +46,11 @@ describe("a caption", () => {
 
 describe("the fields, from the recordings", () => {
   it.each([
-    ["claude", "running touch", 2, null],
+    ["claude", "running slow", 2, null],
     ["codex", "running sleep", 9, null],
     ["gemini", "running sleep", null, null],
     ["copilot", "running sleep", 2, null],
-    ["opencode", "running echo", null, 0.0084],
+    ["opencode", "running sleep", null, 0.0084],
     ["pi", "running sleep", 1, 0.0084],
   ])(
     "%s has a caption until its turn ends, and the numbers that it reports",

@@ -4,12 +4,12 @@ import { basename, join } from "node:path";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { opencodePlugin } from "../../src/agents/opencode/plugin.ts";
 import { piPlugin } from "../../src/agents/pi/plugin.ts";
-import { safeArguments } from "../../src/agents/safe-arguments.ts";
+import { PLUGIN_HELPERS } from "../../src/agents/plugins/helpers.ts";
 import { CodexServer } from "./codex-server.ts";
 import { TestWorld } from "./world.ts";
 
 const FOLDER = join(import.meta.dirname, "../fixtures/recordings");
-const HEADLESS_ARGUMENTS = { codex: ["exec"], opencode: ["run"] };
+const HEADLESS_ARGUMENTS = { codex: ["exec"], droid: ["exec"], opencode: ["run"] };
 
 export const RECORDED_AGENTS = fs.readdirSync(FOLDER).filter((name) => !name.includes("."));
 
@@ -19,21 +19,35 @@ export function scenariosOf(agent) {
 
 /**
  * `disturb` may drop, double or delay the hooks. `only` limits the kinds of line that are played, `until` their time.
- * `edit` changes each line of the files.
+ * `edit` changes each line of the files, and `rewrite` the whole recording.
  * Returns the world, and each checkpoint with its time and what Beckon showed at the end of its hold.
  */
 export async function replay(
   agent,
   scenario,
-  { disturb = (hooks) => hooks, only = /./, until = Infinity, edit, settings } = {},
+  {
+    disturb = (hooks) => hooks,
+    only = /./,
+    until = Infinity,
+    edit,
+    rewrite = (text) => text,
+    settings,
+  } = {},
 ) {
-  const text = fs.readFileSync(join(FOLDER, agent, `${scenario}.jsonl`), "utf8");
+  const text = rewrite(fs.readFileSync(join(FOLDER, agent, `${scenario}.jsonl`), "utf8"));
   const origin = originOf(parse(text));
   const world = new TestWorld({ now: origin, settings });
   const slug = (path) => path.replaceAll(/[^A-Za-z0-9]/g, "-");
+  const digest = Bun.SHA256.hash(world.project, "hex").slice(0, 12);
   const entries = parse(
-    text.replaceAll("/home/dev", world.home).replaceAll("-home-dev", slug(world.home)),
+    text
+      .replaceAll("/home/dev", world.home)
+      .replaceAll("-home-dev", slug(world.home))
+      .replaceAll("%2Fhome%2Fdev", encodeURIComponent(world.home))
+      .replaceAll(/wd_shop_[0-9a-f]{12}/g, `wd_shop_${digest}`),
   );
+  // Kimi was recorded in a folder that was trusted beforehand.
+  if (agent === "kimi") world.file(`.kimi-code/workspace-trust/wd_shop_${digest}`, {});
   const player = new Player(world, agent, scenario, entries);
   const played = entries.filter(
     ({ kind }) => kind === "process" || (kind !== "hook" && only.test(kind)),
@@ -45,6 +59,10 @@ export async function replay(
           .map((hook) => ({ ...hook, job: player.jobAt(hook.t) })),
       )
     : [];
+  // Its log was not recorded. It gains a line as the input box appears.
+  const { t: readyAt } = entries.find(({ kind }) => kind === "truth");
+  if (agent === "kimi")
+    played.push({ kind: "file", t: readyAt, path: ".kimi-code/logs/kimi-code.log", data: "up" });
   const checks = entries
     .filter(({ kind }) => kind === "truth")
     .map((truth) => ({ kind: "check", t: truth.t + truth.holdsMs - 1, truth }));
@@ -78,7 +96,7 @@ const parse = (text) =>
 
 /** Nothing is recorded before the agent stamps it, so the latest such stamp tells the clock's origin. */
 function originOf(entries) {
-  const stamps = /"(?:timestamp|statusUpdatedAt|refreshedAt)":"?(\d{13}|20[\d:T.-]{21}Z)/g;
+  const stamps = /"(?:timestamp|statusUpdatedAt|refreshedAt|ts|time)":"?(\d{13}|20[\d:T.-]{21}Z)/g;
   const offsets = entries.flatMap(({ t, data, payload }) =>
     [...(data ?? JSON.stringify(payload ?? "")).matchAll(stamps)].map(
       ([, time]) => (Number(time) || Date.parse(time)) - t,
@@ -182,7 +200,7 @@ class Player {
     if (event === "plugin.init")
       return void this.plugins.set(
         pid,
-        await opencodePlugin(this.outbox(pid), safeArguments)(payload),
+        await opencodePlugin(this.outbox(pid), PLUGIN_HELPERS)(payload),
       );
     if (!this.plugins.has(pid))
       await this.opencode("plugin.init", { directory: this.world.project }, pid);
@@ -198,7 +216,7 @@ class Player {
       if (ctx.pid !== job) this.world.spawn(ctx.pid, ["pi"], { parent: job });
       piPlugin(
         this.outbox(ctx.pid),
-        safeArguments,
+        PLUGIN_HELPERS,
       )({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });
       this.plugins.set(ctx.pid, handlers);
     }

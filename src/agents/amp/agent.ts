@@ -2,6 +2,7 @@ import type { Agent } from "../agent.ts";
 import { endedAs } from "../facts.ts";
 import { valueAt } from "../fields.ts";
 import { hooksOnly } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
 import { ampSetup } from "./setup.ts";
 
 export const amp: Agent = {
@@ -10,18 +11,29 @@ export const amp: Agent = {
   setup: ampSetup,
   program: {
     names: ["amp"],
-    path: /@(sourcegraph\/amp|ampcode\/cli)\//,
+    path: /@(sourcegraph\/amp|ampcode\/cli(-[\w-]+)?)\//,
     headless: /(^| )(-x|--execute)( |$)/,
+    // `run` is the process that it starts for each plugin.
+    utility: subcommands(`completions config login logout mcp permissions plugins run skill tools
+      top update usage version`),
     plugin: true,
   },
-  blindSpots: ["It never reports that it is blocked"],
+  blindSpots: ["A question that a tool asks is not reported"],
   adapt: hooksOnly({
     several: true,
     fields: (raw) => ({ hook_event_name: raw.type, session_id: valueAt(raw, "thread", "id") }),
     events: {
       "session.start": () => [{ kind: "opened" }],
       "agent.start": () => [{ kind: "prompted" }],
-      "agent.end": (_payload, _memory, { status }) => [endedAs(status)],
+      "thread.state": (_payload, _memory, { state }) => [
+        state === "awaiting-approval"
+          ? { kind: "asked", id: "approval", reason: "permission", paired: true }
+          : { kind: "answered", id: "approval" },
+      ],
+      "agent.end": (_payload, _memory, { status, asks }) => [
+        endedAs(status),
+        { kind: "replied", asks: asks === true },
+      ],
     },
   }),
 };

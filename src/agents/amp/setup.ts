@@ -6,6 +6,5 @@ export const ampSetup: AgentSetup = {
   label: "Amp",
   programs: ["amp"],
   folder: ".config/amp",
-  override: { variable: "AMP_CONFIG_DIR" },
   hooks: { shape: "plugin", file: "plugins/beckon.ts", source: ampPlugin },
 };

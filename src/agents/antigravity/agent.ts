@@ -9,7 +9,11 @@ export const antigravity: Agent = {
   name: "antigravity",
   label: "Antigravity",
   setup: antigravitySetup,
-  program: { names: ["agy"], headless: /(^| )(-p|--print)( |$)/ },
+  program: {
+    names: ["agy"],
+    headless: /(^| )(-p|--print|--prompt)([ =]|$)/,
+    utility: /(^| )--bg-updater( |$)/,
+  },
   blindSpots: ["It never reports that it is blocked", "It shows as unknown until its first prompt"],
   adapt: hooksOnly({
     fields: (raw) => ({

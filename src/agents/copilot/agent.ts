@@ -2,12 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
+import { ChangedFile } from "../changed-file.ts";
 import { Conversations } from "../conversations.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { type Dialect, readHook } from "../read-hook.ts";
-import { folderOf, listIn, openSessions } from "./open-sessions.ts";
+import { subcommands } from "../subcommands.ts";
+import { ToolCalls } from "../tool-calls.ts";
+import { changedNames, folderOf, listIn, openSessions } from "./open-sessions.ts";
 import { copilotSetup } from "./setup.ts";
 import { type Memory, transcript } from "./transcript.ts";
 
@@ -19,7 +22,8 @@ export const copilot: Agent = {
     names: ["copilot"],
     path: /@github\/copilot(-[\w-]+)?\/(npm-loader\.js|index\.js|copilot(\.exe)?)$/,
     headless: /(^| )(-p|--prompt)([ =]|$)/,
-    utility: /^(login|update|version|help|plugin|mcp|app|env|svc|job|deploy)( |$)/,
+    utility: subcommands(`app completion config deploy env help instruction job login lsp mcp
+      memories plugin sandbox sessions skill svc update version`),
     pidVariable: "COPILOT_LOADER_PID",
   },
   blindSpots: [
@@ -97,7 +101,7 @@ function transcriptOf(context: AdapterContext, session: string): string | undefi
 function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations<Memory>(
     context,
-    () => ({ calls: [], tools: new Map() }),
+    () => ({ calls: [], tools: new ToolCalls(), workspace: new ChangedFile() }),
     transcript,
   );
   const lifecycle = conversations.lifecycle();
@@ -114,7 +118,9 @@ function adapt(context: AdapterContext): Adapter {
       const isKnown = inRow.some(({ id }) => id === subject.conversation);
       // The parent of a nested subagent is a subagent too, and no session.
       if (payload.agent_id && !isKnown) return undefined;
-      const facts = hook.facts();
+      // In autopilot it stops and prompts itself again, many times in one turn.
+      const isAutopilotsStop = followed.memory.autopilot && /^(agent)?Stop$/.test(hook.event);
+      const facts = isAutopilotsStop ? [] : hook.facts();
       followed.emit(stamp, followed.hasTranscript ? facts.flatMap(besideTranscript) : facts);
       if (!followed.hasTranscript && subject.conversation !== null && subject.host === null)
         followed.followTranscript(transcriptOf(context, subject.conversation));
@@ -123,6 +129,8 @@ function adapt(context: AdapterContext): Adapter {
     reconcile() {
       watches.update();
       lifecycle.reconcile();
+      for (const followed of conversations.values())
+        followed.emit({ at: context.now(), source: "status" }, changedNames(followed));
     },
     stop() {
       watches.close();

@@ -1,15 +1,16 @@
 // `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's
 // folder names its process.
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import type { ProcessId, Status } from "../../sessions/signal.ts";
+import type { Fact, ProcessId, Status } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
-import { titled } from "../facts.ts";
+import { named, titled } from "../facts.ts";
 import { flag, group, text, time } from "../fields.ts";
+import type { FollowedConversation } from "../followed-conversation.ts";
 import type { Memory } from "./transcript.ts";
 
 const listSchema = z.record(
@@ -17,7 +18,7 @@ const listSchema = z.record(
   z.object({ openedAt: time, refreshedAt: time, working: flag }),
 );
 
-const workspaceSchema = group({ name: text });
+const workspaceSchema = group({ name: text, user_named: flag });
 
 export const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
 
@@ -57,16 +58,17 @@ export function openSessions(
       followed.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
       followed.followTranscript(join(folder, "events.jsonl"));
       followed.catchUp();
-      const status = statusOf(working);
+      const status = statusOf(working, followed.memory);
       const stamp = { at: refreshedAt ?? context.now(), source: "status" } as const;
-      followed.emit(stamp, [{ kind: "status", status, lags: true }, ...titled(nameIn(folder))]);
+      followed.emit(stamp, [{ kind: "status", status, lags: true }, ...changedNames(followed)]);
     }
   };
 }
 
-function statusOf(working: boolean | undefined): Status | null {
+function statusOf(working: boolean | undefined, { autopilot }: Memory): Status | null {
   if (working === undefined) return null;
-  return working ? { is: "busy" } : { is: "idle", untold: "interrupted" };
+  // Autopilot also stops at its limit of continuations, with no line that ends the turn.
+  return working ? { is: "busy" } : { is: "idle", untold: autopilot ? "done" : "interrupted" };
 }
 
 /** A lock outlives a kill, so its pid counts only while it is Copilot's. */
@@ -76,10 +78,15 @@ function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
   return pid ? context.terminalProcess(pid) : null;
 }
 
-function nameIn(folder: string): string | undefined {
+/** The session's title and typed name, if its workspace has changed since they were last read. */
+export function changedNames({ memory, transcriptPath }: FollowedConversation<Memory>): Fact[] {
+  const workspace =
+    transcriptPath && memory.workspace.read(join(dirname(transcriptPath), "workspace.yaml"));
+  if (!workspace) return [];
   try {
-    return workspaceSchema.parse(Bun.YAML.parse(readText(join(folder, "workspace.yaml")))).name;
+    const { name, user_named: isTyped } = workspaceSchema.parse(Bun.YAML.parse(workspace));
+    return [...titled(name), named(isTyped ? name : undefined)];
   } catch {
-    return undefined;
+    return [];
   }
 }

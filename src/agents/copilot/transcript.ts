@@ -1,22 +1,26 @@
 import * as z from "zod/mini";
 import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
+import type { ChangedFile } from "../changed-file.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
-import { captionOf, causeOfStatus, contextFill, editsOf, replied } from "../facts.ts";
+import { causeOfStatus, contextFill, replied } from "../facts.ts";
 import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
+import type { ToolCalls } from "../tool-calls.ts";
 
 export interface Memory extends Calls {
   cwd?: string | undefined;
   isMidTurn?: boolean;
   /** A compaction between turns is a turn of its own. */
   compactingAlone?: boolean;
-  tools: Map<string, { caption: string | undefined; edits: Fact[] }>;
+  /** In autopilot it prompts itself after each answer, until it calls its task complete. */
+  autopilot?: boolean;
+  tools: ToolCalls;
+  workspace: ChangedFile;
 }
 
 const KNOWN_TYPES =
   /^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/;
-const MOST_TOOLS = 64;
 
 const lineSchema = z.object({
   type: z.string().check(z.regex(KNOWN_TYPES)),
@@ -25,6 +29,10 @@ const lineSchema = z.object({
   data: group({
     context: maybe(z.object({ cwd: path })),
     content: text,
+    summary: text,
+    newMode: word,
+    agentMode: word,
+    isAutopilotContinuation: flag,
     toolRequests: maybe(z.array(z.unknown())),
     toolCallId: word,
     toolName: word,
@@ -58,27 +66,25 @@ export const transcript: Transcript<Memory> = {
 
 function factsOf(line: Line, memory: Memory): Fact[] {
   const { type, agentId: actor, data } = line;
+  const { tools } = memory;
   const id = data.toolCallId ?? "";
   switch (type) {
     case "tool.execution_start": {
-      const caption = captionOf(data.toolName, data.arguments);
-      const reason = reasonOfTool(data.toolName);
-      if (memory.tools.size > MOST_TOOLS) memory.tools.clear();
-      memory.tools.set(id, { caption, edits: editsOf(data.toolName, data.arguments, memory.cwd) });
-      const asked: Fact[] = reason
-        ? [{ kind: "asked", id, reason, actor, caption, paired: true }]
-        : [];
-      return [{ kind: "tool-started", id, actor, caption }, ...asked];
+      const { toolName: tool, arguments: input } = data;
+      const started = tools.start({ id, tool, input, cwd: memory.cwd, actor });
+      const reason = reasonOfTool(tool);
+      return reason ? [...started, ...tools.ask(id, { id, reason, actor, paired: true })] : started;
     }
-    case "tool.execution_complete": {
-      const edits = data.success === false ? [] : (memory.tools.get(id)?.edits ?? []);
-      memory.tools.delete(id);
-      return [{ kind: "tool-ended", id, actor }, ...edits];
-    }
+    case "tool.execution_complete":
+      return tools.end(id, data.success !== false, actor);
     case "permission.requested": {
-      const caption = memory.tools.get(data.permissionRequest?.toolCallId ?? "")?.caption;
-      const request = data.requestId ?? type;
-      return [{ kind: "asked", id: request, reason: "permission", actor, caption, paired: true }];
+      const ask = {
+        id: data.requestId ?? type,
+        reason: "permission",
+        actor,
+        paired: true,
+      } as const;
+      return tools.ask(data.permissionRequest?.toolCallId, ask);
     }
     case "permission.completed":
       return [{ kind: "answered", id: data.requestId ?? "permission.requested" }];
@@ -100,14 +106,22 @@ function factsOfMainAgent({ type, data }: Line, memory: Memory): Fact[] {
       return type === "session.resume" ? [{ kind: "opened", again: true }] : [];
     case "session.shutdown":
       return [{ kind: "closed", leaving: false }];
+    case "session.mode_changed":
+      memory.autopilot = data.newMode === "autopilot";
+      return [];
     case "user.message":
-      return [{ kind: "prompted" }];
+      if (data.agentMode) memory.autopilot = data.agentMode === "autopilot";
+      return [{ kind: data.isAutopilotContinuation ? "worked" : "prompted" }];
     case "assistant.turn_start":
       return [{ kind: "worked" }];
     case "assistant.message":
-      return data.toolRequests?.length === 0
-        ? [{ kind: "ended", outcome: "done" }, ...replied(data.content)]
-        : [];
+      if (data.toolRequests?.length !== 0) return [];
+      if (memory.autopilot) return replied(data.content);
+      return [{ kind: "ended", outcome: "done" }, ...replied(data.content)];
+    case "session.task_complete":
+      // The attempt can be refused, and then autopilot goes on.
+      if (data.success === false) return [];
+      return [{ kind: "ended", outcome: "done" }, ...replied(data.summary)];
     case "abort":
       return [
         { kind: "ended", outcome: "interrupted" },

@@ -1,8 +1,9 @@
 import type { Agent } from "../agent.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
-import { endedAs } from "../facts.ts";
-import { valueAt } from "../fields.ts";
+import { endedAs, replied } from "../facts.ts";
+import { asText, valueAt } from "../fields.ts";
 import { hooksOnly } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
 import { cursorSetup } from "./setup.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
@@ -13,12 +14,11 @@ export const cursor: Agent = {
   name: "cursor",
   label: "Cursor",
   setup: cursorSetup,
-  // It is also installed as plain `agent`, a name that only its path makes its own.
   program: {
     names: ["cursor-agent"],
     path: /\/cursor-agent\/versions\//,
     headless: /(^| )(-p|--print)( |$)/,
-    utility: /^(worker-server|mcp|login|update)( |$)/,
+    utility: subcommands("login logout mcp status update worker-server"),
   },
   blindSpots: ["It never reports that it is blocked"],
   lendsHooks: true,
@@ -37,6 +37,8 @@ export const cursor: Agent = {
       postToolUseFailure: EVENTS.PostToolUseFailure,
       // It fires for every command, whether anybody is asked or not.
       beforeShellExecution: () => [{ kind: "worked" }],
+      // It can follow `stop`, and is no sign of work.
+      afterAgentResponse: (_payload, _memory, { text }) => replied(asText(text)),
       stop,
       // Under these names it runs Claude Code's hooks.
       ...{ SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop: stop },

@@ -9,7 +9,14 @@ export const cursorSetup: AgentSetup = {
   hooks: {
     shape: "flat",
     file: "hooks.json",
-    events: ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "postToolUse", "stop"],
+    events: [
+      "sessionStart",
+      "sessionEnd",
+      "beforeSubmitPrompt",
+      "postToolUse",
+      "afterAgentResponse",
+      "stop",
+    ],
     timeout: 5,
   },
 };

@@ -1,31 +1,46 @@
-import type { Agent } from "../agent.ts";
+import type { Fact } from "../../sessions/signal.ts";
+import type { Adapter, AdapterContext, Agent, HookCall } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { hooksAndTranscript } from "../hooks-and-transcript.ts";
+import type { ReadHook } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
+import { ToolCalls } from "../tool-calls.ts";
 import { droidSetup } from "./setup.ts";
+import { type Memory, transcript } from "./transcript.ts";
 
 export const droid: Agent = {
   name: "droid",
   label: "Droid",
   setup: droidSetup,
-  program: { names: ["droid"], headless: /^exec( |$)/ },
-  blindSpots: [
-    "An approved command looks blocked until it ends or you look at it",
-    "Interrupts and errors are not reported",
-  ],
-  adapt: hooksOnly({
-    events: {
-      ...EVENTS,
-      // A notice with no type is a request, unless it is the reminder that follows an idle minute.
-      Notification(payload, _memory, { message }) {
-        const guessed = /waiting for (your )?input/i.test(asText(message))
-          ? "idle_prompt"
-          : "permission_prompt";
-        return EVENTS.Notification({
-          ...payload,
-          notification_type: payload.notification_type ?? guessed,
-        });
-      },
-    },
-  }),
+  program: {
+    names: ["droid"],
+    headless: /^exec( |$)/,
+    utility: subcommands("computer daemon doctor find help mcp plugin search update"),
+  },
+  blindSpots: ["An approved command looks blocked until it ends or you look at it"],
+  adapt,
 };
+
+function adapt(context: AdapterContext): Adapter {
+  const fresh = (): Memory => ({ calls: [], tools: new ToolCalls() });
+  const conversations = new Conversations(context, fresh, transcript);
+  return hooksAndTranscript(context, conversations, { dialect: { events: EVENTS }, factsOf });
+}
+
+function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+  const { memory } = hook.followed;
+  // Stop also fires after a failed request. The line with the outcome follows within 2 s (0.215.0).
+  if (hook.event === "Stop" && memory.showsError) return [];
+  if (hook.event !== "Notification") return hook.facts();
+
+  const type = hook.payload.notification_type;
+  if (type === "idle_prompt") return [{ kind: "ended", outcome: "interrupted", ifOpen: true }];
+  // Older versions give no type. There a notice is a request, unless it is the idle reminder.
+  const isUntypedRequest = !type && !/waiting for (your )?input/i.test(asText(raw.message));
+  const asksPermission = type === "permission_prompt" || isUntypedRequest;
+  if (!asksPermission && type !== "elicitation_dialog") return [];
+  const reason = asksPermission ? "permission" : "question";
+  return memory.tools.ask(memory.tools.latest()?.id, { id: "notice", reason, echo: true });
+}

@@ -3,15 +3,17 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
-import type { TranscriptPlaces } from "../adopt.ts";
+import { newestIn, type TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
 import { causeOfStatus, replied, titled } from "../facts.ts";
-import { anything, group, maybe, text, textOf, time, word } from "../fields.ts";
+import { anything, group, listOf, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
+import type { ToolCalls } from "../tool-calls.ts";
 import type { PossibleRequest } from "./title.ts";
 
 export interface Memory extends Calls {
   hooked: boolean;
+  tools: ToolCalls;
   possibleRequest?: PossibleRequest | undefined;
 }
 
@@ -22,38 +24,55 @@ const lineSchema = z.object({
   timestamp: time,
   content: anything,
   tokens: anything,
-  toolCalls: maybe(z.array(z.catch(z.object({ name: word, status: word }), {}))),
+  toolCalls: listOf({ id: word, name: word, args: anything, status: word, timestamp: time }),
   sessionId: word,
   $set: maybe(z.object({ summary: text })),
   $rewindTo: anything,
   $patch: anything,
 });
 
+type Line = z.output<typeof lineSchema>;
+
 const projectsSchema = group({ projects: maybe(z.record(z.string(), word)) });
 
 export const transcript: Transcript<Memory> = {
-  read(value, memory) {
+  read(value, memory, actor, cwd) {
     const line = lineSchema.safeParse(value).data;
     const isKnown =
       line && (line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch);
     if (!isKnown) return null;
+    // An answer's line is written again at each step of its tools, with its first time.
+    const at = Math.max(line.timestamp ?? 0, ...line.toolCalls.map((call) => call.timestamp ?? 0));
+    const ofTools = toolFacts(line, memory.tools, actor, cwd);
+    if (actor) return { at: at || undefined, facts: ofTools };
     const updatesTools = line.type === "gemini" || textOf(line.content) === CANCELLED;
     if (updatesTools && !memory.hooked) {
       // "Scheduled" is both waiting for approval and running.
-      const call = line.toolCalls?.find(({ status }) => status === "scheduled");
+      const call = line.toolCalls.find(({ status }) => status === "scheduled");
       memory.possibleRequest = call && {
         at: line.timestamp ?? 1,
         reason: reasonOfTool(call.name) ?? "permission",
       };
     }
-    return { at: line.timestamp, facts: factsOf(line, memory.hooked) };
+    return { at: at || undefined, facts: [...factsOf(line, memory.hooked), ...ofTools] };
   },
 };
 
-function factsOf(
-  { type, content, tokens, toolCalls, $set }: z.output<typeof lineSchema>,
-  hooked: boolean,
+function toolFacts(
+  line: Line,
+  tools: ToolCalls,
+  actor: string | undefined,
+  cwd: string | undefined,
 ): Fact[] {
+  return line.toolCalls.flatMap(({ id, name: tool, args: input, status }) => {
+    if (!id) return [];
+    const started = tools.has(id) ? [] : tools.start({ id, tool, input, cwd, actor });
+    const isOver = status === "success" || status === "error" || status === "cancelled";
+    return isOver ? tools.end(id, status === "success", actor) : started;
+  });
+}
+
+function factsOf({ type, content, tokens, toolCalls, $set }: Line, hooked: boolean): Fact[] {
   const said = textOf(content);
   switch (type) {
     case "user": {
@@ -64,7 +83,7 @@ function factsOf(
     case "gemini": {
       const worked: Fact[] = tokens ? [{ kind: "worked" }] : [];
       // An answer is written first without its tool calls, and then again with them.
-      return toolCalls?.length
+      return toolCalls.length > 0
         ? worked
         : [...worked, { kind: "ended", outcome: "done", certainty: "inferred" }, ...replied(said)];
     }
@@ -81,10 +100,10 @@ function factsOf(
 }
 
 export const places: TranscriptPlaces = {
-  folder(profile, cwd) {
+  candidates(profile, cwd) {
     const { projects } = projectsSchema.parse(parseJson(readText(join(profile, "projects.json"))));
     const project = projects?.[cwd];
-    return project && join(profile, "tmp", project, "chats");
+    return project ? newestIn(join(profile, "tmp", project, "chats")) : [];
   },
   idOf(path) {
     const [header = ""] = readText(path).split("\n", 1);

@@ -20,6 +20,8 @@ export const grokSetup: AgentSetup = {
       "Stop",
       "StopCancelled",
       "StopFailure",
+      "SubagentStart",
+      "SubagentStop",
     ],
     timeout: 5,
   },

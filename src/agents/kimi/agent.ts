@@ -1,18 +1,19 @@
 import type { Agent } from "../agent.ts";
-import { EVENTS } from "../dialect.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
+import { adapt } from "./adapter.ts";
 import { kimiSetup } from "./setup.ts";
 
 export const kimi: Agent = {
   name: "kimi",
   label: "Kimi",
   setup: kimiSetup,
-  program: { names: ["kimi"], headless: /(^| )(-p|--print|--prompt)([ =]|$)/ },
-  blindSpots: ["Before 0.14 it never reports that it is blocked", "Errors are not reported"],
-  adapt: hooksOnly({
-    events: {
-      ...EVENTS,
-      PermissionResult: ({ agent_id }) => [{ kind: "answered", actor: agent_id ?? null }],
-    },
-  }),
+  program: {
+    // It renames itself as it starts, and its arguments are lost (2.1.0).
+    names: ["kimi", "kimi-code"],
+    path: /@moonshot-ai\/kimi-code\/dist\/main\./,
+    headless: /(^| )(-p|--print|--prompt)([ =]|$)/,
+    utility: subcommands("doctor export fork login migrate provider session upgrade vis"),
+  },
+  blindSpots: ["It hides its arguments, so `kimi -p` is listed like a terminal's session"],
+  adapt,
 };

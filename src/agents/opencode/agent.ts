@@ -1,6 +1,7 @@
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
 import { eventSchema, factsOf, type Memory } from "./events.ts";
 import { opencodeSetup } from "./setup.ts";
 
@@ -12,7 +13,8 @@ export const opencode: Agent = {
     names: ["opencode", ".opencode"],
     headless: /^run( |$)/,
     server: /^(serve|web|acp)( |$)/,
-    utility: /^(attach|auth|agent|mcp|models|upgrade|export|import|stats|debug|session|x)( |$)/,
+    utility: subcommands(`agent attach auth completion db debug export github import mcp models
+      plugin providers session stats uninstall upgrade x`),
     plugin: true,
   },
   blindSpots: [
@@ -53,7 +55,7 @@ function adapt(context: AdapterContext): Adapter {
         .get(subjectOf(call, context, conversation, false))
         .startedIn(directory ?? info?.directory);
       const actor = conversation === session ? undefined : session;
-      const facts = factsOf(type, properties, followed.memory, actor, followed.cwd);
+      const facts = factsOf(type, properties, followed.memory, actor, followed.cwd, stamp.at);
       if (call.server) facts.push({ kind: "details", details: { server: call.server } });
       followed.emit(stamp, facts);
       return followed.subject;

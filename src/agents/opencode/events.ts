@@ -1,8 +1,17 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { subagentEnded } from "../dialect.ts";
-import { captionOf, causeOfStatus, contextFill, cost, editsOf, queued } from "../facts.ts";
-import { anything, maybe, number, path, time, word } from "../fields.ts";
+import {
+  captionOf,
+  causeOfStatus,
+  contextFill,
+  cost,
+  editsOf,
+  queued,
+  replied,
+  retryParked,
+} from "../facts.ts";
+import { anything, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 
 const propertiesSchema = z.object({
   sessionID: word,
@@ -11,13 +20,16 @@ const propertiesSchema = z.object({
   permission: word,
   metadata: anything,
   contextLimit: number,
-  status: maybe(z.object({ type: word })),
+  status: maybe(z.object({ type: word, next: number })),
   error: maybe(z.object({ name: word, data: maybe(z.object({ statusCode: number })) })),
   part: maybe(
     z.object({
       type: word,
       tool: word,
       callID: word,
+      asks: flag,
+      text,
+      time: group({ end: number }),
       state: maybe(z.object({ status: word, input: anything })),
     }),
   ),
@@ -28,6 +40,7 @@ const propertiesSchema = z.object({
       directory: path,
       role: word,
       finish: word,
+      summary: flag,
       cost: number,
       tokens: maybe(z.object({ total: number })),
     }),
@@ -51,6 +64,8 @@ export interface Memory {
   error?: Properties["error"];
   /** The last answer stopped at a refusal, or at Escape before a retry. Neither gives an error. */
   unfinished?: boolean;
+  /** The latest answer is a compaction's summary, and no reply. */
+  summarizing?: boolean | undefined;
   queued: number;
   contextLimit?: number | undefined;
   /** A parent's totals leave out its children's. */
@@ -64,6 +79,7 @@ export function factsOf(
   memory: Memory,
   actor: string | undefined,
   cwd: string | undefined,
+  at: number,
 ): Fact[] {
   const { id = type, requestID, info, part } = properties;
   switch (type) {
@@ -82,6 +98,7 @@ export function factsOf(
           : { kind: "answered", actor: actor ?? null },
       ];
     case "message.part.updated": {
+      if (part?.type === "text") return actor || memory.summarizing ? [] : replyOf(part);
       const { callID, tool, state } = part ?? {};
       if (!callID || !state || state.status === "pending") return [];
       if (state.status === "running") {
@@ -106,10 +123,16 @@ export function factsOf(
       if (actor && properties.status?.type === "idle") return subagentEnded(actor);
       return actor
         ? [{ kind: "task", task: { id: actor, kind: "subagent" }, running: true }]
-        : factsOfStatus(properties, memory);
+        : factsOfStatus(properties, memory, at);
     default:
       return actor ? [] : factsOfRoot(type, properties, memory);
   }
+}
+
+/** The plugin sends only whether the text asks. An event that is posted as it came has the text. */
+function replyOf({ asks, text, time }: NonNullable<Properties["part"]>): Fact[] {
+  if (asks !== undefined) return [{ kind: "replied", asks }];
+  return time.end ? replied(text) : [];
 }
 
 function factsOfRoot(
@@ -132,6 +155,7 @@ function factsOfRoot(
       return memory.busy ? [queued(++memory.queued)] : [];
     case "message.updated":
       if (info?.role !== "assistant") return [];
+      memory.summarizing = info.summary;
       memory.unfinished = info.finish === undefined || info.finish === "tool-calls";
       if (info.finish) return contextFill(info.tokens?.total, memory.contextLimit);
       // A new answer takes up all that was queued.
@@ -142,13 +166,13 @@ function factsOfRoot(
   }
 }
 
-function factsOfStatus({ status }: Properties, memory: Memory): Fact[] {
+function factsOfStatus({ status }: Properties, memory: Memory, at: number): Fact[] {
   const { busy, error, unfinished } = memory;
   if (!status?.type) return [];
   // An error that work follows, such as a full context, did not end the turn.
   memory.error = undefined;
   memory.busy = status.type !== "idle";
-  if (memory.busy) return [{ kind: busy ? "worked" : "prompted" }];
+  if (memory.busy) return [{ kind: busy ? "worked" : "prompted" }, ...retryParked(at, status.next)];
   // Idle is sent twice, and the second must not turn an error into done.
   if (busy === false) return [];
   memory.queued = 0;

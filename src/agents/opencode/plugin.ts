@@ -1,5 +1,5 @@
+import type { PluginHelpers } from "../plugins/helpers.ts";
 import type { Outbox } from "../plugins/outbox.ts";
-import type { SafeArguments } from "../safe-arguments.ts";
 
 interface BusEvent {
   type: string;
@@ -9,10 +9,12 @@ interface BusEvent {
     requestID?: string;
     permission?: string;
     metadata?: unknown;
-    status?: { type: string };
+    status?: { type: string; next?: number };
     error?: { name: string; data?: { statusCode?: number } };
     part?: {
       type: string;
+      text?: string;
+      time?: { end?: number };
       tool?: string;
       callID?: string;
       state?: { status: string; input?: unknown };
@@ -22,6 +24,7 @@ interface BusEvent {
       role?: string;
       parentID?: string;
       finish?: string;
+      summary?: unknown;
       cost?: number;
       tokens?: { total?: number };
     };
@@ -48,24 +51,32 @@ export interface OpencodeHooks {
  */
 export function opencodePlugin(
   outbox: Outbox,
-  safe: (input: unknown) => SafeArguments,
+  { safeArguments, replyEnding }: PluginHelpers,
 ): (input: { directory?: string }) => Promise<OpencodeHooks> {
   function statusOf({ type, properties = {} }: BusEvent): object | null {
     const { id, requestID, permission, metadata, status, error, part, info } = properties;
     if (/^(permission|question)\./.test(type))
-      return { id, requestID, permission, metadata: safe(metadata) };
-    if (type === "session.status") return { status: { type: status?.type } };
+      return { id, requestID, permission, metadata: safeArguments(metadata) };
+    if (type === "session.status") return { status: { type: status?.type, next: status?.next } };
     if (type === "session.error")
       return { error: { name: error?.name, data: { statusCode: error?.data?.statusCode } } };
     if (/^session\.(created|updated|deleted)$/.test(type))
       return { info: { id: info?.id, parentID: info?.parentID, cost: info?.cost } };
     if (type === "message.updated" && info?.role === "assistant") {
       return {
-        info: { role: info.role, finish: info.finish, tokens: { total: info.tokens?.total } },
+        info: {
+          role: info.role,
+          finish: info.finish,
+          summary: info.summary === true,
+          tokens: { total: info.tokens?.total },
+        },
       };
     }
-    const isToolStep = type === "message.part.updated" && part?.type === "tool";
-    if (!isToolStep || !part.state || part.state.status === "pending") return null;
+    if (type !== "message.part.updated") return null;
+    // Only an answer's text has a time, and that has an end once the text is whole.
+    if (part?.type === "text" && part.text && part.time?.end)
+      return { part: { type: "text", asks: replyEnding(part.text).asks } };
+    if (part?.type !== "tool" || !part.state || part.state.status === "pending") return null;
     // A running command repeats its part with each piece of output.
     const step = `${part.callID} ${part.state.status}`;
     if (step === lastStep) return null;
@@ -75,7 +86,7 @@ export function opencodePlugin(
         type: "tool",
         tool: part.tool,
         callID: part.callID,
-        state: { status: part.state.status, input: safe(part.state.input) },
+        state: { status: part.state.status, input: safeArguments(part.state.input) },
       },
     };
   }

@@ -1,5 +1,12 @@
+import type { PluginHelpers } from "../plugins/helpers.ts";
 import type { Outbox } from "../plugins/outbox.ts";
-import type { SafeArguments } from "../safe-arguments.ts";
+
+interface PiMessage {
+  role?: string;
+  stopReason?: string;
+  content?: { text?: string }[];
+  usage?: { cost?: { total?: number } };
+}
 
 interface PiEvent {
   reason?: string;
@@ -11,7 +18,9 @@ interface PiEvent {
   toolName?: string;
   args?: unknown;
   streamingBehavior?: string;
-  message?: { usage?: { cost?: { total?: number } } };
+  willContinue?: boolean;
+  message?: PiMessage;
+  messages?: PiMessage[];
 }
 
 interface PiContext {
@@ -19,7 +28,11 @@ interface PiContext {
   mode?: string;
   hasPendingMessages?(): boolean;
   getContextUsage?(): { percent: number | null } | undefined;
-  sessionManager?: { getSessionId(): string; getSessionFile(): string | undefined };
+  sessionManager?: {
+    getSessionId(): string;
+    getSessionFile(): string | undefined;
+    getSessionName?(): string | undefined;
+  };
 }
 
 export interface Pi {
@@ -33,18 +46,27 @@ export interface Pi {
  */
 export function piPlugin(
   outbox: Outbox,
-  safe: (input: unknown) => SafeArguments,
+  { safeArguments, replyEnding }: PluginHelpers,
 ): (pi: Pi) => void {
   const EVENTS = `project_trust session_start session_shutdown input agent_start turn_end
     agent_before_settle agent_settled tool_execution_start tool_execution_end ui_prompt_start
-    ui_prompt_end session_before_compact session_compact session_compact_failed`.split(/\s+/);
+    ui_prompt_end session_before_compact session_compact session_compact_failed
+    session_info_changed`.split(/\s+/);
+  const FORK_EVENTS = `agent_end session_switch session_branch tool_approval_requested
+    tool_approval_resolved`.split(/\s+/);
 
   async function forward(type: string, event: PiEvent, context: PiContext): Promise<void> {
     const { reason, kind, outcome, aborted, isError, toolCallId, toolName, streamingBehavior } =
       event;
+    const answer = event.message ?? event.messages?.findLast(({ role }) => role === "assistant");
+    const isReply = type === "turn_end" && answer?.stopReason === "stop";
+    const reply = isReply ? answer.content?.findLast(({ text }) => text)?.text : undefined;
     outbox.send({
+      asks: reply ? replyEnding(reply).asks : undefined,
+      stopReason: answer?.stopReason,
+      willContinue: event.willContinue,
       ...{ type, reason, kind, outcome, aborted, isError, toolCallId, toolName, streamingBehavior },
-      args: event.args === undefined ? undefined : safe(event.args),
+      args: event.args === undefined ? undefined : safeArguments(event.args),
       message:
         type === "turn_end"
           ? { usage: { cost: { total: event.message?.usage?.cost?.total } } }
@@ -54,6 +76,7 @@ export function piPlugin(
         mode: context.mode,
         sessionId: context.sessionManager?.getSessionId(),
         sessionFile: context.sessionManager?.getSessionFile(),
+        sessionName: context.sessionManager?.getSessionName?.(),
         hasPendingMessages: context.hasPendingMessages?.(),
         contextUsage: { percent: context.getContextUsage?.()?.percent },
       },
@@ -63,7 +86,7 @@ export function piPlugin(
   }
 
   return (pi) => {
-    for (const type of EVENTS) {
+    for (const type of [...EVENTS, ...FORK_EVENTS]) {
       const reply = type === "project_trust" ? { trusted: "undecided" } : undefined;
       try {
         pi.on(type, (event, context) =>

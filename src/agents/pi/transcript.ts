@@ -1,17 +1,17 @@
 import { basename, join } from "node:path";
 import * as z from "zod/mini";
-import type { Fact, Outcome } from "../../sessions/signal.ts";
-import type { TranscriptPlaces } from "../adopt.ts";
-import { replied, titled } from "../facts.ts";
+import type { Outcome } from "../../sessions/signal.ts";
+import { newestIn, type TranscriptPlaces } from "../adopt.ts";
+import { named, replied, titled } from "../facts.ts";
 import { anything, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
+import type { ToolCalls } from "../tool-calls.ts";
 
 export interface Memory {
   hooked: boolean;
   failed: boolean;
   queued: number;
-  /** The edits that each running tool will have made if it succeeds. */
-  tools: Map<string, Fact[]>;
+  tools: ToolCalls;
 }
 
 const OUTCOMES = new Map<string | undefined, Outcome>([
@@ -44,7 +44,7 @@ export const transcript: Transcript<Memory> = {
           ...replied(textOf(message?.content)),
         ],
       };
-    if (type === "session_info") return { at, facts: titled(line.name) };
+    if (type === "session_info") return { at, facts: [...titled(line.name), named(line.name)] };
     // Lines are stamped after the events that they record, so beside the plugin they would reopen
     // turns that have ended.
     if (hooked) return { at, facts: [] };
@@ -55,7 +55,9 @@ export const transcript: Transcript<Memory> = {
 };
 
 export const places: TranscriptPlaces = {
-  folder: (profile, cwd) =>
-    join(profile, "sessions", `--${cwd.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}--`),
+  candidates(profile, cwd) {
+    const project = cwd.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-");
+    return newestIn(join(profile, "sessions", `--${project}--`));
+  },
   idOf: (path) => /_([\w-]+)\.jsonl$/.exec(basename(path))?.[1],
 };

@@ -1,6 +1,6 @@
 import type { Agent } from "../agent.ts";
-import { EVENTS } from "../dialect.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { subcommands } from "../subcommands.ts";
+import { adapt } from "./adapter.ts";
 import { qwenSetup } from "./setup.ts";
 
 export const qwen: Agent = {
@@ -11,11 +11,8 @@ export const qwen: Agent = {
     names: ["qwen"],
     path: /@qwen-code\/qwen-code\//,
     headless: /(^| )(-p|--prompt)([ =]|$)/,
+    utility: subcommands("auth board channel extensions hooks mcp sandbox serve sessions update"),
   },
-  blindSpots: [
-    "An approved command looks blocked until it ends or you look at it",
-    "Interrupts and errors are not reported",
-  ],
-  // A Notification follows every Stop (0.16.1), and is no wait.
-  adapt: hooksOnly({ events: { ...EVENTS, Notification: () => [] } }),
+  blindSpots: [],
+  adapt,
 };

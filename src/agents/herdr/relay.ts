@@ -1,4 +1,4 @@
-// fx reports to a Unix socket that its environment names. Each connection carries one JSON line,
+// The agent reports to a Unix socket that its environment names. Each connection carries one JSON line,
 // and waits for an empty answer.
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -13,12 +13,14 @@ import { anything, maybe, word } from "../fields.ts";
 const requestSchema = z.object({
   id: anything,
   method: word,
-  params: maybe(z.object({ pane_id: word, state: word })),
+  params: maybe(
+    z.object({ pane_id: word, state: word, custom_status: maybe(z.literal("question")) }),
+  ),
 });
 
-/** Passes each report on, in order and without its free text. fx never waits for that. */
-export async function relayFx(send: (report: object) => Promise<unknown>): Promise<Relay> {
-  const folder = mkdtempSync(join(tmpdir(), "beckon-fx-"));
+/** Passes each report on, in order and without its free text. The agent never waits. */
+export async function relayReports(send: (report: object) => Promise<unknown>): Promise<Relay> {
+  const folder = mkdtempSync(join(tmpdir(), "beckon-relay-"));
   const path = join(folder, "socket");
   const inOrder = newQueue();
   const server = createServer((socket) => {
@@ -36,7 +38,11 @@ export async function relayFx(send: (report: object) => Promise<unknown>): Promi
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(path, resolve));
   return {
-    env: { HERDR_SOCKET_PATH: path, HERDR_PANE_ID: `beckon-${crypto.randomUUID()}` },
+    env: {
+      HERDR_ENV: "1",
+      HERDR_SOCKET_PATH: path,
+      HERDR_PANE_ID: `beckon-${crypto.randomUUID()}`,
+    },
     async close() {
       server.close();
       rmSync(folder, { recursive: true, force: true });

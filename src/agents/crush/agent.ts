@@ -1,0 +1,27 @@
+import type { Agent } from "../agent.ts";
+import { herdrProtocol } from "../herdr/protocol.ts";
+
+export const crush: Agent = {
+  name: "crush",
+  label: "Crush",
+  setup: {
+    agent: "crush",
+    label: "Crush",
+    programs: ["crush"],
+    folder: ".config/crush",
+    hooks: null,
+    notes: { install: "Crush has nothing to install: start it with `beckon run -- crush`." },
+  },
+  program: {
+    names: ["crush"],
+    path: /@charmland\/crush\/run-crush\.js$/,
+    headless: /^run( |$)/,
+    utility: /^(completion|dirs|help|log(in|out|s)|models|projects|schema|server|stats)( |$)/,
+    plugin: true,
+  },
+  blindSpots: [
+    "It reports only when started with `beckon run -- crush`",
+    "Interrupts and errors are not reported",
+  ],
+  ...herdrProtocol,
+};

@@ -1,0 +1,46 @@
+// Some agents report only to the terminal manager Herdr. `beckon run` stands in for it.
+import { platform } from "../../platform/current.ts";
+import type { Fact } from "../../sessions/signal.ts";
+import type { Agent } from "../agent.ts";
+import type { Handler } from "../dialect.ts";
+import { valueAt } from "../fields.ts";
+import { hooksOnly } from "../read-hook.ts";
+import { relayReports } from "./relay.ts";
+
+const left: Handler = () => [{ kind: "closed", leaving: true }];
+
+/** The part of an agent's definition that speaks the protocol. */
+export const herdrProtocol: Pick<Agent, "prepareRun" | "adapt"> = {
+  async prepareRun({ args, env, report }) {
+    // The variables of a real Herdr must stay as they are.
+    const canRelay = platform.posix && !env.HERDR_SOCKET_PATH;
+    return canRelay ? { args, relay: await relayReports(report) } : { args };
+  },
+  adapt: hooksOnly({
+    fields: (raw) => ({
+      hook_event_name: raw.method,
+      session_id: valueAt(raw, "params", "pane_id"),
+    }),
+    events: {
+      "pane.report_agent_session": () => [{ kind: "opened" }],
+      "pane.report_agent": (_payload, _memory, { params }) => factsOfState(params),
+      "pane.clear_agent_authority": left,
+      "pane.release_agent": left,
+    },
+  }),
+};
+
+function factsOfState(params: unknown): Fact[] {
+  switch (valueAt(params, "state")) {
+    case "working":
+      return [{ kind: "prompted" }, { kind: "answered" }];
+    case "blocked": {
+      const reason = valueAt(params, "custom_status") === "question" ? "question" : "permission";
+      return [{ kind: "asked", id: "report", reason, paired: true }];
+    }
+    case "idle":
+      return [{ kind: "opened" }, { kind: "ended", outcome: "done", ifOpen: true }];
+    default:
+      return [];
+  }
+}

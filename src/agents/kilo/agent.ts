@@ -1,0 +1,31 @@
+import type { Agent } from "../agent.ts";
+import { opencode } from "../opencode/agent.ts";
+import { opencodePlugin } from "../opencode/plugin.ts";
+import { subcommands } from "../subcommands.ts";
+
+/** A fork of opencode, with the same plugins and events. */
+export const kilo: Agent = {
+  ...opencode,
+  name: "kilo",
+  label: "Kilo",
+  setup: {
+    agent: "kilo",
+    label: "Kilo Code",
+    programs: ["kilo", "kilocode"],
+    folder: ".config/kilo",
+    override: { variable: "XDG_CONFIG_HOME", below: "kilo" },
+    hooks: { shape: "plugin", file: "plugins/beckon.js", source: opencodePlugin },
+  },
+  program: {
+    ...opencode.program,
+    names: ["kilo", ".kilo", "kilocode"],
+    server: /^(serve|acp|daemon|console|remote)( |$)/,
+    utility:
+      subcommands(`agent attach auth cloud completion config db debug export github help import
+      mcp models plugin profile roll-call session stats uninstall upgrade worktree`),
+  },
+  blindSpots: [
+    "/new shows only at the next prompt",
+    "A session under `kilo serve` is not bound to its terminal",
+  ],
+};

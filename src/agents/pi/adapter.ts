@@ -1,0 +1,171 @@
+import * as z from "zod/mini";
+import type { Fact } from "../../sessions/signal.ts";
+import { adoptTranscripts } from "../adopt.ts";
+import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
+import { contextFill, named, queued } from "../facts.ts";
+import { anything, flag, maybe, number, path, text, time, word } from "../fields.ts";
+import { stampOf, subjectOf } from "../read-hook.ts";
+import { ToolCalls } from "../tool-calls.ts";
+import { type Memory, places, transcript } from "./transcript.ts";
+
+const eventSchema = z.object({
+  type: word,
+  at: time,
+  reason: word,
+  kind: word,
+  outcome: word,
+  aborted: flag,
+  stopReason: word,
+  willContinue: flag,
+  asks: flag,
+  isError: flag,
+  toolCallId: word,
+  toolName: word,
+  args: anything,
+  streamingBehavior: word,
+  message: maybe(
+    z.object({ usage: maybe(z.object({ cost: maybe(z.object({ total: number })) })) }),
+  ),
+  ctx: maybe(
+    z.object({
+      cwd: path,
+      mode: word,
+      sessionId: word,
+      sessionFile: path,
+      sessionName: text,
+      hasPendingMessages: flag,
+      contextUsage: maybe(z.object({ percent: number })),
+    }),
+  ),
+});
+type Event = z.output<typeof eventSchema>;
+
+/** How a fork differs from pi. */
+export interface Fork {
+  /** The event as pi would have sent it. */
+  translate?(event: Event): Event;
+  /** The tool that asks the user a question, with no event for its dialog. */
+  askingTool?: string;
+}
+
+export function piAdapter(fork: Fork = {}): (context: AdapterContext) => Adapter {
+  return (context) => adapt(context, fork);
+}
+
+function adapt(context: AdapterContext, fork: Fork): Adapter {
+  const conversations = new Conversations<Memory>(
+    context,
+    () => ({ hooked: false, failed: false, queued: 0, tools: new ToolCalls() }),
+    transcript,
+  );
+  const lifecycle = conversations.lifecycle();
+
+  return {
+    ...lifecycle,
+    resume(subject, file) {
+      const reported = context
+        .rowOf(subject)
+        ?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
+      conversations.get(subject).memory.hooked = !!reported;
+      lifecycle.resume(subject, file);
+    },
+    hook(call) {
+      const sent = eventSchema.parse({ type: call.event, ...call.payload });
+      const event = fork.translate?.(sent) ?? sent;
+      const { ctx } = event;
+      if (!ctx?.sessionId && !call.process) return undefined;
+      // A subagent can run inside the terminal's process, as a session with no interface.
+      const isSubagent = ctx?.mode && ctx.mode !== "tui" && hasInterface(context, call);
+      if (isSubagent) return undefined;
+      const followed = conversations
+        .get(subjectOf(call, context, ctx?.sessionId, true))
+        .startedIn(ctx?.cwd);
+      const { memory } = followed;
+      memory.hooked = true;
+      const facts = [
+        ...factsOf(event, memory, fork),
+        ...contextFill(ctx?.contextUsage?.percent, 100),
+      ];
+      if (event.streamingBehavior) memory.queued++;
+      else if (ctx?.hasPendingMessages === false) memory.queued = 0;
+      if (ctx?.mode) facts.push({ kind: "placed", surroundings: { headless: ctx.mode !== "tui" } });
+      followed.emit(stampOf(call, event.at), [...facts, queued(memory.queued)]);
+      followed.followTranscript(ctx?.sessionFile);
+      return followed.subject;
+    },
+    reconcile() {
+      lifecycle.reconcile();
+      adoptTranscripts(context, conversations, places);
+    },
+  };
+}
+
+function hasInterface(context: AdapterContext, call: HookCall): boolean {
+  const row = call.process && context.rowOf(subjectOf(call, context, undefined, true));
+  return row?.surroundings.headless === false;
+}
+
+function factsOf(event: Event, memory: Memory, fork: Fork): Fact[] {
+  const { reason, toolCallId: id = "" } = event;
+  switch (event.type) {
+    case "project_trust":
+      return [{ kind: "asked", id: "trust", reason: "dialog", paired: true, outlivesTurn: true }];
+    case "session_start":
+      return [{ kind: "opened", again: reason !== "reload" }, named(event.ctx?.sessionName)];
+    case "session_info_changed":
+      return [named(event.ctx?.sessionName)];
+    case "session_shutdown":
+      return reason === "reload" ? [] : [{ kind: "closed", leaving: reason === "quit" }];
+    case "agent_start":
+      memory.failed = false;
+      return [{ kind: "prompted" }];
+    case "turn_end":
+    case "agent_before_settle": {
+      memory.failed = event.outcome === "error";
+      const usd = event.message?.usage?.cost?.total;
+      const spent: Fact[] = usd && usd > 0 ? [{ kind: "spent", usd }] : [];
+      return event.asks === undefined ? spent : [...spent, { kind: "replied", asks: event.asks }];
+    }
+    case "agent_settled":
+      memory.tools.clear();
+      if (event.aborted || event.stopReason === "aborted")
+        return [{ kind: "ended", outcome: "interrupted" }];
+      return [
+        {
+          kind: "ended",
+          outcome: memory.failed || event.stopReason === "error" ? "errored" : "done",
+        },
+      ];
+    case "tool_execution_start": {
+      const { toolName: tool, args: input } = event;
+      const started = memory.tools.start({ id, tool, input, cwd: event.ctx?.cwd });
+      const asks = tool !== undefined && tool === fork.askingTool;
+      return asks ? [...started, { kind: "asked", id, reason: "question", paired: true }] : started;
+    }
+    case "tool_execution_end":
+      return memory.tools.end(id, !event.isError);
+    case "tool_approval_requested":
+      return [{ kind: "asked", id, reason: "permission", paired: true }];
+    case "tool_approval_resolved":
+      return [{ kind: "answered", id }];
+    case "ui_prompt_start": {
+      const reasonInTool = event.kind === "confirm" ? "permission" : "question";
+      const why = memory.tools.latest() ? reasonInTool : "dialog";
+      return [{ kind: "asked", id: "dialog", reason: why, paired: true, outlivesTurn: true }];
+    }
+    case "ui_prompt_end":
+      return [{ kind: "answered", id: "dialog" }];
+    // A compaction that the user asked for has no agent events around it.
+    case "session_before_compact":
+      return reason === "manual" ? [{ kind: "prompted" }] : [];
+    case "session_compact":
+      return reason === "manual" ? [{ kind: "ended", outcome: "done" }] : [];
+    case "session_compact_failed": {
+      const outcome = event.aborted === false ? "errored" : "interrupted";
+      return reason === "manual" ? [{ kind: "ended", outcome }] : [];
+    }
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,121 @@
+import * as z from "zod/mini";
+import type { Fact } from "../../sessions/signal.ts";
+import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
+import { Conversations } from "../conversations.ts";
+import { type Calls, EVENTS } from "../dialect.ts";
+import { contextFill, editsOf, named } from "../facts.ts";
+import { anything, listOf, number, word } from "../fields.ts";
+import { hooksAndTranscript } from "../hooks-and-transcript.ts";
+import type { Dialect, ReadHook } from "../read-hook.ts";
+import { transcript } from "./transcript.ts";
+
+interface Memory extends Calls {
+  /** The id of the latest prompt. */
+  turn?: string | undefined;
+  /** When it said that it is idle, until that has been judged. */
+  idleAt?: number | undefined;
+  /** A background subagent's request, which it refuses by itself unless a notice follows. */
+  unshownRequest?: Fact[] | undefined;
+}
+
+/** The hook of a failed turn can come this long after the notice that it is idle (0.24.4). */
+const FAILURE_LAG_MS = 300;
+
+const taskSchema = listOf({ id: word, status: word, agent_type: word });
+const batchSchema = listOf({
+  tool_call_id: word,
+  tool_name: word,
+  tool_input: anything,
+  status: word,
+});
+const usageSchema = z.object({ context_usage: number });
+
+const dialect: Dialect = {
+  events: EVENTS,
+  fields: (raw) => ({
+    turn_id: raw.prompt_id,
+    // PostToolBatch knows a call only by this id.
+    tool_use_id: raw.tool_call_id ?? raw.tool_use_id,
+    background_tasks:
+      raw.background_tasks &&
+      taskSchema
+        .parse(raw.background_tasks)
+        .map((task) => ({ ...task, type: task.agent_type ? "subagent" : "command" })),
+  }),
+};
+
+export function adapt(context: AdapterContext): Adapter {
+  const conversations = new Conversations<Memory>(context, () => ({ calls: [] }), transcript);
+  return {
+    ...hooksAndTranscript(context, conversations, { dialect, factsOf }),
+    // Escape fires no hook of its own. Going idle in an open turn is all that shows it.
+    tick() {
+      for (const followed of conversations.values()) {
+        const { idleAt } = followed.memory;
+        if (idleAt === undefined || context.now() - idleAt < FAILURE_LAG_MS) continue;
+        followed.memory.idleAt = undefined;
+        followed.emit({ at: idleAt, source: "hook" }, [
+          { kind: "ended", outcome: "interrupted", ifOpen: true },
+        ]);
+      }
+    },
+  };
+}
+
+function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+  const { followed, payload } = hook;
+  const { memory } = followed;
+  const actor = payload.agent_id;
+  const isOfBackgroundTask =
+    followed.evidence?.end && followed.evidence.tasks.some(({ id }) => id === actor);
+  switch (hook.event) {
+    case "SessionStart":
+      // The name of the conversation before it is not this one's.
+      return payload.source === "clear" ? [...hook.facts(), named(undefined)] : hook.facts();
+    case "UserPromptSubmit":
+      if (actor) return [];
+      memory.turn = payload.turn_id;
+      // Tools' results go back to the model as an empty prompt.
+      return payload.prompt === "" ? [{ kind: "worked" }] : hook.facts();
+    case "PermissionRequest":
+      if (!isOfBackgroundTask) return hook.facts();
+      memory.unshownRequest = hook.facts();
+      return [];
+    case "PreToolUse":
+      // It comes after the user's answer, also for a tool that asks a question.
+      return [
+        { kind: "answered", actor: actor ?? null },
+        ...hook.facts().filter(({ kind }) => kind !== "asked"),
+      ];
+    case "PostToolBatch":
+      memory.unshownRequest = undefined;
+      memory.calls = memory.calls.filter((call) => call.actor !== actor);
+      return [...hook.facts(), ...batchEnded(raw.tool_calls, hook)];
+    case "Notification":
+      return noticed(hook);
+    case "SubagentStop":
+      // Its report wakes the agent, with no hook.
+      return isOfBackgroundTask ? [...hook.facts(), { kind: "worked" }] : hook.facts();
+    case "Stop":
+      return [...hook.facts(), ...contextFill(usageSchema.parse(raw).context_usage, 1)];
+    default:
+      return hook.facts();
+  }
+}
+
+function batchEnded(calls: unknown, { payload }: ReadHook<Memory>): Fact[] {
+  return batchSchema
+    .parse(calls)
+    .flatMap((call): Fact[] => [
+      { kind: "tool-ended", id: call.tool_call_id ?? "", actor: payload.agent_id },
+      ...(call.status === "success" ? editsOf(call.tool_name, call.tool_input, payload.cwd) : []),
+    ]);
+}
+
+function noticed({ followed: { memory }, payload, stamp }: ReadHook<Memory>): Fact[] {
+  if (payload.notification_type === "permission_prompt") return memory.unshownRequest ?? [];
+  // The notice can come seconds after a turn's end, when the next one has begun.
+  const isOfEarlierTurn = payload.turn_id && payload.turn_id !== memory.turn;
+  if (payload.notification_type === "idle_prompt" && !isOfEarlierTurn) memory.idleAt = stamp.at;
+  return [];
+}

@@ -1,0 +1,26 @@
+// No line marks a turn's end or an interrupt, so the state is left to the hooks.
+import * as z from "zod/mini";
+import { named, titled } from "../facts.ts";
+import { group, text, time, word } from "../fields.ts";
+import type { Transcript } from "../followed-conversation.ts";
+
+const lineSchema = z.object({
+  type: z.enum(["user", "assistant", "tool_result", "system"]),
+  subtype: word,
+  timestamp: time,
+  systemPayload: group({ customTitle: text, titleSource: word }),
+});
+
+export const transcript: Transcript<unknown> = {
+  read(value) {
+    const line = lineSchema.safeParse(value).data;
+    if (!line) return null;
+    const { subtype, timestamp: at } = line;
+    const { customTitle, titleSource } = line.systemPayload;
+    // The end of a background command wakes the agent, with no hook.
+    if (subtype === "notification") return { at, facts: [{ kind: "worked" }] };
+    if (subtype !== "custom_title") return { at, facts: [] };
+    const typed = titleSource === "auto" ? undefined : customTitle;
+    return { at, facts: [...titled(customTitle), named(typed)] };
+  },
+};
