@@ -38,7 +38,15 @@ export interface CommandHooks {
   file: string;
   /** The whole file is Beckon's. */
   owned?: boolean;
+  /** All that Beckon can use. A host that has nothing but hooks gets them all. */
   events: readonly string[];
+  /**
+   * Those that fire on every tool call and only repeat what the agent's other sources tell, from
+   * the version `since` on. Leaving them out is what makes Beckon cost a tool call nothing.
+   */
+  replaceable?: { events: readonly string[]; since: string };
+  /** Those that only refine what is shown. Hooks that were installed without them are in order. */
+  optional?: readonly string[];
   /** What the agent shows in place of the command, where it can. */
   name?: string;
   /** In the agent's own unit. */

@@ -1,4 +1,4 @@
-import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
+import { ANCESTORS_HEADER, ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
 import { SOCKET_FILE } from "../platform/paths.ts";
 
 /** `hook AGENT [EVENT]` for any POSIX sh. Agents wait for it, so it starts no program but curl. */
@@ -36,11 +36,23 @@ else
   set -- "$value$route"
 fi
 
+# The ancestors up to the first that is no shell, each with its start time. That finds the agent
+# also from a sandbox with pids of its own, and after the shells have ended.
+ancestors=
+describe() {
+  read -r stat <"/proc/$1/stat" || return
+  set -- "$1" \${stat##*) }
+  [ "$1" = self ] || ancestors="$ancestors $1:\${21}"
+  case $stat in *'sh) '*) describe "$3" ;; *) [ "$1" != self ] || describe "$3" ;; esac
+}
+[ ! -r /proc/self/stat ] || describe self
+
 field token
 headers="authorization: Bearer $value
 content-type: application/json
 expect:
-${PID_HEADER}: $PPID"
+${PID_HEADER}: $PPID
+${ANCESTORS_HEADER}:$ancestors"
 forward() {
   case $2 in '' | *[[:cntrl:]]*) return ;; esac
   [ \${#2} -gt 1024 ] || headers="$headers

@@ -22,6 +22,10 @@ export interface Target extends HookPlace {
   /** The agent's version, or null where it is not known. */
   version: string | null;
   statusLine?: boolean;
+  /** Beckon will read no other source of the agent, as on a host where it cannot run. */
+  hooksOnly?: boolean;
+  /** Change only what does not work, and leave out what would merely be better. */
+  repairOnly?: boolean;
 }
 
 /**
@@ -41,9 +45,7 @@ export function planInstall(
   const family = familyOf(target.hook);
   const editor = editorFor(agent, hooks, target.platform, family);
   const wanted = (event: string) => ({ event, command: hookCommand(agent, event, hooks, target) });
-  const events = eventsFor(hooks, target.version);
-  // An unreadable version is no reason to drop what a known one was given.
-  const kept = target.version === null ? hooks.events : events;
+  const { events, kept } = eventsFor(hooks, target);
 
   return editText(hooks.owned ? null : old, (original) => {
     let text = original;
@@ -97,12 +99,22 @@ function sharesStatusLine({ statusLine }: CommandHooks, family: Family): boolean
   return statusLine === true && family === "local";
 }
 
+/** The events to add where they are missing, and those to keep where they stand. */
 function eventsFor(
-  { events, since = {}, assumedVersion }: CommandHooks,
-  version: string | null,
-): string[] {
-  const known = version ?? assumedVersion ?? "0.0.0";
-  return events.filter((event) => Bun.semver.order(known, since[event] ?? "0.0.0") >= 0);
+  hooks: CommandHooks,
+  { version, hooksOnly, repairOnly }: Target,
+): { events: readonly string[]; kept: readonly string[] } {
+  const { since = {}, replaceable, optional = [] } = hooks;
+  const reaches = (first = "0.0.0"): boolean =>
+    Bun.semver.order(version ?? hooks.assumedVersion ?? "0.0.0", first) >= 0;
+  const known = hooks.events.filter((event) => reaches(since[event]));
+  const hasOtherSources = replaceable && !hooksOnly && reaches(replaceable.since);
+  const needed = known.filter((event) => !(hasOtherSources && replaceable.events.includes(event)));
+  const events = repairOnly ? needed.filter((event) => !optional.includes(event)) : needed;
+  // An unreadable version is no reason to drop what a known one was given.
+  if (version === null) return { events, kept: hooks.events };
+  // Trust goes by a hook's place in its list, so removing ours would cost the user's later ones.
+  return { events, kept: repairOnly || hooks.isTrusted ? known : needed };
 }
 
 /** The version in what `PROGRAM --version` printed. */
