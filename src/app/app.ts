@@ -19,9 +19,10 @@ import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
+import { Hosts } from "./hosts.ts";
 import { Icon } from "./icon.ts";
 import { runMenuCommand } from "./menu-commands.ts";
-import { OptIns } from "./opt-ins.ts";
+import { PaneMarks } from "./pane-marks.ts";
 import { placesToVisit } from "./places-to-visit.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
@@ -71,7 +72,14 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     lookedAt: (places) => lookedAt(places, world.table),
     gitState,
   });
-  const optIns = new OptIns(watcher.engine, store, paths.home);
+  const marks = new PaneMarks(watcher.engine, store);
+  const hosts: Hosts = new Hosts({
+    watcher,
+    store,
+    settings,
+    home: paths.home,
+    port: () => server.port,
+  });
   const icon = withTray
     ? new Icon(settings, { home: paths.home, log, onCommand: click })
     : undefined;
@@ -79,6 +87,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     watcher,
     settings,
     store,
+    hosts,
     health: async () => [
       icon?.health() ?? NO_TRAY,
       await notifier.health(),
@@ -86,10 +95,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...(platform.health?.() ?? []),
       ...permissionHealth(),
       ...watcher.announcer.health(),
-      ...optIns.health(),
+      ...hosts.links.health(),
     ],
-    hostOfToken: (token) => optIns.hostOfToken(token),
-    reloadRemotes: () => optIns.reloadRemotes(server.port),
     stop: stopping.resolve,
   });
 
@@ -106,11 +113,12 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
-    optIns.show(snapshot);
+    marks.show(snapshot);
   });
   settings.onChange = () => {
     watcher.refresh();
-    for (const part of [icon?.configure(), optIns.configure(settings.config)])
+    hosts.links.settingsChanged();
+    for (const part of [icon?.configure(), marks.configure(settings.config)])
       part?.then(() => watcher.publishSoon(), failed);
   };
   settings.onChange();
@@ -121,7 +129,13 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   watcher.stop();
   store.flush();
   await Promise.race([
-    Promise.allSettled([server.stop(), icon?.stop(), notifier.stop(), optIns.stop()]),
+    Promise.allSettled([
+      server.stop(),
+      icon?.stop(),
+      notifier.stop(),
+      marks.stop(),
+      hosts.links.stop(),
+    ]),
     Bun.sleep(STOP_LIMIT_MS),
   ]);
   store.close();

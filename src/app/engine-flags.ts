@@ -5,7 +5,7 @@ import { selfCommand } from "../system/self.ts";
  * JavaScriptCore reads these only as it starts. Its compilers would cost the watcher 14 MB, so they
  * are kept for code that runs tens of thousands of times, as in a flood of hooks.
  */
-const LOW_MEMORY_FLAGS = {
+export const LOW_MEMORY_FLAGS = {
   BUN_JSC_thresholdForJITAfterWarmUp: "50000",
   BUN_JSC_thresholdForJITSoon: "50000",
   BUN_JSC_thresholdForOptimizeAfterWarmUp: "50000",
@@ -17,15 +17,16 @@ const LOW_MEMORY_FLAGS = {
 };
 const RELAUNCHED_PID = "BECKON_RELAUNCHED";
 
-/**
- * Whether this process was started by `relaunchWithFlags`. It takes the flags out of the
- * environment, since some of the programs that Beckon starts run on Bun too.
- */
+/** Whether this process was started by `relaunchWithFlags`. */
 export function wasRelaunched(): boolean {
   const relaunched = process.env[RELAUNCHED_PID] === `${process.pid}`;
-  if (relaunched)
-    for (const name of [RELAUNCHED_PID, ...Object.keys(LOW_MEMORY_FLAGS)]) delete process.env[name];
+  if (relaunched) forgetFlags();
   return relaunched;
+}
+
+/** Takes the flags out of the environment: some of the programs that Beckon starts run on Bun too. */
+export function forgetFlags(): void {
+  for (const name of [RELAUNCHED_PID, ...Object.keys(LOW_MEMORY_FLAGS)]) delete process.env[name];
 }
 
 /** Replaces this process with one that has the flags. Where that cannot be done, it returns. */

@@ -1,7 +1,7 @@
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
-import { remotePlace } from "../remote/place.ts";
+import type { Visits } from "../remote/visits.ts";
 import type { Row } from "../sessions/row.ts";
 import { Walk } from "../sessions/walk.ts";
 import type { FocusResult } from "../terminals/place.ts";
@@ -10,7 +10,10 @@ import type { FocusResult } from "../terminals/place.ts";
 export class Navigator {
   private readonly walk = new Walk();
 
-  constructor(private readonly engine: Engine) {}
+  constructor(
+    private readonly engine: Engine,
+    private readonly hosts: Pick<Visits, "focus">,
+  ) {}
 
   async focus(row: Row): Promise<Visit> {
     const { engine } = this;
@@ -19,7 +22,7 @@ export class Navigator {
     if (result.reached !== "nothing") {
       // The pane that the user has just left counts again at once, so that `previous` finds it.
       for (const other of engine.rows) if (other !== row) engine.look(other, false);
-      if (row.shown.since === view?.since) this.markSeen(row);
+      if (row.shown.since === view?.since) this.markSeen(row, result);
     }
     return { ...result, session: (engine.view(row) ?? view)?.session ?? null };
   }
@@ -32,28 +35,25 @@ export class Navigator {
     return this.focus(row);
   }
 
-  private markSeen(row: Row): void {
+  private markSeen(row: Row, { reached }: FocusResult): void {
     const { engine } = this;
     engine.act(row, { kind: "seen" });
-    // Presence is never asked about a remote pane, so going there is the one look that it gets.
-    if (row.host !== null) for (const looking of [true, false]) engine.look(row, looking);
+    // Presence cannot ask about a host with hooks alone, so getting there is its pane's one look.
+    const isOnlyLook = row.host !== null && !row.far && reached === "pane";
+    if (isOnlyLook) for (const looking of [true, false]) engine.look(row, looking);
   }
 
   private async raise(row: Row): Promise<FocusResult> {
     const { table } = this.engine.world;
-    const { host, surroundings } = row;
-    const env = { ...surroundings.terminal?.env };
-    const place = host === null ? placeOf(row) : await remotePlace(host, env, table);
+    if (row.host !== null) return this.hosts.focus(row, row.host);
+    const place = placeOf(row);
     if (place) return (await import("../terminals/focus.ts")).focus(place, table);
-    const folder = surroundings.cwd ?? "an unknown folder";
-    const where = host === null ? folder : `${folder} on ${host}`;
+    const where = row.surroundings.cwd ?? "an unknown folder";
     return { reached: "nothing", where, remedy: whyNoPlace(row) };
   }
 }
 
-function whyNoPlace({ host, detached }: Row): string {
-  if (host !== null)
-    return `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`;
+function whyNoPlace({ detached }: Row): string {
   return detached
     ? "Its terminal has left. Resume the session in a new one."
     : "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.";

@@ -1,5 +1,6 @@
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
+import type { Visits } from "../remote/visits.ts";
 import { countsFrom, type Rules } from "../sessions/attention.ts";
 import type { Row } from "../sessions/row.ts";
 import { awaitsLook } from "../sessions/view.ts";
@@ -14,6 +15,8 @@ const OLD_WAIT_MS = 60_000;
 
 /** Asks whether the user is looking, only about rows for which it matters. */
 export class Presence {
+  /** Answers for the rows that an engine on a host watches. */
+  hosts: Pick<Visits, "lookedAt" | "lastKeyAt"> | undefined;
   private asking: Promise<void> | null = null;
   private asksAtEveryPoll = true;
   private polls = 0;
@@ -29,7 +32,8 @@ export class Presence {
   /** Whether a look at the row's pane would change anything now. */
   matters(row: Row): boolean {
     const settings = this.settings();
-    if (!settings.presence || !row.surroundings.terminal || row.host !== null) return false;
+    const hasPane = row.host === null ? row.surroundings.terminal : row.far;
+    if (!settings.presence || !hasPane) return false;
     if (countsFrom(row, settings) !== null) return true;
     if (!this.isUnseenFinish(row)) return false;
     const isFresh = this.engine.world.now() - row.shown.since < FRESH_FINISH_MS;
@@ -52,22 +56,35 @@ export class Presence {
   private async askNow(): Promise<void> {
     const { engine } = this;
     const rows = [...engine.rows];
-    const asked = rows.flatMap((row) => {
-      const place = this.matters(row) && placeOf(row);
-      return place ? { row, place, since: row.shown.since } : [];
-    });
+    const asked = rows
+      .filter((row) => this.matters(row))
+      .map((row) => ({ row, since: row.shown.since }));
     const unseen = rows.filter((row) => this.isUnseenFinish(row));
     this.lastKeyAt = new Map(unseen.map((row) => [row, this.keyTimeOf(row)]));
     for (const row of rows) if (!asked.some((one) => one.row === row)) engine.look(row, false);
 
-    const places = asked.map(({ place }) => place);
-    const looks = places.length > 0 ? await this.lookedAt(places).catch(() => []) : [];
-    for (const [index, { row, since }] of asked.entries()) {
+    const inFront = await this.inFront(asked.map(({ row }) => row));
+    for (const { row, since } of asked) {
       const isSameState = row.shown.since === since;
-      if (isSameState) engine.look(row, looks[index] === true);
+      if (isSameState) engine.look(row, inFront.has(row));
     }
     const hasNewWait = asked.some(({ since }) => engine.world.now() - since < OLD_WAIT_MS);
-    this.asksAtEveryPoll = hasNewWait || looks.some(Boolean);
+    this.asksAtEveryPoll = hasNewWait || inFront.size > 0;
+  }
+
+  private async inFront(rows: readonly Row[]): Promise<Set<Row>> {
+    const here = rows.filter((row) => placeOf(row));
+    const far = rows.filter((row) => row.far);
+    const [looksHere, looksFar] = await Promise.all([
+      here.length > 0
+        ? this.lookedAt(here.flatMap((row) => placeOf(row) ?? [])).catch(() => [])
+        : [],
+      far.length > 0 ? this.hosts?.lookedAt(far).catch(() => []) : [],
+    ]);
+    return new Set([
+      ...here.filter((_, at) => looksHere[at]),
+      ...far.filter((_, at) => looksFar?.[at]),
+    ]);
   }
 
   private isUnseenFinish(row: Row): boolean {
@@ -75,7 +92,8 @@ export class Presence {
     return view !== null && awaitsLook(view);
   }
 
-  private keyTimeOf({ host, surroundings: { terminal } }: Row): number {
+  private keyTimeOf({ host, far, surroundings: { terminal } }: Row): number {
+    if (far) return this.hosts?.lastKeyAt() ?? 0;
     const times = host === null && terminal?.tty && this.engine.world.terminalTimes(terminal.tty);
     return times ? times.inputAt : 0;
   }

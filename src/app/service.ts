@@ -1,5 +1,3 @@
-import { agentNamed } from "../agents/catalog.ts";
-import { remember } from "../agents/read-hook.ts";
 import { asWritten } from "../config/rules.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
@@ -9,22 +7,32 @@ import { plain } from "../sessions/words.ts";
 import { addRule, removeRule } from "../setup/rules.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
+import { Hooks } from "./hooks.ts";
+import type { Hosts } from "./hosts.ts";
 import { Navigator } from "./navigator.ts";
 import type { Settings } from "./settings.ts";
 import type { Watcher } from "./watcher.ts";
 
-export interface ServiceParts extends Pick<Service, "hostOfToken" | "reloadRemotes" | "stop"> {
+export interface ServiceParts extends Pick<Service, "stop"> {
   watcher: Watcher;
   settings: Settings;
   store: Store;
+  hosts: Hosts;
   health(): Promise<Health[]>;
 }
 
-export function serviceOf({ watcher, settings, store, health, ...rest }: ServiceParts): Service {
+export function serviceOf({
+  watcher,
+  settings,
+  store,
+  hosts,
+  health,
+  ...rest
+}: ServiceParts): Service {
   const { engine, recorder, announcer } = watcher;
   const { world } = engine;
-  const navigator = new Navigator(engine);
-  const probes: string[] = [];
+  const navigator = new Navigator(engine, hosts.visits);
+  const hooks = new Hooks(watcher);
 
   /** Nothing that the user did is acknowledged before it is stored. */
   async function commit(): Promise<void> {
@@ -40,20 +48,9 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
 
   return {
     ...rest,
-    async hook(name, request) {
-      const agent = agentNamed(name);
-      if (!agent && name !== "custom")
-        throw new Refusal(404, `no agent is named "${plain(name, 40)}"`);
-      const { beckon_probe: probe, pid } = request.payload;
-      if (typeof probe === "string") return remember(probes, probe.slice(0, 64), 32);
-      if (request.host === null) {
-        if (request.pid !== null) await world.table.refresh(request.pid);
-        if (!agent && typeof pid === "number") await world.table.refresh(pid);
-      }
-      if (agent) engine.hook(agent, request);
-      else engine.report(request);
-      await recorder.written();
-    },
+    hostOfToken: (token) => hosts.links.hostOfToken(token),
+    reloadRemotes: async () => hosts.links.reload(),
+    hook: (name, request) => hooks.hook(name, request),
     async launch(launch) {
       await world.table.refresh(launch.pid);
       if (!engine.launch(launch))
@@ -109,7 +106,7 @@ export function serviceOf({ watcher, settings, store, health, ...rest }: Service
         pid: process.pid,
         health: [settings.health(), store.health(), ...(await health())],
         agents: engine.health(),
-        probes,
+        probes: hooks.probes,
       };
     },
   };

@@ -153,12 +153,18 @@ export const COMMANDS: Record<string, CommandSpec> = {
     options: {
       yes,
       "dry-run": dryRun,
-      remove: flag("Take the hooks out there, and forget the host"),
+      remove: flag("Take all of Beckon off the host, and forget it"),
+      "hooks-only": flag("Run nothing there but the hooks, which see less"),
       token: flag("Only make a token, for a container or WSL that posts by itself"),
       "ssh-config": value("FILE", "Use this ssh configuration"),
       json,
     },
     load: () => import("./remote.ts"),
+  },
+  "far-end": {
+    about: "The part of `remote` that runs on the other machine",
+    args: "JOB [FOLDER]",
+    load: () => import("./far-end.ts"),
   },
   demo: {
     about: "Take a tour with made-up agents",

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { farProgram } from "../app/far-program.ts";
 import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
-import { CONNECTING } from "../remote/links.ts";
+import { CONNECTING } from "../remote/link.ts";
 import { addHost, type Request, removeHost } from "../remote/setup.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
@@ -34,6 +35,7 @@ const remote: Command = async ({ args: [host, ...agents], options }) => {
     known,
     agents,
     options,
+    program: farProgram,
     config: typeof given === "string" ? resolve(given) : known?.ssh?.config,
   };
   if (options.token) return printToken(request);
@@ -43,7 +45,7 @@ const remote: Command = async ({ args: [host, ...agents], options }) => {
   const running = await reloadWatcher();
   if (options.remove) console.log(`${host} is removed.`);
   else if (running) await awaitLink(host);
-  else console.log(`The tunnel to ${host} opens when Beckon starts.`);
+  else console.log(`The link to ${host} opens when Beckon starts.`);
   return exitCode;
 };
 
@@ -77,8 +79,7 @@ async function awaitLink(host: string): Promise<void> {
   // The watcher gives up on a connection after a minute.
   for (let tries = 0; tries < 280; tries++) {
     const link = (await watcherHealth()).find(({ part }) => part === `remote ${host}`);
-    if (link?.ok)
-      return console.log(`Linked. Agents that start on ${host} from now on appear in Beckon.`);
+    if (link?.ok) return console.log(`Linked. The agents on ${host} now appear in Beckon.`);
     if (link && link.detail !== CONNECTING)
       throw new Failure(`The hooks are installed, and the link is ${link.detail}`, link.remedy);
     await Bun.sleep(250);

@@ -5,6 +5,7 @@ import { Roster, type RosterListener } from "../sessions/roster.ts";
 import { type Row, subjectOf } from "../sessions/row.ts";
 import type { SessionAction } from "../sessions/session.ts";
 import type { Fact, Source } from "../sessions/signal.ts";
+import type { Text } from "../sessions/text.ts";
 import type { View } from "../sessions/view.ts";
 import { AgentProcesses, idOf } from "./agent-processes.ts";
 import { type Launch, takeHook, takeLaunch, takeReport } from "./calls.ts";
@@ -77,6 +78,11 @@ export class Engine {
     return this.roster.named(typed);
   }
 
+  /** The agent's own words. There are none unless the user has opted in. */
+  textOf(row: Row): Text {
+    return this.roster.textOf(row);
+  }
+
   health(): Record<string, AdapterHealth> {
     return this.runners.health();
   }
@@ -130,6 +136,19 @@ export class Engine {
   /** Whether the user has the row's pane in front. */
   look(row: Row, looking: boolean): void {
     this.roster.look(row, looking, this.world.now());
+    this.advance();
+  }
+
+  /** The one way in for the rows of a host's engine. `known` is the row's copy so far. */
+  mirror(host: string, known: Row | undefined, farRow: Row, text: Text): Readonly<Row> {
+    const row = this.roster.mirror(host, known, farRow, text, this.world.now());
+    this.advance();
+    return row;
+  }
+
+  /** Takes away the row of a host, which no longer has it or is no longer watched. */
+  remove(row: Row): void {
+    this.roster.remove(row);
     this.advance();
   }
 

@@ -9,7 +9,7 @@ const VARIABLES = new Map(
   FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]),
 );
 
-export function addHookRoutes(routes: Routes, service: Service): void {
+export function addHookRoutes(routes: Routes, service: Pick<Service, "hook">): void {
   routes.post("/hooks/:agent/:event?", ownerOrRemote, async (context) => {
     const { raw } = context.req;
     const caller = context.get("caller");

@@ -1,9 +1,6 @@
 import { Hono } from "hono";
-import { BadPayload } from "../agents/agent.ts";
 import { boardAccess } from "../board/access.ts";
 import { platform } from "../platform/current.ts";
-import { TooManySessions } from "../sessions/roster.ts";
-import { Failure, messageOf, stackOf } from "../system/errors.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { addBoardRoutes } from "./board-routes.ts";
@@ -12,6 +9,7 @@ import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
 import { addHookRoutes } from "./hook-routes.ts";
 import { addInboxRoutes } from "./inbox-routes.ts";
 import { listenOnPort, listenOnSocket } from "./listen.ts";
+import { refusal } from "./refusal.ts";
 import { Refusal, type Service } from "./service.ts";
 
 export interface Server {
@@ -68,19 +66,4 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
     await Promise.all([server.stop(true), onSocket?.stop(true)]);
   }
   return { url, port, token, socket: reachable ? socket : undefined, boardUrl, stop };
-}
-
-function refusal(error: unknown, log: Log): Response {
-  const known = [
-    [BadPayload, 400],
-    [TooManySessions, 429],
-    [Failure, 409],
-  ] as const;
-  const status =
-    error instanceof Refusal
-      ? error.status
-      : (known.find(([kind]) => error instanceof kind)?.[1] ?? 500);
-  if (status === 500) log(`A request failed: ${stackOf(error)}`);
-  const remedy = error instanceof Failure ? error.remedy : undefined;
-  return Response.json({ error: messageOf(error), remedy }, { status });
 }

@@ -2,23 +2,23 @@
 import { posix } from "node:path";
 import { backUp, digest, readReceipt, writeReceipt } from "../setup/backups.ts";
 import { type Change, isNeeded } from "../setup/changes.ts";
-import { POSIX_HOOK } from "../setup/hook-posix.ts";
 import { planInstall, planUninstall } from "../setup/plan.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
-import { type SshRemote, socketOf } from "./hosts.ts";
 import { printCommands, type Shell } from "./shell.ts";
 import type { Profile } from "./survey.ts";
 
 export function remoteInstall(
   { setup, folder, file, bytes, version, fault }: Profile,
   ownFolder: string,
+  hooksOnly: boolean,
 ): Change {
   if (fault) throw new Failure(fault);
   const after = planInstall(setup, bytes, {
     hook: `${ownFolder}/hook`,
     platform: "linux",
     version,
+    hooksOnly,
   });
   return { kind: "install", setup, folder, file, before: bytes, after };
 }
@@ -37,7 +37,7 @@ export function remoteUninstall(profile: Profile, host: string): Change {
 }
 
 /** What `Review` needs in order to work on the host. Backups stay on this machine. */
-export function machineOf(host: string, shell: Shell, profiles: readonly Profile[]) {
+export function filesOn(host: string, shell: Shell, profiles: readonly Profile[]) {
   const profileOf = (path: string) => profiles.find(({ file }) => file === path);
   return {
     isReadOnly: (file: string): boolean => profileOf(file)?.readOnly ?? false,
@@ -66,31 +66,6 @@ export function machineOf(host: string, shell: Shell, profiles: readonly Profile
   };
 }
 
-/**
- * Writes the hook and its endpoint into a private folder. The token travels on stdin, and is in no
- * command line.
- */
-export function ownFilesScript(remote: SshRemote): string {
-  const endpoint = JSON.stringify({
-    url: "http://localhost",
-    token: remote.token,
-    pid: 0,
-    socket: socketOf(remote),
-  });
-  const folder = quoteSh(remote.ssh.folder);
-  return `umask 077
-mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] ||
-  fail "~/.beckon-remote is not a folder of your own"
-${printCommands(POSIX_HOOK)} >draft && chmod 700 draft && mv -f draft hook || exit 1
-${printCommands(`${endpoint}\n`)} >draft && mv -f draft endpoint.json`;
-}
-
-export function removeOwnFilesScript(remote: SshRemote): string {
-  const [folder, socket] = [quoteSh(remote.ssh.folder), quoteSh(socketOf(remote))];
-  return `rm -f ${folder}/hook ${folder}/hung ${folder}/endpoint.json ${socket} ${socket}.* &&
-{ rmdir ${folder} || true; }`;
-}
-
 function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | null {
   const receipt = readReceipt(`${host}:${file}`);
   return bytes && receipt?.written === digest(bytes)
@@ -99,8 +74,8 @@ function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | 
 }
 
 /**
- * One rename where that keeps the file's mode and links; otherwise a copy over it, from a draft
- * that is whole.
+ * One rename where that keeps the file's mode and links. Otherwise the file is written in place:
+ * it grows first, so that a full disk is met before any of it is overwritten.
  */
 function replaceScript(file: string, bytes: Uint8Array): string {
   return `umask 077
@@ -110,6 +85,12 @@ draft=$real.$$.tmp names=1
 trap 'rm -f "$draft"' EXIT
 if [ -e "$real" ]; then set -- $(ls -ldL "$real"); names=$2; cp -p "$real" "$draft" || exit 1; fi
 ${printCommands(bytes)} >"$draft" || exit 1
-if [ -L "$real" ] || [ "$names" != 1 ]; then cat "$draft" >"$real"
-else mv -f "$draft" "$real"; fi`;
+if [ ! -L "$real" ] && [ "$names" = 1 ]; then mv -f "$draft" "$real"; exit; fi
+cutTo() { dd if=/dev/null of="$real" bs=1 seek="$1" 2>/dev/null; }
+size=$(($(wc -c <"$real")))
+if [ $size -lt ${bytes.length} ] && ! tail -c +$((size + 1)) "$draft" >>"$real"; then
+  cutTo $size
+  exit 1
+fi
+cat "$draft" 1<>"$real" && cutTo ${bytes.length}`;
 }

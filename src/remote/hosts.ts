@@ -21,6 +21,8 @@ const remoteSchema = z.object({
       folder: z.string(),
       /** The agents' folders that hold its hooks. */
       profiles: z.array(z.object({ agent: z.string(), folder: z.string() })),
+      /** False where the host sends hooks alone. Absent for one that the first release set up. */
+      engine: z.optional(z.boolean()),
       config: z.optional(z.string()),
       /**
        * ssh-agent's socket at set-up, since a login item starts the watcher without the shell's
@@ -64,5 +66,14 @@ export const digestOf = (token: string): string => Bun.CryptoHasher.hash("sha256
  * socket.
  */
 export function socketOf({ token, ssh }: SshRemote): string {
-  return `${ssh.folder}/${digestOf(token).slice(0, 8)}`;
+  return `${ssh.folder}/${laptopIdOf({ token })}`;
+}
+
+/** The file on the host that says that this machine uses its engine, and when it last did. */
+export function laptopFileOf(remote: SshRemote): string {
+  return `${remote.ssh.folder}/laptops/${laptopIdOf(remote)}`;
+}
+
+export function laptopIdOf({ token }: Pick<Remote, "token">): string {
+  return digestOf(token).slice(0, 8);
 }

@@ -1,40 +1,49 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { type Place, TERMINAL_VARIABLES } from "../terminals/place.ts";
+import { only } from "../terminals/programs.ts";
+import type { Login } from "./protocol.ts";
 import { OWN_MARK } from "./ssh.ts";
 
-/**
- * The local ssh client that a remote session is shown in. `env` is the session's own, from the
- * other side.
- */
-export async function remotePlace(
-  host: string,
-  env: Record<string, string>,
-  table: ProcessTable,
-): Promise<Place | null> {
+/** One of the user's ssh logins from this machine. */
+export interface SshClient {
+  pid: number;
+  destination: string;
+  place: Place;
+}
+
+export async function sshClients(table: ProcessTable): Promise<SshClient[]> {
   await table.refresh();
-  const logins = table
-    .all()
+  return table.all().flatMap(({ pid, name, tty }) => {
     // Windows' processes have no terminal device.
-    .filter(({ name, tty }) => (name === "ssh" && tty !== null) || name.toLowerCase() === "ssh.exe")
-    .map((info) => ({ ...info, destination: loginDestination(table.argv(info.pid)) }))
-    .filter(({ destination }) => destination !== null);
-  const port = Number(/^\S+ (\d{1,5}) \S+ \d+$/.exec(env.SSH_CONNECTION ?? "")?.[1]);
-  const pids = logins.map(({ pid }) => pid);
+    const isClient = (name === "ssh" && tty !== null) || name.toLowerCase() === "ssh.exe";
+    const destination = isClient ? loginDestination(table.argv(pid)) : null;
+    if (destination === null) return [];
+    const place = { pid, tty, cwd: table.cwd(pid), env: table.env(pid, TERMINAL_VARIABLES) };
+    return { pid, destination, place };
+  });
+}
+
+/**
+ * The client that holds a login's port. NAT, a jump host or a shared connection hides the port, and
+ * then it is the only client that names `host`.
+ */
+export async function clientOf(
+  port: number | undefined,
+  host: string | null,
+  clients: readonly SshClient[],
+  table: ProcessTable,
+): Promise<SshClient | undefined> {
+  const pids = clients.map(({ pid }) => pid);
   const holder = port && pids.length > 0 ? await table.holderOfPort(port, pids) : null;
-  // NAT, a jump host or a shared connection hides the port, and a tmux over there keeps that of an
-  // older login.
-  const named = logins.filter(
-    ({ destination }) => machineOf(destination ?? "") === machineOf(host),
-  );
-  const found =
-    logins.find(({ pid }) => pid === holder) ?? (named.length === 1 ? named[0] : undefined);
-  if (!found) return null;
-  return {
-    pid: found.pid,
-    tty: found.tty,
-    cwd: table.cwd(found.pid),
-    env: table.env(found.pid, TERMINAL_VARIABLES),
-  };
+  const namesHost = ({ destination }: SshClient): boolean =>
+    host !== null && machineOf(destination) === machineOf(host);
+  return clients.find(({ pid }) => pid === holder) ?? only(clients.filter(namesHost));
+}
+
+/** The client's side of a value of SSH_CONNECTION. */
+export function loginIn(sshConnection = ""): Login | undefined {
+  const [, address, port] = /^(\S+) (\d{1,5}) \S+ \d+$/.exec(sshConnection) ?? [];
+  return address ? { address, port: Number(port) } : undefined;
 }
 
 const TAKES_VALUE = /[BbcDEeFIiJLlmOoPpQRSWw]/;

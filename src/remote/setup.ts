@@ -2,16 +2,27 @@ import { EXAMPLE_AGENT, SETUPS } from "../agents/catalog.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { Review, say } from "../setup/review.ts";
 import { Failure } from "../system/errors.ts";
+import { quoteSh } from "../system/quote.ts";
+import { filesOn, remoteInstall, remoteUninstall } from "./edits.ts";
 import {
-  machineOf,
-  ownFilesScript,
-  remoteInstall,
-  remoteUninstall,
-  removeOwnFilesScript,
-} from "./edits.ts";
-import { newToken, type Remote, type SshRemote, saveRemote, socketOf } from "./hosts.ts";
+  laptopFileOf,
+  laptopIdOf,
+  newToken,
+  type Remote,
+  type SshRemote,
+  saveRemote,
+  socketOf,
+} from "./hosts.ts";
+import {
+  hooksOnlyScript,
+  NothingRuns,
+  planWords,
+  removalScript,
+  startFarEnd,
+} from "./provision.ts";
+import { type Runtime, runtimesFor } from "./runtime.ts";
 import { shellOn } from "./shell.ts";
-import { survey } from "./survey.ts";
+import { holdsOurHooks, type Survey, survey } from "./survey.ts";
 
 export interface Request {
   home: string;
@@ -19,7 +30,9 @@ export interface Request {
   known: Remote | undefined;
   agents: string[];
   config: string | undefined;
-  /** `yes` and `dry-run`. */
+  /** The far end as one script. */
+  program(): Promise<string>;
+  /** `yes`, `dry-run` and `hooks-only`. */
   options: Readonly<Record<string, unknown>>;
 }
 
@@ -31,25 +44,36 @@ export interface Outcome {
 // macOS allows 104 bytes, and the tunnel adds seven to the name that the hooks know.
 const MOST_SOCKET_BYTES = 96;
 
+const HOOKS_ALONE =
+  "With hooks alone, an approval or a kill shows late, and what happens during a cut is lost.";
+
 /**
- * Shows what would change on the host, asks, and does it. Running it again brings the hook there up
- * to date.
+ * Shows what would change on the host, asks, and does it. Running it again brings the host up to
+ * date. Where no engine can run, it offers hooks alone instead.
  */
-export async function addHost({
-  home,
-  host,
-  known,
-  agents,
-  config,
-  options,
-}: Request): Promise<Outcome> {
+export async function addHost(request: Request): Promise<Outcome> {
+  const { host, known, agents, config, options } = request;
+  const setups = agents.length > 0 ? namedAgents(agents) : SETUPS;
+  const found = await survey(shellOn(host, config), setups, known?.ssh?.profiles ?? []);
+  if (options["hooks-only"]) return setUp(request, found, []);
+  const runtimes = runtimesFor(found.machine);
+  if (runtimes.length === 0) say(`Beckon's engine does not run on ${found.machine.uname}.`);
+  return setUp(request, found, runtimes).catch((error) => {
+    if (!(error instanceof NothingRuns)) throw error;
+    say(`Beckon's engine cannot run on ${host}: ${error.message}`);
+    return setUp(request, found, []);
+  });
+}
+
+/** With no `runtimes`, for hooks alone. */
+async function setUp(
+  { home, host, known, agents, config, options, program }: Request,
+  { folder, hasCurl, profiles, machine, laptops }: Survey,
+  runtimes: readonly Runtime[],
+): Promise<Outcome> {
   const shell = shellOn(host, config);
   const remembered = known?.ssh?.profiles ?? [];
-  const { folder, hasCurl, profiles } = await survey(
-    shell,
-    agents.length > 0 ? namedAgents(agents) : SETUPS,
-    remembered,
-  );
+  const [runtime] = runtimes;
   const chosen = profiles.filter(({ detected }) => detected || agents.length > 0);
   if (!hasCurl)
     throw new Failure(`${host} has no curl, which the hooks need.`, "Install it there.");
@@ -64,32 +88,39 @@ export async function addHost({
       !chosen.some(({ setup, folder }) => setup.agent === old.agent && folder === old.folder),
   );
   const used = [...others, ...chosen.map(({ setup, folder }) => ({ agent: setup.agent, folder }))];
-  const ssh = { folder, profiles: used, config, authSocket: process.env.SSH_AUTH_SOCK };
+  const ssh = {
+    folder,
+    profiles: used,
+    engine: runtime !== undefined,
+    config,
+    authSocket: process.env.SSH_AUTH_SOCK,
+  };
   const remote: SshRemote = { host, token: known?.token ?? newToken(), ssh };
-  if (
-    Buffer.byteLength(socketOf(remote)) > MOST_SOCKET_BYTES ||
-    /[:%$"\\[\]\p{Cc}]/u.test(folder)
-  ) {
+  const fitsSocket = Buffer.byteLength(socketOf(remote)) <= MOST_SOCKET_BYTES;
+  const canBeForwarded = !/[:%$"\\[\]\p{Cc}]/u.test(folder);
+  if (!fitsSocket || !canBeForwarded) {
     throw new Failure(
-      `ssh cannot forward a socket in the home folder on ${host}.`,
+      `Beckon cannot use a socket in the home folder on ${host}.`,
       'Its path must be short, and free of : % $ " \\ [ ].',
     );
   }
 
   say(`On ${host}:`);
-  const review = new Review(options, machineOf(host, shell, chosen));
+  const review = new Review(options, filesOn(host, shell, chosen));
   for (const profile of chosen) {
     const { setup, version } = profile;
     if (setup.hooks && "since" in setup.hooks && !version)
       say(`${setup.label}'s version cannot be read, so its newer events are left out.`);
-    review.add(setup, profile.folder, () => remoteInstall(profile, folder));
+    review.add(setup, profile.folder, () => remoteInstall(profile, folder, !runtime));
   }
-  review.also(
-    `Write the hook and this host's token to ${folder}, and keep a tunnel to it.`,
-    async () => {},
-  );
+  const tunnel = `Write the hook and this host's token to ${folder}, and keep a tunnel to it.`;
+  review.also(runtime ? planWords(runtime, machine, folder) : tunnel, async () => {});
+  if (!runtime) say(HOOKS_ALONE);
+  const sharers = otherLaptops(laptops, remote);
+  if (!runtime && sharers) say(`This ends the engine there, which ${sharers} also used.`);
   const changed = await review.carryOut(async () => {
-    await shell(ownFilesScript(remote));
+    if (runtime) await startFarEnd(remote, machine, runtimes, await program());
+    else await shell(hooksOnlyScript(remote));
     saveRemote(home, host, remote);
   });
   return { changed, exitCode: review.exitCode };
@@ -109,27 +140,36 @@ export async function removeHost({
   const shell = shellOn(host, config);
   const leftBehind = (error: unknown): null => {
     if (!(error instanceof Failure)) throw error;
-    console.error(`${error.message}\nThe hooks on ${host} stay. Without a tunnel they do nothing.`);
+    console.error(
+      `${error.message}\nThe hooks on ${host} stay. They report to nobody, and its engine ends within a day.`,
+    );
     return null;
   };
   const found = ssh && (await survey(shell, SETUPS, ssh.profiles).catch(leftBehind));
-  // Hooks that name another folder are those of a Beckon that runs on the host itself.
-  const ours =
-    found?.profiles.filter(
-      ({ bytes }) =>
-        bytes?.includes(".beckon-remote") || bytes?.includes(".beckon-remote", 0, "utf16le"),
-    ) ?? [];
+  const sharers = otherLaptops(found?.laptops ?? [], known);
+  // Hooks that name another folder are those of a Beckon that the host runs for itself.
+  const ours = sharers ? [] : (found?.profiles.filter(holdsOurHooks) ?? []);
 
-  const review = new Review(options, machineOf(host, shell, ours));
+  const review = new Review(options, filesOn(host, shell, ours));
   for (const profile of ours)
     review.add(profile.setup, profile.folder, () => remoteUninstall(profile, host));
   if (ssh && found) {
-    review.also(
-      `Remove ${ssh.folder} on ${host}.`,
-      async () => void (await shell(removeOwnFilesScript({ ...known, ssh }))),
-    );
+    const remote = { ...known, ssh };
+    const [words, script] = sharers
+      ? [
+          `Leave the hooks and the engine on ${host} to ${sharers}.`,
+          `rm -f ${quoteSh(laptopFileOf(remote))}`,
+        ]
+      : [`End Beckon on ${host}, and remove ${ssh.folder}.`, removalScript(remote)];
+    review.also(words, async () => void (await shell(script)));
   }
   review.also(`Withdraw the token of ${host}.`, async () => {});
   const changed = await review.carryOut(() => saveRemote(home, host, null));
   return { changed, exitCode: found === null ? 1 : review.exitCode };
+}
+
+/** The names of the other machines that use the host's engine; empty if there are none. */
+function otherLaptops(laptops: Survey["laptops"], remote: Remote): string {
+  const others = laptops.filter(({ id }) => id !== laptopIdOf(remote));
+  return others.map(({ name }) => name || "another machine").join(", ");
 }

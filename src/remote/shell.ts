@@ -1,22 +1,19 @@
 import { Failure } from "../system/errors.ts";
 import { run } from "../system/run.ts";
-import { complaintIn, sshCommand } from "./ssh.ts";
+import { ALONE, complaintIn, sshCommand } from "./ssh.ts";
 
 /** Runs a script on the host, and resolves to what it printed. Throws Failure. */
 export type Shell = (script: string) => Promise<string>;
 
 const START = "beckon-output-follows";
-// ssh keeps this code for its own failures.
-const SSH_FAILED = 255;
+/** ssh keeps this exit code for its own failures. */
+export const SSH_FAILED = 255;
+
+/** The connection failed, as opposed to a command on the host. */
+export class Unreachable extends Failure {}
 
 export function shellOn(host: string, config: string | undefined): Shell {
-  // The user's shared connection could log in where the watcher's own cannot, and hide that.
-  const command = sshCommand(host, config, [
-    "-o",
-    "ControlPath=none",
-    "-o",
-    "ClearAllForwardings=yes",
-  ]);
+  const command = sshCommand(host, config, ALONE);
   return async (script) => {
     // sh reads the braces whole before it runs any of it, so a cut connection never leaves half a
     // script's work.
@@ -27,7 +24,7 @@ export function shellOn(host: string, config: string | undefined): Shell {
     if (missing) throw new Failure("ssh is not installed.", "Install OpenSSH's client.");
     if (started >= 0 && code !== SSH_FAILED)
       throw new Failure(complaintIn(stderr) || `a command on ${host} failed`);
-    throw new Failure(
+    throw new Unreachable(
       `Could not run sh on ${host}: ${complaintIn(stderr) || "it gave no cause"}`,
       `Make \`ssh ${host}\` log in without a question: accept its host key, and use a key or an agent.`,
     );

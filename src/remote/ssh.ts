@@ -19,6 +19,12 @@ const OPTIONS = [
 ];
 
 /**
+ * A connection of its own, with no forwards. The user's shared connection could log in where the
+ * watcher's cannot, and would not notice a dead link.
+ */
+export const ALONE: readonly string[] = ["-o", "ControlPath=none", "-o", "ClearAllForwardings=yes"];
+
+/**
  * Starts `sh` on the host. Its script comes on stdin, so no login shell, be it fish or csh, reads a
  * word of it.
  */

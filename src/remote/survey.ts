@@ -22,12 +22,30 @@ export interface Profile {
   fault: string | null;
 }
 
+/** What decides how the far end can run on a host. */
+export interface Machine {
+  /** What `uname -sm` prints. */
+  uname: string;
+  musl: boolean;
+  /** A PATH that holds the user's usual folders of programs. */
+  path: string;
+  beckon: { path: string; protocol: string } | null;
+  bun: { path: string; version: string | null } | null;
+  /** The files that an earlier set-up has copied. */
+  copies: string[];
+}
+
 export interface Survey {
   /** Where Beckon's own files go. */
   folder: string;
   hasCurl: boolean;
+  machine: Machine;
+  /** The machines that have been linked to its engine in the last 30 days. */
+  laptops: { id: string; name: string }[];
   profiles: Profile[];
 }
+
+const SECOND_NAME = "beckon-remote";
 
 // A command through ssh gets none of the PATH that an interactive shell builds.
 const PRELUDE = `
@@ -55,7 +73,15 @@ profile() {
   fi
   echo
 }
-field "$HOME"; field "$(command -v curl)"; echo`;
+field "$HOME"; field "$(command -v curl)"
+field "$(cd "$HOME/.beckon-remote/laptops" 2>/dev/null && find . -type f -mtime -30 |
+  while read -r id; do echo "\${id#./} $(cat "$id")"; done)"
+echo
+field "$(uname -sm)"; field "$(ldd --version 2>&1 | grep -i musl)"; field "$PATH"
+field "$(command -v beckon)"; field "$(beckon far-end protocol 2>/dev/null)"
+field "$(command -v bun)"; field "$(bun --version 2>/dev/null)"
+field "$(ls "$HOME/.beckon-remote/program" 2>/dev/null)"
+echo`;
 
 /** Reads the host, and changes nothing there. `remembered` are folders of an earlier set-up. */
 export async function survey(
@@ -63,7 +89,8 @@ export async function survey(
   setups: readonly AgentSetup[],
   remembered: readonly { agent: string; folder: string }[],
 ): Promise<Survey> {
-  const calls = setups.flatMap((setup) => {
+  const variants = setups.flatMap((setup) => [setup, ...besideOwnBeckon(setup)]);
+  const calls = variants.flatMap((setup, index) => {
     const { agent, hooks, programs } = setup;
     if (!hooks) return [];
     const folders = [
@@ -72,12 +99,12 @@ export async function survey(
     ];
     const versioned = "since" in hooks ? "versioned" : "";
     const rest = `${quoteSh(hooks.file)} ${quoteSh(programs[0] ?? agent)} ${versioned}`;
-    return folders.map((folder) => `profile ${agent} ${folder} ${rest}`);
+    return folders.map((folder) => `profile ${index} ${folder} ${rest}`);
   });
-  const [head = [], ...rows] = (await shell([PRELUDE, ...calls].join("\n")))
+  const [head = [], system = [], ...rows] = (await shell([PRELUDE, ...calls].join("\n")))
     .split("\n")
     .map((line) => line.split(",").map((field) => Buffer.from(field, "hex")));
-  const [home = "", curl] = head.map(String);
+  const [home = "", curl, laptops = ""] = head.map(String);
   if (!home.startsWith("/"))
     throw new Failure(
       "The host did not tell its home folder.",
@@ -85,9 +112,9 @@ export async function survey(
     );
 
   const profiles = rows.flatMap((row): Profile | [] => {
-    const [agent, folder = "", detected, version = "", fault, checksum = "", , readOnly] =
+    const [index, folder = "", detected, version = "", fault, checksum = "", , readOnly] =
       row.map(String);
-    const setup = setups.find((candidate) => candidate.agent === agent);
+    const setup = index ? variants[Number(index)] : undefined;
     if (!setup) return [];
     return {
       setup,
@@ -105,7 +132,46 @@ export async function survey(
   return {
     folder: `${home.replace(/\/$/, "")}/.beckon-remote`,
     hasCurl: !!curl,
-    profiles: [...distinct.values()],
+    machine: machineIn(system.map(String)),
+    laptops: [...laptops.matchAll(/^(\w+) (.*)$/gm)].map(([, id = "", name = ""]) => ({
+      id,
+      name,
+    })),
+    profiles: withOneFileEach([...distinct.values()]),
+  };
+}
+
+export function holdsOurHooks({ bytes }: Profile): boolean {
+  const mark = ".beckon-remote";
+  return bytes !== null && (bytes.includes(mark) || bytes.includes(mark, 0, "utf16le"));
+}
+
+/** Where Beckon has a whole file to itself, the same set-up under a second name. */
+function besideOwnBeckon(setup: AgentSetup): AgentSetup[] {
+  const { hooks } = setup;
+  const file = hooks?.file.replace(/(^|\/)beckon\./, `$1${SECOND_NAME}.`);
+  return hooks && file && file !== hooks.file ? [{ ...setup, hooks: { ...hooks, file } }] : [];
+}
+
+/** The second name is used only where a Beckon that the host runs for itself has taken the first. */
+function withOneFileEach(profiles: readonly Profile[]): Profile[] {
+  const groups = Map.groupBy(profiles, ({ setup, folder }) => `${setup.agent} ${folder}`);
+  return [...groups.values()].flatMap(([first, second]) => {
+    const isTaken = first?.bytes && !holdsOurHooks(first);
+    return (second && (second.bytes || isTaken) ? second : first) ?? [];
+  });
+}
+
+function machineIn(fields: readonly string[]): Machine {
+  const [uname = "", musl, path = "", beckon, protocol = "", bun, version = "", copies = ""] =
+    fields;
+  return {
+    uname,
+    musl: Boolean(musl),
+    path,
+    beckon: beckon ? { path: beckon, protocol } : null,
+    bun: bun ? { path: bun, version: parseVersion(version) } : null,
+    copies: copies.split("\n"),
   };
 }
 

@@ -1,18 +1,12 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { platform } from "../platform/current.ts";
 import type { Platform } from "../platform/platform.ts";
-import { messageOf } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
-import { findProgram, run } from "../system/run.ts";
+import { run } from "../system/run.ts";
+import { type Connection, connect, tailOf } from "./connection.ts";
 import { type SshRemote, socketOf } from "./hosts.ts";
-import { complaintIn, sshCommand } from "./ssh.ts";
-
-export interface Tunnel {
-  /** Resolves to the cause once ssh is gone. */
-  ended: Promise<string>;
-  close(): void;
-}
+import { sshCommand } from "./ssh.ts";
 
 export interface TunnelPlan {
   connect: string[];
@@ -24,70 +18,29 @@ export interface TunnelPlan {
   control: string;
 }
 
-const CONNECT_LIMIT_MS = 60_000;
-
-/**
- * One connection. The host's `sh` reads our pipe, so when the watcher dies, however it dies, the
- * pipe closes, `sh` ends and ssh follows.
- */
+/** For a host with hooks alone: a socket there that leads to the watcher's port. */
 export function openTunnel(
   remote: SshRemote,
   home: string,
   port: number,
   onUp: () => void,
-): Tunnel {
+): Connection {
   const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), platform);
-  const [name = "", ...args] = plan.connect;
-  const { authSocket } = remote.ssh;
-  const agent = authSocket && existsSync(authSocket) ? authSocket : process.env.SSH_AUTH_SOCK;
-  let child: Bun.Subprocess<"pipe", "pipe", "pipe">;
-  try {
-    child = Bun.spawn([findProgram(name) ?? name, ...args], {
-      stdio: ["pipe", "pipe", "pipe"],
-      cwd: home,
-      env: { ...process.env, SSH_AUTH_SOCK: agent, SSH_ASKPASS_REQUIRE: "never" },
-      // A jump host's ssh does not inherit BatchMode; with no terminal it cannot ask either.
-      detached: platform.posix,
-      windowsHide: true,
-    });
-  } catch (error) {
-    return { ended: Promise.resolve(`ssh could not start: ${messageOf(error)}`), close() {} };
-  }
-
-  let cause = "";
-  const close = (why: string): void => {
-    cause ||= why;
-    child.kill();
-  };
-  const limit = setTimeout(close, CONNECT_LIMIT_MS, "the host did not answer within a minute");
-  const stdout = listen(child.stdout);
-  const stderr = listen(child.stderr);
-  const say = async (script: string, answer: string): Promise<void> => {
-    await child.stdin.write(`${script}\necho ${answer}\n`);
-    await child.stdin.flush();
-    await stdout.hears(answer);
-  };
-  const shakeHands = async (): Promise<void> => {
+  const { ended, close } = connect(plan.connect, remote, home, async (pipes) => {
+    const output = tailOf(pipes.output);
+    const say = (script: string, answer: string): Promise<void> => {
+      pipes.write(`${script}\necho ${answer}\n`);
+      return output.hears(answer);
+    };
     await say("", "beckon-connected");
     const added = plan.forward && (await run(plan.forward, { cwd: home, timeoutMs: 20_000 }));
     if (added && !added.ok)
-      return close(`the host refused to forward a socket in ${remote.ssh.folder}`);
+      return pipes.close(`the host refused to forward a socket in ${remote.ssh.folder}`);
     await say(plan.script, "beckon-linked");
-    clearTimeout(limit);
-    if (!cause) onUp();
-  };
-  // A write fails only because ssh has gone, and its own words say why.
-  shakeHands().catch(() => child.kill());
-
-  const ended = child.exited.then(async () => {
-    clearTimeout(limit);
-    // A proxy command can outlive ssh and hold its stderr open.
-    await Promise.race([stderr.done, Bun.sleep(200)]);
-    rmSync(join(home, plan.control), { force: true });
-    cause ||= complaintIn(stderr.text()) || "the connection closed";
-    return cause;
+    pipes.expect(null);
+    onUp();
   });
-  return { ended, close: () => close("stopped") };
+  return { ended: ended.finally(() => rmSync(join(home, plan.control), { force: true })), close };
 }
 
 /**
@@ -114,11 +67,11 @@ export function planTunnel(
     `for old in "$known".*; do [ "$old" = "$own" ] || rm -f "$old"; done`,
   ].join("\n");
   const control = `ssh-${id}`;
-  const connect = (more: string[]): string[] => sshCommand(remote.host, remote.ssh.config, more);
+  const command = (more: string[]): string[] => sshCommand(remote.host, remote.ssh.config, more);
   // Windows' ssh has no control sockets.
   if (!posix)
     return {
-      connect: connect(["-o", "ExitOnForwardFailure=yes", ...route]),
+      connect: command(["-o", "ExitOnForwardFailure=yes", ...route]),
       forward: null,
       script,
       control,
@@ -127,28 +80,9 @@ export function planTunnel(
   // too, so ours comes afterwards.
   const socket = ["-S", control];
   return {
-    connect: connect(["-o", "ClearAllForwardings=yes", "-o", "ControlMaster=yes", ...socket]),
+    connect: command(["-o", "ClearAllForwardings=yes", "-o", "ControlMaster=yes", ...socket]),
     forward: ["ssh", "-F", "/dev/null", ...socket, "-O", "forward", ...route, "--", remote.host],
     script,
     control,
   };
-}
-
-/** Reads a stream to its end and keeps only the tail: a host may print without limit. */
-function listen(stream: ReadableStream<Uint8Array>) {
-  let tail = "";
-  let awaited: { word: string; heard(): void } | undefined;
-  const read = async (): Promise<void> => {
-    for await (const chunk of stream) {
-      tail += Buffer.from(chunk).toString();
-      if (awaited && tail.includes(awaited.word)) awaited.heard();
-      tail = tail.slice(-2000);
-    }
-  };
-  const hears = (word: string): Promise<void> =>
-    new Promise((heard) => {
-      awaited = { word, heard };
-      if (tail.includes(word)) heard();
-    });
-  return { done: read().catch(() => {}), text: (): string => tail, hears };
 }

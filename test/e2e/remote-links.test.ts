@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { ownFilesScript } from "../../src/remote/edits.ts";
 import { newToken, saveRemote, socketOf } from "../../src/remote/hosts.ts";
-import { startLinks } from "../../src/remote/links.ts";
+import { Links } from "../../src/remote/links.ts";
+import { hooksOnlyScript } from "../../src/remote/provision.ts";
 import { printCommands, shellOn } from "../../src/remote/shell.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
@@ -16,16 +16,18 @@ async function linkTo(box, host = "devbox") {
     token: newToken(),
     ssh: { folder: join(box.home, ".beckon-remote"), profiles: [], config: box.config },
   };
-  await shellOn(host, box.config)(ownFilesScript(remote));
+  await shellOn(host, box.config)(hooksOnlyScript(remote));
   saveRemote(home, host, remote);
   const watcher = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("here") });
   const changes = [];
-  const links = startLinks({
+  const links = new Links({
     home,
-    port: watcher.port,
+    port: () => watcher.port,
+    onHosts() {},
     log() {},
     onLink: (_, up) => changes.push(up),
   });
+  links.reload();
   onTestFinished(async () => {
     await links.stop();
     watcher.stop(true);
@@ -42,7 +44,7 @@ async function linkTo(box, host = "devbox") {
   };
 }
 
-describeWith(SSH_PROGRAMS, "a link through a real sshd", () => {
+describeWith(SSH_PROGRAMS, "a tunnel for hooks alone, through a real sshd", () => {
   it("comes back after a cut that sshd has not noticed, and leaves no socket behind", async () => {
     const box = await startSshd();
     const { reports, through, changes, links, sockets, home } = await linkTo(box);

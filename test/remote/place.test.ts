@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { loginDestination, remotePlace } from "../../src/remote/place.ts";
+import { clientOf, loginDestination, loginIn, sshClients } from "../../src/remote/place.ts";
 import { sshCommand } from "../../src/remote/ssh.ts";
 
 const env = { SSH_CONNECTION: "192.0.2.1 50022 192.0.2.2 22" };
@@ -18,6 +18,11 @@ function tableOf(...processes) {
     env: (pid) => ({ TMUX_PANE: `%${pid}` }),
     holderOfPort: async (port, pids) => pids.find((pid) => all[pid - 1].port === port) ?? null,
   };
+}
+
+async function remotePlace(host, { SSH_CONNECTION }, table) {
+  const port = loginIn(SSH_CONNECTION)?.port;
+  return (await clientOf(port, host, await sshClients(table), table))?.place ?? null;
 }
 
 describe("the local place of a remote session", () => {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { socketOf } from "../../src/remote/hosts.ts";
-import { retryPause } from "../../src/remote/links.ts";
+import { retryPause } from "../../src/remote/link.ts";
 import { planTunnel } from "../../src/remote/tunnel.ts";
 
 const remote = {
@@ -23,8 +23,8 @@ it.each([true, false])("keeps the token out of every command (POSIX: %s)", (posi
 
 it("tries again soon, then each minute, and seldom where the key is refused", () => {
   expect(
-    [0, 1, 5, 6, 5000].map((failures) => retryPause(failures, "Connection refused") / 1000),
-  ).toEqual([1, 2, 32, 60, 60]);
+    [0, 1, 5, 29, 30, 5000].map((failures) => retryPause(failures, "Connection refused") / 1000),
+  ).toEqual([1, 2, 10, 10, 60, 60]);
   expect(
     [0, 3].map(
       (failures) => retryPause(failures, "dev@devbox: Permission denied (publickey).") / 1000,

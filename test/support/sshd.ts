@@ -23,11 +23,13 @@ export function freePort() {
 }
 
 /** The config names it three times: `devbox` through a wire that can be cut, `direct`, and `piped` as for a container. */
-export async function startSshd({ server = [], client = [], env = [] } = {}) {
+export async function startSshd({ server = [], client = [], env = [], hasBun = true } = {}) {
   const folder = tempFolder();
   const at = (name) => join(folder, name);
   const home = at("the home");
-  fs.mkdirSync(home);
+  fs.mkdirSync(join(home, ".local/bin"), { recursive: true });
+  // A host with Bun of its own spares each test the copy of one.
+  if (hasBun) fs.symlinkSync(process.execPath, join(home, ".local/bin/bun"));
   for (const key of ["host", "user"])
     await run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", at(key)], {
       timeoutMs: 20_000,
@@ -38,7 +40,7 @@ export async function startSshd({ server = [], client = [], env = [] } = {}) {
     `ListenAddress 127.0.0.1:${port}`,
     `HostKey ${at("host")}`,
     `AuthorizedKeysFile ${at("user.pub")}`,
-    `SetEnv "HOME=${home}" ${env.join(" ")}`,
+    `SetEnv "HOME=${home}" BECKON_PROCESS_ROOT=${process.pid} ${env.join(" ")}`,
     ...[
       "PidFile none",
       "StrictModes no",

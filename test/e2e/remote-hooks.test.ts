@@ -17,7 +17,15 @@ const ASKING = {
 async function linked(host = "devbox") {
   const box = await startSshd();
   const beckon = await new Beckon().start();
-  const added = await beckon.run("remote", host, "claude", "--yes", "--ssh-config", box.config);
+  const added = await beckon.run(
+    "remote",
+    host,
+    "claude",
+    "--hooks-only",
+    "--yes",
+    "--ssh-config",
+    box.config,
+  );
   expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining("Linked.") });
   const commandOf = (event) =>
     JSON.parse(box.read(".claude/settings.json")).hooks[event][0].hooks[0].command;
@@ -32,12 +40,13 @@ async function linked(host = "devbox") {
   return { box, beckon, commandOf, fire, shows };
 }
 
-describeWith({ ...SSH_PROGRAMS, tmux: "tmux" }, "an agent on another machine", () => {
+describeWith({ ...SSH_PROGRAMS, tmux: "tmux" }, "an agent on a host with hooks alone", () => {
   it("is a row with its host, unknown while the link is cut, and back when it is restored", async () => {
     const { box, beckon, fire, shows } = await linked();
     expect(await fire("PermissionRequest")).toMatchObject({ code: 0, stdout: "", stderr: "" });
     const blocked = {
       host: "devbox",
+      hooksOnly: true,
       name: "shop",
       state: "blocked",
       caption: "running cargo test",
@@ -71,7 +80,7 @@ describeWith({ ...SSH_PROGRAMS, tmux: "tmux" }, "an agent on another machine", (
     await eventually(() => expect(table.get(tunnels[0].pid)).toBeUndefined());
     await beckon.start();
     await eventually(async () =>
-      expect((await beckon.run("remote")).stdout).toBe("devbox: linked\n"),
+      expect((await beckon.run("remote")).stdout).toBe("devbox: linked, with hooks alone\n"),
     );
     await fire("PermissionRequest");
     await shows({ host: "devbox", state: "blocked" });

@@ -1,0 +1,21 @@
+import { reachEngine, relay } from "../remote/far/relay.ts";
+import { PROTOCOL } from "../remote/protocol.ts";
+import { UsageError } from "../system/errors.ts";
+import { LOW_MEMORY_FLAGS } from "./engine-flags.ts";
+
+/** What a laptop's Beckon runs on a host, through the launcher in `folder`. */
+export async function runFarEnd(job: string, folder: string): Promise<void> {
+  if (job === "protocol") return console.log(PROTOCOL);
+  if (!folder) throw new UsageError("This command is run on a host by `beckon remote`.");
+  switch (job) {
+    case "start":
+      return void (await reachEngine(folder, LOW_MEMORY_FLAGS)).destroy();
+    case "link":
+      return relay(await reachEngine(folder, LOW_MEMORY_FLAGS));
+    // The engine is most of the program, and each link has a relay that does not need it.
+    case "serve":
+      return (await import("./far-engine.ts")).runFarEngine(folder);
+    default:
+      throw new UsageError("Expected protocol, start, link or serve.");
+  }
+}

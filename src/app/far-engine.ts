@@ -1,0 +1,124 @@
+// The engine on a host: the same watcher, with no tray, notifier or port.
+import { existsSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { type Config, DEFAULT_CONFIG } from "../config/schema.ts";
+import { serveHooks } from "../http/hook-server.ts";
+import { beckonPaths, type Paths } from "../platform/paths.ts";
+import { Feed } from "../remote/far/feed.ts";
+import { linkSocketIn } from "../remote/far/relay.ts";
+import { newToken } from "../remote/hosts.ts";
+import { type FarSettings, HEARTBEAT_MS } from "../remote/protocol.ts";
+import type { Row } from "../sessions/row.ts";
+import { writeHook } from "../setup/hook-script.ts";
+import { profileFolders } from "../setup/profiles.ts";
+import { takeLock } from "../store/lock.ts";
+import { Store } from "../store/store.ts";
+import { parseJson } from "../system/encoding.ts";
+import { stackOf } from "../system/errors.ts";
+import { readText, writePrivate } from "../system/files.ts";
+import { type Log, openLog } from "../system/log.ts";
+import { gitState } from "../watch/git.ts";
+import { Clock } from "./clock.ts";
+import { forgetFlags, shrinkPeriodically } from "./engine-flags.ts";
+import { Hooks } from "./hooks.ts";
+import { systemWorld } from "./system-world.ts";
+import { DAY_MS, TICK_MS } from "./timers.ts";
+import { Watcher } from "./watcher.ts";
+
+const FAR_CONFIG: Config = { ...DEFAULT_CONFIG, notifications: false, presence: false };
+const NO_NOTIFIER = { show: async () => {}, withdraw: async () => {} };
+const endpointSchema = z.object({ token: z.string().check(z.regex(/^[\w-]{32,}$/)) });
+
+/** Runs until its launcher is deleted, or no laptop has been linked for a day. */
+export async function runFarEngine(folder: string): Promise<void> {
+  const lock = takeLock(join(folder, "lock"));
+  if (!lock) return;
+  forgetFlags();
+  shrinkPeriodically();
+  const paths = beckonPaths({ BECKON_HOME: folder });
+  const log = openLog(paths.log);
+  const failed = (error: unknown): void => log(`Unexpected: ${stackOf(error)}`);
+  process.on("uncaughtException", failed).on("unhandledRejection", failed);
+  const pidFile = join(folder, "pid");
+  try {
+    writePrivate(pidFile, `${process.pid}\n`);
+    await watch(paths, log);
+  } catch (error) {
+    failed(error);
+    throw error;
+  } finally {
+    lock.release();
+    rmSync(pidFile, { force: true });
+  }
+}
+
+async function watch(paths: Paths, log: Log): Promise<void> {
+  const stopping = Promise.withResolvers<void>();
+  process.on("SIGTERM", () => stopping.resolve());
+  const clock = new Clock();
+  const folders = new Map<string, string[]>();
+  const profiles = (agent: string): string[] =>
+    folders.getOrInsertComputed(agent, () => profileFolders(agent));
+  const world = await systemWorld({ now: clock.now, profiles, log });
+  const store = new Store(paths.database, log);
+  const settings = { config: FAR_CONFIG, lookAround: async () => {} };
+  const parts = { world, clock, store, settings, gitState };
+  const watcher = new Watcher({ ...parts, notifier: NO_NOTIFIER, lookedAt: async () => [] });
+  watcher.start();
+
+  const token = endpointSchema.safeParse(parseJson(readText(paths.endpoint))).data?.token;
+  const endpoint = {
+    url: "http://localhost",
+    token: token ?? newToken(),
+    pid: 0,
+    socket: paths.socket,
+  };
+  const hooks = serveHooks(paths.socket, endpoint.token, new Hooks(watcher), log);
+  writeHook(paths);
+  writePrivate(paths.endpoint, `${JSON.stringify(endpoint)}\n`);
+
+  const feeds = new Set<Feed>();
+  const configure = (): void => {
+    settings.config = configFor([...feeds].flatMap((feed) => feed.settings ?? []));
+    watcher.refresh();
+  };
+  const links = createServer((socket) => {
+    const feed = new Feed(socket, watcher.engine, configure);
+    feeds.add(feed);
+    void feed.ended.then(() => feeds.delete(feed));
+  });
+  rmSync(linkSocketIn(paths.home), { force: true });
+  links.listen(linkSocketIn(paths.home));
+  const tellFeeds = (row: Row): void => {
+    for (const feed of feeds) feed.changed(row);
+  };
+  watcher.follow({ changed: tellFeeds, removed: tellFeeds });
+
+  let linkedAt = clock.now();
+  watcher.schedule.every(HEARTBEAT_MS, () => {
+    for (const feed of feeds) feed.heartbeat();
+  });
+  watcher.schedule.every(TICK_MS, () => {
+    if (feeds.size > 0) linkedAt = clock.now();
+    const isForgotten = clock.now() - linkedAt > DAY_MS;
+    if (isForgotten || !existsSync(join(paths.home, "run"))) stopping.resolve();
+  });
+
+  await stopping.promise;
+  links.close();
+  await hooks.stop(true);
+  watcher.stop();
+  store.close();
+}
+
+/** Text is kept if any laptop shows it, and the screen is read only if all allow that. */
+function configFor(laptops: readonly FarSettings[]): Config {
+  return {
+    ...FAR_CONFIG,
+    showText: laptops.some(({ showText }) => showText),
+    readScreen: laptops.every(({ readScreen }) => readScreen),
+    programs: [...new Set(laptops.flatMap(({ programs }) => programs))],
+  };
+}

@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { platform } from "../platform/current.ts";
+import { messageOf } from "../system/errors.ts";
+import { findProgram } from "../system/run.ts";
+import type { SshRemote } from "./hosts.ts";
+import { complaintIn } from "./ssh.ts";
+
+export interface Connection {
+  /** Resolves to the cause once ssh is gone. */
+  ended: Promise<string>;
+  close(cause: string): void;
+}
+
+export interface Pipes extends Connection {
+  output: AsyncIterable<Uint8Array>;
+  write(text: string): void;
+  /** Closes the connection after this long, unless it is called again. Null lifts the limit. */
+  expect(withinMs: number | null, cause?: string): void;
+}
+
+const CONNECT_LIMIT_MS = 60_000;
+
+/**
+ * Starts the ssh of a link. What it runs on the host reads our pipe, so when the watcher dies,
+ * however it dies, the pipe closes, that program ends and ssh follows.
+ */
+export function connect(
+  [name = "", ...args]: readonly string[],
+  { ssh: { authSocket } }: SshRemote,
+  cwd: string,
+  converse: (pipes: Pipes) => Promise<void>,
+): Connection {
+  const agent = authSocket && existsSync(authSocket) ? authSocket : process.env.SSH_AUTH_SOCK;
+  let child: Bun.Subprocess<"pipe", "pipe", "pipe">;
+  try {
+    child = Bun.spawn([findProgram(name) ?? name, ...args], {
+      stdio: ["pipe", "pipe", "pipe"],
+      cwd,
+      env: { ...process.env, SSH_AUTH_SOCK: agent, SSH_ASKPASS_REQUIRE: "never" },
+      // A jump host's ssh does not inherit BatchMode; with no terminal it cannot ask either.
+      detached: platform.posix,
+      windowsHide: true,
+    });
+  } catch (error) {
+    return { ended: Promise.resolve(`ssh could not start: ${messageOf(error)}`), close() {} };
+  }
+
+  let firstCause = "";
+  let limit: Timer | undefined;
+  const complaints = tailOf(child.stderr);
+  const pipes: Pipes = {
+    output: child.stdout,
+    // A write fails only because ssh has gone, and its own words say why.
+    write: (text) =>
+      void Promise.try(async () => {
+        await child.stdin.write(text);
+        await child.stdin.flush();
+      }).catch(() => {}),
+    close(cause) {
+      firstCause ||= cause;
+      child.kill();
+    },
+    expect(withinMs, cause = "") {
+      clearTimeout(limit);
+      if (withinMs !== null) limit = setTimeout(pipes.close, withinMs, cause);
+    },
+    ended: child.exited.then(async () => {
+      // A proxy command can outlive ssh and hold its stderr open.
+      await Promise.race([complaints.done, Bun.sleep(200)]);
+      clearTimeout(limit);
+      return firstCause || complaintIn(complaints.text()) || "the connection closed";
+    }),
+  };
+  pipes.expect(CONNECT_LIMIT_MS, "the host did not answer within a minute");
+  converse(pipes).catch((error) => pipes.close(messageOf(error)));
+  return pipes;
+}
+
+/** Reads a stream to its end and keeps only the tail, since a host may print without limit. */
+export function tailOf(stream: AsyncIterable<Uint8Array>) {
+  let tail = "";
+  let awaited: { word: string; heard(): void } | undefined;
+  const read = async (): Promise<void> => {
+    for await (const chunk of stream) {
+      tail += Buffer.from(chunk).toString();
+      if (awaited && tail.includes(awaited.word)) awaited.heard();
+      tail = tail.slice(-2000);
+    }
+  };
+  const hears = (word: string): Promise<void> =>
+    new Promise((heard) => {
+      awaited = { word, heard };
+      if (tail.includes(word)) heard();
+    });
+  return { done: read().catch(() => {}), text: (): string => tail, hears };
+}

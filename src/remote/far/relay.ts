@@ -1,0 +1,50 @@
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { version } from "../../../package.json";
+import { Failure } from "../../system/errors.ts";
+import { loginIn } from "../place.ts";
+import { lineOf, PROTOCOL } from "../protocol.ts";
+
+const START_LIMIT_MS = 20_000;
+
+export function linkSocketIn(folder: string): string {
+  return join(folder, "link.sock");
+}
+
+/** Joins ssh's stdin and stdout to the engine, which outlives every connection. */
+export async function relay(engine: Socket): Promise<void> {
+  const address = loginIn(process.env.SSH_CONNECTION)?.address ?? "";
+  process.stdout.write(lineOf({ type: "hello", protocol: PROTOCOL, version, address }));
+  await Promise.race([pipeline(process.stdin, engine), pipeline(engine, process.stdout)]).catch(
+    () => {},
+  );
+}
+
+/** Connects to the engine. If none runs, one is started with `env`, apart from this login. */
+export async function reachEngine(folder: string, env: Record<string, string>): Promise<Socket> {
+  const running = await tryConnect(folder);
+  if (running) return running;
+  const started = Bun.spawn(["sh", join(folder, "run"), "serve"], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "ignore", "ignore"],
+    detached: true,
+  });
+  started.unref();
+  const hasFailed = (): boolean => Boolean(started.exitCode || started.signalCode);
+  for (const limit = Date.now() + START_LIMIT_MS; Date.now() < limit && !hasFailed(); ) {
+    await Bun.sleep(25);
+    const socket = await tryConnect(folder);
+    if (socket) return socket;
+  }
+  throw new Failure(`its engine did not start: see ${join(folder, "beckon.log")} there`);
+}
+
+function tryConnect(folder: string): Promise<Socket | null> {
+  const socket = connect(linkSocketIn(folder));
+  return once(socket, "connect").then(
+    () => socket,
+    () => null,
+  );
+}

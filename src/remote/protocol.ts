@@ -1,0 +1,128 @@
+// What the two ends of a link say to each other: one JSON object a line, over ssh's stdin and stdout.
+// A message of an unknown type is skipped, so a later version may add some.
+import * as z from "zod/mini";
+
+/** Raised only for a change that the other end cannot skip. */
+export const PROTOCOL = 1;
+
+export const MOST_LINE_BYTES = 128 << 10;
+/** Of one host, which thus cannot take all of Beckon's room. */
+export const MOST_ROWS = 250;
+/** An idle far end says this often that it still runs. */
+export const HEARTBEAT_MS = 15_000;
+
+const MOST_TEXT = 1024;
+const MOST_ITEMS = 256;
+
+const id = z.string().check(z.maxLength(64));
+const time = z.number().check(z.gte(0), z.lte(8.64e15));
+
+/** The laptop's settings that decide what the far end reads and sends. */
+export const farSettingsSchema = z.object({
+  showText: z._default(z.boolean(), false),
+  readScreen: z._default(z.boolean(), true),
+  programs: z._default(z.array(z.string()), () => []),
+});
+export type FarSettings = z.output<typeof farSettingsSchema>;
+
+/** The client's side of an ssh login, as the host's SSH_CONNECTION tells it. */
+const login = z.object({ address: z.string(), port: z.int().check(z.gte(0), z.lte(65_535)) });
+export type Login = z.output<typeof login>;
+
+const selection = z.object({
+  /** The pane has the keyboard in its multiplexer, or there is no multiplexer. */
+  selected: z.boolean(),
+  where: z.string(),
+  /** The logins that show the pane now. */
+  logins: z.array(login),
+  /** The command, for the host, that would show it where none does. */
+  attach: z.nullable(z.array(z.string())),
+});
+export type Selection = z.output<typeof selection>;
+
+const toFarEnd = z.discriminatedUnion("type", [
+  /** Asks for all rows, and from then on for each change. */
+  z.object({ type: z.literal("watch"), settings: farSettingsSchema }),
+  z.object({ type: z.literal("select"), question: z.int(), id }),
+  z.object({ type: z.literal("who-looks"), question: z.int(), ids: z.array(id) }),
+]);
+export type ToFarEnd = z.output<typeof toFarEnd>;
+
+const fromFarEnd = z.discriminatedUnion("type", [
+  /** `address` is the laptop's, as the host sees it. */
+  z.object({
+    type: z.literal("hello"),
+    protocol: z.int(),
+    version: z.string(),
+    address: z.string(),
+  }),
+  /** The answer to `watch` is `list-begins`, a `row` for each session, and `list-ends`. */
+  z.object({ type: z.literal("list-begins"), now: time }),
+  z.object({ type: z.literal("list-ends") }),
+  /** The row is parsed by itself, so that one that is not understood costs no other. */
+  z.object({
+    type: z.literal("row"),
+    id,
+    now: time,
+    row: z.unknown(),
+    text: z.optional(z.unknown()),
+  }),
+  z.object({ type: z.literal("gone"), id }),
+  z.object({ type: z.literal("heartbeat"), now: time }),
+  z.object({ type: z.literal("selected"), question: z.int(), selection }),
+  /** For each id that was asked about, the logins in which its pane has the keyboard. */
+  z.object({ type: z.literal("looking"), question: z.int(), logins: z.array(z.array(login)) }),
+]);
+export type FromFarEnd = z.output<typeof fromFarEnd>;
+
+export function lineOf(message: ToFarEnd | FromFarEnd): string {
+  return `${JSON.stringify(message)}\n`;
+}
+
+export const parseToFarEnd = parserOf(toFarEnd, ["watch", "select", "who-looks"]);
+export const parseFromFarEnd = parserOf(fromFarEnd, [
+  "hello",
+  "list-begins",
+  "list-ends",
+  "row",
+  "gone",
+  "heartbeat",
+  "selected",
+  "looking",
+]);
+
+/** The lines of a stream. Throws at one that is too long, without having held more than that. */
+export async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  let rest = Buffer.alloc(0);
+  for await (const chunk of stream) {
+    rest = Buffer.concat([rest, chunk]);
+    for (let end = rest.indexOf(10); end >= 0 && end <= MOST_LINE_BYTES; end = rest.indexOf(10)) {
+      yield rest.toString("utf8", 0, end);
+      rest = rest.subarray(end + 1);
+    }
+    if (rest.length > MOST_LINE_BYTES)
+      throw new Error(`it sent a line of over ${MOST_LINE_BYTES >> 10} KB`);
+  }
+}
+
+const typed = z.object({ type: z.string() });
+
+function parserOf<Message extends { type: string }>(
+  schema: z.ZodMiniType<Message>,
+  types: readonly Message["type"][],
+): (line: string) => Message | "unknown" | "garbled" {
+  return (line) => {
+    try {
+      const value: unknown = JSON.parse(line, bounded);
+      return types.includes(typed.parse(value).type) ? schema.parse(value) : "unknown";
+    } catch {
+      return "garbled";
+    }
+  };
+}
+
+/** Cuts every text and list, and lets no control character through. */
+function bounded(_key: string, value: unknown): unknown {
+  if (typeof value === "string") return value.slice(0, MOST_TEXT).replace(/\p{Cc}/gu, " ");
+  return Array.isArray(value) && value.length > MOST_ITEMS ? value.slice(0, MOST_ITEMS) : value;
+}

@@ -1,0 +1,136 @@
+// Puts the far end on a host, and takes it away.
+import { hostname } from "node:os";
+import { version } from "../../package.json";
+import { POSIX_HOOK } from "../setup/hook-posix.ts";
+import { say } from "../setup/terminal-text.ts";
+import { Failure } from "../system/errors.ts";
+import { quoteSh } from "../system/quote.ts";
+import { digestOf, laptopFileOf, type SshRemote, socketOf } from "./hosts.ts";
+import { type Runtime, withRuntimeFile } from "./runtime.ts";
+import { printCommands, shellOn, Unreachable } from "./shell.ts";
+import type { Machine } from "./survey.ts";
+import { upload } from "./upload.ts";
+
+/** None of the runtimes worked. The message says why the last did not. */
+export class NothingRuns extends Failure {}
+
+/** What the user is told before agreeing. */
+export function planWords(runtime: Runtime, { copies }: Machine, folder: string): string {
+  if (runtime.kind !== "copy") {
+    const what = runtime.kind === "beckon" ? "" : `Copy Beckon's program to ${folder}. `;
+    return `${what}Run Beckon's engine there with ${runtime.path}, and keep a link to it.`;
+  }
+  const source = runtime.package
+    ? `${runtime.package}, fetched from npm by this machine`
+    : `${Math.round(Bun.file(process.execPath).size / 2 ** 20)} MB`;
+  const bun = copies.includes(runtime.name) ? "" : ` and Bun (${source})`;
+  return `Copy Beckon's program${bun} to ${folder}, run its engine there, and keep a link to it.`;
+}
+
+/** Starts the engine on the host with the first runtime that works. */
+export async function startFarEnd(
+  remote: SshRemote,
+  machine: Machine,
+  runtimes: readonly Runtime[],
+  program: string,
+): Promise<void> {
+  const shell = shellOn(remote.host, remote.ssh.config);
+  const programName = `beckon-${digestOf(program).slice(0, 12)}.js`;
+  const present = new Set(machine.copies);
+  const copy = async (name: string, content: Blob): Promise<void> => {
+    await upload(remote, name, content);
+    present.add(name);
+  };
+  await shell(enterFolderScript(remote));
+  let cause = "";
+  for (const runtime of runtimes) {
+    if (cause)
+      say(`That did not work: ${cause}. ${planWords(runtime, machine, remote.ssh.folder)}`);
+    const isCopy = runtime.kind === "copy";
+    try {
+      if (runtime.kind !== "beckon" && !present.has(programName))
+        await copy(programName, new Blob([program]));
+      if (isCopy && !present.has(runtime.name))
+        await withRuntimeFile(runtime, (path) => copy(runtime.name, Bun.file(path)));
+      await shell(startScript(remote, machine, runtime, programName));
+      return;
+    } catch (error) {
+      if (error instanceof Unreachable || !(error instanceof Failure)) throw error;
+      if (isCopy) present.delete(runtime.name);
+      cause = error.message;
+    }
+  }
+  throw new NothingRuns(cause);
+}
+
+/** For hooks alone. The token travels on stdin, and is in no command line. */
+export function hooksOnlyScript(remote: SshRemote): string {
+  const { token } = remote;
+  const endpoint = { url: "http://localhost", token, pid: 0, socket: socketOf(remote) };
+  return `${enterFolderScript(remote)}
+${STOP_ENGINE}
+rm -rf program laptops lock pid profiles.json beckon.*
+${writeScript("hook", POSIX_HOOK)} && chmod 700 hook &&
+${writeScript("endpoint.json", `${JSON.stringify(endpoint)}\n`)}`;
+}
+
+/** Ends the engine and deletes the folder. */
+export function removalScript({ ssh: { folder } }: SshRemote): string {
+  return `cd ${quoteSh(folder)} 2>/dev/null || exit 0
+${STOP_ENGINE}
+cd / && rm -rf ${quoteSh(folder)}`;
+}
+
+/** The engine ends when it sees that `run` is gone. It is killed only if it hangs. */
+const STOP_ENGINE = `rm -f run
+tries=0
+while [ -f pid ] && read -r pid <pid && kill -0 "$pid" 2>/dev/null && [ $tries -lt 25 ]; do
+  tries=$((tries + 1))
+  sleep 0.2 2>/dev/null || sleep 1
+done
+if [ $tries = 25 ]; then
+  case $(ps -ww -o args= -p "$pid" 2>/dev/null) in *" serve $PWD") kill -9 "$pid" ;; esac
+fi
+rm -f pid hook.sock link.sock`;
+
+function enterFolderScript({ ssh }: SshRemote): string {
+  const folder = quoteSh(ssh.folder);
+  return `umask 077
+mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] ||
+  fail "~/.beckon-remote is not a folder of your own"`;
+}
+
+function startScript(
+  remote: SshRemote,
+  { path }: Machine,
+  runtime: Runtime,
+  programName: string,
+): string {
+  const { folder, profiles } = remote.ssh;
+  const bun = runtime.kind === "copy" ? `${folder}/program/${runtime.name}` : runtime.path;
+  const command =
+    runtime.kind === "beckon"
+      ? [runtime.path, "far-end"]
+      : ["env", "BUN_BE_BUN=1", bun, "--no-install", `${folder}/program/${programName}`];
+  const launcher = `# Starts the far end of Beckon ${version}. Without this file, its engine ends.
+BECKON_HOME=${quoteSh(folder)} PATH=${quoteSh(path)} BUN_RUNTIME_TRANSPILER_CACHE_PATH=0
+export BECKON_HOME PATH BUN_RUNTIME_TRANSPILER_CACHE_PATH
+cd "$BECKON_HOME" && exec ${command.map(quoteSh).join(" ")} "$1" "$BECKON_HOME"
+`;
+  const folders: Record<string, string[]> = {};
+  for (const { agent, folder } of profiles) folders[agent] = [...(folders[agent] ?? []), folder];
+  const inUse = `"program/${runtime.kind === "copy" ? runtime.name : ""}" | program/${programName}`;
+  return `${enterFolderScript(remote)}
+${writeScript("next", launcher)} || exit 1
+sh next protocol >/dev/null || { rm -f next; exit 1; }
+${STOP_ENGINE}
+mv -f next run && mkdir -p laptops &&
+${writeScript(laptopFileOf(remote), `${hostname()}\n`)} &&
+${writeScript("profiles.json", JSON.stringify(folders))} || exit 1
+for file in program/*; do case $file in ${inUse}) ;; *) rm -f "$file" ;; esac; done
+sh run start`;
+}
+
+function writeScript(path: string, content: string): string {
+  return `${printCommands(content)} >draft && mv -f draft ${quoteSh(path)}`;
+}

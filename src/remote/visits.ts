@@ -1,0 +1,117 @@
+// The laptop's half of focus and presence for sessions on hosts.
+import type { World } from "../engine/world.ts";
+import type { Row } from "../sessions/row.ts";
+import { plain } from "../sessions/words.ts";
+import { quoteSh } from "../system/quote.ts";
+import { focus } from "../terminals/focus.ts";
+import { MULTIPLEXERS } from "../terminals/multiplexers/index.ts";
+import { commandLine } from "../terminals/open/job.ts";
+import type { FocusResult, Place } from "../terminals/place.ts";
+import type { Links } from "./links.ts";
+import { clientOf, loginIn, type SshClient, sshClients } from "./place.ts";
+import type { Login } from "./protocol.ts";
+import type { Stream } from "./stream.ts";
+
+/** Listing the ssh clients reads every process, so presence uses a list that may be this old. */
+const CLIENTS_KEEP_MS = 10_000;
+const KEY_KEEP_MS = 500;
+
+export class Visits {
+  private clients: SshClient[] = [];
+  private listedAt = Number.NEGATIVE_INFINITY;
+  private lastKey = { at: 0, readAt: Number.NEGATIVE_INFINITY };
+
+  constructor(
+    private readonly links: Links,
+    private readonly world: Pick<World, "table" | "terminalTimes">,
+    private readonly lookedAtHere: (places: readonly Place[]) => Promise<boolean[]>,
+  ) {}
+
+  /** Selects the pane on the host, and raises the terminal here that holds the connection. */
+  async focus(row: Row, host: string): Promise<FocusResult> {
+    const somewhere = `${plain(row.surroundings.cwd ?? "an unknown folder", 200)} on ${host}`;
+    const missed = (where: string, remedy: string): FocusResult => ({
+      reached: "nothing",
+      where,
+      remedy,
+    });
+    const logIn = `No terminal here holds a connection to ${host}. Open one with \`ssh ${host}\`.`;
+    if (!row.far) return (await this.focusByHooks(row, host)) ?? missed(somewhere, logIn);
+
+    const stream = this.links.streamTo(host);
+    const selection = await stream?.select(row.far.id);
+    if (!stream || !selection)
+      return missed(somewhere, `${host} does not answer. \`beckon remote\` shows its link.`);
+    const where = selection.where ? `${plain(selection.where, 200)} on ${host}` : somewhere;
+    const clients = await this.listClients(0);
+    for (const login of selection.logins) {
+      const client = await this.clientOf(login, host, stream, clients);
+      if (!client) continue;
+      const here = await focus(client.place, this.world.table);
+      return { ...here, where: `${where}, in ${here.where}` };
+    }
+    if (!selection.attach) return missed(where, `No terminal here was found to show it.`);
+    const attach = this.links.loginCommand(host, selection.attach.map(quoteSh).join(" "));
+    return { ...missed(where, `No terminal here shows it. Run: ${commandLine(attach)}`), attach };
+  }
+
+  /** True for a row whose pane has the keyboard in a login whose ssh the user has in front here. */
+  async lookedAt(rows: readonly Row[]): Promise<boolean[]> {
+    const clients = await this.listClients(CLIENTS_KEEP_MS);
+    const looks =
+      clients.length > 0 ? await this.lookedAtHere(clients.map(({ place }) => place)) : [];
+    const inFront = clients.filter((_, index) => looks[index]);
+    if (inFront.length === 0) return rows.map(() => false);
+    const seen = new Set<Row>();
+    const askHost = async ([host, ofHost]: [string | null, Row[]]): Promise<void> => {
+      const stream = host === null ? undefined : this.links.streamTo(host);
+      if (host === null || !stream) return;
+      const answers = await stream.whoLooks(ofHost.map(({ far }) => far?.id ?? ""));
+      for (const [index, row] of ofHost.entries()) {
+        for (const login of answers[index]?.slice(0, 8) ?? []) {
+          const client = await this.clientOf(login, host, stream, clients);
+          if (client && inFront.includes(client)) seen.add(row);
+        }
+      }
+    };
+    await Promise.all([...Map.groupBy(rows, ({ host }) => host)].map(askHost));
+    return rows.map((row) => seen.has(row));
+  }
+
+  /** When a key was last pressed in any ssh login here. It is asked once for each unread row. */
+  lastKeyAt(): number {
+    if (performance.now() - this.lastKey.readAt < KEY_KEEP_MS) return this.lastKey.at;
+    this.listClients(CLIENTS_KEEP_MS).catch(() => {});
+    const times = this.clients.map(({ place }) => place.tty && this.world.terminalTimes(place.tty));
+    const at = Math.max(0, ...times.map((time) => (time ? time.inputAt : 0)));
+    this.lastKey = { at, readAt: performance.now() };
+    return at;
+  }
+
+  /** With hooks alone, nothing can select a pane on the host. */
+  private async focusByHooks(row: Row, host: string): Promise<FocusResult | null> {
+    const env = row.surroundings.terminal?.env ?? {};
+    const port = loginIn(env.SSH_CONNECTION)?.port;
+    const client = await clientOf(port, host, await this.listClients(0), this.world.table);
+    if (!client) return null;
+    const here = await focus(client.place, this.world.table);
+    const multiplexer = MULTIPLEXERS.find((candidate) => candidate.claims(env));
+    if (!multiplexer || here.reached !== "pane") return here;
+    const remedy = `Select its ${multiplexer.name} pane yourself: ${host} sends hooks alone.`;
+    return { ...here, reached: "window", remedy };
+  }
+
+  /** A login from another address is another machine's, even if this one has a client too. */
+  private clientOf(login: Login, host: string, stream: Stream, clients: readonly SshClient[]) {
+    const isFromHere = login.address === stream.hello?.address;
+    return clientOf(login.port, isFromHere ? host : null, clients, this.world.table);
+  }
+
+  private async listClients(keepMs: number): Promise<SshClient[]> {
+    if (performance.now() - this.listedAt >= keepMs) {
+      this.listedAt = performance.now();
+      this.clients = await sshClients(this.world.table);
+    }
+    return this.clients;
+  }
+}
