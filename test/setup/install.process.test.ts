@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
-import { eventually, tempFolder } from "../support/beckon.ts";
+import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, newcomer, tree } from "./support.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -135,6 +135,26 @@ describeOnPosix({}, "install", () => {
       true,
       '{"a":1}',
     ]);
+  });
+
+  it("keeps a hard link, and leaves its file whole when there is no room to write", async () => {
+    const beckon = newcomer();
+    const text = JSON.stringify({ model: "opus" });
+    const other = join(beckon.home, "dotfile.json");
+    fs.linkSync(beckon.write(SETTINGS, text), other);
+    await beckon.run("install", "codex", ...QUIETLY);
+    // No file may grow past one block, which is enough for the backup and too little for the hooks.
+    const limited = ["/bin/sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh"];
+    const cramped = new Beckon(beckon.env, [...limited, ...beckon.command]);
+    expect(await cramped.run("install", "claude", ...QUIETLY)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("left as it is: EFBIG"),
+    });
+    expect(read(beckon, SETTINGS)).toBe(text);
+    await beckon.run("install", "claude", ...QUIETLY);
+    expect(read(beckon, "dotfile.json")).toContain("claude Stop");
+    await beckon.run("uninstall", "--yes");
+    expect(read(beckon, "dotfile.json")).toBe(text);
   });
 
   it("prints the change for a read-only file, and leaves the file", async () => {
