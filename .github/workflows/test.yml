@@ -36,3 +36,6 @@ jobs:
         with:
           node-version: 24
       - run: npm test
+      # The kernel's process table, AppKit and codesign, in place of their stand-ins.
+      - if: runner.os == 'macOS'
+        run: npm run test:e2e -- test/e2e/macos

@@ -1,21 +1,26 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { relaunchWithFlags, shrinkPeriodically, wasRelaunched } from "../app/engine-flags.ts";
-import { liveEndpoint } from "../http/client.ts";
+import { ask, liveEndpoint } from "../http/client.ts";
+import type { Endpoint } from "../http/endpoint.ts";
+import type { HealthReport } from "../http/service.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { cancelRestarts } from "../setup/keep-alive.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Command } from "./command.ts";
-import { startDetached } from "./detach.ts";
+import { startDetached, startManaged } from "./detach.ts";
+
+const ICON_LIMIT_MS = 5000;
 
 const start: Command = async ({ options }) => {
   const flags = options["no-tray"] ? ["--no-tray"] : [];
-  if (options.detach) {
-    const { url, pid } = await startDetached(flags);
-    console.log(`Beckon is running at ${url} (pid ${pid}).`);
-    return 0;
-  }
+  if (options.detach) return sayStarted(await startDetached(flags));
+  const isRelaunch = wasRelaunched();
+  // A script that starts Beckon expects it to stay in the foreground, and so does launchd.
+  const isByHand = process.stdout.isTTY && flags.length === 0 && !isRelaunch;
+  const managed = isByHand ? await startManaged() : null;
+  if (managed) return sayStarted(managed);
   const paths = beckonPaths();
   const lock = await Promise.try(() => {
     mkdirSync(paths.home, { recursive: true, mode: 0o700 });
@@ -31,7 +36,7 @@ const start: Command = async ({ options }) => {
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
   // A relaunch releases the lock, and the new program takes it again.
-  if (wasRelaunched()) shrinkPeriodically();
+  if (isRelaunch) shrinkPeriodically();
   else relaunchWithFlags(["start", ...flags]);
   // Loaded only now, or the whole program would be loaded both before and after the relaunch.
   const { runApp } = await import("../app/app.ts");
@@ -42,6 +47,20 @@ const start: Command = async ({ options }) => {
 };
 
 export default start;
+
+/** The watcher has no terminal in which to say why it has no icon, so that is said here. */
+async function sayStarted({ url, pid }: Endpoint): Promise<number> {
+  console.log(`Beckon is running at ${url} (pid ${pid}).`);
+  const giveUpAt = Date.now() + ICON_LIMIT_MS;
+  while (Date.now() < giveUpAt) {
+    const report = await ask<HealthReport>("GET", "/v1/health").catch(() => undefined);
+    const tray = report?.health.find(({ part }) => part === "tray");
+    if (tray && !tray.ok) console.log(`${tray.detail}. ${tray.remedy}`);
+    if (tray?.detail !== "starting") break;
+    await Bun.sleep(200);
+  }
+  return 0;
+}
 
 async function sayWhere(): Promise<number> {
   // The other one may have started a moment ago.

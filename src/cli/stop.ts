@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { cancelRestarts } from "../setup/keep-alive.ts";
+import { launcherPath } from "../setup/launcher.ts";
+import { platformSetup } from "../setup/platforms/current.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure } from "../system/errors.ts";
 import type { Command } from "./command.ts";
@@ -26,6 +28,9 @@ export async function stopWatcher(): Promise<boolean> {
     if (tries > 20)
       throw new Failure(`Beckon (pid ${stopping.pid}) has not stopped.`, "End that process.");
   }
+  // After a crash, a restart may be on its way.
+  const manager = platformSetup.serviceManager;
+  if (manager?.manages(launcherPath())) await manager.unload();
   return stopping !== undefined;
 }
 

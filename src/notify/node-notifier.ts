@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { NotificationCenter, NotifySend, WindowsToaster } from "node-notifier";
 import { platform as current } from "../platform/current.ts";
 import { unpackNotifier } from "../platform/helpers.ts";
+import { notifierApp, notifierHealth } from "../platform/macos/notifier-app.ts";
 import type { Platform } from "../platform/platform.ts";
 import { escapeMarkup } from "../system/bus.ts";
 import type { Health } from "../system/health.ts";
@@ -22,17 +23,11 @@ interface Program {
   show(notice: Notice, done: Done): void;
   /** Takes the notification off the screen, where ending the program does not. */
   remove?(done: Done): void;
-  /** Why the program cannot work, if that is known before a notification is sent. */
-  fault?(): Omit<Health, "part"> | undefined;
+  /** What is known before a notification is sent, where that is more than the program's name. */
+  health?(): Promise<Omit<Health, "part"> | undefined>;
 }
 
-interface ProgramFiles {
-  icon: string;
-  /** The program, where it is not the library's own copy. */
-  customPath: string | undefined;
-}
-
-const PROGRAMS: Record<Platform["name"], (files: ProgramFiles) => Program> = {
+const PROGRAMS: Record<Platform["name"], (options: ChannelOptions) => Promise<Program>> = {
   macos: terminalNotifier,
   windows: snoreToast,
   linux: notifySend,
@@ -42,11 +37,8 @@ export async function openNodeNotifier(
   options: ChannelOptions,
   platform: Platform = current,
 ): Promise<Channel> {
-  const { home, icon, onClick, onError } = options;
-  const customPath = Bun.isStandaloneExecutable
-    ? await unpackNotifier(join(home, "helpers"))
-    : undefined;
-  const program = PROGRAMS[platform.name]({ icon, customPath });
+  const { onClick, onError } = options;
+  const program = await PROGRAMS[platform.name](options);
   const children = new Set<ChildProcess>();
   let live: Notice | null = null;
 
@@ -92,7 +84,7 @@ export async function openNodeNotifier(
       if (shown && program.remove) await waitBriefly(program.remove);
     },
     async health() {
-      return program.fault?.() ?? { ok: true, detail: `sent through ${program.name}` };
+      return (await program.health?.()) ?? { ok: true, detail: `sent through ${program.name}` };
     },
     async stop() {
       await endChildren();
@@ -101,21 +93,29 @@ export async function openNodeNotifier(
   };
 }
 
-function terminalNotifier({ customPath }: ProgramFiles): Program {
-  const center = new NotificationCenter({ customPath });
+async function terminalNotifier({ home }: ChannelOptions): Promise<Program> {
+  const app = await notifierApp(home);
+  const center = new NotificationCenter({ customPath: app.program });
   return {
     name: "terminal-notifier",
-    // A click is reported only for a notification with actions.
-    show: ({ title, body }, done) =>
+    health: () => notifierHealth(app),
+    show({ title, body, urgent, audible }, done) {
+      const sound = audible ? { sound: urgent ? "Ping" : "Glass" } : {};
+      // A click is reported only for a notification with actions.
+      const actions = [CLICK_LABEL];
       center.notify(
-        { title, message: body, group: GROUP, actions: [CLICK_LABEL], timeout: false },
+        { title, message: body, group: GROUP, ...sound, actions, timeout: false },
         done,
-      ),
+      );
+    },
     remove: (done) => center.notify({ remove: GROUP }, done),
   };
 }
 
-function snoreToast({ icon, customPath }: ProgramFiles): Program {
+async function snoreToast({ home, icon }: ChannelOptions): Promise<Program> {
+  const customPath = Bun.isStandaloneExecutable
+    ? await unpackNotifier(join(home, "helpers"))
+    : undefined;
   const toaster = new WindowsToaster({ customPath });
   return {
     name: "snoretoast",
@@ -135,11 +135,11 @@ function snoreToast({ icon, customPath }: ProgramFiles): Program {
   };
 }
 
-function notifySend({ icon }: ProgramFiles): Program {
+async function notifySend({ icon }: ChannelOptions): Promise<Program> {
   const sender = new NotifySend();
   return {
     name: "notify-send",
-    fault() {
+    async health() {
       if (Bun.which("notify-send", { PATH: process.env.PATH })) return undefined;
       const remedy = "Install it (Debian: libnotify-bin).";
       return { ok: false, detail: "notify-send is not installed", remedy };

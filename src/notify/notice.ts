@@ -4,4 +4,6 @@ export interface Notice {
   body: string;
   /** An agent is waiting, as opposed to finished. */
   urgent: boolean;
+  /** The user wants a sound. On macOS the notification carries it, so that a Focus holds it. */
+  audible?: boolean;
 }

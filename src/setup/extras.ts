@@ -1,4 +1,5 @@
 import { gnomeExtension } from "./gnome-extension.ts";
+import { macosApplication } from "./macos-extra.ts";
 
 /** Something beside the hooks that one kind of desktop needs. `install` offers it in its list. */
 export interface Extra {
@@ -14,4 +15,4 @@ export interface Extra {
   remove(): Promise<void>;
 }
 
-export const EXTRAS: readonly Extra[] = [gnomeExtension];
+export const EXTRAS: readonly Extra[] = [gnomeExtension, macosApplication];

@@ -1,5 +1,7 @@
 // macOS charges a request to the program that launchd or the user started: Beckon.app or a
 // terminal.
+import { userInfo } from "node:os";
+import { resolve } from "node:path";
 import type { Health } from "../../system/health.ts";
 
 export const APP_ID = "beckon-tray";
@@ -10,6 +12,15 @@ export const APP_VARIABLE = "BECKON_APP";
 export function responsibleApp(): string {
   if (process.env[APP_VARIABLE]) return APP_ID;
   return process.env.__CFBundleIdentifier ?? "";
+}
+
+/**
+ * False under a HOME made for a trial. launchd's jobs and the permissions belong to the account,
+ * so such a Beckon must leave them alone.
+ */
+export function isAccountHome(): boolean {
+  const account = userInfo().homedir;
+  return resolve(process.env.HOME || account) === resolve(account);
 }
 
 export function identityHealth(): Health {

@@ -6,6 +6,7 @@ import type { Health } from "../../system/health.ts";
 import { run } from "../../system/run.ts";
 import { unpackNotifier } from "../helpers.ts";
 import { ensureBundle, programIn } from "./bundle.ts";
+import { isAccountHome } from "./identity.ts";
 
 const PROGRAM = "terminal-notifier";
 /** macOS inspects a program at its first start, which takes seconds. */
@@ -26,13 +27,18 @@ export interface NotifierApp {
   detail: string;
 }
 
+export function notifierAppPath(home: string): string {
+  return join(home, "helpers", "Beckon.app");
+}
+
 /** Beckon's own bundle, made at the first call, or else the library's. It never throws. */
 export async function notifierApp(home: string): Promise<NotifierApp> {
-  const path = join(home, "helpers", "Beckon.app");
+  const path = notifierAppPath(home);
   let original: string | undefined;
   try {
     original = await unpackNotifier(join(home, "helpers"));
     if (!original) throw new Error("node-notifier has no program for this platform");
+    if (!isAccountHome()) throw new Error("HOME is not the account's own");
     const isNew = await ensureBundle({
       path,
       id: "beckon-tray.notifier",

@@ -5,12 +5,12 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ensureBundle, programIn } from "../../platform/macos/bundle.ts";
 import { APP_ID, APP_VARIABLE } from "../../platform/macos/identity.ts";
-import { notifierApp } from "../../platform/macos/notifier-app.ts";
+import { notifierAppPath } from "../../platform/macos/notifier-app.ts";
 import { type Plist, plistLines } from "../../platform/macos/plist.ts";
 import { messageOf } from "../../system/errors.ts";
 import { writePrivate } from "../../system/files.ts";
-import type { Health } from "../../system/health.ts";
 import { run } from "../../system/run.ts";
+import type { ServiceManager } from "./platform-setup.ts";
 
 const PROGRAM = "Beckon";
 const SCRIPT = "start.mjs";
@@ -30,18 +30,16 @@ for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => c
 process.exit(await child.exited);
 `;
 
-/** Makes the bundles beside the launcher, and says how that went. It never throws. */
-export async function installApp(launcher: string): Promise<Health[]> {
-  const { detail } = await notifierApp(dirname(launcher));
-  return [await makeApp(launcher), { part: "notifications", ok: true, detail }];
+export function appPath(launcher: string): string {
+  return join(dirname(launcher), "Beckon.app");
+}
+
+export function hasApp(launcher: string): boolean {
+  return existsSync(appPath(launcher));
 }
 
 export function removeApp(launcher: string): void {
-  const paths = [
-    appPath(launcher),
-    jobPath(launcher),
-    join(dirname(launcher), "helpers/Beckon.app"),
-  ];
+  const paths = [appPath(launcher), jobPath(launcher), notifierAppPath(dirname(launcher))];
   for (const path of paths) rmSync(path, { recursive: true, force: true });
 }
 
@@ -49,7 +47,7 @@ export function removeApp(launcher: string): void {
 export function jobLines(launcher: string): string[] {
   const app = appPath(launcher);
   const start = [launcher, "start"];
-  const program: Plist = existsSync(app)
+  const program: Plist = hasApp(launcher)
     ? {
         ProgramArguments: underApp(programIn(app, PROGRAM), start),
         EnvironmentVariables: AS_BUN,
@@ -66,29 +64,25 @@ export function jobLines(launcher: string): string[] {
   });
 }
 
-/**
- * Has launchd start Beckon now, as it does at login. Beckon must not be running. False if there is
- * no Beckon.app, or launchd refuses, as it does for a user who is not logged in at the screen.
- */
-export async function startApp(launcher: string): Promise<boolean> {
-  if (!existsSync(appPath(launcher))) return false;
-  writePrivate(jobPath(launcher), `${jobLines(launcher).join("\n")}\n`);
-  // A job that has ended stays loaded, with the arguments that it had then.
-  await stopApp();
-  return (await run(["launchctl", "bootstrap", domain(), jobPath(launcher)])).ok;
-}
+export const launchd: ServiceManager = {
+  manages: hasApp,
+  async start(launcher) {
+    writePrivate(jobPath(launcher), `${jobLines(launcher).join("\n")}\n`);
+    // A job that has ended stays loaded, with the arguments that it had then.
+    await this.unload();
+    // It refuses a user who is not logged in at the screen.
+    return (await run(["launchctl", "bootstrap", domain(), jobPath(launcher)])).ok;
+  },
+  async unload() {
+    await run(["launchctl", "bootout", `${domain()}/${APP_ID}`]);
+  },
+};
 
-/** Takes the job out of launchd until the next login or `startApp`. */
-export async function stopApp(): Promise<void> {
-  await run(["launchctl", "bootout", `${domain()}/${APP_ID}`]);
-}
-
-async function makeApp(launcher: string): Promise<Health> {
-  const part = "Beckon.app";
-  const path = appPath(launcher);
+/** Resolves to the reason if the bundle could not be made. */
+export async function makeApp(launcher: string): Promise<string | undefined> {
   try {
     await ensureBundle({
-      path,
+      path: appPath(launcher),
       id: APP_ID,
       program: { source: process.execPath, name: PROGRAM },
       info: {
@@ -102,20 +96,14 @@ async function makeApp(launcher: string): Promise<Health> {
         if (!ok) throw new Error("the signed copy of Bun does not start");
       },
     });
-    return { part, ok: true, detail: path };
+    return undefined;
   } catch (error) {
-    const detail = `It could not be made (${messageOf(error)})`;
-    const remedy = "Start Beckon from a terminal, whose permissions it then has.";
-    return { part, ok: false, detail, remedy };
+    return messageOf(error);
   }
 }
 
 function underApp(program: string, command: readonly string[]): string[] {
   return [program, "--no-env-file", join(program, "../../Resources", SCRIPT), ...command];
-}
-
-function appPath(launcher: string): string {
-  return join(dirname(launcher), "Beckon.app");
 }
 
 function jobPath(launcher: string): string {

@@ -1,26 +1,19 @@
 import { join } from "node:path";
+import { plistValue } from "../../platform/macos/plist.ts";
 import { userHome } from "../../platform/paths.ts";
 import { fileItem } from "./file-item.ts";
+import { jobLines, launchd } from "./macos-app.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
 import { posixSetup } from "./posix.ts";
 
-export const macosSetup: PlatformSetup = { ...posixSetup, loginItem: launchAgent };
+export const macosSetup: PlatformSetup = {
+  ...posixSetup,
+  loginItem: launchAgent,
+  serviceManager: launchd,
+};
 
 function launchAgent(launcher: string): LoginItem {
-  const program = `<string>${Bun.escapeHTML(launcher)}</string>`;
-  const lines = [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    '<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">',
-    '<plist version="1.0">',
-    "<dict>",
-    "  <key>Label</key><string>beckon-tray</string>",
-    `  <key>ProgramArguments</key><array>${program}<string>start</string></array>`,
-    "  <key>RunAtLoad</key><true/>",
-    "  <key>LimitLoadToSessionType</key><string>Aqua</string>",
-    "  <key>ProcessType</key><string>Interactive</string>",
-    "</dict>",
-    "</plist>",
-  ];
+  const program = plistValue(launcher);
   const file = join(userHome(), "Library", "LaunchAgents", "beckon-tray.plist");
-  return fileItem([file], lines, (text) => text.includes(program));
+  return fileItem([file], jobLines(launcher), (text) => text.includes(program));
 }

@@ -22,6 +22,17 @@ export interface PlatformSetup {
   launcherText(command: readonly string[], env: Env): string;
   /** The system's own way to start the launcher at login. */
   loginItem(launcher: string): LoginItem;
+  serviceManager?: ServiceManager;
+}
+
+/** What starts Beckon at login, where a start by hand has to take the same route. */
+export interface ServiceManager {
+  /** Whether `install` has prepared that route. */
+  manages(launcher: string): boolean;
+  /** Ends a watcher that it ran before. False if it refuses. */
+  start(launcher: string): Promise<boolean>;
+  /** Keeps it from starting Beckon again before the next login. */
+  unload(): Promise<void>;
 }
 
 export interface LoginItem {

@@ -1,0 +1,35 @@
+// Beckon.app as a line of the install checklist.
+import { platform } from "../platform/current.ts";
+import { isAccountHome } from "../platform/macos/identity.ts";
+import { notifierApp } from "../platform/macos/notifier-app.ts";
+import { beckonPaths } from "../platform/paths.ts";
+import { readText } from "../system/files.ts";
+import { launcherPath, writeLauncher } from "./launcher.ts";
+import { loginEnabled, loginPlace, setLogin } from "./login.ts";
+import { appPath, hasApp, makeApp, removeApp } from "./platforms/macos-app.ts";
+
+export const macosApplication = {
+  label: "Beckon.app (for permissions and notifications)",
+  get place() {
+    return appPath(launcherPath());
+  },
+  applies: () => platform.name === "macos" && isAccountHome(),
+
+  async state(): Promise<"absent" | "outdated" | "installed"> {
+    if (!hasApp(launcherPath())) return "absent";
+    const loginBypassesApp =
+      (await loginEnabled()) && !readText(loginPlace()).includes("Beckon.app");
+    return loginBypassesApp ? "outdated" : "installed";
+  },
+
+  async install(): Promise<string | undefined> {
+    // The notifier comes now, so that macOS asks about notifications while the user is here.
+    await notifierApp(beckonPaths().home);
+    const fault = await makeApp(writeLauncher());
+    if (await loginEnabled()) await setLogin(true);
+    const advice = "Start Beckon from a terminal, whose permissions it then has.";
+    return fault && `${advice} Beckon.app could not be made (${fault}).`;
+  },
+
+  remove: async () => removeApp(launcherPath()),
+};
