@@ -1,7 +1,7 @@
 // Beckon's pictures. Each size is drawn by itself, with strokes on whole pixels.
 import type { IconName } from "../../src/tray/face.ts";
 import type { Dot } from "../../src/tray/menu.ts";
-import { arc, disc, type Layer, type Point, paint, stroke, tile } from "./canvas.ts";
+import { arc, disc, type Layer, type Point, paint, type Shape, stroke, tile } from "./canvas.ts";
 
 /** Each has a contrast of at least 3 to 1 against both white and a dark panel. */
 export const COLOURS: Record<Dot, number> = {
@@ -52,17 +52,21 @@ const DIGITS: Record<string, Point[][]> = {
   9: SIX.map((line) => line.map(([x, y]) => [1 - x, 1 - y])),
 };
 
+const NUMBERS = [...Object.keys(DIGITS), "9-plus"];
+
 export const ICONS = [
   "idle",
   "idle-done",
   "working",
   "working-done",
-  ...Object.keys(DIGITS),
-  "9-plus",
+  ...NUMBERS,
+  ...NUMBERS.map((number) => `unread-${number}`),
 ] as IconName[];
 
 export function drawIcon(name: IconName, size: number): Buffer {
-  if (/^\d/.test(name)) return paint(size, [badge(size), ...count(name, size)]);
+  if (/^\d/.test(name)) return paint(size, [badge(size), ...count(name, size, 1, WHITE)]);
+  if (name.startsWith("unread-"))
+    return paint(size, unreadCount(name.slice("unread-".length), size));
   const working = name.startsWith("working");
   const layers = beacon(size, 1, working ? COLOURS.working : COLOURS.quiet, working ? 2 : 1);
   if (name.endsWith("done")) {
@@ -91,9 +95,22 @@ function badge(size: number): Layer {
   return [tile(size, Math.floor(size / 22), size * 0.26), COLOURS.attention];
 }
 
-function count(name: string, size: number): Layer[] {
+/** A hollow ring, which cannot be taken for the solid square of the count, in any colours. */
+function unreadCount(name: string, size: number): Layer[] {
+  const centre: Point = [size / 2, size / 2];
+  return [
+    [disc(centre, size / 2), COLOURS.done],
+    [disc(centre, size / 2 - Math.max(1.25, size * 0.07)), null],
+    ...count(name, size, 0.82, COLOURS.done),
+  ];
+}
+
+function count(name: string, iconSize: number, scale: number, colour: number): Layer[] {
+  const size = 2 * Math.round((iconSize * scale) / 2);
+  const margin = (iconSize - size) / 2;
+  const centred = (shape: Shape): Layer[] => [[(x, y) => shape(x - margin, y - margin), colour]];
   const many = name === "9-plus";
-  const weight = Math.max(2, Math.round(size * (many ? 0.1 : 0.125)));
+  const weight = Math.max(2, Math.round(iconSize * (many ? 0.1 : 0.125))) * scale;
   // Even, like every size, so that the outer edges fall between pixels.
   const even = (share: number) => 2 * Math.round((size * share) / 2);
   const [width, height] = many ? [even(0.38), even(0.58)] : [even(0.44), even(0.63)];
@@ -108,27 +125,19 @@ function count(name: string, size: number): Layer[] {
   const digit = "14".includes(name)
     ? lines.map((line) => line.map(([x, y]): Point => [snap(x), snap(y)]))
     : lines;
-  if (!many) return [[stroke(digit, weight), WHITE]];
+  if (!many) return centred(stroke(digit, weight));
   const [x, y, arm] = [snap(size * 0.735), snap(size / 2), Math.round(size * 0.1)];
-  return [
+  const plus: Point[][] = [
     [
-      stroke(
-        [
-          ...digit,
-          [
-            [x - arm, y],
-            [x + arm, y],
-          ],
-          [
-            [x, y - arm],
-            [x, y + arm],
-          ],
-        ],
-        weight,
-      ),
-      WHITE,
+      [x - arm, y],
+      [x + arm, y],
+    ],
+    [
+      [x, y - arm],
+      [x, y + arm],
     ],
   ];
+  return centred(stroke([...digit, ...plus], weight));
 }
 
 /** A point that sends waves to both sides. */

@@ -1,3 +1,4 @@
+import { asWritten } from "../config/rules.ts";
 import type { Config } from "../config/schema.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import type { Health } from "../system/health.ts";
@@ -25,6 +26,7 @@ export class Icon {
     this.tray?.show({
       snapshot,
       switches,
+      rules: config.rules.map(asWritten),
       hooksInstalled,
       dockBadge: config.dockBadge,
       snoozeMs: config.snooze,

@@ -43,6 +43,12 @@ async function carryOut(
       return service.step(command.kind === "next" ? 1 : -1);
     case "act":
       return void (await service.act(command.id, command.action));
+    case "dismiss-all":
+      return void (await service.dismissAll());
+    case "rule":
+      return void (await (command.on
+        ? service.addRule(command.rule)
+        : service.removeRule(command.rule)));
     case "open":
       return openBoard(boardUrl());
     // A menu takes no text, so the board's field does.

@@ -1,5 +1,6 @@
+import { moodOf } from "../sessions/mood.ts";
 import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
-import { attentionWords, placeWords, stateWords } from "../sessions/words.ts";
+import { headerWords, placeWords, stateWords } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
 
 /** What one `--format` prints. The snapshot is null while the watcher cannot be reached. */
@@ -14,26 +15,29 @@ function short(snapshot: Snapshot | null): string {
 }
 
 function tmux(snapshot: Snapshot | null): string {
-  if (!snapshot?.attention) return "";
-  return `#[fg=colour16,bg=colour214,bold] ${snapshot.attention} waiting #[default]`;
+  const chip = (count: number | undefined, word: string, style: string): string =>
+    count ? `#[fg=colour16,${style}] ${count} ${word} #[default]` : "";
+  return (
+    chip(snapshot?.attention, "waiting", "bg=colour214,bold") +
+    chip(snapshot?.unread, "finished", "bg=colour71")
+  );
 }
 
 function waybar(snapshot: Snapshot | null): string {
-  const lines = snapshot
-    ? [attentionWords(snapshot.attention), ...listed(snapshot).map(label)]
-    : [STOPPED];
-  const mood = moodOf(snapshot);
-  // Waybar reads the tooltip as Pango markup.
+  const lines = snapshot ? [headerWords(snapshot), ...listed(snapshot).map(label)] : [STOPPED];
+  const mood = snapshot ? moodOf(snapshot) : "stopped";
   return JSON.stringify({
-    text: snapshot?.attention ? `${snapshot.attention}` : "",
+    // Waybar hides a module whose text is empty, and then no class could show.
+    text: snapshot?.attention ? `${snapshot.attention}` : quietSign(snapshot),
     alt: mood,
     class: mood,
+    // Waybar reads the tooltip as Pango markup.
     tooltip: Bun.escapeHTML(lines.join("\n")),
   });
 }
 
 function swiftbar(snapshot: Snapshot | null): string {
-  if (!snapshot) return `◌\n---\n${STOPPED}`;
+  if (!snapshot) return `${quietSign(null)}\n---\n${STOPPED}`;
   const [program, ...args] = selfCommand();
   const runs = (...words: string[]): string =>
     [
@@ -49,13 +53,11 @@ function swiftbar(snapshot: Snapshot | null): string {
   );
   const title = snapshot.attention
     ? `● ${snapshot.attention} | color=#e8590c`
-    : moodOf(snapshot) === "working"
-      ? "◐"
-      : "○";
+    : quietSign(snapshot);
   return [
     title,
     "---",
-    attentionWords(snapshot.attention),
+    headerWords(snapshot),
     ...items,
     "---",
     `Next | ${runs("next")}`,
@@ -63,14 +65,10 @@ function swiftbar(snapshot: Snapshot | null): string {
   ].join("\n");
 }
 
-function moodOf(snapshot: Snapshot | null): string {
-  if (!snapshot) return "stopped";
-  if (snapshot.attention > 0) return "attention";
-  const sessions = listed(snapshot);
-  if (sessions.some(({ unread }) => unread)) return "done";
-  return sessions.some(({ state }) => state === "working" || state === "background")
-    ? "working"
-    : "idle";
+function quietSign(snapshot: Snapshot | null): string {
+  if (!snapshot) return "◌";
+  if (snapshot.unread > 0) return `✓ ${snapshot.unread}`;
+  return moodOf(snapshot) === "working" ? "◐" : "○";
 }
 
 function listed({ sessions }: Snapshot): Session[] {

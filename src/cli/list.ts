@@ -1,46 +1,58 @@
+import { dollars, dotted, timeLeft } from "../sessions/labels.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
-import { attentionWords, placeWords, spanWords, stateWords } from "../sessions/words.ts";
+import {
+  activityWords,
+  headerWords,
+  limitWords,
+  placeWords,
+  resetWords,
+  spanWords,
+  stateWords,
+} from "../sessions/words.ts";
 import { table } from "./table.ts";
 
-export function list(
-  { attention, sessions, costUsd, paused, pausedUntil }: Snapshot,
-  now: number = Date.now(),
-): string {
-  const pause =
-    paused &&
-    `notifications paused${pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : ""}`;
-  const heading = [
-    attentionWords(attention),
-    costUsd !== null && `$${costUsd.toFixed(2)} in all`,
-    pause,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  if (sessions.length === 0)
-    return `${heading}\nNo sessions yet. \`beckon doctor\` checks the set-up, and \`beckon demo\` shows some.`;
+const NO_SESSIONS =
+  "No sessions yet. `beckon doctor` checks the set-up, and `beckon demo` shows some.";
+
+export function list(snapshot: Snapshot, now: number = Date.now()): string {
+  const { sessions, costUsd, limits, paused, pausedUntil } = snapshot;
+  const pauseLength = pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : "";
+  const heading = dotted(
+    headerWords(snapshot),
+    costUsd !== null && `${dollars(costUsd)} in all`,
+    paused && `notifications paused${pauseLength}`,
+  );
+  if (sessions.length === 0) return `${heading}\n${NO_SESSIONS}`;
   const rows = sessions.map((session) => [
-    `${session.needsAttention ? "●" : " "} ${placeWords(session)}`,
+    `${markOf(session)} ${placeWords(session)}`,
     session.agentLabel,
     stateWords(session),
     spanWords(now - Date.parse(session.since)),
-    notesOf(session, now).filter(Boolean).join(" · "),
+    dotted(...notesOf(session, now)),
   ]);
-  return `${heading}\n${table(rows)}`;
+  return [heading, table(rows), ...limits.map((limit) => limitWords(limit, now))].join("\n");
+}
+
+function markOf({ needsAttention, unread }: Session): string {
+  if (needsAttention) return "●";
+  return unread ? "✓" : " ";
 }
 
 function notesOf(session: Session, now: number): (string | false | null)[] {
   const { snoozedUntil, changes, contextPercent, costUsd, queued, collisions } = session;
   return [
-    session.caption,
-    snoozedUntil && `snoozed, ${spanWords(Date.parse(snoozedUntil) - now)} left`,
+    activityWords(session),
+    resetWords(session, now),
+    snoozedUntil && `snoozed, ${timeLeft(snoozedUntil, now)}`,
     ...(["muted", "pinned", "inferred", "headless"] as const).map((flag) => session[flag] && flag),
     session.parent && "nested",
     changes ? `${changes} changed` : null,
     contextPercent !== null && `${contextPercent}% context`,
-    costUsd !== null && `$${costUsd.toFixed(2)}`,
+    costUsd !== null && dollars(costUsd),
     queued ? `${queued} queued` : null,
     collisions.length > 0 && `⚡ ${collisions.join(", ")}`,
     session.title,
+    session.requestText && `“${session.requestText}”`,
     session.lastReply && `“${session.lastReply}”`,
   ];
 }

@@ -1,44 +1,71 @@
-import { summaryOf } from "../sessions/labels.ts";
-import type { Session } from "../sessions/session.ts";
+import { dotted, summaryOf } from "../sessions/labels.ts";
+import { isAtWork } from "../sessions/mood.ts";
+import type { Session, Snapshot } from "../sessions/session.ts";
 import { attentionWords } from "../sessions/words.ts";
 import type { TrayView } from "./view.ts";
 
-const COUNTS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;
+const DIGITS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;
 const TOOLTIP_ROWS = 5;
 
-export type IconName =
-  (typeof COUNTS)[number] | "9-plus" | "idle" | "idle-done" | "working" | "working-done";
+type Digits = (typeof DIGITS)[number] | "9-plus";
+export type IconName = Digits | `unread-${Digits}` | `${"idle" | "working"}${"" | "-done"}`;
 
 /** What can be seen of the tray without opening the menu. */
 export interface Face {
   icon: IconName;
-  /** The number that the icon stands for, for trays that can show text; 0 hides it. */
-  count?: number;
+  /** How many need attention, for trays that can show text; 0 hides it. */
+  count: number;
   tooltip: string;
-  /** Who is waiting, a line each, for trays whose tooltip has a body. */
+  /** Who is waiting and who has finished, a line each, for trays whose tooltip has a body. */
   details: string;
+  /** The tooltip with the number that have finished, for trays whose tooltip is one line. */
+  summary: string;
   /** The dock's badge; 0 hides it. */
   dockCount: number;
 }
 
-export function faceOf({ snapshot: { attention, sessions }, switches, dockBadge }: TrayView): Face {
+export const STARTING_FACE: Face = {
+  icon: "idle",
+  count: 0,
+  tooltip: "Beckon is starting",
+  details: "",
+  summary: "Beckon is starting",
+  dockCount: 0,
+};
+
+export function faceOf({ snapshot, switches, dockBadge }: TrayView): Face {
+  const { attention, unread, sessions } = snapshot;
   const count = switches.badge ? attention : 0;
-  const waiting = sessions.filter((session) => session.needsAttention);
-  const lines = waiting.slice(0, TOOLTIP_ROWS).map(summaryOf);
-  if (waiting.length > TOOLTIP_ROWS) lines.push(`and ${waiting.length - TOOLTIP_ROWS} more`);
+  const tooltip = attentionWords(attention);
+  const finished = unread > 0 && `${unread} finished`;
+  const details = [
+    ...firstFew(sessions.filter((session) => session.needsAttention)),
+    ...(finished ? [`${finished}:`] : []),
+    ...firstFew(sessions.filter((session) => session.unread)),
+  ];
   return {
-    icon: count ? (COUNTS[count - 1] ?? "9-plus") : quietIcon(sessions),
+    icon: (switches.badge && numberedIcon(snapshot)) || plainIcon(snapshot),
     count,
-    tooltip: attentionWords(attention),
-    details: lines.join("\n"),
+    tooltip,
+    details: details.join("\n"),
+    summary: dotted(tooltip, finished),
     dockCount: dockBadge ? count : 0,
   };
 }
 
-function quietIcon(sessions: Session[]): IconName {
-  const base = sessions.some(({ state }) => state === "working" || state === "background")
-    ? "working"
-    : "idle";
-  const done = sessions.some(({ unread }) => unread);
-  return done ? `${base}-done` : base;
+function numberedIcon({ attention, unread }: Snapshot): IconName | null {
+  const digits = (number: number): Digits => DIGITS[number - 1] ?? "9-plus";
+  if (attention > 0) return digits(attention);
+  return unread > 0 ? `unread-${digits(unread)}` : null;
+}
+
+function plainIcon({ unread, sessions }: Snapshot): IconName {
+  const base = sessions.some(isAtWork) ? "working" : "idle";
+  return unread > 0 ? `${base}-done` : base;
+}
+
+function firstFew(sessions: readonly Session[]): string[] {
+  const lines = sessions.slice(0, TOOLTIP_ROWS).map(summaryOf);
+  const rest = sessions.length - lines.length;
+  return rest > 0 ? [...lines, `and ${rest} more`] : lines;
 }

@@ -45,7 +45,7 @@ export function startGnomeTray({ face, menu, onCommand, onStatus }: BackendOptio
   }
 
   function sendFace(): void {
-    send("SetIcon", png[face.icon], face.tooltip);
+    send("SetIcon", png[face.icon], face.summary);
   }
 
   function sendMenu(): void {

@@ -1,31 +1,19 @@
 import { SWITCHES, type Switch } from "../config/schema.ts";
-import { detailsOf, dollars, dotted, nameOf, rowOf, timeLeft } from "../sessions/labels.ts";
-import { isFolded, type Session, type SessionAction } from "../sessions/session.ts";
-import { attentionWords, spanWords } from "../sessions/words.ts";
-import type { MenuCommand, TrayView } from "./view.ts";
+import { dollars, dotted, rowOf, timeLeft } from "../sessions/labels.ts";
+import { isAtWork } from "../sessions/mood.ts";
+import { isFolded, type Session } from "../sessions/session.ts";
+import { headerWords, limitWords, plain, spanWords } from "../sessions/words.ts";
+import { manage, rulesMenu, snoozeLongestWait } from "./menu-actions.ts";
+import { type Dot, type Entry, item, separator, submenu } from "./menu-entry.ts";
+import type { TrayView } from "./view.ts";
+
+export { type Dot, type Entry, isEnabled } from "./menu-entry.ts";
 
 /**
  * How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The
  * board has them all.
  */
-export const ROWS = { top: 15, nested: 30, managed: 25 };
-
-export type Dot = "attention" | "done" | "working" | "quiet";
-
-/**
- * A line of the menu. One with neither command nor children is only to be read; one with no label
- * is a separator.
- */
-export interface Entry {
-  /** Unique among its siblings, and the same for as long as a click on it means the same. */
-  key: string;
-  label: string;
-  command?: MenuCommand;
-  children?: Entry[];
-  disabled?: boolean;
-  checked?: boolean;
-  dot?: Dot;
-}
+export const ROWS = { top: 15, nested: 30, managed: 25, limits: 4 };
 
 const HOUR = 3_600_000;
 const SWITCH_LABELS: Record<Switch, string> = {
@@ -38,41 +26,42 @@ const SWITCH_LABELS: Record<Switch, string> = {
 };
 
 export function menuOf(view: TrayView, now: number): Entry[] {
-  const { attention, sessions, costUsd, paused, pausedUntil } = view.snapshot;
+  const { snapshot, snoozeMs } = view;
+  const { sessions, costUsd, paused, pausedUntil } = snapshot;
   const listed = sessions.filter((session) => !isFolded(session));
   const folded = sessions.filter(isFolded);
-  const nowhereToGo = !listed.some((session) => session.needsAttention || session.unread);
+  const disabled = snapshot.attention + snapshot.unread === 0;
+  const total = costUsd !== null && `${dollars(costUsd)} in total`;
+  const limits = snapshot.limits.slice(0, ROWS.limits);
   // By number, so that the list stands still while states change.
   const managed = [...listed, ...folded]
     .slice(0, ROWS.managed)
     .sort((one, other) => one.number - other.number);
+  const resume = `Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`;
   return [
-    {
-      key: "heading",
-      label: dotted(attentionWords(attention), costUsd !== null && `${dollars(costUsd)} in total`),
-    },
+    { key: "heading", label: dotted(headerWords(snapshot), total) },
     separator("sessions"),
     ...(sessions.length ? [] : [{ key: "none", label: "No agents are running" }]),
     ...listed.slice(0, ROWS.top).map((session) => row(session, now)),
     ...fold("more", listed.slice(ROWS.top), now),
     ...fold("headless or nested", folded, now),
+    ...limits.map((limit, line) => ({
+      key: `limit ${line}`,
+      label: plain(limitWords(limit, now)),
+    })),
     separator("actions"),
-    { ...item("Go to next", { kind: "next" }), disabled: nowhereToGo },
-    { ...item("Go to previous", { kind: "previous" }), disabled: nowhereToGo },
+    { ...item("Go to next", { kind: "next" }), disabled },
+    { ...item("Go to previous", { kind: "previous" }), disabled },
+    { ...item("Dismiss all", { kind: "dismiss-all" }), disabled },
     item("Open board", { kind: "open" }),
+    ...snoozeLongestWait(sessions, snoozeMs),
     ...submenu(
       "Manage",
-      managed.map((session) => actions(session, view.snoozeMs)),
+      managed.map((session) => manage(session, snoozeMs)),
     ),
     separator("settings"),
-    ...(paused
-      ? [
-          item(`Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`, {
-            kind: "resume",
-          }),
-        ]
-      : []),
-    ...submenu("Pause notifications", paused ? [] : pauses()),
+    ...(paused ? [item(resume, { kind: "resume" })] : submenu("Pause notifications", pauses())),
+    ...rulesMenu(sessions, view.rules),
     ...submenu(
       "Settings",
       SWITCHES.map((name) => toggle(name, view.switches[name])),
@@ -82,19 +71,14 @@ export function menuOf(view: TrayView, now: number): Entry[] {
   ];
 }
 
-export function isEnabled({ command, children, disabled }: Entry): boolean {
-  return !disabled && Boolean(command ?? children);
-}
-
 function row(session: Session, now: number): Entry {
   return { ...item(rowOf(session, now), { kind: "focus", id: session.id }), dot: dotOf(session) };
 }
 
 function dotOf(session: Session): Dot {
-  const { needsAttention, state } = session;
-  if (needsAttention) return "attention";
+  if (session.needsAttention) return "attention";
   if (session.unread) return "done";
-  return state === "working" || state === "background" ? "working" : "quiet";
+  return isAtWork(session) ? "working" : "quiet";
 }
 
 function fold(what: string, sessions: Session[], now: number): Entry[] {
@@ -109,29 +93,6 @@ function fold(what: string, sessions: Session[], now: number): Entry[] {
   );
 }
 
-/**
- * Each label names the session: where items are renamed in place, an open submenu can come to be
- * another's.
- */
-function actions(session: Session, snoozeMs: number): Entry {
-  const { id, number, snoozedUntil, muted, pinned } = session;
-  const act = (label: string, action: SessionAction) => item(label, { kind: "act", id, action });
-  const lengths = [...new Set([snoozeMs, HOUR, 4 * HOUR])];
-  const snoozes = lengths.map((forMs) =>
-    act(`Snooze ${number} for ${spanWords(forMs)}`, { kind: "snooze", forMs }),
-  );
-  const alive = session.state !== "crashed" && session.state !== "exited";
-  const children = [
-    ...detailsOf(session).map((label, line) => ({ key: `detail ${line}`, label })),
-    ...(snoozedUntil ? [act(`Unsnooze ${number}`, { kind: "unsnooze" })] : alive ? snoozes : []),
-    act(`Dismiss ${number}`, { kind: "dismiss" }),
-    muted ? act(`Unmute ${number}`, { kind: "unmute" }) : act(`Mute ${number}`, { kind: "mute" }),
-    pinned ? act(`Unpin ${number}`, { kind: "unpin" }) : act(`Pin ${number}`, { kind: "pin" }),
-    item(`Rename ${number}…`, { kind: "rename", id }),
-  ];
-  return { key: id, label: nameOf(session), children };
-}
-
 function pauses(): Entry[] {
   const timed = [HOUR / 2, HOUR, 4 * HOUR].map((forMs) =>
     item(`For ${spanWords(forMs)}`, { kind: "pause", forMs }),
@@ -141,16 +102,4 @@ function pauses(): Entry[] {
 
 function toggle(name: Switch, on: boolean): Entry {
   return { ...item(SWITCH_LABELS[name], { kind: "switch", name, on: !on }), checked: on };
-}
-
-function item(label: string, command: MenuCommand): Entry {
-  return { key: JSON.stringify(command), label, command };
-}
-
-function submenu(label: string, children: Entry[], key: string = label): Entry[] {
-  return children.length ? [{ key, label, children }] : [];
-}
-
-function separator(before: string): Entry {
-  return { key: `before ${before}`, label: "" };
 }

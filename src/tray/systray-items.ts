@@ -52,7 +52,7 @@ export const TRAITS: Record<Platform["name"], Traits> = {
   },
 };
 
-export function iconOf({ icon, tooltip }: Face, platform: Platform): Menu {
+export function iconOf({ icon, summary: tooltip }: Face, platform: Platform): Menu {
   return { icon: TRAITS[platform.name].icons[icon], title: "", tooltip, items: [] };
 }
 

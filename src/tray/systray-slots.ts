@@ -2,6 +2,7 @@
 // helper's start.
 import { SWITCHES } from "../config/schema.ts";
 import { type Entry, ROWS } from "./menu.ts";
+import { LINES } from "./menu-actions.ts";
 
 /** A plain item, a separator, or a submenu with its slots. */
 export type Slot = "item" | "separator" | Slot[];
@@ -19,9 +20,19 @@ const times = (count: number, slot: Slot = "item"): Slot[] =>
 /** Room for any menu, for helpers that can hide the slots that are not in use. */
 export const POOL: Slot[] = [
   ...["item" as const, "separator" as const],
-  ...[...times(ROWS.top), ...times(2, times(ROWS.nested + 1)), "separator" as const],
-  ...[...times(3), times(ROWS.managed, times(11)), "separator" as const],
-  ...[...times(1), ...times(2, times(SWITCHES.length)), ...times(2)],
+  ...[
+    ...times(ROWS.top),
+    ...times(2, times(ROWS.nested + 1)),
+    ...times(ROWS.limits),
+    "separator" as const,
+  ],
+  ...[
+    ...times(4),
+    times(LINES.snooze),
+    times(ROWS.managed, times(LINES.session)),
+    "separator" as const,
+  ],
+  ...[...times(1), ...times(3, times(Math.max(LINES.rules, SWITCHES.length))), ...times(2)],
 ];
 
 /** The slots of exactly this menu. */
@@ -51,5 +62,6 @@ export function flatten(placed: Placed[]): Placed[] {
 }
 
 function fits({ label, children }: Entry, slot: Slot): boolean {
-  return children ? Array.isArray(slot) : slot === (label ? "item" : "separator");
+  if (children) return Array.isArray(slot) && place(children, slot) !== null;
+  return slot === (label ? "item" : "separator");
 }

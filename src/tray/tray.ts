@@ -7,7 +7,7 @@ import { newQueue } from "../system/queue.ts";
 import type { Backend, Status } from "./backend.ts";
 import { backendsFor } from "./backends.ts";
 import { startDock } from "./dock.ts";
-import { type Face, faceOf } from "./face.ts";
+import { type Face, faceOf, STARTING_FACE } from "./face.ts";
 import { type Entry, menuOf } from "./menu.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
@@ -45,7 +45,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   const dock = platform.name === "linux" ? startDock() : null;
   const enqueue = newQueue();
   const timers: { menu?: Timer; clock?: Timer } = {};
-  let face: Face = { icon: "idle", tooltip: "Beckon is starting", details: "", dockCount: 0 };
+  let face: Face = STARTING_FACE;
   let menu: Entry[] = [{ key: "starting", label: face.tooltip }];
   let view: TrayView | undefined;
   let loggedFault = "";

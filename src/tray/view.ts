@@ -1,10 +1,11 @@
 import type { Switch } from "../config/schema.ts";
-import type { SessionAction, Snapshot } from "../sessions/session.ts";
+import type { SessionAction, Snapshot, StandingRule } from "../sessions/session.ts";
 
 /** All that the tray shows. */
 export interface TrayView {
   snapshot: Snapshot;
   switches: Record<Switch, boolean>;
+  rules: readonly StandingRule[];
   hooksInstalled: boolean;
   dockBadge: boolean;
   /** The length of a snooze that names none. */
@@ -16,6 +17,7 @@ export type MenuCommand =
   | { kind: "focus"; id: string }
   | { kind: "act"; id: string; action: SessionAction }
   | { kind: "rename"; id: string }
-  | { kind: "next" | "previous" | "open" | "resume" | "setup" | "quit" }
+  | { kind: "next" | "previous" | "dismiss-all" | "open" | "resume" | "setup" | "quit" }
+  | { kind: "rule"; rule: StandingRule; on: boolean }
   | { kind: "pause"; forMs?: number }
   | { kind: "switch"; name: Switch; on: boolean };

@@ -15,8 +15,8 @@ it.each([
 it.each([
   ["working", [{ state: "working" }]],
   ["working", [{ state: "background" }]],
-  ["idle-done", [{ state: "done" }]],
-  ["working-done", [{ state: "done" }, { state: "working" }]],
+  ["unread-1", [{ state: "done" }]],
+  ["unread-2", [{ state: "done" }, { state: "done" }, { state: "working" }]],
   ["idle", [{ state: "done", seen: true }]],
   ["idle", [{ state: "done", headless: true }]],
 ])("shows %s at zero for %j", (icon, sessions) => {
@@ -36,4 +36,18 @@ it("keeps the tooltip true with the badge switched off", () => {
 
 it("leaves the dock alone when its badge is off", () => {
   expect(faceOf(aView(many(2), { dockBadge: false }))).toMatchObject({ icon: "2", dockCount: 0 });
+});
+
+it("tells finished work in the tooltip, and keeps the icon for those that need attention", () => {
+  expect(faceOf(aView([aSession(), aSession({ number: 300, state: "done" })]))).toMatchObject({
+    icon: "1",
+    tooltip: "1 agent needs attention",
+    summary: "1 agent needs attention · 1 finished",
+    details: "214 shop · Claude · needs permission\n1 finished:\n300 shop · Claude · finished",
+  });
+});
+
+it("shows finished work as a dot with the badge switched off", () => {
+  const view = aView(many(2, { state: "done" }), { switches: { ...SWITCHED, badge: false } });
+  expect(faceOf(view).icon).toBe("idle-done");
 });

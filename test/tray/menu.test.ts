@@ -59,6 +59,7 @@ describe("the menu", () => {
         "",
         "Go to next",
         "Go to previous",
+        "Dismiss all",
         "Open board",
         "",
       ],
@@ -110,6 +111,37 @@ describe("the menu", () => {
     expect(find(aView(), "For 1h").command).toEqual({ kind: "pause", forMs: 3_600_000 });
   });
 
+  it("tells finished work at the top, and each agent's quota below the sessions", () => {
+    const sessions = [...many(2), aSession({ number: 300, state: "done" })];
+    const limits = [{ agentLabel: "Codex", usedPercent: 37, windowMinutes: 300, resetsAt: at(64) }];
+    const menu = menuOf(aView(sessions, {}, { limits }), NOW);
+    expect(labels([menu[0], menu[5]])).toEqual([
+      "2 need you · 1 finished",
+      "Codex: 37% of 5h used, resets in 1h",
+    ]);
+  });
+
+  it("snoozes the longest wait from one submenu", () => {
+    const view = aView([aSession({ since: at(2) }), aSession({ number: 300, since: at(1) })]);
+    const { children } = menuOf(view, NOW).find(({ label }) => label === "Snooze 300 shop");
+    expect(children[0].command).toEqual({
+      kind: "act",
+      id: "row-300",
+      action: { kind: "snooze", forMs: 1_200_000 },
+    });
+  });
+
+  it("ticks the rules in force, and offers the others for each agent and host", () => {
+    const view = aView(many(2, { host: "devbox" }), { rules: [{ agent: "claude", mute: true }] });
+    const { children } = find(view, "Rules");
+    expect(children.map(({ label, checked, command }) => [label, checked, command.on])).toEqual([
+      ["Mute claude", true, false],
+      ["Mute agents on devbox", false, true],
+      ["Hide claude", false, true],
+      ["Hide agents on devbox", false, true],
+    ]);
+  });
+
   it("turns each switch to its opposite", () => {
     expect(find(aView(), "Sound")).toMatchObject({
       checked: false,
@@ -147,6 +179,9 @@ describe("managing a session", () => {
         "Mute 214",
         "Pin 214",
         "Rename 214…",
+        "Forget 214",
+        "Always mute the folder of 214",
+        "Always hide the folder of 214",
       ],
     ]);
   });
@@ -155,7 +190,26 @@ describe("managing a session", () => {
     const kinds = managed({ snoozedUntil: at(9), muted: true, pinned: true }).map(
       ({ command }) => command.action?.kind,
     );
-    expect(kinds).toEqual(["unsnooze", "dismiss", "unmute", "unpin", undefined]);
+    expect(kinds).toEqual([
+      "unsnooze",
+      "dismiss",
+      "unmute",
+      "unpin",
+      undefined,
+      "forget",
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it("offers to mark a finish that was seen as unread, and a rule for its folder on its host", () => {
+    const entries = managed({ state: "done", seen: true, cwd: "/src/shop", host: "devbox" });
+    expect(labels(entries)).toContain("Mark 214 unread");
+    expect(entries.at(-1).command.rule).toEqual({
+      folder: "/src/shop",
+      host: "devbox",
+      hide: true,
+    });
   });
 
   it("lists each snooze length once, and none for a dead session", () => {

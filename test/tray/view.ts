@@ -12,6 +12,7 @@ export const SWITCHED = {
 export function aView(sessions = [], fields = {}, snapshot = {}) {
   const defaults = {
     switches: SWITCHED,
+    rules: [],
     hooksInstalled: true,
     dockBadge: true,
     snoozeMs: 1_200_000,

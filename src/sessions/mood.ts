@@ -1,0 +1,13 @@
+import type { Session, Snapshot } from "./session.ts";
+
+/** A turn, a subagent or a command runs, and there is nothing for the user to read yet. */
+export function isAtWork({ state, unread, needsAttention }: Session): boolean {
+  return state === "working" || (state === "background" && !unread && !needsAttention);
+}
+
+/** The most pressing thing that is so, in one word. */
+export function moodOf(snapshot: Snapshot): "attention" | "done" | "working" | "idle" {
+  if (snapshot.attention > 0) return "attention";
+  if (snapshot.unread > 0) return "done";
+  return snapshot.sessions.some(isAtWork) ? "working" : "idle";
+}

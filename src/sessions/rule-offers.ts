@@ -1,0 +1,14 @@
+import type { Session, StandingRule } from "./session.ts";
+
+/** The rules that a menu offers to make from a session: to mute or hide all that share one trait. */
+export function rulesLike(session: Session, trait: "folder" | "agent" | "host"): StandingRule[] {
+  const value = { folder: session.cwd, agent: session.agent, host: session.host }[trait];
+  if (value === null) return [];
+  // Another machine's folder is not the one of that name here.
+  const onHost = trait === "folder" && session.host !== null ? { host: session.host } : {};
+  const which = { [trait]: value, ...onHost };
+  return [
+    { ...which, mute: true },
+    { ...which, hide: true },
+  ];
+}

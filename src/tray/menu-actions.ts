@@ -1,0 +1,81 @@
+// What can be done about sessions from the menu. Each label names its session: where items are
+// renamed in place, an open submenu can come to be another session's.
+import { detailsOf, nameOf, ruleWords } from "../sessions/labels.ts";
+import { rulesLike } from "../sessions/rule-offers.ts";
+import type { Session, SessionAction, StandingRule } from "../sessions/session.ts";
+import { plain, spanWords } from "../sessions/words.ts";
+import { type Entry, item, submenu } from "./menu-entry.ts";
+import type { MenuCommand } from "./view.ts";
+
+const HOUR = 3_600_000;
+
+/** The most lines in each of these submenus. */
+export const LINES = { snooze: 3, session: 15, rules: 20 };
+
+export function snoozeLongestWait(sessions: readonly Session[], snoozeMs: number): Entry[] {
+  const waiting = sessions.filter((session) => session.needsAttention && isAlive(session));
+  const [longest] = waiting.sort((one, other) => one.since.localeCompare(other.since));
+  if (!longest) return [];
+  return submenu(`Snooze ${nameOf(longest)}`, snoozes(longest, snoozeMs), `snooze ${longest.id}`);
+}
+
+export function manage(session: Session, snoozeMs: number): Entry {
+  const { id, number, state, seen, snoozedUntil, muted, pinned } = session;
+  const act = (verb: string, action: SessionAction): Entry =>
+    item(`${verb} ${number}`, { kind: "act", id, action });
+  const folderRules = rulesLike(session, "folder").map((rule) =>
+    item(`Always ${rule.hide ? "hide" : "mute"} the folder of ${number}`, toggling(rule, true)),
+  );
+  const children = [
+    ...detailsOf(session).map((label, line) => ({ key: `detail ${line}`, label })),
+    ...(snoozedUntil ? [act("Unsnooze", { kind: "unsnooze" })] : snoozes(session, snoozeMs)),
+    state === "done" && seen
+      ? item(`Mark ${number} unread`, { kind: "act", id, action: { kind: "unread" } })
+      : act("Dismiss", { kind: "dismiss" }),
+    muted ? act("Unmute", { kind: "unmute" }) : act("Mute", { kind: "mute" }),
+    pinned ? act("Unpin", { kind: "unpin" }) : act("Pin", { kind: "pin" }),
+    item(`Rename ${number}…`, { kind: "rename", id }),
+    act("Forget", { kind: "forget" }),
+    ...folderRules,
+  ];
+  return { key: id, label: nameOf(session), children };
+}
+
+/** The rules in force, ticked, and then those that could be made for each agent and host. */
+export function rulesMenu(sessions: readonly Session[], rules: readonly StandingRule[]): Entry[] {
+  const offers = (["agent", "host"] as const).flatMap((trait) =>
+    sessions.flatMap((session) => rulesLike(session, trait)),
+  );
+  const entries = new Map<string, Entry>();
+  for (const rule of [...rules, ...offers.sort(byWords)]) {
+    const inForce = rules.includes(rule);
+    const label = plain(ruleWords(rule), 64);
+    if (!entries.has(label))
+      entries.set(label, { ...item(label, toggling(rule, !inForce)), checked: inForce });
+  }
+  return submenu("Rules", [...entries.values()].slice(0, LINES.rules));
+}
+
+function snoozes(session: Session, snoozeMs: number): Entry[] {
+  const { id, number } = session;
+  const lengths = isAlive(session) ? [...new Set([snoozeMs, HOUR, 4 * HOUR])] : [];
+  return lengths.map((forMs) =>
+    item(`Snooze ${number} for ${spanWords(forMs)}`, {
+      kind: "act",
+      id,
+      action: { kind: "snooze", forMs },
+    }),
+  );
+}
+
+function toggling(rule: StandingRule, on: boolean): MenuCommand {
+  return { kind: "rule", rule, on };
+}
+
+function isAlive({ state }: Session): boolean {
+  return state !== "crashed" && state !== "exited";
+}
+
+function byWords(one: StandingRule, other: StandingRule): number {
+  return ruleWords(other).localeCompare(ruleWords(one));
+}

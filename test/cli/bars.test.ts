@@ -1,0 +1,28 @@
+import { expect, it } from "vitest";
+import { BARS } from "../../src/cli/bars.ts";
+import { aSession, aSnapshot } from "../support/sessions.ts";
+
+const snapshotOf = (...states) =>
+  aSnapshot(states.map((state, index) => aSession({ number: 100 + index, state })));
+
+it("tells finished work in every format but the short one", () => {
+  const snapshot = snapshotOf("blocked", "done", "done");
+  expect(BARS.short(snapshot)).toBe("1");
+  expect(BARS.tmux(snapshot).replace(/#\[.*?\]/g, "")).toBe(" 1 waiting  2 finished ");
+  expect(JSON.parse(BARS.waybar(snapshot)).tooltip).toMatch(/^1 needs you · 2 finished\n/);
+  expect(BARS.swiftbar(snapshotOf("done", "done"))).toMatch(/^✓ 2\n---\n2 finished\n/);
+  expect(BARS.tmux(snapshotOf("working"))).toBe("");
+});
+
+it.each([
+  ["attention", "1", snapshotOf("blocked", "done")],
+  ["done", "✓ 1", snapshotOf("done", "working")],
+  ["working", "◐", snapshotOf("working")],
+  ["idle", "○", snapshotOf()],
+  ["stopped", "◌", null],
+])(
+  "gives waybar's class %s the text %s, without which it would be hidden",
+  (mood, text, snapshot) => {
+    expect(JSON.parse(BARS.waybar(snapshot))).toMatchObject({ class: mood, text });
+  },
+);
