@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
+import { eventually } from "../support/beckon.ts";
 import { BROWSER_PROGRAMS, withBrowser } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 
@@ -54,29 +55,69 @@ describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
     await foreign.waitForSelector("body[data-link=live]");
   });
 
-  it("shows no count while the watcher is gone, locks when it is back, and opens with a new address", async () => {
-    const { page, beckon, shows, address } = await openBoard({ shop: "blocked" });
+  it("shows no count while the watcher is gone, and carries on when it is back", async () => {
+    const { page, beckon, shows, card, rowHas } = await openBoard({ shop: "blocked" });
+    const headers = { authorization: `Bearer ${await page.evaluate(KEY)}` };
     await beckon.stop("SIGKILL");
     await shows("h1", ["Beckon is not answering"]);
     expect(await page.title()).toBe("Beckon");
+    await beckon.start();
+    await shows("h1", ["1 agent needs attention"]);
+    await card("shop").getByRole("button", { name: "Mute" }).click();
+    await rowHas("shop", { muted: true });
+    // Whoever held the port meanwhile may have seen the old key.
+    expect((await beckon.request("/v1/sessions", { headers })).status).toBe(401);
+  });
+
+  it("locks when the token has changed, and opens with a new address", async () => {
+    const { page, beckon, shows, address } = await openBoard({ shop: "blocked" });
+    await beckon.stop();
+    beckon.write(".beckon/endpoint.json", {
+      ...beckon.endpoint,
+      token: "another-token-of-some-length",
+    });
     await beckon.start();
     await shows("h1", ["This board is locked"]);
     await page.goto(await address());
     await page.waitForSelector("body[data-link=live]");
   });
 
-  it("gives up its connection while its tab is hidden, and catches up afterwards", async () => {
-    const { page, report, shows } = await openBoard({ shop: "blocked" });
+  it("tells how to get in at the address that `start` prints", async () => {
+    const { context, beckon } = await openBoard();
+    const page = await context.newPage();
+    await page.goto(beckon.endpoint.url);
+    expect(await page.locator("#locked:visible").innerText()).toContain("beckon open");
+  });
+
+  it("says so while the watcher is suspended, also of a click, and then recovers", async () => {
+    const { beckon, shows, card } = await openBoard({ shop: "blocked" });
+    beckon.process.kill("SIGSTOP");
+    await card("shop").getByRole("button", { name: "Pin" }).dispatchEvent("click");
+    await shows("h1", ["Beckon is not answering"]);
+    await shows("#toast", ["Beckon is not answering."]);
+    beckon.process.kill("SIGCONT");
+    await shows("h1", ["1 agent needs attention"]);
+  });
+
+  it("keeps the count in the titles of more hidden tabs than a browser has connections", async () => {
+    const { page, context, address, report, shows } = await openBoard({ shop: "blocked" });
     // Headless Chromium shows every tab.
-    const hide = (hidden) =>
-      page.evaluate(`Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
+    const hide = (tab, hidden) =>
+      tab.evaluate(`Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"))`);
-    await Promise.all([
-      page.waitForEvent("requestfailed", (request) => request.url().endsWith("/v1/events")),
-      hide(true),
-    ]);
+    await hide(page, true);
+    while (context.pages().length < 7) {
+      const tab = await context.newPage();
+      await tab.goto(await address());
+      await tab.waitForSelector("body[data-link=live]");
+      await hide(tab, true);
+    }
     await report("api", "blocked");
-    await hide(false);
+    await eventually(async () => {
+      const titles = await Promise.all(context.pages().map((tab) => tab.title()));
+      expect(new Set(titles)).toEqual(new Set(["(2) Beckon"]));
+    });
+    await hide(page, false);
     await shows("h1", ["2 agents need attention"]);
   });
 });

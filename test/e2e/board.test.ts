@@ -16,7 +16,7 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
     await report("shop", "blocked", { caption: "running cargo test" });
     await shows("h1", ["1 agent needs attention"]);
     await shows(".card .state", ["Needs permission", "Working"]);
-    expect(await card("shop").innerText()).toMatch(/\d{3} shop[\s\S]*running cargo test/);
+    expect(await card("shop").innerText()).toMatch(/\d{3} shop[\s\S]*wants to run cargo test/);
     expect([await page.title(), await page.isVisible("#empty")]).toEqual(["(1) Beckon", false]);
 
     const timer = card("shop").locator(".timer");
@@ -51,7 +51,7 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
     const { page, card } = await openBoard(THREE);
     await card("shop").getByRole("button", { name: "Focus" }).click();
     await eventually(async () =>
-      expect(await page.innerText("#toast")).toMatch(/^Could not go there\. \S/),
+      expect(await page.innerText("#toast")).toMatch(/^Could not go to \d{3} shop\. \S/),
     );
   });
 
@@ -94,7 +94,7 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
     await shows(NAMES, ["shop", "api", "docs"]);
   });
 
-  it("is usable by keyboard, and the selection follows its card", async () => {
+  it("is usable by keyboard, and the selection stays where the user is", async () => {
     const { page, shows, rowHas } = await openBoard({ ...THREE, web: "ready" });
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
@@ -105,8 +105,8 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
     await shows(NAMES, ["web", "shop", "api", "docs"]);
     await press("ArrowRight", "s");
     await shows(NAMES, ["web", "api", "docs", "shop"]);
-    await shows(".card:focus .name", ["shop"]);
-    await press("ArrowUp", "ArrowRight", "d");
+    await shows(".card:focus .name", ["api"]);
+    await press("d");
     await rowHas("api", { seen: true });
     await press("Enter");
     await page.waitForSelector("#toast:not(:empty)");

@@ -1,9 +1,14 @@
-import { summaryOf } from "../../sessions/labels.ts";
+import { ruleWords, summaryOf } from "../../sessions/labels.ts";
+import { rulesLike } from "../../sessions/rule-offers.ts";
 import type { Session } from "../../sessions/session.ts";
-import { plain, stateWords } from "../../sessions/words.ts";
-import { act } from "./api.ts";
-import { element, find, setText } from "./dom.ts";
+import { activityWords, displayName, plain, stateWords } from "../../sessions/words.ts";
+import { act, visit } from "./actions.ts";
+import { type Choice, offer } from "./choices.ts";
+import { element, find, setChildren, setText } from "./dom.ts";
 import { badgesOf, capitalized, timerWords, whereWords } from "./labels.ts";
+import { addRule } from "./rules.ts";
+
+const SNOOZES = ["5m", "20m", "1h", "4h", "1d"];
 
 /**
  * One session's card. It lives as long as the session, so focus and a half-typed name outlast every
@@ -16,78 +21,99 @@ export class Card {
 
   constructor(public session: Session) {
     this.root.dataset.id = session.id;
-    this.onClick("focus", () => this.send("focus"));
+    this.onClick("focus", () => visit(this.route("focus")));
     this.onClick("dismiss", () => this.send("dismiss"));
+    this.onClick("unread", () => this.send("unread"));
     this.onClick("snooze", () => this.send(this.session.snoozedUntil ? "unsnooze" : "snooze"));
     this.onClick("mute", () => this.send(this.session.muted ? "unmute" : "mute"));
     this.onClick("pin", () => this.send(this.session.pinned ? "unpin" : "pin"));
     this.onClick("rename", () => this.startRenaming());
+    offer(
+      find(".snooze select", this.root),
+      SNOOZES.map((label) => ({ label, choose: () => this.send("snooze", { for: label }) })),
+    );
     this.input.addEventListener("keydown", (event) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
-      if (event.key === "Escape") this.input.value = this.session.name;
+      if (event.key === "Escape") this.input.value = this.input.defaultValue;
       this.root.focus();
     });
-    this.input.addEventListener("blur", () => {
-      // Leaving the window blurs too, and the name may be half typed.
-      if (document.activeElement === this.input) return;
-      this.showInput(false);
-      if (this.input.value !== this.session.name)
-        this.send("rename", { name: this.input.value.trim() });
-    });
+    this.input.addEventListener("blur", () => this.finishRenaming());
   }
 
-  update(session: Session): void {
+  /** Returns whether anything had changed. */
+  update(session: Session): boolean {
     const next = JSON.stringify(session);
-    if (next === this.shown) return;
+    if (next === this.shown) return false;
     this.shown = next;
     this.session = session;
     const { root } = this;
-    const { state, needsAttention, snoozedUntil } = session;
+    const { state, title, requestText, lastReply } = session;
+    const resting = session.snoozedUntil !== null || state === "exited" || state === "unknown";
     root.dataset.state = state;
     root.ariaLabel = summaryOf(session);
-    root.classList.toggle("attention", needsAttention);
-    root.classList.toggle(
-      "resting",
-      snoozedUntil !== null || state === "exited" || state === "unknown",
-    );
+    root.classList.toggle("attention", session.needsAttention);
+    root.classList.toggle("unread", session.unread);
+    root.classList.toggle("resting", resting);
     this.write(".state", capitalized(stateWords(session)));
     this.write(".number", String(session.number));
-    this.write(".name", plain(session.name), session.cwd);
+    this.write(".name", plain(displayName(session)), session.cwd);
     this.write(".where", whereWords(session));
-    this.write(".caption", plain(session.caption ?? ""));
-    this.write(
-      ".said",
-      [session.title, session.lastReply]
-        .flatMap((text) => (text ? plain(text, 120) : []))
-        .join("\n"),
-    );
-    const badges = badgesOf(session).map(({ text, about, warning }) =>
-      Object.assign(element("li", warning ? "warning" : "", text), { title: about }),
-    );
-    find(".badges", root).replaceChildren(...badges);
-
-    const focused = document.activeElement;
-    setText(this.button("snooze"), snoozedUntil ? "Unsnooze" : "Snooze");
-    this.button("focus").hidden = state === "exited";
-    this.button("snooze").hidden = !needsAttention && !snoozedUntil;
-    // A block counts until it is answered, so there is nothing to dismiss.
-    this.button("dismiss").hidden = state === "blocked" || !(needsAttention || session.unread);
-    this.button("mute").ariaPressed = String(session.muted);
-    this.button("pin").ariaPressed = String(session.pinned);
-    if (focused instanceof HTMLElement && focused.hidden && root.contains(focused))
-      root.focus({ preventScroll: true });
+    this.write(".caption", plain(activityWords(session) ?? ""));
+    const said = [title, requestText, lastReply].flatMap((text) => (text ? plain(text, 200) : []));
+    this.write(".said", said.join("\n"));
+    this.updateButtons();
+    return true;
   }
 
   tick(now: number): void {
     setText(find(".timer", this.root), timerWords(this.session, now));
+    const badges = badgesOf(this.session, now).map(({ text, about, warning }) =>
+      Object.assign(element("li", warning ? "warning" : "", text), { title: about }),
+    );
+    setChildren(find(".badges", this.root), badges);
   }
 
   startRenaming(): void {
     this.root.closest("details")?.setAttribute("open", "");
     this.showInput(true);
+    this.input.defaultValue = this.session.name;
     this.input.value = this.session.name;
     this.input.focus();
     this.input.select();
+  }
+
+  private finishRenaming(): void {
+    // Leaving the window blurs too, and the name may be half typed.
+    if (document.activeElement === this.input) return;
+    this.showInput(false);
+    // The session may have been renamed elsewhere meanwhile, so only an edit counts.
+    const edited = this.input.value !== this.input.defaultValue;
+    if (edited) this.send("rename", { name: this.input.value.trim() });
+  }
+
+  private updateButtons(): void {
+    const { state, needsAttention, unread, snoozedUntil, muted, pinned } = this.session;
+    const focused = document.activeElement;
+    const waitsForUser = needsAttention || unread;
+    setText(this.button("snooze"), snoozedUntil ? "Unsnooze" : "Snooze");
+    this.button("focus").hidden = state === "exited";
+    find(".snooze", this.root).hidden = !waitsForUser && !snoozedUntil;
+    this.button("dismiss").hidden = !waitsForUser;
+    this.button("unread").hidden = state !== "done" || waitsForUser || !this.session.seen;
+    this.button("mute").ariaPressed = String(muted);
+    this.button("pin").ariaPressed = String(pinned);
+    offer(find(".icons select", this.root), this.moreChoices());
+    const focusWasHidden = focused && this.root.contains(focused) && !focused.checkVisibility();
+    if (focusWasHidden) this.root.focus({ preventScroll: true });
+  }
+
+  private moreChoices(): Choice[] {
+    const traits = ["folder", "agent", "host"] as const;
+    const rules = traits.flatMap((trait) => rulesLike(this.session, trait));
+    return [
+      { label: "Forget this session", choose: () => this.send("forget") },
+      ...rules.map((rule) => ({ label: ruleWords(rule), choose: () => addRule(rule) })),
+    ];
   }
 
   private showInput(on: boolean): void {
@@ -108,10 +134,15 @@ export class Card {
   }
 
   private onClick(action: string, handler: () => void): void {
-    this.button(action).addEventListener("click", handler);
+    // The second half of a double click would undo the first, or hit the button that follows it.
+    this.button(action).addEventListener("click", ({ detail }) => detail < 2 && handler());
   }
 
   private send(action: string, body?: object): void {
-    void act(`/v1/sessions/${encodeURIComponent(this.session.id)}/${action}`, body);
+    void act(this.route(action), body);
+  }
+
+  private route(action: string): string {
+    return `/v1/sessions/${encodeURIComponent(this.session.id)}/${action}`;
   }
 }

@@ -25,11 +25,14 @@ export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
-let toastTimer: number | undefined;
+/** Leaves children that read the same alone, so that a tooltip or a click on them is not lost. */
+export function setChildren(target: HTMLElement, children: readonly HTMLElement[]): void {
+  const text = children.map(({ textContent }) => textContent).join("");
+  if (target.textContent !== text) target.replaceChildren(...children);
+}
 
-export function toast(message: string): void {
-  const box = find("#toast");
-  box.textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.replaceChildren(), 3000 + message.length * 50);
+export function button(label: string, onClick: () => void): HTMLElement {
+  const made = element("button", "", label);
+  made.addEventListener("click", onClick);
+  return made;
 }

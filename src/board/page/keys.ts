@@ -1,5 +1,6 @@
 import { find } from "./dom.ts";
 import { moveCard } from "./reorder.ts";
+import { beforeCardMoves, listedCards, neighbour } from "./selection.ts";
 
 /**
  * A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or in the
@@ -7,22 +8,27 @@ import { moveCard } from "./reorder.ts";
  */
 export function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
-  if (
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    !(target instanceof HTMLElement) ||
-    target.matches("input")
-  )
+  const modified = event.ctrlKey || event.metaKey || event.altKey;
+  if (modified || !(target instanceof HTMLElement)) return;
+  const leavesSearch = target.id === "search" && (key === "Enter" || key === "ArrowDown");
+  if (leavesSearch || key === "/") {
+    if (!leavesSearch && target.matches("input")) return;
+    event.preventDefault();
+    (leavesSearch ? listedCards()[0] : find("#search"))?.focus();
     return;
+  }
+  if (target.matches("input, select")) return;
+
   const card = target.closest<HTMLElement>(".card");
-  const button =
-    key === "Enter" && target === card ? find("[data-do=focus]", card) : buttonFor(key, card);
+  const goesToCard = key === "Enter" && target === card;
+  const button = goesToCard ? find("[data-do=focus]", card) : buttonFor(key, card);
   if (button?.checkVisibility()) {
     event.preventDefault();
-    if (!event.repeat) button.click();
+    if (event.repeat) return;
+    if (card?.contains(button)) beforeCardMoves(card, button.dataset.do === "pin");
+    button.click();
   } else if (key.startsWith("Arrow")) {
-    const next = card ? neighbour(card, key) : document.querySelector<HTMLElement>("#cards .card");
+    const next = card ? neighbour(card, key) : listedCards()[0];
     // Past the last row, the arrows scroll on to the timeline.
     if (!next) return;
     event.preventDefault();
@@ -33,18 +39,6 @@ export function onKey(event: KeyboardEvent): void {
 
 function buttonFor(key: string, card: HTMLElement | null): HTMLElement | null {
   if (!/^[a-z]$/.test(key)) return null;
-  const selector = `[aria-keyshortcuts=${key}]`;
-  return card?.querySelector<HTMLElement>(selector) ?? find("nav").querySelector(selector);
-}
-
-function neighbour(card: HTMLElement, key: string): HTMLElement | undefined {
-  const all = [...(card.parentElement?.children ?? [])] as HTMLElement[];
-  const columns = all.filter((other) => other.offsetTop === all[0]?.offsetTop).length;
-  const steps: Record<string, number> = {
-    ArrowLeft: -1,
-    ArrowRight: 1,
-    ArrowUp: -columns,
-    ArrowDown: columns,
-  };
-  return all[all.indexOf(card) + (steps[key] ?? 0)];
+  const selector = `button[aria-keyshortcuts=${key}]`;
+  return card?.querySelector<HTMLElement>(selector) ?? find("header").querySelector(selector);
 }

@@ -1,6 +1,7 @@
-import { dollars, dotted } from "../../sessions/labels.ts";
+import { dollars, dotted, timeLeft } from "../../sessions/labels.ts";
+import { isAtWork } from "../../sessions/mood.ts";
 import type { Session, Snapshot } from "../../sessions/session.ts";
-import { plain, spanWords } from "../../sessions/words.ts";
+import { limitWords, plain, resetWords, spanWords } from "../../sessions/words.ts";
 
 export interface Badge {
   text: string;
@@ -10,17 +11,20 @@ export interface Badge {
 
 const FULL_CONTEXT_PERCENT = 80;
 
-export function badgesOf(session: Session): Badge[] {
+export function badgesOf(session: Session, now: number): Badge[] {
   const { collisions, snoozedUntil, contextPercent, costUsd, changes, queued } = session;
+  const reset = resetWords(session, now);
   const badges: (Badge | false)[] = [
+    session.unread && { text: "unread", about: "You have not looked since it finished" },
+    reset !== null && { text: reset, about: "When its rate limit ends" },
     collisions.length > 0 && {
       text: `⚡ ${collisions.join(", ")}`,
       about: `Edited the same file as ${collisions.join(", ")}`,
       warning: true,
     },
     snoozedUntil !== null && {
-      text: `snoozed until ${clockWords(Date.parse(snoozedUntil))}`,
-      about: "Not counted until then",
+      text: `snoozed, ${timeLeft(snoozedUntil, now)}`,
+      about: `Not counted until ${new Date(snoozedUntil).toLocaleString()}`,
     },
     contextPercent !== null && {
       text: `${Math.round(contextPercent)}% context`,
@@ -31,6 +35,7 @@ export function badgesOf(session: Session): Badge[] {
     !!changes && { text: `${changes} changed`, about: "Uncommitted files" },
     !!queued && { text: `${queued} queued`, about: "Prompts that wait for this turn to end" },
     session.inferred && { text: "inferred", about: "The agent did not report this state itself" },
+    session.hooksOnly && { text: "less sure", about: "Its host sends hooks and nothing else" },
     session.headless && { text: "headless", about: "Runs with no terminal" },
     session.parent !== null && { text: "nested", about: "Started by another agent" },
   ];
@@ -38,22 +43,21 @@ export function badgesOf(session: Session): Badge[] {
 }
 
 /** The agent, its host and its branch: "AGENT · on devbox · main". */
-export function whereWords({ agentLabel, branch, host }: Session): string {
-  return plain(dotted(agentLabel, host && `on ${host}`, branch), 160);
+export function whereWords({ agentLabel, branch, host, where }: Session): string {
+  return plain(dotted(agentLabel, host && `on ${host}`, branch, where && `in ${where}`), 160);
 }
 
-/** "9 sessions · 3 working · 1 finished · $4.20". */
-export function summaryWords({ sessions, costUsd, paused, pausedUntil }: Snapshot): string {
+/** "9 sessions · 3 working · $4.20", and each agent's quota. */
+export function summaryWords(snapshot: Snapshot, now: number): string {
+  const { sessions, costUsd, limits, paused, pausedUntil } = snapshot;
   const live = sessions.filter(({ state }) => state !== "exited");
-  const working = live.filter(({ state }) => state === "working" || state === "background").length;
-  const finished = live.filter(({ unread }) => unread).length;
+  const working = live.filter(isAtWork).length;
   return dotted(
     `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
     working > 0 && `${working} working`,
-    finished > 0 && `${finished} finished`,
     costUsd !== null && dollars(costUsd),
-    paused &&
-      `notifications paused${pausedUntil ? ` until ${clockWords(Date.parse(pausedUntil))}` : ""}`,
+    ...limits.map((limit) => limitWords(limit, now)),
+    paused && `notifications paused${pausedUntil ? `, ${timeLeft(pausedUntil, now)}` : ""}`,
   );
 }
 

@@ -1,25 +1,37 @@
 import type { Snapshot } from "../../sessions/session.ts";
-import { attentionWords } from "../../sessions/words.ts";
-import { act, follow, type Link, redeem } from "./api.ts";
+import { headerWords } from "../../sessions/words.ts";
+import { act, visit } from "./actions.ts";
+import { redeem } from "./admission.ts";
+import { giveUpRequests } from "./api.ts";
 import { find, setText } from "./dom.ts";
-import { cards, showSessions, tick } from "./grid.ts";
+import { enableFilters } from "./filters.ts";
+import { type Break, follow } from "./follow.ts";
+import { cards, holdOrderUnderPointer, releaseOrder, showSessions, tick } from "./grid.ts";
 import { refreshHistory } from "./history.ts";
 import { onKey } from "./keys.ts";
 import { summaryWords } from "./labels.ts";
 import { enableDragging } from "./reorder.ts";
+import { followWhileHidden, showTitle } from "./title.ts";
 
 let latest: Snapshot | undefined;
 let following: AbortController | undefined;
 let toRename: string | null = null;
 
-find("#next").addEventListener("click", () => act("/v1/next"));
+find("#next").addEventListener("click", () => visit("/v1/next"));
+find("#dismiss-all").addEventListener("click", () => act("/v1/dismiss"));
 find("#pause").addEventListener("click", () => act(latest?.paused ? "/v1/resume" : "/v1/pause"));
-find("#reset").addEventListener("click", () => act("/v1/order", { ids: [] }));
+find("#reset").addEventListener("click", () => {
+  releaseOrder();
+  void act("/v1/order", { ids: [] });
+});
 document.addEventListener("keydown", onKey);
 enableDragging();
+enableFilters(releaseOrder);
+holdOrderUnderPointer();
 setInterval(() => {
   if (!latest || document.hidden) return;
   tick();
+  setText(find("#summary"), summaryWords(latest, Date.now()));
   void refreshHistory(latest.sessions);
 }, 1000);
 
@@ -36,42 +48,38 @@ async function enter(): Promise<void> {
   connect();
 }
 
-/**
- * A browser allows six connections to one address, so a tab that nobody sees gives its own up, and
- * shows no count.
- */
 function connect(): void {
   following?.abort();
-  document.title = "Beckon";
-  if (document.hidden) return;
   following = new AbortController();
-  void follow(following.signal, show, showBreak);
+  if (document.hidden) followWhileHidden(following.signal);
+  else void follow(following.signal, show, showBreak);
 }
 
 function show(snapshot: Snapshot): void {
   latest = snapshot;
-  const { attention, sessions, paused } = snapshot;
+  const { attention, unread, sessions, paused } = snapshot;
   document.body.dataset.link = "live";
-  document.title = attention > 0 ? `(${attention}) Beckon` : "Beckon";
-  setText(find("#headline"), attentionWords(attention));
-  setText(find("#summary"), summaryWords(snapshot));
+  find("#live").inert = false;
+  showTitle(snapshot);
+  setText(find("#headline"), headerWords(snapshot));
+  setText(find("#summary"), summaryWords(snapshot, Date.now()));
   setText(find("#pause"), paused ? "Resume notifications" : "Pause notifications");
   find("#reset").hidden = !sessions.some(({ pinned }) => pinned);
-  find("#next").hidden = attention === 0 && !sessions.some(({ unread }) => unread);
+  find("#next").hidden = attention + unread === 0;
+  find("#dismiss-all").hidden = attention + unread === 0;
   showSessions(sessions);
   void refreshHistory(sessions);
   if (toRename) cards.get(toRename)?.startRenaming();
   toRename = null;
 }
 
-/** A count that may be stale is not shown at all. */
-function showBreak(link: Link): void {
+function showBreak(kind: Break): void {
   latest = undefined;
-  document.body.dataset.link = link;
-  document.title = "Beckon";
-  setText(
-    find("#headline"),
-    link === "locked" ? "This board is locked" : "Beckon is not answering",
-  );
+  document.body.dataset.link = kind;
+  find("#live").inert = true;
+  giveUpRequests();
+  showTitle(null);
+  const headline = kind === "locked" ? "This board is locked" : "Beckon is not answering";
+  setText(find("#headline"), headline);
   setText(find("#summary"), "");
 }

@@ -1,13 +1,14 @@
-import { act } from "./api.ts";
+import { act } from "./actions.ts";
 import { find } from "./dom.ts";
-import { cards } from "./grid.ts";
+import { cards, releaseOrder } from "./grid.ts";
+import { listedCards } from "./selection.ts";
 
 /**
  * Puts one card in another's place. To hold it there, it is pinned with those ahead of it; the rest
  * still sort by urgency.
  */
 export async function moveCard(moved: HTMLElement, target: HTMLElement): Promise<void> {
-  const order = [...find("#cards").children];
+  const order = listedCards();
   const place = order.indexOf(target);
   if (moved === target || place < 0 || !order.includes(moved)) return;
   const ids = order
@@ -17,6 +18,7 @@ export async function moveCard(moved: HTMLElement, target: HTMLElement): Promise
   const pinned = [...cards.values()]
     .filter(({ session }) => session.pinned)
     .map(({ session }) => session.id);
+  releaseOrder();
   await act("/v1/order", { ids: [...new Set([...ids.slice(0, place + 1), ...pinned])] });
 }
 
