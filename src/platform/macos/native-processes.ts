@@ -1,6 +1,6 @@
 // The process table through sysctl and libproc. Offsets are those of xnu 11417 on 64 bits.
 import { dlopen } from "bun:ffi";
-import { realpathSync } from "node:fs";
+import { statSync } from "node:fs";
 import { areTaken, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
 import { holderOfPort } from "./lsof.ts";
 
@@ -156,9 +156,14 @@ function misreadFact(table: ProcessTable, record: Buffer | undefined): string | 
     "start time": () => Math.abs(Date.now() - process.uptime() * 1000 - startMs) < dayMs,
     "place in the list": () => table.pids().includes(process.pid),
     arguments: () => table.argv(process.pid)[0] === process.argv0,
-    folder: () => table.cwd(process.pid) === realpathSync("."),
+    // One folder can have several paths.
+    folder: () => inodeOf(table.cwd(process.pid) ?? "") === inodeOf("."),
   };
   return Object.keys(checks).find((fact) => !checks[fact]?.());
+}
+
+function inodeOf(path: string): number | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.ino;
 }
 
 function pidOf(record: Buffer): number {

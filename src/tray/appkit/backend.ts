@@ -43,7 +43,8 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
   function start(): void {
     const startedAt = performance.now();
     const [program = "", ...args] = command;
-    const started = spawn(program, [...args, MENU_BAR_ARGUMENT], { cwd: home });
+    // Detached, so that Ctrl+C reaches only the watcher, which then closes this one's input.
+    const started = spawn(program, [...args, MENU_BAR_ARGUMENT], { cwd: home, detached: true });
     let complaint = "";
     const slow = setTimeout(() => {
       complaint = "it did not answer";
