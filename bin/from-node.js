@@ -1,6 +1,6 @@
 // Node cannot run Beckon, so it hands over to the Bun that was installed with it.
-import { spawn, spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
@@ -21,15 +21,17 @@ child.on("error", () => {
   process.exit(1);
 });
 
+/** In a checkout, the bun package has moved the program out of its platform's package. */
 function findBun() {
-  try {
-    const folder = dirname(createRequire(import.meta.url).resolve("bun/package.json"));
-    const program = join(folder, "bin", "bun.exe");
-    // Where install scripts are switched off, this is still a stub.
-    const isStub = () => statSync(program).size < 1 << 20;
-    if (isStub()) spawnSync(process.execPath, ["install.js"], { cwd: folder, stdio: "ignore" });
-    return isStub() ? "bun" : program;
-  } catch {
-    return "bun";
-  }
+  const system = process.platform === "win32" ? "windows" : process.platform;
+  const cpu = process.arch === "arm64" ? "aarch64" : process.arch;
+  const file = process.platform === "win32" ? "bun.exe" : "bun";
+  const places = [
+    `@oven/bun-${system}-${cpu}/bin/${file}`,
+    "bun/bin/bun.exe",
+    `@oven/bun-${system}-${cpu}-musl/bin/${file}`,
+  ];
+  const folders = createRequire(import.meta.url).resolve.paths("bun") ?? [];
+  const programs = folders.flatMap((folder) => places.map((place) => join(folder, place)));
+  return programs.find((program) => existsSync(program)) ?? "bun";
 }

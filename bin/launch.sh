@@ -8,8 +8,15 @@ launch() {
   exec "$bun" --no-env-file --config="$bin/bunfig.toml" "$entry" "$@"
 }
 
-# The bun package holds two stubs until its install script has made them links to one program.
+# Some installers fetch Bun for both of Linux's C libraries. Only glibc has ld.so.conf.
+libc=
+for loader in /lib/ld-musl-*; do [ -e "$loader" ] && [ ! -e /etc/ld.so.conf ] && libc=-musl; done
+
 for modules in "$bin/../node_modules" "$bin/../.."; do
+  for program in "$modules"/@oven/bun-*64$libc/bin/bun; do
+    [ -x "$program" ] && launch "$program" "$@"
+  done
+  # In a checkout, the bun package has moved the program here, in place of two stubs.
   folder=$modules/bun/bin
   # shellcheck disable=SC3013
   [ "$folder/bun.exe" -ef "$folder/bunx.exe" ] && launch "$folder/bun.exe" "$@"

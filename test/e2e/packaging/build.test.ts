@@ -42,10 +42,12 @@ describeWith(
       await execute(
         [
           "tar",
-          "-cf",
+          "-chf",
           join(out, "all.tar"),
           "--exclude=node_modules/bun",
-          "--exclude=node_modules/@*",
+          "--exclude=node_modules/@oven",
+          "--exclude=node_modules/@biomejs",
+          "--exclude=node_modules/@typescript",
           ...files,
         ],
         {

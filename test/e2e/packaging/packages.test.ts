@@ -49,12 +49,18 @@ describeWith(
         await beckon.start([]);
         await report("shop", "blocked");
         await seeIcon("1");
-        expect(fs.readFileSync(`/proc/${beckon.endpoint.pid}/cmdline`, "utf8")).toContain(
-          "/bundle/",
-        );
         expect(touched()).toEqual([]);
       },
     );
+
+    it("has no install script, and warns of nothing but packages that prefer a newer Node", async () => {
+      const { env } = machine("npm");
+      const tarball = await SOURCES.tarball(await freshCheckout());
+      const { code, stderr } = await execute(["/usr/bin/env", "npm", "install", "-g", tarball], {
+        env,
+      });
+      expect([code, stderr.replace(/^npm warn EBADENGINE.*\n/gim, "")]).toEqual([0, ""]);
+    });
 
     it("finds its Bun although install scripts are off, and keeps hooks and login item through a move", async () => {
       const { home, env, succeed } = machine("npm");
