@@ -16,11 +16,14 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
   let bus: MessageBus | null = null;
   let stopListening = () => {};
   /** The last notification, while it is on screen or may be in the server's history. */
-  let last: { id: number; expired: boolean; namesApplication: boolean } | null = null;
+  let last: { id: number; onScreen: boolean; namesApplication: boolean } | null = null;
 
   const handlers = {
     ActionInvoked(id: unknown) {
-      if (id === last?.id) onClick();
+      if (!last || id !== last.id) return;
+      // The server is about to close it, and would take a replacement along.
+      last.onScreen = false;
+      onClick();
     },
     ActivationToken(id: unknown, token: unknown) {
       if (id !== last?.id || !isGnome()) return;
@@ -31,7 +34,7 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
     NotificationClosed(id: unknown, reason: unknown) {
       if (!last || id !== last.id) return;
       // Plasma keeps an expired notification in its history, where it can still be clicked.
-      last = reason === EXPIRED ? { ...last, expired: true } : null;
+      last = reason === EXPIRED ? { ...last, onScreen: false } : null;
     },
   };
 
@@ -74,8 +77,9 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
       const text = abilities.includes("body-markup") ? escapeMarkup(body) : body;
       const actions = abilities.includes("actions") ? ["default", CLICK_LABEL] : [];
       const namesApplication = await mayNameApplication();
-      // A replacement would stay in Plasma's history unseen, and keep its application in GNOME.
-      const canReplace = last && !last.expired && last.namesApplication === namesApplication;
+      // Plasma shows no banner when an entry of its history is replaced, and GNOME keeps the
+      // application that a notification named first.
+      const canReplace = last?.onScreen && last.namesApplication === namesApplication;
       if (!canReplace) await withdraw();
       const replaces = last?.id ?? 0;
       const hints = {
@@ -89,7 +93,7 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
       const lifetime = urgent ? URGENT_MS : -1;
       const notification = ["Beckon", replaces, icon, title, text, actions, hints, lifetime];
       const id = await ask<number>("Notify", "susssasa{sv}i", notification);
-      last = { id, expired: false, namesApplication };
+      last = { id, onScreen: true, namesApplication };
     },
     withdraw,
     async health() {

@@ -1,6 +1,6 @@
 # Sourced by each runner. It runs the runner again in a world of its own: loopback as the only
-# network, no other process in sight, an empty home and no inherited variable but BECKON_TEST_* and
-# CI. The tree from ../setup lies read-only over /usr, /etc and /var/lib, and /tmp and /run are
+# network, no other process in sight, an empty home and no inherited variable but BECKON_TEST_*, CI
+# and NO_COLOR. The tree from ../setup lies read-only over /usr, /etc and /var/lib, and /tmp and /run are
 # empty. Whatever the command starts ends with it.
 #
 # The desktop fills one 1280x800 X screen. The command finds `bun` on its PATH, and:
@@ -20,7 +20,7 @@ if [ $$ != 1 ] || [ -z "${DESKTOP_DIR:-}" ]; then
     exit 127
   fi
   home=$(mktemp -d /var/tmp/home-XXXXXX)
-  passed=("CI=${CI:-}")
+  passed=("CI=${CI:-}" "NO_COLOR=${NO_COLOR:-}")
   for variable in "${!BECKON_TEST_@}"; do passed+=("$variable=${!variable}"); done
   # It runs in the background, so that this script handles a signal at once.
   env -i --default-signal=INT,QUIT "${passed[@]}" HOME="$home" USER=root SHELL=/bin/bash \
@@ -89,7 +89,7 @@ mkdir -p -m 700 "$XDG_RUNTIME_DIR"
 mkdir -m 1777 /tmp/.X11-unix
 
 ln -s "$project/node_modules/.bin/bun" "$DESKTOP_DIR/bin/bun"
-add_tool shot "exec import -display $screen -window root \${2:+-crop \"\$2\" +repage} \"\$1\""
+add_tool shot "DISPLAY=$screen "'exec import -window root -depth 8 ${2:+-crop "$2" +repage} "$1"'
 add_tool hand "DISPLAY=$screen exec xdotool \"\$@\""
 start Xvfb $screen -screen 0 1280x800x24 -nolisten tcp -noreset
 await "the X server" hand getmouselocation

@@ -1,0 +1,228 @@
+// GNOME as Fedora and Debian ship it, with no tray. The tests follow one user from the install on.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, it } from "vitest";
+import {
+  BANNER,
+  enabledExtensions,
+  install,
+  MENU,
+  OTHER_PROGRAM,
+  PANEL,
+  PTYXIS,
+  pointerShape,
+  tabBeside,
+  WINDOW,
+} from "./support/gnome.ts";
+import { startScene } from "./support/scene.ts";
+import {
+  click,
+  clickText,
+  hand,
+  run,
+  saveScreenshot,
+  seeIcon,
+  seeNoCount,
+  seeText,
+  soon,
+} from "./support/screen.ts";
+
+const EXTENSION = join(process.env.HOME, ".local/share/gnome-shell/extensions/beckon@beckon-tray");
+
+describe("before the next login", () => {
+  beforeAll(() => run("log-in"));
+
+  it("says why there is no icon, before and after the install", async () => {
+    const before = await startScene();
+    await soon(() => expect(before.log()).toMatch(/GNOME has no tray.*Run `beckon install`/));
+    expect(before.log()).not.toContain("No panel");
+    await before.beckon.stop();
+
+    expect(await install()).toContain("Log out and in again");
+    expect(await enabledExtensions()).toContain("beckon@beckon-tray");
+    const after = await startScene();
+    await soon(() => expect(after.log()).toMatch(/GNOME has no tray.*Log out and in again/));
+  });
+
+  it("takes a click on the notification to GNOME Terminal's window and tab", async () => {
+    const { open, report, seeKeyboardIn, variablesOf } = await startScene({ notifications: true });
+    const resting = await pointerShape();
+    await open("orchard", WINDOW);
+    await open("neighbour", tabBeside(variablesOf("orchard")));
+    await open("harbour", WINDOW);
+    await open("other", OTHER_PROGRAM);
+    await report("orchard", "blocked");
+    await clickText("orchard", BANNER);
+    await seeKeyboardIn("orchard");
+    expect(await pointerShape()).toBe(resting);
+  });
+
+  it("takes it to Ptyxis", async () => {
+    const { open, report, seeKeyboardIn } = await startScene({ notifications: true });
+    const resting = await pointerShape();
+    await open("orchard", PTYXIS);
+    await open("other", OTHER_PROGRAM);
+    await report("orchard", "blocked");
+    await clickText("orchard", BANNER);
+    await seeKeyboardIn("orchard");
+    expect(await pointerShape()).toBe(resting);
+  });
+
+  it("leaves pointer and keyboard alone where it cannot raise the terminal, and says why", async () => {
+    const { open, report, readerOfKey } = await startScene({ notifications: true });
+    const resting = await pointerShape();
+    await open("orchard", OTHER_PROGRAM);
+    await open("other", WINDOW);
+    await report("orchard", "blocked");
+    await clickText("orchard", BANNER);
+    await seeText("GNOME lets only", BANNER);
+    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "other"]);
+  });
+});
+
+describe("with the extension", () => {
+  beforeAll(() => run("log-in"));
+
+  it("shows the count, and goes to a tab by a row, a middle click and a command", async () => {
+    const { beckon, open, report, seeKeyboardIn, variablesOf } = await startScene();
+    await open("orchard", WINDOW);
+    await open("harbour", tabBeside(variablesOf("orchard")));
+    await open("meadow", OTHER_PROGRAM);
+    await report("orchard", "blocked");
+    await report("harbour", "working");
+    await report("meadow", "done");
+    await click(await seeIcon(PANEL));
+    await seeText("1 agent needs attention", MENU);
+    await saveScreenshot("gnome-stock-menu");
+    await clickText("harbour", MENU);
+    await seeKeyboardIn("harbour");
+
+    expect(await beckon.run("focus", "meadow")).toMatchObject({ code: 0 });
+    await seeKeyboardIn("meadow");
+    await click(await seeIcon(PANEL), 2);
+    await seeKeyboardIn("orchard");
+  });
+
+  it("turns to a submenu, follows a change while it is open, and carries out a click there", async () => {
+    const { report, sessionNamed } = await startScene();
+    await report("orchard", "blocked");
+    await click(await seeIcon(PANEL));
+    await clickText("Manage", MENU);
+    await report("harbour", "blocked");
+    await clickText("harbour", MENU);
+    await seeText("Snooze", MENU);
+    await saveScreenshot("gnome-stock-submenu");
+    await clickText("Mute", MENU);
+    await soon(async () => expect(await sessionNamed("harbour")).toMatchObject({ muted: true }));
+    expect(await sessionNamed("orchard")).toMatchObject({ muted: false });
+  });
+
+  it("scrolls a menu that is taller than the screen", async () => {
+    const { beckon, report } = await startScene();
+    for (let count = 0; count < 20; count++) await report(`orchard ${count}`, "blocked");
+    await click(await seeIcon(PANEL));
+    await seeText("20 agents", MENU);
+    await saveScreenshot("gnome-stock-long-menu");
+    await hand("mousemove", 1100, 400, "click", "--repeat", 30, "--delay", 30, 5);
+    await clickText("Quit", MENU);
+    expect(await beckon.process.exited).toBe(0);
+  });
+
+  it("takes a click on the notification to any terminal, and never leaves the pointer busy", async () => {
+    const { open, report, seeKeyboardIn, readerOfKey } = await startScene({ notifications: true });
+    const resting = await pointerShape();
+    await open("orchard", OTHER_PROGRAM);
+    await open("other", WINDOW);
+    await report("orchard", "blocked");
+    await seeText("orchard", BANNER);
+    await saveScreenshot("gnome-stock-notification");
+    await clickText("orchard", BANNER);
+    await seeKeyboardIn("orchard");
+    expect(await pointerShape()).toBe(resting);
+
+    await report("orchard", "working");
+    await report("harbour", "blocked");
+    await clickText("harbour", BANNER);
+    await seeText("never told", BANNER);
+    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "orchard"]);
+  });
+
+  it("tells apart windows of Ptyxis that have one title", async () => {
+    const { beckon, open, report, seeKeyboardIn } = await startScene();
+    const names = ["orchard", "harbour", "meadow"];
+    for (const name of names) await open(name, PTYXIS, "same");
+    for (const name of names) {
+      await report(name, "blocked");
+      expect(await beckon.run("focus", name)).toMatchObject({ code: 0, stderr: "" });
+      await seeKeyboardIn(name);
+    }
+  });
+
+  it("does not count the session that is being looked at", async () => {
+    const scene = await startScene({ presence: true });
+    await scene.open("orchard", WINDOW);
+    await scene.open("other", OTHER_PROGRAM);
+    await scene.report("orchard", "blocked");
+    await scene.seeCountStay(1);
+    await hand("key", "alt+Tab");
+    await scene.seeCount(0);
+  });
+
+  it("lists windows only to Beckon, and gives the titles only of terminals", async () => {
+    const { launch, open } = await startScene();
+    await open("orchard", WINDOW, "a terminal's title");
+    launch(
+      "gjs",
+      "-c",
+      `imports.gi.versions.Gtk = "4.0";
+      const { Gtk, GLib } = imports.gi;
+      Gtk.init();
+      new Gtk.Window({ title: "a private letter" }).present();
+      new GLib.MainLoop(null, false).run();`,
+    );
+    const name = "dev.beckon.Shell1";
+    await expect(
+      run(
+        "gdbus",
+        "call",
+        "-e",
+        "-d",
+        name,
+        "-o",
+        "/dev/beckon/Shell1",
+        "-m",
+        `${name}.ListWindows`,
+      ),
+    ).rejects.toThrow("AccessDenied");
+    const { gnome } = await import("../../src/terminals/desktops/gnome.ts");
+    await soon(async () => {
+      const titles = (await gnome.windows()).map(({ title }) => title);
+      expect(titles.sort()).toEqual(["", "a terminal's title"]);
+    });
+  });
+
+  it("drops the icon of a killed Beckon, and brings it back after being switched off", async () => {
+    const { beckon, report } = await startScene();
+    await report("orchard", "blocked");
+    await seeIcon(PANEL);
+    // The Shell does this to every extension while the screen is locked.
+    await run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "true");
+    await seeNoCount(PANEL);
+    await run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "false");
+    await seeIcon(PANEL);
+    await beckon.stop("SIGKILL");
+    await seeNoCount(PANEL);
+  });
+
+  it("is removed by uninstall, having logged no error in the Shell", async () => {
+    const { beckon, report } = await startScene();
+    await report("orchard", "blocked");
+    await seeIcon(PANEL);
+    expect(await beckon.run("uninstall", "--yes")).toMatchObject({ code: 0 });
+    await seeNoCount(PANEL);
+    expect(existsSync(EXTENSION)).toBe(false);
+    expect(await enabledExtensions()).not.toContain("beckon");
+    const log = await Bun.file(join(process.env.DESKTOP_DIR, "gnome-shell.log")).text();
+    expect(log).not.toContain("beckon@beckon-tray");
+  });
+});

@@ -1,0 +1,89 @@
+// KDE Plasma on Wayland, with its default panel.
+import { expect, it, onTestFinished } from "vitest";
+import { startScene } from "./support/scene.ts";
+import {
+  click,
+  clickText,
+  hand,
+  saveScreenshot,
+  seeIcon,
+  seeText,
+  soon,
+  textIn,
+} from "./support/screen.ts";
+
+const PANEL = { x: 900, y: 756, width: 380, height: 32 };
+const POPUPS = { x: 760, y: 250, width: 520, height: 510, ink: "dark" };
+const ICON_SPACING = 29;
+const RIGHT = 3;
+
+const KONSOLE = ["konsole", "-e"];
+
+it("goes to Konsole's window by a row and by a middle click", async () => {
+  const { open, report, seeKeyboardIn } = await startScene();
+  await open("orchard", KONSOLE);
+  await open("harbour", KONSOLE);
+  await open("other", ["foot"]);
+  await report("orchard", "blocked");
+  await report("harbour", "working");
+  await click(await seeIcon(PANEL), RIGHT);
+  await seeText("harbour", POPUPS);
+  await saveScreenshot("plasma-menu");
+  await clickText("harbour", POPUPS);
+  await seeKeyboardIn("harbour");
+  await click(await seeIcon(PANEL), 2);
+  await seeKeyboardIn("orchard");
+});
+
+it("goes to Konsole's tab by a click on the notification", async () => {
+  const scene = await startScene({ notifications: true });
+  await scene.open("orchard", KONSOLE);
+  // With no -e, a new tab runs the shell.
+  await hand("key", "ctrl+shift+t");
+  await soon(async () => expect(await scene.readerOfKey()).toBe("nobody"));
+  await scene.open("other", ["foot"]);
+  await scene.report("orchard", "blocked");
+  await seeText("orchard", POPUPS);
+  await saveScreenshot("plasma-notification");
+  await clickText("orchard", POPUPS);
+  await scene.seeKeyboardIn("orchard");
+});
+
+it("keeps an expired notification in the history only while it is true", async () => {
+  const { beckon, report } = await startScene({ notifications: true });
+  const seeGone = (words) => soon(async () => expect(await textIn(POPUPS)).not.toContain(words));
+  // Plasma keeps only the notifications of an application that it knows.
+  expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 0 });
+  await report("orchard", "blocked");
+  await seeText("orchard", POPUPS);
+  await seeGone("orchard");
+
+  // The history's bell appears on the left of Beckon's icon.
+  const { x, y } = await seeIcon(PANEL);
+  await click({ x: x - ICON_SPACING, y });
+  await seeText("orchard", POPUPS);
+  await saveScreenshot("plasma-history");
+  await report("orchard", "working");
+  await seeGone("orchard");
+  await seeText("Do not disturb", POPUPS);
+});
+
+it("does not count the session that is being typed in, and loads no script while it waits", async () => {
+  const scene = await startScene({ presence: true });
+  await scene.open("orchard", KONSOLE);
+  await scene.open("other", ["foot"]);
+  await scene.report("orchard", "blocked");
+  await scene.seeCountStay(1);
+
+  const monitor = Bun.spawn(["dbus-monitor", "--session", "member='loadScript'"]);
+  onTestFinished(() => monitor.kill());
+  await Bun.sleep(8000);
+  monitor.kill();
+  // The script that tells the front window is renewed once a minute.
+  const loads = (await monitor.stdout.text()).match(/member=loadScript/g) ?? [];
+  expect(loads.length).toBeLessThanOrEqual(1);
+
+  await hand("key", "alt+Tab");
+  await scene.seeKeyboardIn("orchard");
+  await scene.seeCount(0);
+});
