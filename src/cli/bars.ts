@@ -2,6 +2,7 @@ import { moodOf } from "../sessions/mood.ts";
 import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
 import { headerWords, placeWords, stateWords } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
+import { jsonText } from "./json.ts";
 
 /** What one `--format` prints. The snapshot is null while the watcher cannot be reached. */
 type Bar = (snapshot: Snapshot | null) => string;
@@ -26,7 +27,7 @@ function tmux(snapshot: Snapshot | null): string {
 function waybar(snapshot: Snapshot | null): string {
   const lines = snapshot ? [headerWords(snapshot), ...listed(snapshot).map(label)] : [STOPPED];
   const mood = snapshot ? moodOf(snapshot) : "stopped";
-  return JSON.stringify({
+  return jsonText({
     // Waybar hides a module whose text is empty, and then no class could show.
     text: snapshot?.attention ? `${snapshot.attention}` : quietSign(snapshot),
     alt: mood,

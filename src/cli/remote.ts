@@ -9,6 +9,7 @@ import { addHost, type Request, removeHost } from "../remote/setup.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Command } from "./command.ts";
+import { jsonText } from "./json.ts";
 
 const remote: Command = async ({ args: [host, ...agents], options }) => {
   const { home } = beckonPaths();
@@ -58,7 +59,7 @@ async function list(home: string, json: boolean): Promise<undefined> {
       health.find(({ part }) => part === `remote ${host}`) ?? {};
     return { host, ok, detail };
   });
-  if (json) console.log(JSON.stringify({ remotes }));
+  if (json) console.log(jsonText({ remotes }));
   else
     console.log(
       remotes.map(({ host, detail }) => `${host}: ${detail}`).join("\n") ||
