@@ -53,7 +53,9 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
 
   function health(): Health {
     const { main, fallback } = statuses;
-    if (!fallback?.ok) return { part: "tray", ...(fallback ?? main) };
+    if (!fallback) return { part: "tray", ...main };
+    if (!fallback.ok)
+      return { part: "tray", ...fallback, detail: `${main.detail}. ${fallback.detail}` };
     return { part: "tray", ok: true, detail: `${fallback.detail} (${main.detail})` };
   }
 
