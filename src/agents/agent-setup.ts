@@ -31,11 +31,16 @@ export interface CommandHooks {
    * - flat: `hooks.EVENT[].command`, in a file with a version
    * - per-shell: `hooks.EVENT[].bash` or `.powershell`, in a file with a version
    * - named: `beckon.EVENT[]`, grouped for tool events and flat for the others
+   * - bare: as grouped, with the events at the top of the file
    * - toml: `[[hooks]]` tables
    */
-  shape: "grouped" | "flat" | "per-shell" | "named" | "toml";
+  shape: "grouped" | "flat" | "per-shell" | "named" | "bare" | "toml";
   /** Under the profile. */
   file: string;
+  /** A bare file under the profile. An event that it names replaces that event in `file`. */
+  overriddenBy?: string;
+  /** The settings that keep the hooks from running. */
+  offSwitches?: readonly OffSwitch[];
   /** The whole file is Beckon's. */
   owned?: boolean;
   /** All that Beckon can use. A host that has nothing but hooks gets them all. */
@@ -63,6 +68,15 @@ export interface CommandHooks {
   isTrusted?(file: string, hooks: readonly InstalledHook[]): boolean;
   /** Its status line can be passed through. */
   statusLine?: boolean;
+}
+
+export interface OffSwitch {
+  /** Under the profile, where it is not the file of the hooks. */
+  file?: string;
+  /** Its keys, joined by dots. */
+  setting: string;
+  /** The value that turns the hooks off, or the item that does so in a list. */
+  off: boolean | string;
 }
 
 export interface Plugin {

@@ -31,6 +31,7 @@ export const LONG_AGO = 1;
 const MOST_TAILS = 8;
 /** So many lines in a row that mean nothing to Beckon show that the format has changed. */
 const MOST_UNKNOWN_LINES = 20;
+const NOT_UNDERSTOOD = `${MOST_UNKNOWN_LINES} lines in a row are of no known kind`;
 
 /** One conversation that an adapter follows, with the transcripts that it writes. */
 export class FollowedConversation<Memory> {
@@ -116,18 +117,19 @@ export class FollowedConversation<Memory> {
     const { context } = this;
     let lastAt = LONG_AGO;
     let unknownLines = 0;
+    let isFirstLine = true;
     return new Tail(path, {
       line: (value, old) => {
         const line = transcript.read(value, this.memory, actor, this.cwd);
         if (!line) {
-          if (++unknownLines === MOST_UNKNOWN_LINES)
-            context.reportFault(
-              "transcript",
-              `${unknownLines} lines in a row are of no known kind`,
-            );
+          if (++unknownLines >= MOST_UNKNOWN_LINES)
+            context.reportFault("transcript", NOT_UNDERSTOOD);
           return;
         }
-        if (unknownLines >= MOST_UNKNOWN_LINES) context.reportFault("transcript", null);
+        // A transcript that makes sense again shows that the fault is mended, as does a new one.
+        if (isFirstLine || unknownLines >= MOST_UNKNOWN_LINES)
+          context.reportFault("transcript", null);
+        isFirstLine = false;
         unknownLines = 0;
         lastAt = line.at ?? (old ? lastAt : context.now());
         this.emit({ at: lastAt, source: "transcript" }, line.facts);

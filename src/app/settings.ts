@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
 import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
 import type { Paths } from "../platform/paths.ts";
@@ -62,7 +62,12 @@ export class Settings {
   }
 
   health(): Health {
-    if (!this.mistake) return { part: "settings", ok: true, detail: this.paths.config };
+    const { config } = this.paths;
+    if (!existsSync(config)) {
+      const detail = "the defaults; `beckon config` makes a file for others";
+      return { part: "settings", ok: true, unproven: true, detail };
+    }
+    if (!this.mistake) return { part: "settings", ok: true, detail: config };
     return {
       part: "settings",
       ok: false,

@@ -8,14 +8,17 @@ import { type AgentReport, inspectAgents } from "../setup/inspect.ts";
 import type { Health } from "../system/health.ts";
 import { run } from "../system/run.ts";
 import { lostCallFault, problemOf, setupFault, sourceFaults } from "./doctor-faults.ts";
+import { withoutSecrets } from "./doctor-secrets.ts";
 
 export interface AgentCheck extends Pick<AgentReport, "version" | "trusted"> {
   agent: string;
   label: string;
   profiles: { folder: string; installed: boolean; problem: string | null }[];
   installed: boolean;
+  /** The agent itself has reported since Beckon started, and nothing is wrong. */
+  works: boolean;
   lastEventAt: string | null;
-  /** Whether a call through the installed hook arrived. Null where none could be made. */
+  /** Whether Beckon's own call through the installed hook arrived. Null where none was made. */
   roundTrip: boolean | null;
   blindSpots: readonly string[];
   faults: Health[];
@@ -44,7 +47,7 @@ function checkOf(
     setupFault(report),
     roundTrip === false ? lostCallFault(agent) : null,
     ...sourceFaults(adapter?.faults ?? {}),
-  ];
+  ].filter((fault) => fault !== null);
   return {
     agent,
     label,
@@ -56,10 +59,11 @@ function checkOf(
       problem: problemOf(profile),
     })),
     trusted,
+    works: faults.length === 0 && Boolean(adapter?.lastHookAt),
     lastEventAt: adapter?.lastHookAt ? new Date(adapter.lastHookAt).toISOString() : null,
     roundTrip,
     blindSpots: agentNamed(agent)?.blindSpots ?? [],
-    faults: faults.flatMap((fault) => (fault ? { part: agent, ok: false, ...fault } : [])),
+    faults: faults.map((fault) => withoutSecrets({ part: agent, ok: false, ...fault })),
   };
 }
 

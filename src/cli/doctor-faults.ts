@@ -16,7 +16,11 @@ export function setupFault(report: AgentReport): Fault | null {
   };
   for (const profile of profiles) {
     const detail = problemOf(profile);
-    if (detail) return { detail, remedy: `With the file in order, ${install(profile)}` };
+    if (!detail) continue;
+    if (profile.fault?.kind === "switched-off")
+      return { detail, remedy: "Take that out, and start the agent again." };
+    const first = profile.fault?.kind === "unusable" ? "With the file in order" : "To mend that";
+    return { detail, remedy: `${first}, ${install(profile)}` };
   }
   const bare = profiles.find(({ installed }) => !installed);
   if (bare) {
@@ -38,6 +42,12 @@ export function problemOf({ file, fault }: ProfileReport): string | null {
       return null;
     case "out-of-date":
       return `The hooks in ${file} are out of date`;
+    case "switched-off": {
+      const how = typeof fault.off === "string" ? `lists "${fault.off}"` : `is ${fault.off}`;
+      return `No hook runs, since "${fault.setting}" ${how} in ${fault.file}`;
+    }
+    case "replaced":
+      return `The hooks in ${fault.file} replace Beckon's for the same events`;
     case "unusable":
       return `${file} cannot be used: ${fault.cause}`;
   }

@@ -1,7 +1,10 @@
+import { arch, release } from "node:os";
+import { version } from "../../package.json";
 import { EXAMPLE_AGENT } from "../agents/catalog.ts";
 import { loadConfig } from "../config/load.ts";
 import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
+import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { plain, spanWords } from "../sessions/words.ts";
 import { loginEnabled, loginPlace } from "../setup/login.ts";
@@ -10,6 +13,7 @@ import type { Health } from "../system/health.ts";
 import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
 import { type AgentCheck, checkAgents } from "./doctor-agents.ts";
+import { withoutSecrets } from "./doctor-secrets.ts";
 import { jsonText } from "./json.ts";
 
 const NO_AGENTS = `none was found. Install one, or name it: \`beckon install ${EXAMPLE_AGENT}\``;
@@ -33,17 +37,22 @@ const doctor: Command = async ({ options }) => {
     {
       part: "login item",
       ok: true,
+      unproven: !login,
       detail: login ? loginPlace() : "off; `beckon switch login on` adds it",
     },
-  ];
+  ].map(withoutSecrets);
   const allChecks = [...checks, ...agents.flatMap((agent) => agent.faults)];
   const faults = allChecks.filter(({ ok }) => !ok).length;
+  const about = { version, bun: Bun.version, system: `${platform.name} ${release()} ${arch()}` };
   const lines = [
+    `Beckon ${about.version}, Bun ${about.bun}, ${about.system}`,
     ...checks.map(checkLine),
     "",
     ...(agents.length > 0 ? agents.map(agentLines) : [`– agents: ${NO_AGENTS}`]),
   ];
-  console.log(options.json ? jsonText({ ok: faults === 0, checks, agents }) : lines.join("\n"));
+  console.log(
+    options.json ? jsonText({ ok: faults === 0, ...about, checks, agents }) : lines.join("\n"),
+  );
   if (faults > 0)
     throw new Failure(
       `${faults} ${faults === 1 ? "fault was" : "faults were"} found.`,
@@ -70,8 +79,14 @@ async function whileStopped(error: unknown): Promise<Health[]> {
   ];
 }
 
-function checkLine({ part, ok, detail, remedy }: Health): string {
-  return `${ok ? "✓" : "✗"} ${part}: ${plain(detail, 600)}${remedyLine(remedy)}`;
+/** A tick is only for what was seen to work. */
+function markOf(ok: boolean, unproven = false): string {
+  if (!ok) return "✗";
+  return unproven ? "–" : "✓";
+}
+
+function checkLine({ part, ok, unproven, detail, remedy }: Health): string {
+  return `${markOf(ok, unproven)} ${part}: ${plain(detail, 600)}${remedyLine(remedy)}`;
 }
 
 function remedyLine(remedy: string | undefined): string {
@@ -79,18 +94,18 @@ function remedyLine(remedy: string | undefined): string {
 }
 
 function agentLines(check: AgentCheck): string {
-  const { label, version, installed, trusted, lastEventAt, roundTrip, blindSpots, faults } = check;
+  const { label, installed, trusted, lastEventAt, roundTrip, blindSpots, faults } = check;
   const facts = [
-    version ?? "version unknown",
+    check.version ?? "version unknown",
     installed ? "hooks installed" : "no hooks",
     trusted !== null && (trusted ? "trusted" : "not trusted"),
-    roundTrip !== null && (roundTrip ? "round trip works" : "round trip fails"),
+    roundTrip !== null && (roundTrip ? "a test call arrived" : "a test call was lost"),
     lastEventAt
       ? `last event ${spanWords(Date.now() - Date.parse(lastEventAt))} ago`
-      : "no event since Beckon started",
+      : "nothing heard from it since Beckon started",
   ];
   return [
-    `${faults.length === 0 ? "✓" : "✗"} ${label}: ${facts.filter(Boolean).join(", ")}`,
+    `${markOf(faults.length === 0, !check.works)} ${label}: ${facts.filter(Boolean).join(", ")}`,
     ...faults.map(({ detail, remedy }) => `    ${plain(detail, 600)}${remedyLine(remedy)}`),
     ...blindSpots.map((spot) => `    Blind spot: ${spot}`),
   ].join("\n");

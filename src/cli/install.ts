@@ -10,6 +10,7 @@ import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
 import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
 import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.ts";
+import { setupsIn } from "../setup/overriding-file.ts";
 import { entriesIn } from "../setup/plan.ts";
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
@@ -76,11 +77,13 @@ function planAgent(review: Review, setup: AgentSetup, version: string | null, st
   const target = { hook: hookPath(beckonPaths()), platform: platform.name, version, statusLine };
   const remembered = rememberedProfiles(agent).filter((folder) => existsSync(folder));
   for (const folder of new Set([currentProfile(setup), ...remembered])) {
-    review.add(setup, folder, () => {
-      const change = installChange(setup, folder, target);
-      if (notes?.install && isStillUntrusted(change)) review.toDo.add(notes.install);
-      return change;
-    });
+    for (const ofFile of setupsIn(setup, folder)) {
+      review.add(ofFile, folder, () => {
+        const change = installChange(ofFile, folder, target);
+        if (notes?.install && isStillUntrusted(change)) review.toDo.add(notes.install);
+        return change;
+      });
+    }
   }
 }
 

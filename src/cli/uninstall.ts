@@ -9,6 +9,7 @@ import { uninstallChange } from "../setup/changes.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
 import { loginExists, loginPlace, setLogin } from "../setup/login.ts";
+import { setupsIn } from "../setup/overriding-file.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
@@ -22,7 +23,8 @@ const uninstall: Command = async ({ args, options }) => {
   const review = new Review(options, undefined, "Take Beckon out");
   for (const setup of isWhole ? SETUPS : namedAgents(args)) {
     for (const folder of profileFolders(setup.agent))
-      review.add(setup, folder, () => uninstallChange(setup, folder));
+      for (const ofFile of setupsIn(setup, folder))
+        review.add(ofFile, folder, () => uninstallChange(ofFile, folder));
   }
   if (isWhole) await planDesktop(review);
   if (review.isEmpty && review.exitCode === 0) say("There is nothing to remove.");

@@ -12,10 +12,14 @@ export interface AdapterHealth {
   faults: Partial<Record<Source | "adapter", string>>;
 }
 
+/** Every file is read again within this time, so a failure that lasts would have recurred. */
+const MENDED_AFTER_MS = 30_000;
+
 /** Runs one agent's adapter, so that no failure of it reaches the others. */
 export class Runner {
   readonly health: AdapterHealth = { lastHookAt: null, faults: {} };
   readonly adapter: Adapter;
+  private failedAt = 0;
 
   constructor(
     readonly agent: Agent,
@@ -40,6 +44,7 @@ export class Runner {
   guard(work: (adapter: Adapter) => void): void {
     try {
       work(this.adapter);
+      if (this.health.faults.adapter) this.forgetOldFailure();
     } catch (error) {
       this.failed(error);
     }
@@ -47,7 +52,10 @@ export class Runner {
 
   failed(error: unknown): void {
     const expected = error instanceof TooManySessions;
-    if (!expected) this.health.faults.adapter = messageOf(error);
+    if (!expected) {
+      this.health.faults.adapter = messageOf(error);
+      this.failedAt = this.parts.world.now();
+    }
     this.log(expected ? error.message : stackOf(error));
   }
 
@@ -59,6 +67,11 @@ export class Runner {
       faults[source] = what;
       this.log(what);
     }
+  }
+
+  private forgetOldFailure(): void {
+    const isOld = this.parts.world.now() - this.failedAt > MENDED_AFTER_MS;
+    if (isOld) delete this.health.faults.adapter;
   }
 
   private log(message: string): void {

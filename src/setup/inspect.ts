@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import type { AgentSetup } from "../agents/agent-setup.ts";
+import type { AgentSetup, OffSwitch } from "../agents/agent-setup.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { causeOf, fileOf, installChange, isNeeded } from "./changes.ts";
 import { detectAgents, versionOf } from "./detect.ts";
 import type { Entry } from "./editor.ts";
 import { hookPath, missingForHook } from "./hook-script.ts";
+import { switchedOffBy } from "./hook-switches.ts";
+import { setupsIn } from "./overriding-file.ts";
 import { entriesIn } from "./plan.ts";
 import { platformSetup } from "./platforms/current.ts";
 import { currentProfile, hasHooks, profileFolders, rememberedProfiles } from "./profiles.ts";
@@ -17,8 +19,15 @@ export interface ProfileReport {
   installed: boolean;
   /** `install` would choose another folder, since the agent's variable points there. */
   overridden: boolean;
-  fault: { kind: "out-of-date" } | { kind: "unusable"; cause: string } | null;
+  fault: ProfileFault | null;
 }
+
+export type ProfileFault =
+  | { kind: "out-of-date" }
+  | { kind: "unusable"; cause: string }
+  | ({ kind: "switched-off" } & Required<OffSwitch>)
+  /** `file` has hooks of its own for events of Beckon's, and the agent runs only those. */
+  | { kind: "replaced"; file: string };
 
 export interface AgentReport {
   setup: AgentSetup;
@@ -87,13 +96,33 @@ function inspectProfile(
     fault: null,
   };
   try {
-    const target = { hook: hookPath(beckonPaths()), platform: platform.name, version };
-    const change = installChange(setup, folder, target);
-    if (!profile.installed || !change.before) return { profile, entries: [] };
-    if (isNeeded(change)) profile.fault = { kind: "out-of-date" };
+    const target = {
+      hook: hookPath(beckonPaths()),
+      platform: platform.name,
+      version,
+      repairOnly: true,
+    };
+    const [change, overriding] = setupsIn(setup, folder).map((ofFile) =>
+      installChange(asEdit(ofFile), folder, target),
+    );
+    if (!profile.installed || !change?.before) return { profile, entries: [] };
+    const offSwitch =
+      setup.hooks?.shape !== "plugin" && setup.hooks && switchedOffBy(setup.hooks, folder);
+    if (offSwitch) profile.fault = { kind: "switched-off", ...offSwitch };
+    else if (overriding && isNeeded(overriding))
+      profile.fault = { kind: "replaced", file: overriding.file };
+    else if (isNeeded(change)) profile.fault = { kind: "out-of-date" };
     return { profile, entries: entriesIn(setup, change.before, platform.name) };
   } catch (error) {
     profile.fault = { kind: "unusable", cause: causeOf(error) };
     return { profile, entries: [] };
   }
+}
+
+/** A file that is Beckon's own would be written afresh, and so differ from an older, sound one. */
+function asEdit(setup: AgentSetup): AgentSetup {
+  const { hooks } = setup;
+  return hooks && hooks.shape !== "plugin"
+    ? { ...setup, hooks: { ...hooks, owned: false } }
+    : setup;
 }

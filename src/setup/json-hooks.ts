@@ -20,19 +20,24 @@ export function jsonEditor(isOurs: IsOurs, hooks: CommandHooks, platform: Platfo
   const shell = platform === "windows" ? "powershell" : "bash";
   const commandKey = hooks.shape === "per-shell" ? shell : "command";
 
+  function tableIn(text: string): Node | undefined {
+    const root = parseSettings(text);
+    return hooks.shape === "bare" ? root : member(root, key);
+  }
+
   function itemFor({ event, command }: Wanted): unknown {
     const { shape, name, timeout } = hooks;
     if (shape === "flat") return { command, timeout };
     if (shape === "per-shell")
       return { type: "command", [commandKey]: command, timeoutSec: timeout };
     const handler = { type: "command", ...(name && { name }), command, timeout };
-    if (shape === "grouped") return { hooks: [handler] };
+    if (shape === "grouped" || shape === "bare") return { hooks: [handler] };
     // The whole file is rejected if any but a tool event has the wrapper.
     return event.endsWith("ToolUse") ? { matcher: "*", hooks: [handler] } : handler;
   }
 
   function find(text: string): (Entry & { node: Node })[] {
-    const table = member(parseSettings(withRoot(text)), key);
+    const table = tableIn(withRoot(text));
     const pairs = table?.type === "object" ? (table.children ?? []) : [];
     const handlers = pairs.flatMap(({ children: [name, list] = [] }) =>
       itemsOf(list).flatMap((item, group) =>
@@ -51,14 +56,14 @@ export function jsonEditor(isOurs: IsOurs, hooks: CommandHooks, platform: Platfo
     if (versioned && !member(parseSettings(text), "version"))
       text = append(text, parseSettings(text), ['"version": 1']);
     const pair = (entry: Wanted) => `"${entry.event}": ${oneLine([itemFor(entry)])}`;
-    if (!member(parseSettings(text), key)) {
+    if (!tableIn(text)) {
       const pairs = wanted.map(
         (entry, index) => `\t${pair(entry)}${index < wanted.length - 1 ? "," : ""}`,
       );
       return append(text, parseSettings(text), [`"${key}": {`, ...pairs, "}"]);
     }
     for (const entry of wanted) {
-      const table = expect(member(parseSettings(text), key), "object", key);
+      const table = expect(tableIn(text), "object", key);
       const list = member(table, entry.event);
       if (list)
         text = append(text, expect(list, "array", `${key}.${entry.event}`), [

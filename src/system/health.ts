@@ -2,6 +2,8 @@
 export interface Health {
   part: string;
   ok: boolean;
+  /** Nothing is wrong, but it was not seen to work either: it is off, absent or not yet tried. */
+  unproven?: boolean;
   detail: string;
   remedy?: string;
 }

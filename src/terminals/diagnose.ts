@@ -9,7 +9,7 @@ export async function diagnose(): Promise<Health[]> {
   // A server has no desktop, and nothing is wrong with that.
   if (!desktop) {
     const detail = `${NO_DESKTOP.cause}, so only panes of tmux, zellij and screen can be selected`;
-    return [{ part, ok: true, detail }];
+    return [{ part, ok: true, unproven: true, detail }];
   }
   try {
     await desktop.windows();

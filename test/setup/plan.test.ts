@@ -58,7 +58,7 @@ describe("settings as people save them", () => {
   });
 
   it.each(["", " \n", "// nothing yet"])("takes %j as empty settings", (text) => {
-    expect(Object.keys(parseJsonc(install("gemini", text)).hooks)).toHaveLength(7);
+    expect(Object.keys(parseJsonc(install("gemini", text)).hooks)).toHaveLength(5);
   });
 
   it.each([
@@ -112,9 +112,10 @@ describe("each agent's file", () => {
   it.each(WITH_COMMANDS)(
     "gets every event of $agent once, however often it is installed",
     (setup) => {
-      const once = planInstall(setup, null, TARGET);
+      const target = { ...TARGET, hooksOnly: true };
+      const once = planInstall(setup, null, target);
       expect(entriesIn(setup, once, "linux").map(({ event }) => event)).toEqual(setup.hooks.events);
-      expect(planInstall(setup, once, TARGET)).toEqual(once);
+      expect(planInstall(setup, once, target)).toEqual(once);
     },
   );
 

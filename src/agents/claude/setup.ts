@@ -29,6 +29,7 @@ export const claudeSetup: AgentSetup = {
       "ElicitationResult",
     ],
     timeout: 5,
+    offSwitches: [{ setting: "disableAllHooks", off: true }],
     // An unknown event stops Claude's start at a dialog, so in doubt the later version stands here.
     since: {
       SubagentStop: "1.0.41",

@@ -25,6 +25,7 @@ export const codexSetup: AgentSetup = {
     // Codex warns of more than 3 s on Interrupt and SessionEnd. The timeout is part of the trust
     // record, so a change would make every user trust the hooks again.
     timeout: 3,
+    offSwitches: [{ file: "config.toml", setting: "features.hooks", off: false }],
     isTrusted,
   },
   notes: {

@@ -20,7 +20,13 @@ export const copilotSetup: AgentSetup = {
       "notification",
       "agentStop",
     ],
+    replaceable: { events: ["preToolUse", "postToolUse"], since: "1.0.102" },
     timeout: 5,
+    offSwitches: ["settings.json", "config.json"].map((file) => ({
+      file,
+      setting: "disableAllHooks",
+      off: true,
+    })),
     windowsShell: "powershell",
   },
   notes: { install: "A running Copilot CLI picks the hooks up after /clear." },

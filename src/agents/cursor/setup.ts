@@ -17,6 +17,7 @@ export const cursorSetup: AgentSetup = {
       "afterAgentResponse",
       "stop",
     ],
+    optional: ["afterAgentResponse"],
     timeout: 5,
   },
 };

@@ -17,6 +17,12 @@ export const droidSetup: AgentSetup = {
       "Notification",
       "Stop",
     ],
+    replaceable: { events: ["PreToolUse", "PostToolUse"], since: "0.215.0" },
     timeout: 5,
+    overriddenBy: "hooks.json",
+    offSwitches: [
+      { setting: "hooksDisabled", off: true },
+      { setting: "hooks.hooksDisabled", off: true },
+    ],
   },
 };

@@ -18,8 +18,13 @@ export const geminiSetup: AgentSetup = {
       "AfterTool",
       "Notification",
     ],
+    replaceable: { events: ["BeforeTool", "AfterTool"], since: "0.72.0" },
     name: "beckon",
     timeout: 5000,
+    offSwitches: [
+      { setting: "hooksConfig.enabled", off: false },
+      { setting: "hooksConfig.disabled", off: "beckon" },
+    ],
     windowsShell: "powershell",
   },
   notes: {

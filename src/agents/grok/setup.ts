@@ -23,6 +23,7 @@ export const grokSetup: AgentSetup = {
       "SubagentStart",
       "SubagentStop",
     ],
+    replaceable: { events: ["PostToolUse"], since: "1.0.41" },
     timeout: 5,
   },
 };

@@ -24,6 +24,8 @@ export const kimiSetup: AgentSetup = {
       "SubagentStart",
       "SubagentStop",
     ],
+    replaceable: { events: ["PreToolUse", "PostToolUse", "PostToolUseFailure"], since: "2.1.0" },
+    optional: ["PostToolUseFailure", "StopFailure", "SubagentStart", "SubagentStop"],
     timeout: 5,
   },
 };

@@ -22,7 +22,9 @@ export const qwenSetup: AgentSetup = {
       "StopFailure",
       "SubagentStop",
     ],
+    replaceable: { events: ["PostToolUse"], since: "0.24.4" },
     timeout: 5000,
+    offSwitches: [{ setting: "disableAllHooks", off: true }],
     reply: "{}",
   },
 };
