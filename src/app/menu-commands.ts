@@ -4,6 +4,7 @@ import type { Notifier } from "../notify/notifier.ts";
 import { placeWords } from "../sessions/words.ts";
 import { openSetup } from "../setup/interactive.ts";
 import { Failure, messageOf } from "../system/errors.ts";
+import { settleToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 
 /** Carries out a click. A menu has no place for an answer, so a failure is a notification. */
@@ -14,7 +15,7 @@ export async function runMenuCommand(
   boardUrl: () => string,
 ): Promise<void> {
   try {
-    const visit = await carryOut(command, service, boardUrl);
+    const visit = await carryOut(command, service, boardUrl).finally(settleToken);
     if (!visit?.session || !visit.remedy) return;
     await notifier.show({
       title: `${placeWords(visit.session)} is in ${visit.where}`,

@@ -1,11 +1,14 @@
 // GNOME with no extension lists no windows. There a click's token lets a terminal raise its own.
 import { discardToken, takeToken } from "../gnome-shell/activation.ts";
 import { extensionRemedy } from "../gnome-shell/client.ts";
+import { platform } from "../platform/current.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
+import type { Terminal } from "./layers.ts";
 import { type Location, locate } from "./locate.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { Survey } from "./survey.ts";
+import { type HeldTty, sinceKeyMs } from "./ttys.ts";
 
 /** Null if this way is not needed, or not open. */
 export async function raiseByToken(
@@ -13,10 +16,9 @@ export async function raiseByToken(
   survey: Survey,
 ): Promise<Omit<FocusResult, "where"> | null> {
   const { terminal, clues } = location;
-  const isNeeded = terminal?.raiseWithToken && !(await listsWindows(survey));
-  const token = isNeeded ? takeToken() : undefined;
-  discardToken();
-  if (!terminal?.raiseWithToken || !token) return null;
+  if (!terminal?.raiseWithToken || (await listsWindows(survey))) return null;
+  const token = takeToken();
+  if (!token) return null;
   const reached = await terminal.raiseWithToken(clues, token, survey);
   if (reached === "pane") return { reached, remedy: null };
   const cause = `${terminal.name} shows only the tab that was used last`;
@@ -40,13 +42,36 @@ export async function wouldUseToken(
   return true;
 }
 
+/**
+ * For the end of every click. A notification's token that is left over, as when its session has
+ * just ended, raises the terminal that was typed in last: nothing else gives the keyboard back.
+ */
+export async function settleToken(): Promise<void> {
+  const token = discardToken();
+  if (!token || token.canBeCancelled) return;
+  const survey = new Survey(platform.processes());
+  if (await listsWindows(survey)) return;
+  const [last] = panesOfTerminals(survey)
+    .filter(({ terminal }) => terminal.raiseWithToken)
+    .sort((one, other) => sinceKeyMs(one.tty) - sinceKeyMs(other.tty));
+  if (!last) return;
+  const { clues } = await locate({ pid: last.pid, tty: last.tty, cwd: null, env: {} }, survey);
+  // If this fails too, GNOME ends the wait by itself.
+  await last.terminal.raiseWithToken?.(clues, token.value, survey).catch(() => {});
+}
+
 /** Which terminal will show a multiplexer's pane is known only once the pane is selected. */
 function allTerminalsTakeTokens(survey: Survey): boolean {
-  const running = survey.ttys().flatMap(({ ancestors: [owner = 0] }) => {
-    const name = survey.table.get(owner)?.name ?? "";
-    return TERMINALS.find((terminal) => terminal.process.test(name)) ?? [];
+  const panes = panesOfTerminals(survey);
+  return panes.length > 0 && panes.every(({ terminal }) => terminal.raiseWithToken);
+}
+
+function panesOfTerminals(survey: Survey): (HeldTty & { terminal: Terminal })[] {
+  return survey.ttys().flatMap((held) => {
+    const owner = survey.table.get(held.ancestors[0] ?? 0)?.name ?? "";
+    const terminal = TERMINALS.find(({ process }) => process.test(owner));
+    return terminal ? { ...held, terminal } : [];
   });
-  return running.length > 0 && running.every((terminal) => terminal.raiseWithToken);
 }
 
 function listsWindows(survey: Survey): Promise<boolean> {

@@ -2,7 +2,7 @@
 // extension show those.
 import type { InterfaceDescriptor, MessageBus } from "dbus-native";
 import { icons, sizes } from "../../icons/pixmaps.json";
-import { discardToken, offerToken } from "../gnome-shell/activation.ts";
+import { offerToken } from "../gnome-shell/activation.ts";
 import { isGnome } from "../gnome-shell/client.ts";
 import { escapeMarkup, followService } from "../system/bus.ts";
 import { messageOf } from "../system/errors.ts";
@@ -17,7 +17,6 @@ const PATH = "/StatusNotifierItem";
 const RETRY_MS = 2000;
 /** A panel that is only restarting is back before this. */
 const FALLBACK_AFTER_MS = 3000;
-const NAVIGATION = new Set<MenuCommand["kind"]>(["focus", "next", "previous"]);
 const AT_POINT: [string, string, string[], string[]] = ["ii", "", ["x", "y"], []];
 const ITEM: InterfaceDescriptor = {
   name: "org.kde.StatusNotifierItem",
@@ -43,15 +42,10 @@ const ITEM: InterfaceDescriptor = {
 export function startDbusTray({
   face,
   menu: firstMenu,
-  onCommand: carryOut,
+  onCommand,
   onStatus,
   useFallback,
 }: BackendOptions): Backend {
-  function onCommand(command: MenuCommand): void {
-    if (!NAVIGATION.has(command.kind)) discardToken();
-    carryOut(command);
-  }
-
   const menu = new DbusMenu(onCommand);
   let bus: MessageBus | null = null;
   let retry: Timer | undefined;
@@ -157,8 +151,10 @@ export function startDbusTray({
  * GNOME shows a busy pointer until a click's token is used. An error makes AppIndicator cancel the
  * token, so the answer waits until it is known whether it was needed.
  */
-async function acceptToken(token: string): Promise<null> {
-  if (isGnome() && !(await offerToken(token))) throw new Error("The token was not needed");
+async function acceptToken(value: string): Promise<null> {
+  if (!isGnome()) return null;
+  const wasTaken = await offerToken({ value, canBeCancelled: true });
+  if (!wasTaken) throw new Error("The token was not needed");
   return null;
 }
 

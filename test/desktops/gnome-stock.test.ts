@@ -1,7 +1,7 @@
 // GNOME as Fedora and Debian ship it, with no tray. The tests follow one user from the install on.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import {
   BANNER,
   enabledExtensions,
@@ -54,6 +54,20 @@ describe("before the next login", () => {
     await report("orchard", "blocked");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
+    expect(await pointerShape()).toBe(resting);
+  });
+
+  it("gives the keyboard back when the click finds a tmux session with no terminal", async () => {
+    const { beckon, open, seeKeyboardIn } = await startScene({ notifications: true });
+    const resting = await pointerShape();
+    const tmux = (...words) => run("tmux", "-L", "detached", ...words);
+    const pid = Number(await tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "cat"));
+    onTestFinished(() => tmux("kill-server"));
+    await open("other", WINDOW);
+    await beckon.post("/hooks/custom", { session: "1", name: "orchard", state: "blocked", pid });
+    await clickText("orchard", BANNER);
+    await seeText("tmux", BANNER);
+    await seeKeyboardIn("other");
     expect(await pointerShape()).toBe(resting);
   });
 
