@@ -1,12 +1,15 @@
 import type { Engine } from "../engine/engine.ts";
 import { isHeadless, isMidTurn, type Row, type Shown } from "../sessions/row.ts";
+import type { Surroundings } from "../sessions/signal.ts";
 import type { gitState } from "../watch/git.ts";
+import { repositoryOf } from "../watch/repository.ts";
 import type { Timers } from "./timers.ts";
 
 export type GitState = typeof gitState;
 
 /** Lets the sessions of one burst share an answer, and lets the icon change before git starts. */
 const PAUSE_MS = 200;
+const NO_REPOSITORY = { project: null, worktree: null };
 
 /** Asks git about a session's folder when it appears and when a turn ends, a folder at a time. */
 export class Repositories {
@@ -33,17 +36,21 @@ export class Repositories {
   }
 
   private async work(): Promise<void> {
-    for (const [cwd, rows] of [...this.waiting]) {
-      this.waiting.delete(cwd);
-      const surroundings = await this.gitState(cwd);
-      for (const row of rows) {
-        const known = row.surroundings;
-        const isNews = !Bun.deepEquals(known, { ...known, ...surroundings });
-        if (known.cwd === cwd && isNews)
-          this.engine.tell(row, "process", [{ kind: "placed", surroundings }]);
-      }
-    }
+    const asked = [...this.waiting];
+    this.waiting.clear();
+    // Names first, for all of them: counting the changes can take seconds in a large repository.
+    for (const [cwd, rows] of asked) this.tell(rows, cwd, repositoryOf(cwd) ?? NO_REPOSITORY);
+    for (const [cwd, rows] of asked) this.tell(rows, cwd, await this.gitState(cwd));
     this.busy = this.waiting.size > 0;
     if (this.busy) this.timers.after(PAUSE_MS, () => void this.work());
+  }
+
+  private tell(rows: Iterable<Row>, cwd: string, surroundings: Surroundings): void {
+    for (const row of rows) {
+      const known = row.surroundings;
+      const isNews = !Bun.deepEquals(known, { ...known, ...surroundings });
+      if (known.cwd === cwd && isNews)
+        this.engine.tell(row, "process", [{ kind: "placed", surroundings }]);
+    }
   }
 }

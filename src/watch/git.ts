@@ -1,31 +1,30 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
 import { plain } from "../sessions/words.ts";
 import { run } from "../system/run.ts";
+import { repositoryOf } from "./repository.ts";
 
 export interface GitState {
   branch: string | null;
   changes: number | null;
 }
 
-const UNKNOWN: GitState = { branch: null, changes: null };
+const UNTRACKED = "status.showuntrackedfiles";
 
 /**
  * The branch and the number of uncommitted files. It takes no lock, and nothing that the repository
  * configures is run.
  */
 export async function gitState(cwd: string): Promise<GitState> {
-  if (!isAbsolute(cwd) || !inRepository(cwd)) return UNKNOWN;
-  // To compare a file, git runs the filter that the repository names for it. Each one has
-  // to be switched off by name.
-  const listed = await git(cwd, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], []);
-  if (listed.code !== 0 && listed.code !== 1) return UNKNOWN;
-  const filters = new Set(
-    listed.stdout
-      .split("\0")
-      .filter(Boolean)
-      .map((key) => key.slice(0, key.lastIndexOf("."))),
-  );
+  const repository = repositoryOf(cwd);
+  const uncounted = { branch: repository?.branch ?? null, changes: null };
+  if (!repository) return uncounted;
+  const wanted = `^(filter\\.|${UNTRACKED}$)`;
+  const listed = await git(cwd, ["config", "-z", "--name-only", "--get-regexp", wanted], []);
+  if (listed.code !== 0 && listed.code !== 1) return uncounted;
+  const keys = listed.stdout.split("\0");
+  // To compare a file, git runs the filter that the repository names for it. Each one has to be
+  // switched off by name.
+  const filterKeys = keys.filter((key) => key.startsWith("filter."));
+  const filters = new Set(filterKeys.map((key) => key.slice(0, key.lastIndexOf("."))));
   const off = [...filters].flatMap((filter): Setting[] => [
     [`${filter}.clean`, ""],
     [`${filter}.process`, ""],
@@ -37,11 +36,12 @@ export async function gitState(cwd: string): Promise<GitState> {
     "--branch",
     "--no-ahead-behind",
     "--no-renames",
-    "--untracked-files=all",
+    // Each file in a new folder counts, unless the user has said how untracked files are listed.
+    ...(keys.includes(UNTRACKED) ? [] : ["--untracked-files=all"]),
     "--ignore-submodules=dirty",
   ];
   const status = await git(cwd, ["status", ...flags], off);
-  if (!status.ok) return UNKNOWN;
+  if (!status.ok) return uncounted;
   const records = status.stdout.split("\0").filter(Boolean);
   const head = records
     .find((record) => record.startsWith("# branch.head "))
@@ -78,11 +78,4 @@ function git(cwd: string, args: string[], settings: Setting[]): ReturnType<typeo
     GIT_ALLOW_PROTOCOL: "",
   };
   return run(["git", "-C", cwd, ...fixed, ...overrides, ...args], { env, timeoutMs: 2000 });
-}
-
-function inRepository(folder: string): boolean {
-  return (
-    existsSync(join(folder, ".git")) ||
-    (dirname(folder) !== folder && inRepository(dirname(folder)))
-  );
 }

@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { beforeEach, expect, it } from "vitest";
 import { gitState } from "../../src/watch/git.ts";
+import { repositoryOf } from "../../src/watch/repository.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
@@ -37,6 +38,44 @@ describeWith({ git: "git" }, "a session's repository", () => {
     git("checkout", "--detach");
     expect(await gitState(folder)).toEqual({ branch: null, changes: 0 });
     expect(await gitState(join(tempFolder(), "gone"))).toEqual({ branch: null, changes: null });
+  });
+
+  it("counts no untracked files where the user has turned them off", async () => {
+    fs.mkdirSync(join(folder, "new"));
+    for (const name of ["a.txt", "new/b.txt", "new/c.txt"]) write(name, "two");
+    expect((await gitState(folder)).changes).toBe(3);
+    git("config", "status.showUntrackedFiles", "no");
+    expect((await gitState(folder)).changes).toBe(1);
+  });
+
+  it("keeps the branch when the status never comes", async () => {
+    // git waits for ever to read an index that is a pipe.
+    fs.rmSync(join(folder, ".git/index"));
+    Bun.spawnSync(["mkfifo", join(folder, ".git/index")]);
+    expect(await gitState(folder)).toEqual({ branch: "fix/cart", changes: null });
+  });
+
+  it("names a worktree after its repository, in the list and in the stats", async () => {
+    const project = basename(folder);
+    const cwd = join(folder, ".trees/cart");
+    git("worktree", "add", "-b", "worktree-cart", cwd);
+    const beckon = await new Beckon().start();
+    await beckon.post("/hooks/custom", { session: "s", state: "blocked", cwd });
+    await eventually(async () =>
+      expect(await beckon.rows()).toMatchObject([{ name: "cart", project, worktree: "cart" }]),
+    );
+    expect((await beckon.run("pin", "cart")).stdout).toBe(`101 ${project}/cart is pinned.\n`);
+    const { byProject } = await (await beckon.request("/v1/stats")).json();
+    expect(byProject).toMatchObject([{ name: project, waits: 1 }]);
+  });
+
+  it("finds the project from a subfolder, and from a worktree of a bare repository", () => {
+    fs.mkdirSync(join(folder, "web"));
+    expect(repositoryOf(join(folder, "web"))).toMatchObject({ project: basename(folder) });
+    git("clone", "--bare", ".", "shop.git");
+    git("-C", "shop.git", "worktree", "add", "../till");
+    const expected = { project: "shop", worktree: "till", branch: "till" };
+    expect(repositoryOf(join(folder, "till"))).toEqual(expected);
   });
 
   it("runs nothing that the repository configures, and leaves its index alone", async () => {

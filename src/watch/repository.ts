@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { plain } from "../sessions/words.ts";
+import { decodeText } from "../system/encoding.ts";
+import { readSmall } from "../system/files.ts";
+
+export interface Repository {
+  /** Its name, which is the same in all of its worktrees. */
+  project: string | null;
+  /** The folder's name of a linked worktree. */
+  worktree: string | null;
+  /** Undefined where the files do not tell, and git has to be asked. */
+  branch?: string | null;
+}
+
+/** The repository that holds a folder, from three small files. It never waits for a slow git. */
+export function repositoryOf(cwd: string): Repository | null {
+  const root = isAbsolute(cwd) ? rootAbove(cwd) : null;
+  if (root === null) return null;
+  // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+  const linked = /^gitdir: (.+)/.exec(lineOf(join(root, ".git")))?.[1];
+  const gitFolder = resolve(root, linked ?? ".git");
+  const common = lineOf(join(gitFolder, "commondir"));
+  const branch = branchOf(gitFolder);
+  if (common) {
+    const project = plain(nameOf(resolve(gitFolder, common)));
+    return { project, worktree: plain(basename(root)), ...branch };
+  }
+  // A home folder that is kept in git is not the project of everything below it.
+  const project = root === homedir() ? null : plain(basename(root));
+  return { project, worktree: null, ...branch };
+}
+
+function rootAbove(folder: string): string | null {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? null : rootAbove(dirname(folder));
+}
+
+/** "shop", for shop/.git, shop/.bare and shop.git. */
+function nameOf(commonFolder: string): string {
+  const name = basename(commonFolder);
+  return name.startsWith(".") ? basename(dirname(commonFolder)) : name.replace(/\.git$/, "");
+}
+
+function branchOf(gitFolder: string): Pick<Repository, "branch"> {
+  const name = /^ref: refs\/heads\/(.+)/.exec(lineOf(join(gitFolder, "HEAD")))?.[1];
+  // A repository in the reftable format keeps this placeholder in HEAD.
+  if (name === ".invalid") return {};
+  return { branch: name ? plain(name) : null };
+}
+
+function lineOf(path: string): string {
+  const bytes = readSmall(path);
+  return bytes ? decodeText(bytes).trim() : "";
+}
