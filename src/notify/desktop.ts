@@ -1,4 +1,5 @@
 import type { Config } from "../config/schema.ts";
+import type { View } from "../sessions/view.ts";
 import { stackOf } from "../system/errors.ts";
 import type { Log } from "../system/log.ts";
 import type { Delivery, Destination } from "./dispatcher.ts";
@@ -18,7 +19,7 @@ export async function allowsNotice({
 
 /** The notification on this machine's screen, with its sound and speech. */
 export class DesktopDestination implements Destination {
-  readonly retryMs = [];
+  readonly retryMs = [2, 5, 10, 20, 30, 60, 120, 300, 600].map((seconds) => seconds * 1000);
 
   constructor(
     private readonly notifier: Pick<Notifier, "show" | "withdraw">,
@@ -27,11 +28,11 @@ export class DesktopDestination implements Destination {
     private readonly log: Log,
   ) {}
 
-  async send(announcements: readonly Announcement[]): Promise<Delivery> {
+  async send(announcements: readonly Announcement[], views: readonly View[]): Promise<Delivery> {
     if (!(await allowsNotice(this.config()))) return "refused";
-    const notice = noticeOf(announcements, this.now());
-    await this.notifier.show(notice);
-    const speech = speechOf(announcements, this.now());
+    const notice = noticeOf(announcements, views, this.now());
+    if ((await this.notifier.show(notice)) === false) return "failed";
+    const speech = speechOf(announcements, views);
     this.sayAloud(speech, notice.urgent).catch((error) => this.log(stackOf(error)));
     return "delivered";
   }

@@ -12,7 +12,8 @@ import type { Notice } from "./notice.ts";
 
 /** At most one notice is on screen: a later one replaces it. Nothing here throws. */
 export interface Notifier {
-  show(notice: Notice): Promise<void>;
+  /** Resolves to whether it was delivered. */
+  show(notice: Notice): Promise<boolean>;
   withdraw(): Promise<void>;
   health(): Promise<Health>;
   stop(): Promise<void>;
@@ -64,11 +65,12 @@ export function startNotifier(options: NotifierOptions): Notifier {
   return {
     show: ({ title, body, urgent }) =>
       enqueue(async () => {
-        if (stopped) return;
+        if (stopped) return false;
         failure = "";
         const lines = body.split("\n", MOST_LINES).map((line) => plain(line, 200));
         await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), urgent });
-      }),
+        return true;
+      }).then(Boolean),
     withdraw: () => enqueue(async () => current?.channel.withdraw()),
     async health() {
       const found = stopped ? undefined : await enqueue(async () => (await channel()).health());

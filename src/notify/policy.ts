@@ -6,6 +6,7 @@ import type { View } from "../sessions/view.ts";
 
 /** What one destination is told, and when. Lengths of time are in milliseconds. */
 export interface Policy {
+  /** With `done`, a finish that asks a question is announced. */
   states: readonly State[];
   /** How long a state must have stood. */
   after: number;
@@ -13,8 +14,11 @@ export interface Policy {
   dedupe: number;
   /** When a block is announced a second time; 0 for never. */
   reminder: number;
-  /** The shortest turn whose end is announced. */
-  finishAfter: number;
+  /**
+   * Which other finishes are: those of turns this long, and those left unread this long while the
+   * user is known to be elsewhere. Null for none.
+   */
+  finishes: { afterTurnOf: number; unreadFor: number } | null;
   /**
    * It reaches a user who is away and cannot see the icon. It therefore also tells of what began
    * before Beckon started, and tells each thing once, in as few messages as it can.
@@ -23,21 +27,22 @@ export interface Policy {
 }
 
 export function desktopPolicy(config: Config): Policy {
-  const { announce, finishAlerts, dedupe, reminder, finishAfter } = config;
-  const states = announce.filter((state) => finishAlerts || state !== "done");
-  return { states, after: SETTLE_MS, dedupe, reminder, finishAfter, isRemote: false };
+  const { announce, finishAlerts, dedupe, reminder, finishAfter, unreadAfter } = config;
+  const finishes = finishAlerts ? { afterTurnOf: finishAfter, unreadFor: unreadAfter } : null;
+  return { states: announce, after: SETTLE_MS, dedupe, reminder, finishes, isRemote: false };
 }
 
-export function phonePolicy({ push, finishAfter }: Config): Policy {
-  const { after } = push;
-  return { states: ["blocked"], after, dedupe: 0, reminder: 0, finishAfter, isRemote: true };
+export function phonePolicy({ push }: Config): Policy {
+  const states = ["blocked", "errored", "crashed", "done"] as const;
+  const finishes = push.finishes ? { afterTurnOf: 0, unreadFor: 0 } : null;
+  return { states, after: push.after, dedupe: 0, reminder: 0, finishes, isRemote: true };
 }
 
 export interface Announcement {
   view: View;
   /** `done` stands for any finish. */
   state: State;
-  occasion: "new" | "reminder" | "snooze ended";
+  occasion: "new" | "reminder" | "snooze ended" | "limit reset";
   dueAt: number;
 }
 
@@ -51,7 +56,7 @@ export interface Memory {
   /** The sessions that are due, and wait for others to join them. */
   gathering: { firstAt: number; lastAt: number; ids: string[] } | null;
   /** What the last notification says, until it is withdrawn. */
-  onScreen: { id: string; state: State; at: number }[];
+  onScreen: { id: string; state: State; at: number; isReset: boolean }[];
   /** The sessions whose announcement could not be delivered, and when to try again. */
   retry: { ids: string[]; at: number } | null;
 }
@@ -86,7 +91,7 @@ export function decide(
   const gathering = gather(memory.gathering, due, now);
   const sendAt = gathering ? endOf(gathering, policy.isRemote ? upcoming : []) : undefined;
   if (sendAt !== undefined && sendAt <= now) {
-    const onScreen = due.map(({ view, state }) => ({ id: view.session.id, state, at: now }));
+    const onScreen = onScreenFor(due, views, now);
     const after = { ...memory, gathering: null, onScreen };
     return { memory: after, send: due, withdraw: false, askAgainAt: now };
   }
@@ -97,6 +102,11 @@ export function decide(
     withdraw,
     askAgainAt: earliest([sendAt, ...upcoming]),
   };
+}
+
+/** Whether these are told as "3 agents need attention". */
+export function isSummary(announcements: readonly Announcement[]): boolean {
+  return announcements.length > 1 && announcements.some(({ view }) => view.session.needsAttention);
 }
 
 /** The memory after `sent` went out at `at`. It forgets the sessions that have left the list. */
@@ -118,7 +128,8 @@ export function stillTrue({ onScreen }: Memory, views: readonly View[]): View[] 
   const shown = new Map(onScreen.map((item) => [item.id, item]));
   const holds = (view: View): boolean => {
     const item = shown.get(view.session.id);
-    return !!item && stateOf(view) === item.state && wantsUser(view) && aroseAt(view) <= item.at;
+    if (!item || stateOf(view) !== item.state || aroseAt(view) > item.at) return false;
+    return item.isReset ? !view.quiet : wantsUser(view);
   };
   const countsFirst = (a: View, b: View): number =>
     Number(b.session.needsAttention) - Number(a.session.needsAttention);
@@ -151,13 +162,30 @@ function announcementOf(
   now: number,
 ): Announcement | null {
   const state = stateOf(view);
-  if (!policy.states.includes(state) || !wantsUser(view)) return null;
-  const { session, since, finish, snoozeEndedAt } = view;
-  const wasLongTurn = finish !== null && finish.tookMs >= policy.finishAfter;
-  if (state === "done" && !wasLongTurn) return null;
+  if (!policy.states.includes(state) || view.quiet) return null;
+  const { session, since, resetsAt } = view;
   const toldAt = memory.told[session.id]?.[state]?.at ?? Number.NEGATIVE_INFINITY;
-  const isUntold = aroseAt(view) > toldAt;
-  const dueAt = Math.max(since + policy.after, toldAt + policy.dedupe);
+  const isNews = (at: number): boolean => at > toldAt && at > memory.startedAt;
+  const about = wantsUser(view) ? aboutState(view, memory, policy, toldAt, now) : null;
+  // Whoever has seen that a limit stopped the work wants all the more to hear when it can go on.
+  const tellsOfReset = resetsAt !== null && resetsAt > since && isNews(resetsAt);
+  if (!tellsOfReset || (about && about.dueAt < resetsAt && now < resetsAt)) return about;
+  return { view, state, occasion: "limit reset", dueAt: resetsAt };
+}
+
+function aboutState(
+  view: View,
+  memory: Memory,
+  policy: Policy,
+  toldAt: number,
+  now: number,
+): Announcement | null {
+  const state = stateOf(view);
+  const { session, since, snoozeEndedAt } = view;
+  const waitMs = state === "done" ? waitOfFinish(view, policy) : policy.after;
+  if (waitMs === null) return null;
+  const isUntold = aroseAt(view) > toldAt && !view.keptUnread;
+  const dueAt = Math.max(since + waitMs, toldAt + policy.dedupe);
   if (policy.isRemote) return isUntold ? { view, state, occasion: "new", dueAt } : null;
 
   const isNews = (at: number): boolean => at > toldAt && at > memory.startedAt;
@@ -169,6 +197,32 @@ function announcementOf(
   const reminderComesFirst = reminds && remindAt < dueAt && now < dueAt;
   if (isNew && !reminderComesFirst) return { view, state, occasion: "new", dueAt };
   return reminds ? { view, state, occasion: "reminder", dueAt: remindAt } : null;
+}
+
+/** How long after its end a finish is announced. Null if it is not. */
+function waitOfFinish({ finish, elsewhere }: View, { after, finishes }: Policy): number | null {
+  if (!finish) return null;
+  if (finish.asks || (finishes && finish.tookMs >= finishes.afterTurnOf)) return after;
+  return finishes && elsewhere ? Math.max(after, finishes.unreadFor) : null;
+}
+
+/** A notification that bears the icon's number speaks for every session that counts. */
+function onScreenFor(
+  due: readonly Announcement[],
+  views: readonly View[],
+  at: number,
+): Memory["onScreen"] {
+  const counted = isSummary(due) ? views.filter(({ session }) => session.needsAttention) : [];
+  const itemOf = (view: View, isReset: boolean) => ({
+    id: view.session.id,
+    state: stateOf(view),
+    at,
+    isReset,
+  });
+  return [
+    ...counted.map((view) => itemOf(view, false)),
+    ...due.map(({ view, occasion }) => itemOf(view, occasion === "limit reset")),
+  ];
 }
 
 function afterRetryPause(announcement: Announcement, { retry }: Memory): Announcement {

@@ -1,5 +1,9 @@
+import { dotted } from "../sessions/labels.ts";
 import type { Session } from "../sessions/session.ts";
-import { attentionWords, placeWords, plain, spanWords, stateWords } from "../sessions/words.ts";
+import type { View } from "../sessions/view.ts";
+import { activityWords, placeWords, plain, resetWords, spanWords } from "../sessions/words.ts";
+import type { Announcement } from "./policy.ts";
+import { titleOf, unlistedCount, whatOf } from "./wording.ts";
 
 /** All that leaves the machine: no path, no prompt and no reply. */
 export interface Push {
@@ -7,32 +11,37 @@ export interface Push {
   message: string;
   sessions: Pick<
     Session,
-    "number" | "name" | "agent" | "host" | "branch" | "reason" | "caption" | "since"
+    "number" | "name" | "agent" | "host" | "branch" | "state" | "reason" | "caption" | "since"
   >[];
 }
 
-const MOST_LINES = 8;
+/** Eight lines of 120 characters stay below the 4,096 bytes past which ntfy sends a file. */
+const MOST = { lines: 8, characters: 120 };
 
-export function composePush(sessions: readonly Session[], now: number): Push {
-  const only = sessions.length === 1 ? sessions[0] : undefined;
-  const request = (session: Session): string =>
-    plain(`${session.agentLabel} ${stateWords(session)}`);
-  const lines = sessions.slice(0, MOST_LINES).map((session) => {
-    const parts = [
-      placeWords(session),
-      !only && request(session),
-      session.caption,
-      spanWords(now - Date.parse(session.since)),
-    ];
-    // Eight such lines stay below the 4,096 bytes past which ntfy makes a message an attachment.
-    return plain(parts.filter(Boolean).join(" · "), 120);
+export function composePush(
+  announcements: readonly Announcement[],
+  views: readonly View[],
+  now: number,
+): Push {
+  const lines = announcements.slice(0, MOST.lines).map((announcement) => {
+    const { session, since } = announcement.view;
+    const line = dotted(
+      // `where` can be a part of a path.
+      placeWords({ ...session, where: null }),
+      announcements.length > 1 && `${session.agentLabel} ${whatOf(announcement)}`,
+      activityWords(session),
+      announcement.occasion === "new" && resetWords(session, now),
+      spanWords(now - since),
+    );
+    return plain(line, MOST.characters);
   });
-  if (sessions.length > MOST_LINES) lines.push(`and ${sessions.length - MOST_LINES} more`);
+  const more = unlistedCount(announcements, views, lines.length);
   return {
-    title: only ? request(only) : attentionWords(sessions.length),
-    message: lines.join("\n"),
-    sessions: sessions.map(({ number, name, agent, host, branch, reason, caption, since }) => {
-      return { number, name, agent, host, branch, reason, caption, since };
+    title: plain(titleOf(announcements, views)),
+    message: [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"),
+    sessions: announcements.map(({ view }) => {
+      const { number, name, agent, host, branch, state, reason, caption, since } = view.session;
+      return { number, name, agent, host, branch, state, reason, caption, since };
     }),
   };
 }

@@ -1,3 +1,4 @@
+import type { View } from "../sessions/view.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import type { Delivery, Destination } from "./dispatcher.ts";
@@ -24,10 +25,9 @@ export class PushDestination implements Destination {
     this.health = this.well("nothing sent yet");
   }
 
-  async send(announcements: readonly Announcement[]): Promise<Delivery> {
+  async send(announcements: readonly Announcement[], views: readonly View[]): Promise<Delivery> {
     const { channel } = this;
-    const sessions = announcements.map(({ view }) => view.session);
-    const refusal = await channel.send(composePush(sessions, this.now()));
+    const refusal = await channel.send(composePush(announcements, views, this.now()));
     if (channel === this.channel)
       this.health = refusal ? this.unwell(refusal.cause) : this.well("the last push was delivered");
     if (!refusal) return "delivered";

@@ -1,57 +1,95 @@
-import { attentionWords, placeWords, spanWords, stateWords } from "../sessions/words.ts";
+import { dotted, ownWords } from "../sessions/labels.ts";
+import { countsOf, type View } from "../sessions/view.ts";
+import {
+  activityWords,
+  attentionWords,
+  displayName,
+  placeWords,
+  resetWords,
+  spanWords,
+  stateWords,
+} from "../sessions/words.ts";
 import type { Notice } from "./notice.ts";
-import type { Announcement } from "./policy.ts";
+import { type Announcement, isSummary } from "./policy.ts";
 
 const MOST_LINES = 5;
 
-export function noticeOf(announcements: readonly Announcement[], now: number): Notice {
-  const waiting = announcements.filter(({ state }) => state !== "done").length;
-  const urgent = waiting > 0;
+/** `views` are all sessions, of which the title may give the icon's number. */
+export function noticeOf(
+  announcements: readonly Announcement[],
+  views: readonly View[],
+  now: number,
+): Notice {
+  const urgent = announcements.some(isUrgent);
+  const title = titleOf(announcements, views);
   const [first, second] = announcements;
   if (first && !second) {
     const { session } = first.view;
-    return {
-      title: `${session.agentLabel} ${whatOf(first)}`,
-      body: line(placeWords(session), session.caption, noteOf(first, now)),
-      urgent,
-    };
+    const status = dotted(placeWords(session), activityWords(session), noteOf(first, now));
+    return { title, body: [status, ownWords(session)].filter(Boolean).join("\n"), urgent };
   }
-  const lines = announcements
-    .slice(0, MOST_LINES)
-    .map((each) =>
-      line(
-        placeWords(each.view.session),
-        each.view.session.agentLabel,
-        whatOf(each),
-        noteOf(each, now),
-      ),
-    );
-  if (announcements.length > MOST_LINES)
-    lines.push(`and ${announcements.length - MOST_LINES} more`);
-  return {
-    title: urgent ? attentionWords(waiting) : `${announcements.length} agents finished`,
-    body: lines.join("\n"),
-    urgent,
-  };
+  const lines = announcements.slice(0, MOST_LINES).map((announcement) => {
+    const { session } = announcement.view;
+    const what = ownWords(session)
+      ? whatOf(announcement)
+      : (session.request ?? whatOf(announcement));
+    const note = noteOf(announcement, now);
+    return dotted(placeWords(session), session.agentLabel, what, note, ownWords(session));
+  });
+  const more = unlistedCount(announcements, views, lines.length);
+  return { title, body: [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"), urgent };
+}
+
+/** A number in a title is the icon's number. Where that would be another one, there is none. */
+export function titleOf(announcements: readonly Announcement[], views: readonly View[]): string {
+  const [first, second] = announcements;
+  if (first && !second) return `${first.view.session.agentLabel} ${whatOf(first)}`;
+  if (announcements.every(({ occasion }) => occasion === "limit reset")) return "Agents can go on";
+  const { attention, unread } = countsOf(views);
+  if (isSummary(announcements)) return attentionWords(attention);
+  if (announcements.some(({ state }) => state !== "done")) return "Agents have stopped";
+  return attention === 0 && unread > 1 ? `${unread} agents finished` : "Agents finished";
+}
+
+/** How many sessions are announced or within the title's number, and have no line. */
+export function unlistedCount(
+  announcements: readonly Announcement[],
+  views: readonly View[],
+  lines: number,
+): number {
+  const counted = isSummary(announcements)
+    ? views.filter(({ session }) => session.needsAttention)
+    : [];
+  const all = [...announcements.map(({ view }) => view), ...counted];
+  return new Set(all.map(({ session }) => session.id)).size - lines;
 }
 
 /** "214, shop, needs permission". */
-export function speechOf(announcements: readonly Announcement[], now: number): string {
+export function speechOf(announcements: readonly Announcement[], views: readonly View[]): string {
   const [first, second] = announcements;
-  return first && !second
-    ? `${first.view.session.number}, ${first.view.session.name}, ${whatOf(first)}`
-    : noticeOf(announcements, now).title;
+  if (!first || second) return titleOf(announcements, views);
+  const { session } = first.view;
+  return `${session.number}, ${displayName(session)}, ${whatOf(first)}`;
 }
 
-function whatOf({ view, state }: Announcement): string {
+export function whatOf({ view, state, occasion }: Announcement): string {
+  if (occasion === "limit reset") return "can go on";
   return stateWords({ state, reason: view.session.reason });
 }
 
-function noteOf({ occasion, view }: Announcement, now: number): string | null {
-  if (occasion === "new") return null;
-  return occasion === "reminder" ? `waiting for ${spanWords(now - view.since)}` : occasion;
+function isUrgent({ view, state }: Announcement): boolean {
+  return state !== "done" || !!view.finish?.asks;
 }
 
-function line(...parts: (string | null)[]): string {
-  return parts.filter(Boolean).join(" · ");
+function noteOf({ occasion, view }: Announcement, now: number): string | null {
+  switch (occasion) {
+    case "new":
+      return resetWords(view.session, now);
+    case "reminder":
+      return `waiting for ${spanWords(now - view.since)}`;
+    case "snooze ended":
+      return occasion;
+    case "limit reset":
+      return "its limit has reset";
+  }
 }

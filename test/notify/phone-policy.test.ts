@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { DEFAULT_CONFIG } from "../../src/config/schema.ts";
+import { configSchema } from "../../src/config/schema.ts";
 import { decide, markTold, newMemory, phonePolicy } from "../../src/notify/policy.ts";
 import { composePush } from "../../src/notify/push-wording.ts";
 import { aSession, aView } from "../support/sessions.ts";
@@ -9,12 +9,12 @@ const blockedAt = (ms, number = 214, fields = {}) =>
   aSession({ number, since: new Date(ms).toISOString(), ...fields });
 
 /** Follows the policy's own deadlines to the end. */
-function pushesOf(sessions, { told, paused = false, fields } = {}) {
+function pushesOf(sessions, { told, paused = false, fields, push } = {}) {
   const views = sessions.map((session) => aView(session, fields));
   const pushes = [];
   let memory = newMemory(60_000, told);
   for (let now = 60_000; now < Infinity; ) {
-    const decision = decide(memory, views, phonePolicy(DEFAULT_CONFIG), paused, now);
+    const decision = decide(memory, views, phonePolicy(configSchema.parse({ push })), paused, now);
     memory = decision.memory;
     if (decision.send.length > 0) {
       pushes.push([now - AFTER, decision.send.map(({ view }) => view.session.number)]);
@@ -41,10 +41,22 @@ describe("what is pushed", () => {
   it.each([
     ["muted", blockedAt(0, 214, { muted: true }), {}],
     ["snoozed or looked at", blockedAt(0), { fields: { quiet: true } }],
-    ["errored", blockedAt(0, 214, { state: "errored" }), {}],
+    ["interrupted", blockedAt(0, 214, { state: "interrupted" }), {}],
+    ["errored and seen", blockedAt(0, 214, { state: "errored", seen: true }), {}],
     ["held by a pause", blockedAt(0), { paused: true }],
   ])("is nothing for a session that is %s", (_, session, options) => {
     expect(pushesOf([session], options)).toEqual([]);
+  });
+
+  it.each([
+    ["a failure", "errored", null, {}, 1],
+    ["a crash", "crashed", null, {}, 1],
+    ["a finish that asks", "done", { asks: true }, {}, 1],
+    ["a plain finish", "done", { asks: false }, {}, 0],
+    ["a plain finish, by the setting", "done", { asks: false }, { finishes: true }, 1],
+  ])("for %s that is not seen is as set", (_, state, finish, push, count) => {
+    const fields = { finish: finish && { ...finish, workedAt: 0, tookMs: 1 } };
+    expect(pushesOf([blockedAt(0, 214, { state })], { fields, push })).toHaveLength(count);
   });
 
   it("is a session's next block, but not the one that was pushed before a restart", () => {
@@ -63,15 +75,23 @@ describe("what is pushed", () => {
 });
 
 describe("what a push says", () => {
+  const pushOf = (sessions) => {
+    const views = sessions.map((session) => aView(session));
+    const announcements = views.map((view) => ({ view, state: "blocked", occasion: "new" }));
+    return composePush(announcements, views, AFTER);
+  };
+
   it("is the status, without the path or the text that the user may have turned on", () => {
     const fields = {
       branch: "main",
       caption: "running cargo test",
       cwd: "/SECRET",
+      where: "SECRET/shop",
+      requestText: "SECRET",
       title: "SECRET",
       lastReply: "SECRET",
     };
-    const push = composePush([blockedAt(0, 214, fields)], AFTER);
+    const push = pushOf([blockedAt(0, 214, fields)]);
     expect(push).toMatchObject({
       title: "Claude needs permission",
       message: "214 shop (main) · running cargo test · 2m",
@@ -80,9 +100,8 @@ describe("what a push says", () => {
   });
 
   it("fits in one ntfy message however many wait", () => {
-    const push = composePush(
+    const push = pushOf(
       Array.from({ length: 50 }, (_, index) => blockedAt(0, index, { name: "🦀".repeat(200) })),
-      AFTER,
     );
     expect(push.title).toBe("50 agents need attention");
     expect(push.message).toMatch(/\nand 42 more$/);

@@ -29,7 +29,7 @@ describe("announcing", () => {
     expect(world.notices).toEqual([
       expect.objectContaining({
         title: "Claude needs permission",
-        body: "101 shop · running cargo test",
+        body: "101 shop · wants to run cargo test",
         at,
       }),
     ]);
@@ -109,8 +109,8 @@ describe("announcing", () => {
   it("reminds once of a block that is left for five minutes", async () => {
     await report("shop", "blocked", 3_600_000);
     expect(world.notices.map(({ body }) => body)).toEqual([
-      "101 shop · running cargo test",
-      "101 shop · running cargo test · waiting for 5m",
+      "101 shop · wants to run cargo test",
+      "101 shop · wants to run cargo test · waiting for 5m",
     ]);
   });
 
@@ -121,7 +121,7 @@ describe("announcing", () => {
     await report("api", "working", 3_600_000);
     expect(world.notices.slice(2)).toEqual([
       null,
-      expect.objectContaining({ body: "101 shop · running cargo test · snooze ended" }),
+      expect.objectContaining({ body: "101 shop · wants to run cargo test · snooze ended" }),
     ]);
   });
 
@@ -156,7 +156,7 @@ describe("announcing", () => {
   it("speaks number, name and need", async () => {
     await report("shop", "blocked");
     expect(
-      speechOf([{ view: world.engine.views()[0], state: "blocked", occasion: "new" }], world.now),
+      speechOf([{ view: world.engine.views()[0], state: "blocked", occasion: "new" }], []),
     ).toBe("101, shop, needs permission");
   });
 });

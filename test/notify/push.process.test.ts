@@ -187,7 +187,7 @@ it("lets no channel that hangs hold up another", async () => {
 
 it("gives up on a channel at the time limit", async () => {
   const [channel] = channelsOf({ ntfy: { url: listener(() => new Promise(() => {})).url } }, 50);
-  const { cause } = await channel.send(composePush([blocked], 0));
+  const { cause } = await channel.send(composePush([], [], 0));
   expect(cause).toContain("did not answer in time");
 });
 
