@@ -93,11 +93,15 @@ function placeByCall(
   // The variables of a session that is shown elsewhere are not those of its window.
   if (!row || row.surroundings.viewer !== undefined) return;
   const known = row.surroundings.terminal;
-  const nothingNew = known && variables.every(([name, value]) => known.env[name] === value);
-  if (nothingNew) return;
+  // A row with no process ends with its terminal, so it follows its reporter to another one.
+  const followsCaller = !row.process && request.pid !== null && request.host === null;
+  const hasKnownVariables = known && variables.every(([name, value]) => known.env[name] === value);
+  if (hasKnownVariables && !followsCaller) return;
   const terminal =
     known && row.process
       ? { ...known, env: { ...known.env, ...request.env } }
       : terminalOfCall(processes, request);
+  const standsBetter = !terminal.leader && known?.leader && processes.lives(known.leader);
+  if ((hasKnownVariables && standsBetter) || Bun.deepEquals(terminal, known)) return;
   intake.emit(subject, { at, source: "hook" }, [{ kind: "placed", surroundings: { terminal } }]);
 }

@@ -79,10 +79,31 @@ export class Liveness {
         if (!server || lives(server)) continue;
         for (const signal of serverDeath(row, conversation, now)) roster.apply(signal, now);
       }
+      for (const signal of terminalClosing(row, lives, now)) roster.apply(signal, now);
       const silence = !row.death && silenceOf(row, world, this.awakeSince, now);
       if (silence) roster.apply(silence, now);
     }
   }
+}
+
+/** The shell of the terminal that stands for a row with no process and no server to watch. */
+function standInOf(row: Row): ProcessId | null {
+  const hasServer = row.conversations.some(({ details }) => details.server);
+  const hasOwnLife = row.process || row.detached || hasServer || row.shown.state === "exited";
+  return hasOwnLife ? null : (row.surroundings.terminal?.leader ?? null);
+}
+
+/** It closes the conversations and reports no death, since a later report may take them up. */
+function terminalClosing(row: Row, lives: (process: ProcessId) => boolean, at: number): Signal[] {
+  const shell = standInOf(row);
+  if (!shell || lives(shell)) return [];
+  const fact = { kind: "closed", leaving: true } as const;
+  return row.conversations.map(({ id }) => ({
+    subject: subjectOf(row, id),
+    at,
+    source: "process",
+    fact,
+  }));
 }
 
 function deathOf(row: Row, processes: AgentProcesses, at: number): Signal {
@@ -95,8 +116,10 @@ function deathOf(row: Row, processes: AgentProcesses, at: number): Signal {
 /** The local processes whose death would change a row. */
 function pidsOf(rows: Iterable<Row>): number[] {
   const pids = new Set<number>();
-  for (const { host, death, process, conversations } of rows) {
+  for (const row of rows) {
+    const { host, death, conversations } = row;
     if (host !== null || death) continue;
+    const process = row.process ?? standInOf(row);
     if (process) pids.add(process.pid);
     for (const { details } of conversations) if (details.server) pids.add(details.server.pid);
   }
