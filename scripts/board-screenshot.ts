@@ -31,9 +31,9 @@ const server = Bun.serve({
           start: (out) => out.enqueue(`data: ${JSON.stringify(snapshot)}\n\n`),
         }),
       ),
-    "/v1/stats": () => Response.json(summarize(history, NOW - 7 * 86_400_000, NOW)),
-    "/v1/timeline": ({ url }) =>
-      Response.json(timeline(history, Number(new URL(url).searchParams.get("from")), NOW)),
+    "/v1/stats": async () => Response.json(await summarize(history, NOW - 7 * 86_400_000, NOW)),
+    "/v1/timeline": async ({ url }) =>
+      Response.json(await timeline(history, Number(new URL(url).searchParams.get("from")), NOW)),
   },
   fetch: async ({ url }) =>
     (await boardAsset(new URL(url).pathname.slice("/board/".length) || "index.html")) ??

@@ -52,7 +52,7 @@ it("opens a database of the first format whole", async () => {
   });
   watcher.start();
   expect(watcher.snapshot()).toMatchObject(snapshot);
-  expect(store.history(0)).toMatchObject(history);
+  expect([...store.history(0)]).toMatchObject(history);
   expect(logged).toEqual([]);
 
   watcher.engine.report({

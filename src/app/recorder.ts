@@ -1,80 +1,92 @@
-import { projectOf } from "../sessions/names.ts";
+import { givenNameOf, projectOf } from "../sessions/names.ts";
 import type { Row, Shown } from "../sessions/row.ts";
 import { isFolded } from "../sessions/session.ts";
-import type { Transition } from "../sessions/transition.ts";
+import { outOfSight, type Transition } from "../sessions/transition.ts";
 import type { View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "./timers.ts";
 
-/** A gap shorter than this, as in a restart, does not split a wait in the history. */
-const GAP_MS = 120_000;
+/** A quick restart leaves no gap in the history. */
+const LEAST_GAP_MS = 2 * SECOND_MS;
 
 /** Decides what goes to the store, and when. A change of state is written before its answer. */
 export class Recorder {
   /** The last transition of each session that history follows. */
   private readonly recorded = new Map<string, Transition>();
+  private readonly folders = new WeakMap<Row, string | undefined>();
   private writing: Promise<void> | null = null;
   private urgent = false;
+  private changedAt = 0;
+  private markedAliveAt = 0;
+  private pruneAt = 0;
 
   constructor(private readonly store: Store) {}
 
-  /** Takes up the history of the stored rows, so that a restart adds nothing to it. */
+  /** Takes up the history of the stored rows, less the time in which Beckon was stopped. */
   restore(aliveAt: number, now: number): void {
     for (const transition of this.store.latest()) this.recorded.set(transition.session, transition);
+    if (now < aliveAt) this.shift(now - aliveAt);
     this.blind(aliveAt, now);
   }
 
   changed(row: Row, view: View, before: Shown | null, now: number): void {
+    const { state, reason, since } = row.shown;
     this.store.putRow(row.id, row);
-    const hasChanged = before?.state !== row.shown.state || before.reason !== row.shown.reason;
-    if (hasChanged) void this.writeSoon();
-    const { number, agent, state, reason, caption } = view.session;
+    const isNewState = before?.state !== state || before.since !== since;
+    if (isNewState || before.reason !== reason) void this.writeSoon();
+    if (row.surroundings.demo) return;
+    const next = transitionOf(row, view, now);
+    const hasMoved = this.folders.has(row) && this.folders.get(row) !== row.surroundings.cwd;
+    this.folders.set(row, row.surroundings.cwd);
     const last = this.recorded.get(row.id);
-    const startsHistory = !isFolded(view.session) && state !== "unknown" && state !== "exited";
-    const isTransition = last ? last.state !== state : startsHistory;
-    if (!isTransition || row.surroundings.demo) return;
-    const at = last?.state === "unknown" ? now : Math.max(view.since, last?.at ?? 0);
-    this.record({
-      at,
-      session: row.id,
-      number,
-      agent,
-      project: projectOf(row),
-      state,
-      reason,
-      caption: state === "blocked" ? caption : null,
-    });
+    if (!last) {
+      const isListed = !isFolded(view.session) && !view.hidden;
+      if (isListed && state !== "unknown" && state !== "exited")
+        this.record({ ...next, at: since }, now);
+      return;
+    }
+    this.relabel(last, next.name ?? null, hasMoved ? last.project : next.project);
+    const at = last.state === "unknown" ? now : Math.max(since, last.at);
+    const isNextRequest = state === "blocked" && before?.state === state && isNewState;
+    // Two requests can read alike, so a moment of work stands between them.
+    if (isNextRequest)
+      this.record({ ...next, at, state: "working", reason: null, caption: null }, now);
+    // A row that has just been restored has no `before`, and is as history left it.
+    if (last.state !== state || (isNewState && before !== null)) this.record({ ...next, at }, now);
+    else if (differs(this.recorded.get(row.id) ?? last, next)) this.record(next, now);
   }
 
   removed(row: Row, now: number): void {
     this.store.putRow(row.id, null);
     const last = this.recorded.get(row.id);
     if (last && last.state !== "exited")
-      this.record({ ...last, at: now, state: "exited", reason: null, caption: null });
+      this.record({ ...outOfSight(last, now), state: "exited" }, now);
     this.recorded.delete(row.id);
   }
 
   /** Notes that Beckon saw nothing between two times: it was stopped, or the machine slept. */
   blind(from: number, to: number): void {
-    if (to - from < GAP_MS) return;
+    if (to - from < LEAST_GAP_MS) return;
     for (const last of this.recorded.values()) {
       if (last.state !== "exited" && last.state !== "unknown")
-        this.record({
-          ...last,
-          at: Math.max(from, last.at),
-          state: "unknown",
-          reason: null,
-          caption: null,
-        });
+        this.record(outOfSight(last, Math.max(from, last.at)), to);
     }
   }
 
   shift(byMs: number): void {
     for (const [id, last] of this.recorded) this.recorded.set(id, { ...last, at: last.at + byMs });
+    this.changedAt += byMs;
+    this.markedAliveAt = 0;
   }
 
-  /** Writes what could wait. While the store fails, it is tried only with `retry`. */
-  tick(retry: boolean): void {
-    if (retry || !this.store.failing) this.store.flush();
+  /** Writes what could wait. */
+  tick(now: number): void {
+    if (!this.store.failing) this.store.flush();
+    if (this.isAliveMarkDue(now)) {
+      this.store.markAlive(now);
+      this.markedAliveAt = now;
+    }
+    if (this.pruneAt <= now && !this.store.prune(now)) this.pruneAt = now + DAY_MS;
   }
 
   /** All changes of one turn of the event loop share one commit. */
@@ -97,8 +109,53 @@ export class Recorder {
     return this.writing;
   }
 
-  private record(transition: Transition): void {
+  /**
+   * After a kill, a wait counts up to the last mark. The marks grow rarer as the wait grows, so at
+   * most a tenth of it is lost, and they stop while no wait or work is being timed.
+   */
+  private isAliveMarkDue(now: number): boolean {
+    const gapMs = Math.min(Math.max((now - this.changedAt) / 10, SECOND_MS), MINUTE_MS);
+    if (now - this.markedAliveAt < gapMs) return false;
+    const isTimed = ({ state, unread }: Transition): boolean =>
+      state === "blocked" || state === "working" || unread === true;
+    return this.markedAliveAt <= this.changedAt || this.recorded.values().some(isTimed);
+  }
+
+  /** A rename, or the repository's name once it is known, also holds for the session's past. */
+  private relabel(last: Transition, name: string | null, project: string): void {
+    if (name === (last.name ?? null) && project === last.project) return;
+    const { session } = last;
+    this.store.putRelabel({ session, name, project: { from: last.project, to: project } });
+    this.recorded.set(session, { ...last, name, project });
+  }
+
+  private record(transition: Transition, now: number): void {
+    this.changedAt = now;
     this.recorded.set(transition.session, transition);
     this.store.putTransition(transition);
   }
+}
+
+function transitionOf(row: Row, { session }: View, at: number): Transition {
+  const { number, agent, state, reason, caption } = session;
+  return {
+    at,
+    session: row.id,
+    number,
+    agent,
+    project: projectOf(row),
+    name: givenNameOf(row),
+    state,
+    reason,
+    caption: state === "blocked" ? caption : null,
+    unread: session.unread || (row.shown.finished && session.needsAttention),
+  };
+}
+
+/** Whether a state that goes on has changed in something that history tells of. */
+function differs(last: Transition, next: Transition): boolean {
+  const hasLateCaption = last.caption === null && next.caption !== null;
+  const hasLateReason = next.state === "blocked" && last.reason === null && next.reason !== null;
+  const hasChanged = last.project !== next.project || !!last.unread !== next.unread;
+  return hasChanged || hasLateCaption || hasLateReason;
 }

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { Agent } from "../agents/agent.ts";
 import { Engine } from "../engine/engine.ts";
 import type { World } from "../engine/world.ts";
@@ -15,7 +14,7 @@ import { type LookedAt, Presence } from "./presence.ts";
 import { Recorder } from "./recorder.ts";
 import { type GitState, Repositories } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
-import { DAY_MS, MINUTE_MS, Schedule, SECOND_MS, TICK_MS } from "./timers.ts";
+import { MINUTE_MS, Schedule, SECOND_MS, TICK_MS } from "./timers.ts";
 
 /** The least time between two snapshots, which bounds the cost of a flood of hooks. */
 const PUBLISH_MS = 25;
@@ -73,7 +72,7 @@ export class Watcher {
       },
     };
     this.engine = new Engine(world, settings.config, listener, parts.agents);
-    this.aliveAt = store.loadNote("aliveAt", z.number()) ?? 0;
+    this.aliveAt = store.aliveAt();
     const { notifier } = parts;
     const { log, now } = world;
     const config = () => settings.config;
@@ -95,8 +94,7 @@ export class Watcher {
     const { aliveAt } = this;
     this.recorder.restore(aliveAt, world.now());
     this.engine.start(store.loadRows(), Math.min(0, world.now() - aliveAt));
-    store.prune(world.now());
-    this.noteAlive();
+    store.putAlive(world.now());
     this.publishSoon();
     this.scheduleJobs();
   }
@@ -131,21 +129,20 @@ export class Watcher {
     this.listeners.clear();
     this.announcer.stop();
     this.engine.stop();
-    this.noteAlive();
+    this.parts.store.putAlive(this.parts.world.now());
   }
 
   private scheduleJobs(): void {
     const { engine, schedule } = this;
-    const { world, store, settings } = this.parts;
+    const { store, settings } = this.parts;
     schedule.every(TICK_MS, () => this.tick());
     schedule.every(SECOND_MS, () => this.presence.poll());
     schedule.every(5 * SECOND_MS, () => this.discover());
-    schedule.every(5 * SECOND_MS, () => this.recorder.tick(true));
+    // The tick leaves a failing store alone, so this is its next try.
+    schedule.every(5 * SECOND_MS, () => store.flush());
     schedule.every(15 * SECOND_MS, () => engine.reread());
     schedule.every(MINUTE_MS, () => engine.searchAllNext());
-    schedule.every(MINUTE_MS, () => this.noteAlive());
     schedule.every(MINUTE_MS, () => settings.lookAround());
-    schedule.every(DAY_MS, () => store.prune(world.now()));
     schedule.start();
   }
 
@@ -156,7 +153,7 @@ export class Watcher {
     this.tickedAt = now;
     this.engine.tick();
     if (this.parts.store.takeReplaced()) this.refresh();
-    this.recorder.tick(false);
+    this.recorder.tick(now);
     if (slept) await this.discover();
   }
 
@@ -217,9 +214,5 @@ export class Watcher {
     this.publishedAt += byMs;
     this.alarm.clear();
     this.publishSoon();
-  }
-
-  private noteAlive(): void {
-    this.parts.store.putNote("aliveAt", this.parts.world.now());
   }
 }

@@ -7,7 +7,10 @@ export function parseCall(name: string, spec: CommandSpec, argv: readonly string
   const call = { name, ...split(spec, argv) };
   if (call.options.help) return call;
   joinDuration(call, spec);
-  checkArgumentCount(call, spec);
+  const needsNoArguments = Object.keys(call.options).some(
+    (option) => spec.options?.[option]?.replacesArgs,
+  );
+  if (!needsNoArguments) checkArgumentCount(call, spec);
   settleChoices(call, spec);
   return call;
 }

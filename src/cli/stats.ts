@@ -3,7 +3,7 @@ import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { statsReport } from "../stats/report.ts";
 import { type Stats, summarize } from "../stats/summary.ts";
-import { readHistory } from "../store/history.ts";
+import { readHistory } from "../store/stopped-history.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { jsonText } from "./json.ts";

@@ -81,7 +81,7 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.get("/v1/stats", ownerOrBoard, unhurried, async ({ req }) => {
     const { since } = checked(req.query(), z.object({ since: z.prefault(duration, "7d") }));
     const now = Date.now();
-    return Response.json(summarize(service.history(now - since), now - since, now));
+    return Response.json(await summarize(service.history(now - since), now - since, now));
   });
   routes.get("/v1/timeline", ownerOrBoard, unhurried, async ({ req }) => {
     const { from } = checked(
@@ -91,7 +91,7 @@ export function addApiRoutes(routes: Routes, service: Service): void {
       }),
     );
     const start = from === undefined ? new Date().setHours(0, 0, 0, 0) : Number(from);
-    return Response.json(timeline(service.history(start), start, Date.now()));
+    return Response.json(await timeline(service.history(start), start, Date.now()));
   });
   routes.get("/v1/health", ownerOnly, async () => Response.json(await service.health()));
   routes.post("/v1/remotes/reload", ownerOnly, () => snapshotAfter(service.reloadRemotes()));

@@ -55,7 +55,7 @@ export interface Service {
   resume(): Promise<void>;
   switches(): Record<Switch, boolean>;
   turn(name: Switch, on: boolean): Promise<void>;
-  history(from: number): Transition[];
+  history(from: number): Iterable<Transition>;
   health(): Promise<HealthReport>;
   hostOfToken(token: string): string | null;
   reloadRemotes(): Promise<void>;

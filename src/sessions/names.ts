@@ -3,10 +3,14 @@ import { isFolded, type Session } from "./session.ts";
 import type { Surroundings } from "./signal.ts";
 import { placeWords, plain } from "./words.ts";
 
-/** The first name that the user gave it: in Beckon, in the agent or on its window. */
 export function nameOf(row: Row): string {
+  return givenNameOf(row) ?? (folderOf(row) || agentOf(row));
+}
+
+/** The first name that the user gave it: in Beckon, in the agent or on its window. */
+export function givenNameOf(row: Row): string | null {
   const { typedName, name, windowName } = row.surroundings;
-  return row.marks.name || typedName || name || windowName || folderOf(row) || agentOf(row);
+  return row.marks.name || typedName || name || windowName || null;
 }
 
 /** The repository's name, also in its worktrees, or else the folder's. */
@@ -17,7 +21,7 @@ export function projectOf(row: Row): string {
 
 const folderNames = new WeakMap<Surroundings, string>();
 
-export function folderOf(row: Row): string {
+function folderOf(row: Row): string {
   return folderNames.getOrInsertComputed(row.surroundings, ({ cwd = "" }) =>
     plain(partsOf(cwd).at(-1) ?? cwd),
   );

@@ -7,10 +7,18 @@ export interface Transition {
   session: string;
   number: number;
   agent: string;
-  /** The folder's name. */
   project: string;
+  /** The name that the user gave it last, if any. */
+  name?: string | null;
   state: State;
   reason: string | null;
   /** What was asked for, as in "running cargo test". Only for `blocked`. */
   caption: string | null;
+  /** It has finished, and waits to be seen. */
+  unread?: boolean;
+}
+
+/** The transition that ends `last` because Beckon was stopped or asleep from then on. */
+export function outOfSight(last: Transition, at: number): Transition {
+  return { ...last, at, state: "unknown", reason: null, caption: null, unread: false };
 }

@@ -3,8 +3,13 @@ import type { Stats, Tally } from "./summary.ts";
 
 /** "Agents waited 2h 5m for you, over 41 requests." and what stands behind that figure. */
 export function statsWords(stats: Stats): [headline: string, detail: string] {
-  const worked = stats.workedMs > 0 ? `Time at work: ${hoursWords(stats.workedMs)}.` : "";
-  if (stats.waits === 0) return ["No agent waited for you.", worked];
+  const totals = [
+    stats.workedMs > 0 && `Time at work: ${hoursWords(stats.workedMs)}.`,
+    stats.unreadMs > 0 && `Finished work lay unread for ${hoursWords(stats.unreadMs)}.`,
+  ];
+  const worked = totals.filter(Boolean).join(" ");
+  const none = stats.unreadMs > 0 ? "No agent was blocked." : "No agent waited for you.";
+  if (stats.waits === 0) return [none, worked];
   const requests = `${stats.waits} ${stats.waits === 1 ? "request" : "requests"}`;
   const median = spanWords(stats.medianWaitMs ?? 0);
   const typical = `Median ${median}, longest ${hoursWords(stats.longestWaitMs ?? 0)}.`;
@@ -15,8 +20,10 @@ export function statsWords(stats: Stats): [headline: string, detail: string] {
 }
 
 export function statsTables(stats: Stats): [heading: string, rows: Tally[]][] {
+  const byName: [string, Tally[]] = ["Named session", stats.byName];
   return [
     ["Project", stats.byProject],
+    ...(stats.byName.length > 0 ? [byName] : []),
     ["Agent", stats.byAgent],
     ["Request", stats.byRequest],
     ["Asked most often", stats.commands],

@@ -1,30 +1,40 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Transition } from "../sessions/transition.ts";
 
 /** A stretch of time that one session spent in one state, in epoch milliseconds. */
-export interface Span extends Omit<Transition, "at"> {
+export interface Span {
+  /** The transition that began it. */
+  of: Transition;
   from: number;
   to: number;
 }
 
-/** Each session's spans in order, cut to the period. Time after an exit is no span. */
-export function spansBySession(
-  transitions: readonly Transition[],
-  from: number,
-  now: number,
-): Span[][] {
-  return [...Map.groupBy(transitions, (transition) => transition.session).values()]
-    .map((own) =>
-      own
-        .map(({ at, ...rest }, index) => ({
-          ...rest,
-          from: Math.max(at, from),
-          to: Math.min(own[index + 1]?.at ?? now, now),
-        }))
-        .filter((span) => span.to > span.from && span.state !== "exited"),
-    )
-    .filter((spans) => spans.length > 0);
-}
+/** A long history is summed in slices of this many transitions, with hooks served between them. */
+const SLICE = 500;
 
-export function lengthOf(spans: readonly Pick<Span, "from" | "to">[]): number {
-  return spans.reduce((sum, span) => sum + span.to - span.from, 0);
+/**
+ * Hands over each span as it ends, cut to the period, so a span may be empty. Only the open ones
+ * are held in memory. Time after an exit is no span.
+ */
+export async function eachSpan(
+  transitions: Iterable<Transition>,
+  period: { from: number; to: number },
+  take: (span: Span) => void,
+): Promise<void> {
+  const open = new Map<string, Transition>();
+  const close = (of: Transition, at: number): void => {
+    const from = Math.max(of.at, period.from);
+    take({ of, from, to: Math.max(from, Math.min(at, period.to)) });
+  };
+  let count = 0;
+  for (const transition of transitions) {
+    const before = open.get(transition.session);
+    if (before) close(before, transition.at);
+    if (transition.state === "exited") {
+      open.delete(transition.session);
+      close(transition, transition.at);
+    } else open.set(transition.session, transition);
+    if (++count % SLICE === 0) await nextTurn();
+  }
+  for (const last of open.values()) close(last, period.to);
 }

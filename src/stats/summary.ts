@@ -1,5 +1,6 @@
 import type { Transition } from "../sessions/transition.ts";
-import { lengthOf, type Span, spansBySession } from "./spans.ts";
+import { Coverage, Median } from "./measures.ts";
+import { eachSpan, type Span } from "./spans.ts";
 
 export interface Tally {
   name: string;
@@ -17,10 +18,14 @@ export interface Stats {
   /** Time by the clock in which at least one agent waited. */
   anyWaitedMs: number;
   workedMs: number;
+  /** Summed over sessions: the time that finished work lay unseen. */
+  unreadMs: number;
   medianWaitMs: number | null;
   longestWaitMs: number | null;
-  /** These three put the longest wait first. */
+  /** These four put the longest wait first. */
   byProject: Tally[];
+  /** Only the sessions that the user has named, under their latest names. */
+  byName: Tally[];
   byAgent: Tally[];
   byRequest: Tally[];
   /** The captions of permission requests, the most frequent first. */
@@ -29,76 +34,98 @@ export interface Stats {
 
 const MOST_COMMANDS = 20;
 
-interface Wait extends Pick<Span, "project" | "agent" | "reason" | "caption"> {
+interface Wait extends Pick<Transition, "project" | "name" | "agent" | "reason" | "caption"> {
   ms: number;
 }
 
-export function summarize(transitions: readonly Transition[], from: number, now: number): Stats {
-  const sessions = spansBySession(transitions, from, now);
-  const spans = sessions.flat();
-  const waits = sessions.flatMap(waitsOf);
-  const lengths = waits.map((wait) => wait.ms).sort((a, b) => a - b);
-  const blocked = spans.filter((span) => span.state === "blocked");
-  return {
-    from: new Date(from).toISOString(),
-    to: new Date(now).toISOString(),
-    waits: waits.length,
-    waitedMs: lengthOf(blocked),
-    anyWaitedMs: coveredBy(blocked),
-    workedMs: lengthOf(spans.filter((span) => span.state === "working")),
-    medianWaitMs: medianOf(lengths),
-    longestWaitMs: lengths.at(-1) ?? null,
-    byProject: tally(waits, (wait) => wait.project),
-    byAgent: tally(waits, (wait) => wait.agent),
-    byRequest: tally(waits, (wait) => wait.reason ?? "other"),
-    commands: tally(waits, (wait) => (wait.reason === "permission" ? wait.caption : null))
-      .sort((a, b) => b.waits - a.waits)
-      .slice(0, MOST_COMMANDS),
-  };
+/** `transitions` come in the order of their times. */
+export async function summarize(
+  transitions: Iterable<Transition>,
+  from: number,
+  now: number,
+): Promise<Stats> {
+  const sums = new Sums();
+  await eachSpan(transitions, { from, to: now }, (span) => sums.add(span));
+  return { from: new Date(from).toISOString(), to: new Date(now).toISOString(), ...sums.end() };
 }
 
-/** A request stays one wait when its caption comes late, and across a gap in the history. */
-function waitsOf(spans: readonly Span[]): Wait[] {
-  const waits: Wait[] = [];
-  let open: Wait | undefined;
-  for (const span of spans) {
-    if (span.state === "unknown") continue;
-    if (span.state !== "blocked") {
-      open = undefined;
-      continue;
-    }
-    const { project, agent, reason, caption } = span;
-    if (!open || open.reason !== reason || (open.caption && caption && open.caption !== caption)) {
-      open = { project, agent, reason, caption, ms: 0 };
-      waits.push(open);
-    }
-    open.caption ??= caption;
-    open.ms += span.to - span.from;
+class Sums {
+  private readonly totals = { waits: 0, waitedMs: 0, workedMs: 0, unreadMs: 0 };
+  private readonly openWaits = new Map<string, Wait>();
+  private readonly anyWaited = new Coverage();
+  private readonly median = new Median();
+  private longestWaitMs: number | null = null;
+  private readonly byProject = new Map<string, Tally>();
+  private readonly byName = new Map<string, Tally>();
+  private readonly byAgent = new Map<string, Tally>();
+  private readonly byRequest = new Map<string, Tally>();
+  private readonly commands = new Map<string, Tally>();
+
+  add(span: Span): void {
+    const { session, state, unread } = span.of;
+    const ms = span.to - span.from;
+    if (state === "working") this.totals.workedMs += ms;
+    if (unread) this.totals.unreadMs += ms;
+    if (state === "blocked" && ms > 0) this.addBlock(span);
+    // A request stays one wait across a gap in the history.
+    else if (state !== "blocked" && state !== "unknown") this.endWait(session);
   }
-  return waits;
-}
 
-function tally(waits: readonly Wait[], nameOf: (wait: Wait) => string | null): Tally[] {
-  return [...Map.groupBy(waits, nameOf)]
-    .flatMap(([name, own]) =>
-      name === null
-        ? []
-        : { name, waits: own.length, waitedMs: own.reduce((sum, { ms }) => sum + ms, 0) },
-    )
-    .sort((a, b) => b.waitedMs - a.waitedMs);
-}
-
-function coveredBy(spans: readonly Span[]): number {
-  let covered = 0;
-  let reached = -Infinity;
-  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
-    covered += Math.max(0, to - Math.max(from, reached));
-    reached = Math.max(reached, to);
+  end(): Omit<Stats, "from" | "to"> {
+    for (const session of this.openWaits.keys()) this.endWait(session);
+    return {
+      ...this.totals,
+      anyWaitedMs: this.anyWaited.length,
+      medianWaitMs: this.median.value,
+      longestWaitMs: this.longestWaitMs,
+      byProject: longestFirst(this.byProject),
+      byName: longestFirst(this.byName),
+      byAgent: longestFirst(this.byAgent),
+      byRequest: longestFirst(this.byRequest),
+      commands: longestFirst(this.commands)
+        .sort((a, b) => b.waits - a.waits)
+        .slice(0, MOST_COMMANDS),
+    };
   }
-  return covered;
+
+  private addBlock({ of, from, to }: Span): void {
+    const { session, project, name, agent, reason, caption } = of;
+    const open = this.openWaits.get(session);
+    // A request's reason or caption can come late, and it is still the same request.
+    const differs = (a: string | null, b: string | null): boolean => !!a && !!b && a !== b;
+    if (open && (differs(open.reason, reason) || differs(open.caption, caption)))
+      this.endWait(session);
+    const wait = this.openWaits.get(session) ?? { project, name, agent, reason, caption, ms: 0 };
+    wait.reason ??= reason;
+    wait.caption ??= caption;
+    wait.ms += to - from;
+    this.openWaits.set(session, wait);
+    this.anyWaited.add(from, to);
+  }
+
+  private endWait(session: string): void {
+    const wait = this.openWaits.get(session);
+    if (!wait) return;
+    this.openWaits.delete(session);
+    const { project, name, agent, reason, caption, ms } = wait;
+    this.totals.waits++;
+    this.totals.waitedMs += ms;
+    this.median.add(ms);
+    this.longestWaitMs = Math.max(this.longestWaitMs ?? 0, ms);
+    count(this.byProject, project, ms);
+    if (name && name !== project) count(this.byName, name, ms);
+    count(this.byAgent, agent, ms);
+    count(this.byRequest, reason ?? "other", ms);
+    if (reason === "permission" && caption) count(this.commands, caption, ms);
+  }
 }
 
-function medianOf(sorted: readonly number[]): number | null {
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? null : Math.round((low + high) / 2);
+function count(tallies: Map<string, Tally>, name: string, ms: number): void {
+  const tally = tallies.getOrInsertComputed(name, () => ({ name, waits: 0, waitedMs: 0 }));
+  tally.waits++;
+  tally.waitedMs += ms;
+}
+
+function longestFirst(tallies: Map<string, Tally>): Tally[] {
+  return [...tallies.values()].sort((a, b) => b.waitedMs - a.waitedMs);
 }

@@ -1,10 +1,11 @@
 import type { Transition } from "../sessions/transition.ts";
-import { lengthOf, type Span, spansBySession } from "./spans.ts";
+import { eachSpan, type Span } from "./spans.ts";
 
-export interface Lane extends Pick<Span, "session" | "number" | "agent" | "project"> {
+export interface Lane
+  extends Pick<Transition, "session" | "number" | "agent" | "project" | "name"> {
   waitedMs: number;
   /** A gap between two is time in which Beckon could not see. */
-  spans: Pick<Span, "from" | "to" | "state" | "reason" | "caption">[];
+  spans: (Pick<Span, "from" | "to"> & Pick<Transition, "state" | "reason" | "caption">)[];
 }
 
 /** The body of `GET /v1/timeline`. Times are epoch milliseconds. */
@@ -18,35 +19,49 @@ export interface Timeline {
 }
 
 export const MOST_LANES = 60;
+/** A lane with more spans than this loses its earliest ones. */
+const MOST_SPANS = 2000;
 
-export function timeline(transitions: readonly Transition[], from: number, now: number): Timeline {
-  const all = spansBySession(transitions, from, now).flatMap(laneOf);
-  const ranked = all.toReversed().sort((a, b) => b.waitedMs - a.waitedMs);
-  const kept = new Set(ranked.slice(0, MOST_LANES));
-  return {
-    from,
-    to: now,
-    lanes: all.filter((lane) => kept.has(lane)),
-    omitted: all.length - kept.size,
-  };
+/** `transitions` are read twice: to choose the lanes, and to fill only those. */
+export async function timeline(
+  transitions: Iterable<Transition>,
+  from: number,
+  now: number,
+): Promise<Timeline> {
+  const period = { from, to: now };
+  const sessions = new Map<string, { session: string; startedAt: number; waitedMs: number }>();
+  await eachSpan(transitions, period, (span) => {
+    if (!isShown(span)) return;
+    const { session, state } = span.of;
+    const sums = sessions.getOrInsert(session, { session, startedAt: span.from, waitedMs: 0 });
+    if (state === "blocked") sums.waitedMs += span.to - span.from;
+  });
+  const byStart = [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
+  const ranked = byStart.toReversed().sort((a, b) => b.waitedMs - a.waitedMs);
+  const kept = new Set(ranked.slice(0, MOST_LANES).map(({ session }) => session));
+
+  const lanes = new Map<string, Lane>();
+  await eachSpan(transitions, period, (span) => {
+    const { session } = span.of;
+    if (kept.has(session) && isShown(span)) lanes.set(session, extended(lanes.get(session), span));
+  });
+  const inOrder = byStart.flatMap(({ session }) => lanes.get(session) ?? []);
+  return { ...period, lanes: inOrder, omitted: sessions.size - kept.size };
 }
 
-function laneOf(spans: readonly Span[]): Lane | [] {
-  const known = spans.filter((span) => span.state !== "unknown");
-  const last = known.at(-1);
-  if (!last) return [];
-  return {
-    session: last.session,
-    number: last.number,
-    agent: last.agent,
-    project: last.project,
-    waitedMs: lengthOf(known.filter((span) => span.state === "blocked")),
-    spans: known.map(({ from, to, state, reason, caption }) => ({
-      from,
-      to,
-      state,
-      reason,
-      caption,
-    })),
-  };
+function isShown({ of, from, to }: Span): boolean {
+  return to > from && of.state !== "unknown";
+}
+
+function extended(lane: Lane | undefined, { of, from, to }: Span): Lane {
+  const { session, number, agent, project, name, state, reason, caption } = of;
+  const spans = lane?.spans ?? [];
+  const last = spans.at(-1);
+  // Being seen is a transition, and no new state.
+  const goesOn = last?.to === from && last.state === state && state !== "blocked";
+  if (goesOn) last.to = to;
+  else spans.push({ from, to, state, reason, caption });
+  if (spans.length > MOST_SPANS) spans.shift();
+  const waitedMs = (lane?.waitedMs ?? 0) + (state === "blocked" ? to - from : 0);
+  return { session, number, agent, project, name, waitedMs, spans };
 }

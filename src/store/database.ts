@@ -10,6 +10,9 @@ const MIGRATIONS = [
      at INTEGER NOT NULL, session TEXT NOT NULL, number INTEGER NOT NULL, agent TEXT NOT NULL,
      project TEXT NOT NULL, state TEXT NOT NULL, reason TEXT, caption TEXT);
    CREATE INDEX transitions_by_time ON transitions (at);`,
+  `ALTER TABLE transitions ADD COLUMN unread INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE transitions ADD COLUMN name TEXT;
+   CREATE INDEX transitions_by_session ON transitions (session, at);`,
 ];
 
 export class NewerDatabase extends Error {}
@@ -29,10 +32,7 @@ export function openDatabase(path: string): Database {
     // With NORMAL, a commit survives the death of the process at once, and waits for no disk.
     database.run(`PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256`);
-    const { quick_check: verdict } = database.query("PRAGMA quick_check(1)").get() as {
-      quick_check: string;
-    };
-    if (verdict !== "ok")
+    if (isDamaged(database))
       throw Object.assign(new Error("its pages are damaged"), { code: "SQLITE_CORRUPT" });
     for (let version = versionOf(database); version < MIGRATIONS.length; version++) {
       database.transaction(() =>
@@ -46,7 +46,7 @@ export function openDatabase(path: string): Database {
   }
 }
 
-export function openToRead(path: string): Database {
+function openToRead(path: string): Database {
   // Apple's SQLite cannot open a WAL database read-only while its -wal file is missing.
   const access = fs.existsSync(`${path}-wal`) ? { readonly: true } : { readwrite: true };
   const database = new Database(path, { ...access, create: false, strict: true });
@@ -70,6 +70,14 @@ export function setAside(path: string): string {
   for (const suffix of ["", "-wal", "-shm"])
     if (fs.existsSync(path + suffix)) fs.renameSync(path + suffix, aside + suffix);
   return aside;
+}
+
+/** Checking the history too would take seconds, so damage there is found when it is used. */
+function isDamaged(database: Database): boolean {
+  if (versionOf(database) === 0) return false;
+  const verdictOn = (table: string): unknown =>
+    database.query(`PRAGMA quick_check(${table})`).values()[0]?.[0];
+  return ["sessions", "notes"].some((table) => verdictOn(table) !== "ok");
 }
 
 function versionOf(database: Database): number {

@@ -6,8 +6,16 @@ import { parseJson } from "../system/encoding.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
+import { ALIVE_NOTE, lastAliveAt, markAlive } from "./alive.ts";
 import { isCorruption, NewerDatabase, openDatabase, setAside } from "./database.ts";
-import { HISTORY_MS, latestOfStored, record, transitionsSince } from "./history.ts";
+import {
+  dropOld,
+  latestOfStored,
+  type Relabel,
+  record,
+  relabel,
+  transitionsSince,
+} from "./history.ts";
 import { rowSchema } from "./row-schema.ts";
 
 const MOST_UNWRITTEN = 50_000;
@@ -21,6 +29,9 @@ export class Store {
   private readonly rows = new Map<string, Row | null>();
   private readonly notes = new Map<string, unknown>();
   private transitions: Transition[] = [];
+  private relabels: Relabel[] = [];
+  /** A digest of each row as it was last written. A row that has not changed is not written. */
+  private readonly digests = new Map<string, number | bigint>();
   private replaced = false;
 
   constructor(
@@ -69,16 +80,35 @@ export class Store {
     return schema.safeParse(parseJson(found?.value ?? "")).data;
   }
 
+  /** The last transition of each stored session. */
   latest(): Transition[] {
-    return latestOfStored(this.database);
+    try {
+      return latestOfStored(this.database);
+    } catch (error) {
+      this.replaceIfCorrupt(error);
+      return [];
+    }
   }
 
-  history(from: number): Transition[] {
-    this.flush();
-    return [
-      ...transitionsSince(this.database, from),
-      ...this.transitions.filter(({ at }) => at >= from),
-    ];
+  /** It is read from the database as it is iterated, and can be iterated again. */
+  history(from: number): Iterable<Transition> {
+    return { [Symbol.iterator]: () => this.readHistory(from) };
+  }
+
+  /** When Beckon last ran. */
+  aliveAt(): number {
+    return lastAliveAt(this.database);
+  }
+
+  /** Notes that Beckon runs, and writes no data to do so. */
+  markAlive(now: number): void {
+    if (this.database.filename !== ":memory:") markAlive(this.path, now);
+  }
+
+  /** Notes a start or a stop. */
+  putAlive(now: number): void {
+    this.putNote(ALIVE_NOTE, now);
+    this.markAlive(now);
   }
 
   /** Null removes the row. */
@@ -101,32 +131,77 @@ export class Store {
     return replaced;
   }
 
+  putRelabel(change: Relabel): void {
+    this.relabels.push(change);
+  }
+
   flush(): void {
-    if (this.rows.size + this.notes.size + this.transitions.length === 0) return;
+    const rows = this.changedRows();
+    if (rows.length + this.notes.size + this.transitions.length + this.relabels.length === 0)
+      return;
     const written = this.write((database) => {
-      for (const [id, row] of this.rows) {
-        if (row) database.query("REPLACE INTO sessions VALUES (?, ?)").run(id, JSON.stringify(row));
+      for (const { id, json } of rows) {
+        if (json) database.query("REPLACE INTO sessions VALUES (?, ?)").run(id, json);
         else database.query("DELETE FROM sessions WHERE id = ?").run(id);
       }
       for (const [key, value] of this.notes)
         database.query("REPLACE INTO notes VALUES (?, ?)").run(key, JSON.stringify(value));
       for (const transition of this.transitions) record(database, transition);
+      for (const change of this.relabels) relabel(database, change);
     });
     if (!written) return;
+    for (const { id, json } of rows) {
+      if (json) this.digests.set(id, Bun.hash(json));
+      else this.digests.delete(id);
+    }
     this.rows.clear();
     this.notes.clear();
     this.transitions = [];
+    this.relabels = [];
   }
 
-  prune(now: number): void {
-    this.write((database) =>
-      database.query("DELETE FROM transitions WHERE at < ?").run(now - HISTORY_MS),
-    );
+  /** Deletes a little of the history that is too old, and returns whether there is more. */
+  prune(now: number): boolean {
+    let hasMore = false;
+    // An empty transaction would succeed on a full disk, and be taken for its recovery.
+    if (this.failing) return hasMore;
+    this.write((database) => {
+      hasMore = dropOld(database, now);
+    });
+    return hasMore;
   }
 
   close(): void {
     this.flush();
     this.database.close();
+  }
+
+  /** The waiting rows that differ from what is stored. The others stop waiting. */
+  private changedRows(): { id: string; json: string | null }[] {
+    return [...this.rows].flatMap(([id, row]) => {
+      const json = row && JSON.stringify(row);
+      if (!json || Bun.hash(json) !== this.digests.get(id)) return { id, json };
+      this.rows.delete(id);
+      return [];
+    });
+  }
+
+  private *readHistory(from: number): Generator<Transition> {
+    this.flush();
+    const unwritten = this.transitions.filter(({ at }) => at >= from);
+    try {
+      yield* transitionsSince(this.database, from);
+    } catch (error) {
+      this.replaceIfCorrupt(error);
+    }
+    yield* unwritten;
+  }
+
+  /** Any other error is thrown again. */
+  private replaceIfCorrupt(error: unknown): void {
+    if (!isCorruption(error)) throw error;
+    this.database.close();
+    this.database = this.replace(error);
   }
 
   private write(work: (database: Database) => void): boolean {
@@ -140,8 +215,7 @@ export class Store {
       return true;
     } catch (error) {
       if (isCorruption(error)) {
-        database.close();
-        this.database = this.replace(error);
+        this.replaceIfCorrupt(error);
         return false;
       }
       if (database.inTransaction) database.run("ROLLBACK");
@@ -163,6 +237,7 @@ export class Store {
     try {
       const aside = setAside(this.path);
       this.replaced = true;
+      this.digests.clear();
       this.noteLastingFault(
         `The database was corrupt (${messageOf(damage)}) and is set aside as ${aside}`,
         "A new one is in use. Delete the old one, or try `sqlite3 .recover` on it.",

@@ -92,10 +92,7 @@ it("keeps the count, gives one summary and leaves the gap out of history when th
   expect(watcher.snapshot().attention).toBe(2);
   expect(shown).toEqual(["2 agents need attention", "2 agents need attention"]);
   expect(
-    store
-      .history(0)
-      .filter(({ session }) => session === row().id)
-      .map(({ state }) => state),
+    [...store.history(0)].filter(({ session }) => session === row().id).map(({ state }) => state),
   ).toEqual(["blocked", "unknown", "blocked"]);
 });
 
@@ -103,9 +100,9 @@ it("keeps history for ninety days", async () => {
   report("working");
   await pass(1000);
   store.prune(Date.now() + 89 * 24 * HOUR);
-  expect(store.history(0)).toHaveLength(1);
+  expect([...store.history(0)]).toHaveLength(1);
   store.prune(Date.now() + 91 * 24 * HOUR);
-  expect(store.history(0)).toEqual([]);
+  expect([...store.history(0)]).toEqual([]);
 });
 
 it("asks about presence only while something could be counted or announced", async () => {

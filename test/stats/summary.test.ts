@@ -12,8 +12,8 @@ const hour = (...rows) => summarize(history(...rows), 0, 60 * MINUTE);
 const tally = (name, waits, minutes) => ({ name, waits, waitedMs: minutes * MINUTE });
 
 describe("the summary", () => {
-  it("adds up waits by project, agent, request and command", () => {
-    const stats = hour(
+  it("adds up waits by project, agent, request and command", async () => {
+    const stats = await hour(
       [0, "shop", "working"],
       [1, "shop", "blocked", cargo],
       [2, "api", "blocked", { agent: "codex", reason: "question", caption: "asking" }],
@@ -37,14 +37,15 @@ describe("the summary", () => {
     });
   });
 
-  it("cuts a wait at both ends of the period", () => {
+  it("cuts a wait at both ends of the period", async () => {
     expect(
-      hour([-30, "shop", "blocked"], [5, "shop", "working"], [50, "shop", "blocked"]).waitedMs,
+      (await hour([-30, "shop", "blocked"], [5, "shop", "working"], [50, "shop", "blocked"]))
+        .waitedMs,
     ).toBe(15 * MINUTE);
   });
 
-  it("counts no time that Beckon could not see, and the request around it once", () => {
-    const stats = hour(
+  it("counts no time that Beckon could not see, and the request around it once", async () => {
+    const stats = await hour(
       [0, "shop", "blocked"],
       [2, "shop", "unknown"],
       [40, "shop", "blocked"],
@@ -53,39 +54,46 @@ describe("the summary", () => {
     expect(stats).toMatchObject({ waits: 1, waitedMs: 3 * MINUTE });
   });
 
-  it("keeps a request whose caption comes late as one", () => {
-    const stats = hour([0, "shop", "blocked"], [1, "shop", "blocked", cargo], [2, "shop", "done"]);
+  it("keeps a request whose caption comes late as one", async () => {
+    const stats = await hour(
+      [0, "shop", "blocked"],
+      [1, "shop", "blocked", cargo],
+      [2, "shop", "done"],
+    );
     expect(stats.commands).toEqual([tally("running cargo test", 1, 2)]);
   });
 
-  it("ignores what lies in the future after the clock was set back", () => {
-    expect(hour([90, "shop", "blocked"], [95, "shop", "done"])).toMatchObject({
+  it("ignores what lies in the future after the clock was set back", async () => {
+    expect(await hour([90, "shop", "blocked"], [95, "shop", "done"])).toMatchObject({
       waits: 0,
       waitedMs: 0,
       medianWaitMs: null,
     });
   });
 
-  it("agrees with its own tables and with the timeline on any history", () => {
+  it("agrees with its own tables and with the timeline on any history", async () => {
     const row = fc.tuple(
       fc.integer({ min: -20, max: 80 }),
       fc.constantFrom("a", "b", "__proto__"),
       fc.constantFrom(...STATES),
     );
     const waited = (rows) => rows.reduce((sum, { waitedMs }) => sum + waitedMs, 0);
-    const property = fc.property(fc.array(row, { size: "medium" }), (rows) => {
-      const stats = hour(...rows.sort((a, b) => a[0] - b[0]));
-      const { lanes } = timeline(history(...rows), 0, 60 * MINUTE);
+    const property = fc.asyncProperty(fc.array(row, { size: "medium" }), async (rows) => {
+      const stats = await hour(...rows.sort((a, b) => a[0] - b[0]));
+      const { lanes } = await timeline(history(...rows), 0, 60 * MINUTE);
       for (const parts of [stats.byProject, stats.byAgent, stats.byRequest, lanes])
         expect(waited(parts)).toBe(stats.waitedMs);
-      expect(stats.anyWaitedMs).toBeLessThanOrEqual(Math.min(stats.waitedMs, 60 * MINUTE));
+      const blocks = lanes.flatMap(({ spans }) => spans).filter(({ state }) => state === "blocked");
+      const minutes = Array.from({ length: 60 }, (_, minute) => minute * MINUTE);
+      const covered = minutes.filter((at) => blocks.some(({ from, to }) => from <= at && at < to));
+      expect(stats.anyWaitedMs).toBe(covered.length * MINUTE);
     });
-    fc.assert(property, { seed: 5 });
+    await fc.assert(property, { seed: 5 });
   });
 });
 
 describe("the timeline", () => {
-  it("leaves a gap for unseen time, and ends a lane at the exit", () => {
+  it("leaves a gap for unseen time, and ends a lane at the exit", async () => {
     const rows = history(
       [-5, "shop", "working"],
       [0, "mute", "unknown"],
@@ -93,7 +101,7 @@ describe("the timeline", () => {
       [4, "shop", "blocked"],
       [9, "shop", "exited"],
     );
-    expect(timeline(rows, 0, 60 * MINUTE).lanes).toMatchObject([
+    expect((await timeline(rows, 0, 60 * MINUTE)).lanes).toMatchObject([
       {
         project: "shop",
         waitedMs: 5 * MINUTE,
@@ -105,16 +113,20 @@ describe("the timeline", () => {
     ]);
   });
 
-  it("keeps the longest waits and the newest sessions of a crowded day", () => {
+  it("keeps the longest waits and the newest sessions of a crowded day", async () => {
     const crowd = Array.from({ length: MOST_LANES + 9 }, (_, index) => [1, `s${index}`, "working"]);
-    const { lanes, omitted } = timeline(history([0, "shop", "blocked"], ...crowd), 0, 60 * MINUTE);
+    const { lanes, omitted } = await timeline(
+      history([0, "shop", "blocked"], ...crowd),
+      0,
+      60 * MINUTE,
+    );
     expect([omitted, lanes[0].project, lanes[1].project]).toEqual([10, "shop", "s10"]);
   });
 });
 
 describe("the report", () => {
-  it("lines up wide letters and neutralises an escape sequence", () => {
-    const stats = hour([0, "商店", "blocked"], [30, "a\x1b[2Jb", "blocked"]);
+  it("lines up wide letters and neutralises an escape sequence", async () => {
+    const stats = await hour([0, "商店", "blocked"], [30, "a\x1b[2Jb", "blocked"]);
     expect(statsReport(stats, Bun.stringWidth).split("\n\n")[1].split("\n")).toEqual([
       "Project      Waits    Waited",
       "商店             1        1h",
@@ -122,14 +134,14 @@ describe("the report", () => {
     ]);
   });
 
-  it("gives a total of more than a day in hours", () => {
-    const stats = summarize(history([0, "shop", "blocked"]), 0, 47 * 60 * MINUTE);
+  it("gives a total of more than a day in hours", async () => {
+    const stats = await summarize(history([0, "shop", "blocked"]), 0, 47 * 60 * MINUTE);
     expect(statsReport(stats, Bun.stringWidth)).toContain(
       "Agents waited 47h for you, over 1 request.",
     );
   });
 
-  it("has no tables when nobody waited", () => {
-    expect(statsReport(hour(), Bun.stringWidth)).toBe("No agent waited for you.");
+  it("has no tables when nobody waited", async () => {
+    expect(statsReport(await hour(), Bun.stringWidth)).toBe("No agent waited for you.");
   });
 });
