@@ -28,7 +28,7 @@ import { DAY_MS, TICK_MS } from "./timers.ts";
 import { Watcher } from "./watcher.ts";
 
 const FAR_CONFIG: Config = { ...DEFAULT_CONFIG, notifications: false, presence: false };
-const NO_NOTIFIER = { show: async () => {}, withdraw: async () => {} };
+const NO_NOTIFIER = { show: async () => true, withdraw: async () => {} };
 const endpointSchema = z.object({ token: z.string().check(z.regex(/^[\w-]{32,}$/)) });
 
 /** Runs until its launcher is deleted, or no laptop has been linked for a day. */
