@@ -1,5 +1,7 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Transition } from "../sessions/transition.ts";
+
+// The board's page imports the types of the sums, and is checked without Bun's globals.
+declare function setImmediate(work: () => void): void;
 
 /** A stretch of time that one session spent in one state, in epoch milliseconds. */
 export interface Span {
@@ -34,7 +36,7 @@ export async function eachSpan(
       open.delete(transition.session);
       close(transition, transition.at);
     } else open.set(transition.session, transition);
-    if (++count % SLICE === 0) await nextTurn();
+    if (++count % SLICE === 0) await new Promise<void>((resolve) => setImmediate(resolve));
   }
   for (const last of open.values()) close(last, period.to);
 }

@@ -48,6 +48,36 @@ describe("announcing", () => {
     expect(world.clicked.session.name).toBe("a");
   });
 
+  it("bears the icon's number, and stays while any of those still waits", async () => {
+    for (const name of ["a", "b"]) await report(name, "blocked");
+    await world.pass(10_000);
+    for (const name of ["c", "d", "e"]) await report(name, "blocked");
+    await world.pass(10_000);
+    expect(world.titlesShown).toEqual(["2 agents need attention", "5 agents need attention"]);
+    expect(world.notices[1].body).toMatch(/\nand 2 more$/);
+    for (const name of ["c", "d", "e"]) await report(name, "working", 1000);
+    expect([world.notices.length, world.clicked.session.name]).toEqual([2, "a"]);
+  });
+
+  it("gives no number for finishes while the icon bears another", async () => {
+    await report("shop", "blocked");
+    for (const name of ["a", "b"]) await report(name, "working");
+    await world.pass(60_000);
+    for (const name of ["a", "b"]) await report(name, "done");
+    await world.pass(5000);
+    expect(world.titlesShown.at(-1)).toBe("Agents finished");
+  });
+
+  it("tries a notification again until it is delivered, and then no more", async () => {
+    const { notifier } = world.watcher.parts;
+    const { show } = notifier;
+    notifier.show = async () => false;
+    await report("shop", "blocked", 20_000);
+    notifier.show = show;
+    await world.pass(200_000);
+    expect(world.titlesShown).toEqual(["Claude needs permission"]);
+  });
+
   it("gathers for five seconds at most", async () => {
     const at = world.now + 5500;
     for (let index = 0; index < 9; index++) await report(`s${index}`, "blocked", 1000);
