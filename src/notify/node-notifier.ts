@@ -41,6 +41,7 @@ export async function openNodeNotifier(
   const program = await PROGRAMS[platform.name](options);
   const children = new Set<ChildProcess>();
   let live: Notice | null = null;
+  let hasSent = false;
 
   /** A program waits for as long as its notification can be clicked, and the library hides it. */
   function onChild(message: unknown): void {
@@ -68,6 +69,7 @@ export async function openNodeNotifier(
     async show(notice) {
       await endChildren();
       live = notice;
+      hasSent = true;
       // An empty message is an error to the library.
       program.show({ ...notice, body: notice.body || " " }, (error, response) => {
         if (live !== notice) return;
@@ -84,7 +86,13 @@ export async function openNodeNotifier(
       if (shown && program.remove) await waitBriefly(program.remove);
     },
     async health() {
-      return (await program.health?.()) ?? { ok: true, detail: `sent through ${program.name}` };
+      return (
+        (await program.health?.()) ?? {
+          ok: true,
+          detail: `sent through ${program.name}`,
+          unproven: !hasSent,
+        }
+      );
     },
     async stop() {
       await endChildren();
