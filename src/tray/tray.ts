@@ -54,8 +54,8 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   function health(): Health {
     const { main, fallback } = statuses;
     if (!fallback) return { part: "tray", ...main };
-    if (!fallback.ok)
-      return { part: "tray", ...fallback, detail: `${main.detail}. ${fallback.detail}` };
+    const faults = [...new Set([main.detail, fallback.detail])];
+    if (!fallback.ok) return { part: "tray", ...fallback, detail: faults.join(". ") };
     return { part: "tray", ok: true, detail: `${fallback.detail} (${main.detail})` };
   }
 
