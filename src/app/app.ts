@@ -30,6 +30,11 @@ import { fileEventsHealth, systemWorld } from "./system-world.ts";
 import { Watcher } from "./watcher.ts";
 
 const STOP_LIMIT_MS = 3000;
+const TEST_NOTICE = {
+  title: "Beckon is set up",
+  body: "You will be told like this when an agent needs you.",
+  urgent: false,
+};
 const NO_TRAY: Health = { part: "tray", ok: true, detail: "off (--no-tray)" };
 
 /** Runs the watcher until it is told to stop. The caller holds the lock. */
@@ -97,6 +102,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...watcher.announcer.health(),
       ...hosts.links.health(),
     ],
+    testNotification: async () => void (await notifier.show(TEST_NOTICE)),
     stop: stopping.resolve,
   });
 

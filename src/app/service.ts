@@ -13,7 +13,7 @@ import { Navigator } from "./navigator.ts";
 import type { Settings } from "./settings.ts";
 import type { Watcher } from "./watcher.ts";
 
-export interface ServiceParts extends Pick<Service, "stop"> {
+export interface ServiceParts extends Pick<Service, "stop" | "testNotification"> {
   watcher: Watcher;
   settings: Settings;
   store: Store;

@@ -59,5 +59,6 @@ export interface Service {
   health(): Promise<HealthReport>;
   hostOfToken(token: string): string | null;
   reloadRemotes(): Promise<void>;
+  testNotification(): Promise<void>;
   stop(): void;
 }
