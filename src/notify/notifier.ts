@@ -63,12 +63,12 @@ export function startNotifier(options: NotifierOptions): Notifier {
   }
 
   return {
-    show: ({ title, body, urgent }) =>
+    show: ({ title, body, ...rest }) =>
       enqueue(async () => {
         if (stopped) return false;
         failure = "";
         const lines = body.split("\n", MOST_LINES).map((line) => plain(line, 200));
-        await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), urgent });
+        await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), ...rest });
         return true;
       }).then(Boolean),
     withdraw: () => enqueue(async () => current?.channel.withdraw()),

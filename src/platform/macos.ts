@@ -15,9 +15,8 @@ export const macos: Platform = {
   applicationData,
   reportsAppends: false,
   hasSessionBus: false,
-  soundPlayers: (urgent) => [
-    { command: ["afplay", `/System/Library/Sounds/${urgent ? "Ping" : "Glass"}.aiff`] },
-  ],
+  // The notification carries the sound: `afplay` would be heard during a Focus.
+  soundPlayers: () => [],
   voices: (words) => [{ command: ["say", "-f", "-"], input: words }],
   async doNotDisturb(home) {
     // The file lists each Focus that was switched on by hand. Reading it needs Full Disk Access.

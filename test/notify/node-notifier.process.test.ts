@@ -27,7 +27,7 @@ async function opened(platform, type, release) {
   });
   const [onClick, onError] = [vi.fn(), vi.fn()];
   const channel = await openNodeNotifier(
-    { home: "", icon: "beckon.png", onClick, onError },
+    { home: tempFolder(), icon: "beckon.png", onClick, onError },
     platform,
   );
   onTestFinished(channel.stop);
@@ -52,6 +52,13 @@ it("on macOS shows in one group, reports a click on the newest only, and removes
   expect(onClick).toHaveBeenCalledOnce();
   await channel.withdraw();
   expect(runs[2].args).toEqual(["-remove", '"beckon"']);
+});
+
+it("on macOS gives the notification a sound for a wait, and another for a finish", async () => {
+  const { channel, runs } = await opened(macos, "Darwin", "24.0.0");
+  for (const urgent of [true, false]) await channel.show({ ...NOTICE, urgent, audible: true });
+  const sounds = runs.map(({ args }) => args[args.indexOf("-sound") + 1]);
+  expect(sounds).toEqual(['"Ping"', '"Glass"']);
 });
 
 it("on Windows shows a silent toast with one id, hears its click, and closes it", async () => {

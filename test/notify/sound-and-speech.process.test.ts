@@ -21,6 +21,12 @@ describe("sound", () => {
     expect(programs(play)).toEqual(["canberra-gtk-play", "paplay", "pw-play"]);
   });
 
+  it("starts no player on macOS, where it would be heard during a Focus", async () => {
+    const play = answering();
+    await playSound(true, macos, play);
+    expect(play).not.toHaveBeenCalled();
+  });
+
   it("is not played again after a player that hung", async () => {
     const play = answering(LATE);
     await playSound(true, linux, play);
@@ -29,7 +35,6 @@ describe("sound", () => {
 
   it.each([
     [linux, "message-new-instant", "complete"],
-    [macos, "/System/Library/Sounds/Ping.aiff", "/System/Library/Sounds/Glass.aiff"],
     [windows, "::Exclamation.Play()", "::Asterisk.Play()"],
   ])("differs for a wait and a finish on $0.name", async (platform, urgent, calm) => {
     const play = answering();

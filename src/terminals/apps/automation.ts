@@ -51,7 +51,8 @@ export function permissionHealth(): Health[] {
   const detail =
     answers.map(([target, answer]) => `${target} ${answer}`).join(", ") ||
     "macOS will ask at the first focus in Terminal, iTerm2 or Ghostty";
-  if (answers.every(([, answer]) => answer === "allowed")) return [{ part, ok: true, detail }];
+  const isAllAllowed = answers.every(([, answer]) => answer === "allowed");
+  if (isAllAllowed) return [{ part, ok: true, detail, unproven: answers.length === 0 }];
   const remedy =
     "Allow it in System Settings, under Privacy & Security, Automation, then go to a session.";
   return [{ part, ok: false, detail, remedy }];
