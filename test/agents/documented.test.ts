@@ -1,4 +1,4 @@
-// Agents that are written from their documentation: these payloads are made up to match it.
+// Agents with hooks alone. The payloads are made up to match their documentation.
 import { expect, it } from "vitest";
 import { TestWorld } from "../support/world.ts";
 
@@ -60,6 +60,25 @@ const STORIES = {
     ["working", "agent.start"],
     ["working", "session.start"],
     ["interrupted", "agent.end", { status: "cancelled" }],
+  ],
+  crush: [
+    {},
+    ["ready", ...fx("idle")],
+    ["working", ...fx("working")],
+    ["blocked", ...fx("blocked")],
+    ["exited", "pane.release_agent", { params: { pane_id: "p" } }],
+  ],
+  omp: [
+    { ctx: { sessionId: "s", mode: "tui" } },
+    ["ready", "session_start"],
+    ["working", "agent_start"],
+    ["blocked", "tool_approval_requested", { toolCallId: "1" }],
+    ["working", "tool_approval_resolved", { toolCallId: "1" }],
+    ["blocked", "tool_execution_start", { toolCallId: "2", toolName: "ask" }],
+    ["working", "tool_execution_end", { toolCallId: "2" }],
+    ["working", "agent_end", { stopReason: "error", willContinue: true }],
+    ["interrupted", "agent_end", { stopReason: "aborted" }],
+    ["exited", "session_shutdown"],
   ],
   fx: [
     {},

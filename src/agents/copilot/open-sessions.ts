@@ -58,17 +58,19 @@ export function openSessions(
       followed.emit({ at: openedAt ?? context.now(), source: "status" }, [{ kind: "opened" }]);
       followed.followTranscript(join(folder, "events.jsonl"));
       followed.catchUp();
-      const status = statusOf(working, followed.memory);
+      const status = statusOf(working);
       const stamp = { at: refreshedAt ?? context.now(), source: "status" } as const;
+      // Autopilot also stops at its limit of continuations, with no line that ends the turn.
+      if (working === false && followed.memory.autopilot)
+        followed.emit(stamp, [{ kind: "ended", outcome: "done", ifOpen: true }]);
       followed.emit(stamp, [{ kind: "status", status, lags: true }, ...changedNames(followed)]);
     }
   };
 }
 
-function statusOf(working: boolean | undefined, { autopilot }: Memory): Status | null {
+function statusOf(working: boolean | undefined): Status | null {
   if (working === undefined) return null;
-  // Autopilot also stops at its limit of continuations, with no line that ends the turn.
-  return working ? { is: "busy" } : { is: "idle", untold: autopilot ? "done" : "interrupted" };
+  return working ? { is: "busy" } : { is: "idle", untold: "interrupted" };
 }
 
 /** A lock outlives a kill, so its pid counts only while it is Copilot's. */
