@@ -24,6 +24,8 @@ export interface Backend {
 
 export type Status = Omit<Health, "part">;
 
+export const STARTING: Status = { ok: true, unproven: true, detail: "starting" };
+
 export interface BackendOptions {
   home: string;
   face: Face;

@@ -73,7 +73,7 @@ export function startGnomeTray({ face, menu, onCommand, onStatus }: BackendOptio
       stopListening = listenTo(bus, EXTENSION, { Clicked: onClicked });
       sendAll();
     } else {
-      const detail = "GNOME has no tray, and Beckon's extension is not running";
+      const detail = "Beckon's extension is not running";
       onStatus({ ok: false, detail, remedy: extensionRemedy() });
     }
   }

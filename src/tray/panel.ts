@@ -1,6 +1,7 @@
 // Whether a Linux panel is there to take an icon, and what to tell the user if none is.
+import { isGnome } from "../gnome-shell/client.ts";
 import { followService } from "../system/bus.ts";
-import type { Backend, BackendOptions, Status } from "./backend.ts";
+import { type Backend, type BackendOptions, STARTING, type Status } from "./backend.ts";
 
 /** The service through which a Linux panel takes icons. */
 export const PANEL_SERVICE = "org.kde.StatusNotifierWatcher";
@@ -22,6 +23,12 @@ export function panelFault(hasBus: boolean): Status {
       detail: "The session bus cannot be reached, and with it no panel",
       remedy: "Start Beckon inside your desktop session, where DBUS_SESSION_BUS_ADDRESS is set.",
     };
+  if (isGnome())
+    return {
+      ok: false,
+      detail: "GNOME has no tray",
+      remedy: 'Set `tray` in config.json to "auto", or add the AppIndicator extension.',
+    };
   return {
     ok: false,
     detail: "No panel offers a StatusNotifier tray yet",
@@ -34,7 +41,7 @@ export function checkedAgainstPanel(
   start: (options: BackendOptions) => Backend,
 ): (options: BackendOptions) => Backend {
   return (options) => {
-    let own: Status = { ok: true, detail: "starting" };
+    let own: Status = STARTING;
     let fault: Status | null = null;
     const report = () => options.onStatus(own.ok && fault ? fault : own);
     const backend = start({

@@ -4,7 +4,7 @@ import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import { newQueue } from "../system/queue.ts";
-import type { Backend, Status } from "./backend.ts";
+import { type Backend, STARTING, type Status } from "./backend.ts";
 import { backendsFor } from "./backends.ts";
 import { startDock } from "./dock.ts";
 import { type Face, faceOf, STARTING_FACE } from "./face.ts";
@@ -31,7 +31,6 @@ type Role = "main" | "fallback";
 const MENU_DELAY_MS = 250;
 /** The menu gives times in whole minutes. */
 const CLOCK_MS = 60_000;
-const STARTING: Status = { ok: true, detail: "starting" };
 const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another back end.";
 
 /**
@@ -54,6 +53,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   function health(): Health {
     const { main, fallback } = statuses;
     if (!fallback) return { part: "tray", ...main };
+    if (fallback === STARTING) return { part: "tray", ...fallback };
     const faults = [...new Set([main.detail, fallback.detail])];
     if (!fallback.ok) return { part: "tray", ...fallback, detail: faults.join(". ") };
     return { part: "tray", ok: true, detail: `${fallback.detail} (${main.detail})` };

@@ -35,7 +35,7 @@ describe("before the next login", () => {
   it("says why there is no icon, before and after the install", async () => {
     const before = await startScene();
     await soon(() => expect(before.log()).toMatch(/GNOME has no tray.*Run `beckon install`/));
-    expect(before.log()).not.toContain("No panel");
+    expect(before.log().match(/no tray/g)).toHaveLength(1);
     await before.beckon.stop();
 
     expect(await install()).toContain("Log out and in again");

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it, vi } from "vitest";
+import { buildExtension } from "../../../src/gnome-shell/build.ts";
 import { execute } from "../../setup/support.ts";
 import { Beckon, eventually } from "../../support/beckon.ts";
 import { PANEL_PROGRAMS } from "../../support/desktop.ts";
@@ -67,6 +68,15 @@ describeWith(
 
     describe("with no Bun on PATH", async () => {
       await import("../tray.test.ts");
+    });
+
+    it("carries the GNOME extension", async () => {
+      const beckon = new Beckon({ XDG_CURRENT_DESKTOP: "GNOME", GSETTINGS_BACKEND: "memory" }, [
+        program,
+      ]);
+      await beckon.run("install", "codex", "--yes", "--no-login");
+      const file = ".local/share/gnome-shell/extensions/beckon@beckon-tray/extension.js";
+      expect(fs.readFileSync(join(beckon.home, file), "utf8")).toContain(await buildExtension());
     });
 
     it("installs a working plugin and login item, serves the board, and ignores the folder it is started in", async () => {
