@@ -16,7 +16,7 @@ import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
 import { say } from "../setup/terminal-text.ts";
-import { Failure, UsageError } from "../system/errors.ts";
+import { Failure, messageOf, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { startDetached } from "./detach.ts";
 
@@ -38,20 +38,29 @@ const install: Command = async ({ args, options }) => {
     planAgent(review, setup, versions[index] ?? null, statusLine);
   if (review.allRefused) return review.exitCode;
   await planDesktop(review, !options["no-login"]);
-  await review.carryOut(() => writeHook(beckonPaths()));
+  await review.carryOut(writeOwnFiles);
   if (review.declined) return review.exitCode;
   await repairLogin();
 
   const missing = missingForHook();
   if (missing) review.toDo.add(`Install ${missing}, which the hooks need.`);
-  await startAndTry(review);
-  if (review.toDo.size > 0) console.log("\nLeft for you to do:");
-  for (const toDo of review.toDo) say(`- ${toDo}`);
-  if (review.toDo.size === 0 && review.exitCode === 0) console.log("\nNothing is left to do.");
+  await startAndTry(review).finally(() => sayWhatIsLeft(review));
   return review.exitCode;
 };
 
 export default install;
+
+function writeOwnFiles(): void {
+  const paths = beckonPaths();
+  try {
+    writeHook(paths);
+  } catch (error) {
+    throw new Failure(
+      `No agent's settings were changed: ${paths.home} cannot be written (${messageOf(error)}).`,
+      "Make room there, or set BECKON_HOME to another folder.",
+    );
+  }
+}
 
 function hasStatusLine({ hooks }: AgentSetup): boolean {
   return hooks !== null && "statusLine" in hooks;
@@ -104,6 +113,11 @@ async function planDesktop(review: Review, withLogin: boolean): Promise<void> {
     const label = "Start at login";
     review.offer({ kind: "install", label, place: loginPlace(), run: () => setLogin(true) });
   }
+}
+
+function sayWhatIsLeft({ toDo }: Review): void {
+  if (toDo.size > 0) console.log("\nLeft for you to do:");
+  for (const task of toDo) say(`- ${task}`);
 }
 
 /** Only a person at a terminal is offered a start and sent a test notification. */

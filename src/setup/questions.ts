@@ -49,8 +49,13 @@ export function agrees(): boolean {
   return /^y(es)?$/i.test(answer?.trim() ?? "");
 }
 
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
 function checklist(title: string, items: Item[], ticked: Item[]) {
   const width = Math.max(...items.map(({ label }) => label.length));
+  const roomForPlace = Math.max(20, process.stdout.columns - width - "> [x]   ".length - 1);
   return new MultiSelectPrompt({
     options: items.map((value) => ({ value })),
     initialValues: ticked,
@@ -59,7 +64,7 @@ function checklist(title: string, items: Item[], ticked: Item[]) {
       const row = (item: Item, hasCursor: boolean) => {
         const cursor = hasCursor && !isOver ? styleText("cyan", ">") : " ";
         const box = this.value?.includes(item) ? styleText("green", "[x]") : "[ ]";
-        const place = styleText("dim", printable(shortPath(item.place)));
+        const place = styleText("dim", cut(printable(shortPath(item.place)), roomForPlace));
         return `${cursor} ${box} ${item.label.padEnd(width)}  ${place}`;
       };
       const rows = limitOptions({ options: items, cursor: this.cursor, style: row, rowPadding: 5 });

@@ -29,5 +29,5 @@ export const copilotSetup: AgentSetup = {
     })),
     windowsShell: "powershell",
   },
-  notes: { install: "A running Copilot CLI picks the hooks up after /clear." },
+  notes: { install: "Restart any running Copilot CLI." },
 };

@@ -28,6 +28,6 @@ export const geminiSetup: AgentSetup = {
     windowsShell: "powershell",
   },
   notes: {
-    install: "Gemini CLI reads hooks when it starts, and runs them only in folders that you trust.",
+    install: "Restart any running Gemini CLI. It runs hooks only in folders that you trust.",
   },
 };

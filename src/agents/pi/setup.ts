@@ -8,5 +8,5 @@ export const piSetup: AgentSetup = {
   folder: ".pi/agent",
   override: { variable: "PI_CODING_AGENT_DIR" },
   hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
-  notes: { install: "A running pi picks the extension up after /reload." },
+  notes: { install: "Type /reload in any running pi." },
 };
