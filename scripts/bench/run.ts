@@ -1,5 +1,6 @@
 // Measures each figure beside its baseline, on Linux: `bun run bench [NAME...]`. All traffic stays on loopback.
 import { cpus, totalmem } from "node:os";
+import { burst, history } from "./backlog.ts";
 import { hook, next, status } from "./commands.ts";
 import { icon, idle } from "./desktop.ts";
 import { cleanUp, type Figure } from "./harness.ts";
@@ -14,6 +15,8 @@ const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
   startup,
   scaling,
   soak,
+  history,
+  burst,
   next,
   status,
 };
