@@ -132,8 +132,6 @@ export interface AdapterContext {
   running(afresh?: boolean): RunningAgent[];
   /** Its other processes, as of the last search. */
   auxiliaries(role: "server" | "utility"): RunningAgent[];
-  /** The names of the programs that the agent's process, or a worker of its, has started. */
-  childrenOf(process: ProcessId): string[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
   title(process: ProcessId): Promise<string | null>;
   /** Tells `doctor` that a source is no longer understood, or with null that it is again. */

@@ -48,6 +48,15 @@ export function recognize(argv: readonly string[], processName = ""): Recognized
   return { agent, args, scripted: ofScript !== undefined, role: roleOf(agent.program, args) };
 }
 
+/** What a user would call the program of a command line that is no known agent's. */
+export function programName(argv: readonly string[]): string {
+  const [program = "", ...given] = argv;
+  const [script] = RUNTIMES.test(baseName(program)) ? scriptAndArguments(given) : [];
+  return baseName(script ?? program)
+    .replace(WRAPPED, "")
+    .replace(/\.(py|sh)$/, "");
+}
+
 /** A runtime's arguments without its own. Nothing, if it runs inline code. */
 function scriptAndArguments(args: readonly string[]): readonly string[] {
   let index = 0;

@@ -4,11 +4,22 @@ import type { Visit } from "../http/service.ts";
 import type { Visits } from "../remote/visits.ts";
 import type { Row } from "../sessions/row.ts";
 import { Walk } from "../sessions/walk.ts";
+import { newQueue } from "../system/queue.ts";
+import { focus } from "../terminals/focus.ts";
+import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult } from "../terminals/place.ts";
+import { attachIfDetached, reopen } from "../terminals/reopen.ts";
+import { type Undo, WayBack } from "../terminals/way-back.ts";
 
-/** Takes the user to sessions. */
+const MOST_WAYS_BACK = 20;
+const NOWHERE: Visit = { reached: "nothing", where: "", remedy: null, session: null };
+
+/** Takes the user to sessions, and back. */
 export class Navigator {
   private readonly walk = new Walk();
+  private waysBack: WayBack[] = [];
+  /** One jump at a time, so that a double click does not open two terminals. */
+  private readonly queue = newQueue();
 
   constructor(
     private readonly engine: Engine,
@@ -18,10 +29,9 @@ export class Navigator {
   async focus(row: Row): Promise<Visit> {
     const { engine } = this;
     const view = engine.view(row);
-    const result = await this.raise(row);
+    const result = await this.queue(() => this.jump(row));
     if (result.reached !== "nothing") {
-      // The pane that the user has just left counts again at once, so that `previous` finds it.
-      for (const other of engine.rows) if (other !== row) engine.look(other, false);
+      this.leaveAllBut(row);
       if (row.shown.since === view?.since) this.markSeen(row, result);
     }
     return { ...result, session: (engine.view(row) ?? view)?.session ?? null };
@@ -31,8 +41,45 @@ export class Navigator {
     const { engine } = this;
     const view = this.walk.step(engine.views(), direction, engine.world.now());
     const row = view && engine.withId(view.session.id);
-    if (!row) return { reached: "nothing", where: "", remedy: null, session: null };
-    return this.focus(row);
+    return row ? this.focus(row) : NOWHERE;
+  }
+
+  /** Undoes the last jump that has not been undone. With none, `where` is empty. */
+  async back(): Promise<Visit> {
+    const result = await this.queue(() => this.waysBack.pop()?.take());
+    if (result && result.reached !== "nothing") this.leaveAllBut(null);
+    return { ...NOWHERE, ...result };
+  }
+
+  private async jump(row: Row): Promise<FocusResult> {
+    const wayBack = new WayBack(this.engine.world.table);
+    const result = await wayBack.record(() => this.show(row, wayBack.steps));
+    if (!wayBack.isEmpty) this.waysBack = [...this.waysBack, wayBack].slice(-MOST_WAYS_BACK);
+    return result;
+  }
+
+  private async show(row: Row, undo: Undo[]): Promise<FocusResult> {
+    const { table } = this.engine.world;
+    const { host, death, detached, surroundings } = row;
+    if (host !== null) return attachIfDetached(() => this.hosts.focus(row, host), table);
+    const { cwd, viewer } = surroundings;
+    const folder = cwd ?? "an unknown folder";
+    // A session that still has its process must not be resumed a second time.
+    const hasNoWindow = viewer === null || detached;
+    const mayReopen = surroundings.reopen?.startsAgent ? death || detached : hasNoWindow;
+    const job = mayReopen && surroundings.reopen ? { ...surroundings.reopen, cwd } : null;
+    const place = placeOf(row);
+    if (job && (hasNoWindow || !place)) return reopen(job, folder);
+    if (!place) return { reached: "nothing", where: folder, remedy: whyNoPlace(row) };
+    const result = await attachIfDetached(() => focus(place, table, undo), table);
+    if (!job) return result;
+    if (result.reached === "nothing") return reopen(job, result.where);
+    return { ...result, remedy: result.remedy ?? `To resume it, run: ${commandLine(job.command)}` };
+  }
+
+  /** The pane that the user has just left counts again at once, so that `previous` finds it. */
+  private leaveAllBut(row: Row | null): void {
+    for (const other of this.engine.rows) if (other !== row) this.engine.look(other, false);
   }
 
   private markSeen(row: Row, { reached }: FocusResult): void {
@@ -42,18 +89,10 @@ export class Navigator {
     const isOnlyLook = row.host !== null && !row.far && reached === "pane";
     if (isOnlyLook) for (const looking of [true, false]) engine.look(row, looking);
   }
-
-  private async raise(row: Row): Promise<FocusResult> {
-    const { table } = this.engine.world;
-    if (row.host !== null) return this.hosts.focus(row, row.host);
-    const place = placeOf(row);
-    if (place) return (await import("../terminals/focus.ts")).focus(place, table);
-    const where = row.surroundings.cwd ?? "an unknown folder";
-    return { reached: "nothing", where, remedy: whyNoPlace(row) };
-  }
 }
 
-function whyNoPlace({ detached }: Row): string {
+function whyNoPlace({ detached, surroundings }: Row): string {
+  if (surroundings.viewer === null) return "It runs in the background, and no window shows it.";
   return detached
     ? "Its terminal has left. Resume the session in a new one."
     : "It never told its terminal. Report through Beckon's hook, `beckon report` or `beckon run`.";

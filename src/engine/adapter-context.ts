@@ -1,8 +1,8 @@
-import type { AdapterContext, Agent, RunningAgent } from "../agents/agent.ts";
+import type { AdapterContext, RunningAgent } from "../agents/agent.ts";
 import type { ProcessId } from "../sessions/signal.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import type { Place } from "../terminals/place.ts";
-import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import { idOf } from "./agent-processes.ts";
 import type { EngineParts } from "./parts.ts";
 import { placeOf } from "./place.ts";
 import type { Runner } from "./runner.ts";
@@ -44,7 +44,6 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
       const [info] = processes.line(pid);
       return !!info && processes.recognized(info)?.agent === agent;
     },
-    childrenOf: (process) => childrenOf(processes, agent, process),
     running(afresh) {
       if (afresh) processes.scan();
       return processes.running(agent);
@@ -55,15 +54,6 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
     reportFault: (source, what) => runner.reportFault(source, what),
     inBackground: (work) => void work.catch((error) => runner.failed(error)),
   };
-}
-
-function childrenOf(processes: AgentProcesses, agent: Agent, { pid }: ProcessId): string[] {
-  const all = processes.table.all();
-  const workers = all.filter(
-    (info) => info.parent === pid && processes.recognized(info)?.agent === agent,
-  );
-  const parents = new Set([pid, ...workers.map((worker) => worker.pid)]);
-  return all.filter(({ parent }) => parents.has(parent)).map(({ name }) => name);
 }
 
 async function holderOfPort(

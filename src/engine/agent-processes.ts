@@ -1,5 +1,5 @@
 import type { Agent, RunningAgent } from "../agents/agent.ts";
-import { type Recognized, recognize } from "../agents/recognize.ts";
+import { programName, type Recognized, recognize } from "../agents/recognize.ts";
 import type { ProcessId, Surroundings, Terminal } from "../sessions/signal.ts";
 import { lineage, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 import { TERMINAL_VARIABLES } from "../terminals/place.ts";
@@ -8,6 +8,8 @@ export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
 
 interface Known extends Pick<ProcessInfo, "start" | "name"> {
   as: Recognized | null;
+  /** What its command line calls it. Unset where that is not read. */
+  program?: string;
   /** It cannot become an agent, so searches pass over it. */
   skipped?: boolean;
   outsideRoot?: boolean;
@@ -67,7 +69,8 @@ export class AgentProcesses {
     const before = this.known.get(pid);
     // The name changes when a process goes on to run another program.
     if (before?.start === start && before.name === name && !before.outsideRoot) return before;
-    const known = { start, name, as: recognize(this.table.argv(pid), name) };
+    const argv = this.table.argv(pid);
+    const known = { start, name, as: recognize(argv, name), program: programName(argv) };
     this.known.set(pid, known);
     return known;
   }
@@ -96,6 +99,21 @@ export class AgentProcesses {
         ? { pid, start, args: as.args, cwd: this.table.cwd(pid) }
         : [],
     );
+  }
+
+  /** The processes of the last search that are no agents and bear one of these names. */
+  named(names: readonly string[]): { process: ProcessId; name: string }[] {
+    if (names.length === 0) return [];
+    const nameOf = (known: Known | undefined) =>
+      known?.program && !known.as
+        ? names.find((name) => name === known.program || name === known.name)
+        : undefined;
+    return [...this.known].flatMap(([pid, known]) => {
+      const name = nameOf(known);
+      const info = name && this.table.get(pid);
+      const isOwnHelper = info && nameOf(this.known.get(info.parent)) === name;
+      return info && !isOwnHelper ? { process: idOf(info), name } : [];
+    });
   }
 
   /**

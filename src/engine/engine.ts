@@ -13,6 +13,7 @@ import { Intake } from "./intake.ts";
 import { Liveness } from "./liveness.ts";
 import type { HookRequest } from "./origin.ts";
 import type { EngineParts } from "./parts.ts";
+import { listPrograms } from "./programs.ts";
 import { Restoration } from "./restoration.ts";
 import { type AdapterHealth, Runners } from "./runner.ts";
 import { ScreenReader, type ScreenSettings } from "./screens/screen-reader.ts";
@@ -191,6 +192,7 @@ export class Engine {
           if (!adapter.holdsNoSession?.(process)) intake.found(agent.name, idOf(process));
       });
     }
+    listPrograms(this.parts, this.settings.programs);
     this.restoration.dropStaleStatus();
     this.advance();
   }

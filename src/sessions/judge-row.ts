@@ -48,7 +48,7 @@ function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict 
   if (!decides) return undefined;
   // The next reading tells when a dialog has gone, so a look at the pane does not end the block.
   const tracked = state === "blocked";
-  return { ...others, state, reason, rule, at, inferred: true, tracked, settlesAt: at + SETTLE_MS };
+  return { ...others, state, reason, rule, at, inferred: true, tracked };
 }
 
 function ofConversations(row: Row, now: number): RowVerdict {

@@ -1,20 +1,28 @@
 import { plain } from "../sessions/words.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
-import type { PaneClues } from "./layers.ts";
+import { uncover } from "./embedded.ts";
+import type { Multiplexer, PaneClues } from "./layers.ts";
 import { clientPlace, type Location, locate, MOST_NESTED } from "./locate.ts";
 import { commandLine } from "./open/job.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";
 import { Survey } from "./survey.ts";
+import { PaneViews } from "./views.ts";
+import type { Undo } from "./way-back.ts";
 
 /**
  * Takes the user to a place, from the innermost layer outward. It never throws, and claims only
  * what it has checked.
  */
-export async function focus(place: Place, table: ProcessTable): Promise<FocusResult> {
+export async function focus(
+  place: Place,
+  table: ProcessTable,
+  undo?: Undo[],
+): Promise<FocusResult> {
   const layers: string[] = [];
-  const { remedy, ...outcome } = await reach(place, new Survey(table), layers).catch(failed);
+  const { remedy, ...outcome } = await reach(place, new Survey(table, undo), layers).catch(failed);
+  PaneViews.of(table).forget();
   return {
     ...outcome,
     where: plain(layers.join(", in ") || "an unknown terminal", 200),
@@ -25,8 +33,22 @@ export async function focus(place: Place, table: ProcessTable): Promise<FocusRes
 /** Adds to `layers` the name of each layer that it passes. */
 async function reach(place: Place, survey: Survey, layers: string[]): Promise<Outcome> {
   const location = await locate(place, survey);
-  const { multiplexer, clues } = location;
-  if (!multiplexer) return reachTerminal(location, survey, layers);
+  const { multiplexer, clues, embedded } = location;
+  const hiddenIn = embedded ? await uncover(clues, survey) : null;
+  const outcome = multiplexer
+    ? await reachPane(multiplexer, clues, survey, layers)
+    : await reachTerminal(location, survey, layers);
+  if (!hiddenIn || outcome.reached !== "pane") return outcome;
+  const remedy = outcome.remedy ?? `It runs in a terminal inside ${hiddenIn}. Go to it there.`;
+  return { ...outcome, reached: "window", remedy };
+}
+
+async function reachPane(
+  multiplexer: Multiplexer,
+  clues: PaneClues,
+  survey: Survey,
+  layers: string[],
+): Promise<Outcome> {
   if (layers.length >= MOST_NESTED) {
     const cause = `${multiplexer.name} is attached only to itself`;
     throw new Failure(cause, "Attach it from a terminal.");
@@ -38,14 +60,15 @@ async function reach(place: Place, survey: Survey, layers: string[]): Promise<Ou
     throw new Failure(cause, "Check that its session still runs.");
   }
 
-  const { client, typing, selected, attach, remedy = null } = await pane.select();
+  const { client, typing, selected, attach, undo, remedy = null } = await pane.select();
+  if (undo) survey.undo?.push(undo);
   if (attach) {
     const howToAttach = `No terminal is attached to it. Run: ${commandLine(attach)}`;
     return { reached: selected ? "pane" : "nothing", remedy: howToAttach, attach };
   }
   if (client === null) return { reached: "nothing", remedy };
   await survey.table.refresh(client);
-  const outer = await reach(clientPlace(client, place), survey.again(), layers).catch(failed);
+  const outer = await reach(clientPlace(client, clues), survey.again(), layers).catch(failed);
   const windowCame = outer.reached !== "nothing";
   if (!selected) return { reached: windowCame ? "window" : "nothing", remedy };
   // A key binding inside the multiplexer needs no window raised, so it works on every desktop.

@@ -1,8 +1,10 @@
 // The three layers between a process and the user's eyes: multiplexer, terminal and desktop.
 import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
+import type { PaneText } from "./pane-text.ts";
 import type { FocusResult } from "./place.ts";
 import type { Survey } from "./survey.ts";
+import type { Undo } from "./way-back.ts";
 
 /** What a multiplexer or a terminal is given to find a process's pane. */
 export interface PaneClues {
@@ -29,6 +31,8 @@ export interface Multiplexer {
 export interface Pane {
   where: string;
   title(): Promise<string | null>;
+  /** What it shows. tmux has `captureAll` instead. */
+  text?(): Promise<PaneText | null>;
   /** The pids of the clients in which this pane has the keyboard. */
   viewers(): Promise<number[]>;
   select(): Promise<Selection>;
@@ -42,6 +46,8 @@ export interface Selection {
   selected: boolean;
   /** With no client, the command that attaches one and shows the pane. */
   attach?: string[];
+  /** Brings back the pane that this one has replaced. */
+  undo?: Undo | undefined;
   /** Set if a client is attached and the pane is not selected. */
   remedy?: string;
 }
@@ -74,6 +80,7 @@ export interface Tab {
   focused: boolean | null;
   windowId?: string;
   windowTitle?: string;
+  text?(): Promise<PaneText | null>;
   select(): Promise<boolean>;
 }
 

@@ -48,7 +48,7 @@ export async function locate(place: Place, survey: Survey): Promise<Location> {
 }
 
 /** A multiplexer's client, as the place to be found in the next layer out. */
-export function clientPlace(pid: number, inner: Place): Place {
+export function clientPlace(pid: number, inner: Pick<Place, "cwd">): Place {
   return { pid, tty: null, cwd: inner.cwd, env: {} };
 }
 

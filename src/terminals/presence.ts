@@ -1,12 +1,13 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
 import type { Window } from "./layers.ts";
-import { clientPlace, type Location, locate, MOST_NESTED, tabOf } from "./locate.ts";
+import { type Location, tabOf } from "./locate.ts";
 import { screenLocked } from "./lock.ts";
 import { ownWindows } from "./own-window.ts";
 import type { Place } from "./place.ts";
 import { Survey } from "./survey.ts";
 import { sinceKeyMs } from "./ttys.ts";
+import { type PaneView, PaneViews } from "./views.ts";
 
 /** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
@@ -20,10 +21,33 @@ export async function lookedAt(places: readonly Place[], table: ProcessTable): P
   const none = places.map(() => false);
   const front = places.length > 0 && (await terminalInUse(survey).catch(() => undefined));
   if (!front) return none;
-  const looks = await Promise.all(
-    places.map((place) => hasKeyboard(place, front, survey, 0).catch(() => false)),
-  );
+  const isLookedAt = async ({ location, inDoubt }: PaneView) =>
+    !inDoubt &&
+    (await hasUser(location, survey)) &&
+    (await isFrontTab(location, front, survey)) === true;
+  const looks = await anyView(PaneViews.of(table).of(places, front, survey), isLookedAt, false);
   return looks.includes(true) && (await screenLocked(table)) ? none : looks;
+}
+
+/** For each place, whether another window, tab or pane is known to be in front. */
+export async function elsewhere(places: readonly Place[], table: ProcessTable): Promise<boolean[]> {
+  const survey = new Survey(table);
+  const front = await survey.front().catch(() => undefined);
+  if (!front) return places.map(() => false);
+  const mayBeInFront = async ({ location }: PaneView) =>
+    (await isFrontTab(location, front, survey)) !== false;
+  const maybe = await anyView(PaneViews.of(table).of(places, front, survey), mayBeInFront, true);
+  return maybe.map((mayBe) => !mayBe);
+}
+
+/** For each place, whether one of its views passes the test. */
+function anyView(
+  viewsOfPlaces: readonly Promise<PaneView[]>[],
+  test: (view: PaneView) => Promise<boolean>,
+  onFailure: boolean,
+): Promise<boolean[]> {
+  const passes = async (views: PaneView[]) => (await Promise.all(views.map(test))).includes(true);
+  return Promise.all(viewsOfPlaces.map((views) => views.then(passes).catch(() => onFailure)));
 }
 
 /** The front window, if someone is at the machine and that window can hold a terminal. */
@@ -40,39 +64,29 @@ async function terminalInUse(survey: Survey): Promise<Window | undefined> {
   return holdsTerminal ? front : undefined;
 }
 
-/** Whether keys pressed in the front window go to the place. */
-async function hasKeyboard(
-  place: Place,
-  front: Window,
-  survey: Survey,
-  depth: number,
-): Promise<boolean> {
-  const location = await locate(place, survey);
-  const { multiplexer, clues } = location;
-  if (location.embedded || location.offDesktop || depth >= MOST_NESTED) return false;
-  if (!multiplexer) return isFrontTab(location, front, survey);
-  const pane = await multiplexer.find(clues, survey);
-  const clients = (await pane?.viewers()) ?? [];
-  const answers = await Promise.all(
-    clients.map((pid) => hasKeyboard(clientPlace(pid, place), front, survey, depth + 1)),
-  );
-  return answers.includes(true);
+/** Where the desktop tells of no input, only a key in this very terminal shows a user. */
+async function hasUser({ clues }: Location, survey: Survey): Promise<boolean> {
+  return (await desktopIdleMs(survey)) !== undefined || sinceKeyMs(clues.tty) < IDLE_MS;
 }
 
-async function isFrontTab(location: Location, front: Window, survey: Survey): Promise<boolean> {
-  const { terminal, clues, ancestry } = location;
+/** Whether keys pressed in the front window go to this terminal; null if that cannot be told. */
+async function isFrontTab(
+  location: Location,
+  front: Window,
+  survey: Survey,
+): Promise<boolean | null> {
+  const { multiplexer, offDesktop, terminal, clues, ancestry } = location;
+  if (multiplexer || offDesktop || ancestry.length === 0) return null;
   const itsTerminalIsInFront =
     ancestry.some(({ pid }) => pid === front.pid || front.consoles?.includes(pid)) ||
     (clues.owner && terminal?.app?.test(front.app ?? ""));
   if (!itsTerminalIsInFront) return false;
-  const onlyKeysTell = (await desktopIdleMs(survey)) === undefined;
-  if (onlyKeysTell && sinceKeyMs(clues.tty) >= IDLE_MS) return false;
   const { all, sole } = await ownWindows(location, survey);
   if (sole) return sole.id === front.id;
-  return all.some(({ id }) => id === front.id) && (await tabOf(location, survey))?.focused === true;
+  if (!all.some(({ id }) => id === front.id)) return false;
+  return (await tabOf(location, survey))?.focused ?? null;
 }
 
-/** Undefined where the desktop does not tell. Then only keys in a terminal show a user. */
 function desktopIdleMs(survey: Survey): Promise<number | undefined> {
   return survey.once("idle", async () => survey.desktop?.idleMs?.().catch(() => undefined));
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../system/errors.ts";
 import type { Window } from "./layers.ts";
-import { type Location, tabOf } from "./locate.ts";
+import { type Location, locate, tabOf } from "./locate.ts";
 import { type OwnWindows, ownWindows } from "./own-window.ts";
 import type { FocusResult } from "./place.ts";
 import { only } from "./programs.ts";
@@ -23,6 +23,7 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
 
   await terminal?.askPermission?.();
   const tab = await tabOf(location, before);
+  if (tab && before.undo) await noteActiveTab(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
   if (selected && tab?.focused === null) await Bun.sleep(200);
@@ -45,7 +46,7 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
     const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
     throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
   }
-  await raise(window, survey, terminal?.project?.(clues) ?? null);
+  await raiseWindow(window, survey, terminal?.project?.(clues) ?? null);
   return sole || probed ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
 }
 
@@ -57,7 +58,7 @@ async function raiseSelectedTab(
 ): Promise<Outcome> {
   const tabIsFocused = async () => (await tabOf(location, survey.again()))?.focused;
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
-    await raise(window, survey, null);
+    await raiseWindow(window, survey, null);
     const focused = await askWhileFalse(tabIsFocused, 400);
     if (focused === false) continue;
     if (focused || likely.length === 1) return AT_PANE;
@@ -67,12 +68,32 @@ async function raiseSelectedTab(
   return { reached: all.length === 1 ? "window" : "nothing", remedy: tabRemedy(location) };
 }
 
-async function raise(window: Window, survey: Survey, project: string | null): Promise<void> {
+/** Rejects with a Failure if the window does not come to the front. */
+export async function raiseWindow(
+  window: Window,
+  survey: Survey,
+  project: string | null,
+): Promise<void> {
   await survey.desktop?.raise(window, project);
   const isInFront = async () => (await survey.again().front())?.id === window.id;
   if (await askWhileFalse(isInFront, 1500)) return;
   const cause = `${survey.desktop?.name} did not bring the window to the front`;
   throw new Failure(cause, "Turn down its focus stealing prevention.");
+}
+
+/** Notes how to return to the terminal's tab that has the keyboard, unless that is this one. */
+async function noteActiveTab(location: Location, survey: Survey): Promise<void> {
+  const { owner, tty: own } = location.clues;
+  const others = survey
+    .ttys()
+    .filter(({ tty, ancestors }) => tty !== own && owner && ancestors.includes(owner.pid));
+  for (const { pid, tty } of others) {
+    const other = await locate({ pid, tty, cwd: null, env: {} }, survey);
+    const tab = other.terminal === location.terminal ? await tabOf(other, survey) : null;
+    if (!tab?.focused) continue;
+    survey.undo?.push({ where: `${nameOf(location)} on ${tty}`, run: () => tab.select() });
+    return;
+  }
 }
 
 function nameOf({ terminal }: Location): string {

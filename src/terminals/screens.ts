@@ -1,5 +1,5 @@
 import type { ProcessTable } from "../system/processes.ts";
-import { type Location, locate } from "./locate.ts";
+import { type Location, locate, tabOf } from "./locate.ts";
 import { tmux } from "./multiplexers/tmux.ts";
 import { captureAll } from "./multiplexers/tmux-capture.ts";
 import type { Screen } from "./pane-text.ts";
@@ -33,5 +33,8 @@ export async function readScreens(
 
 async function readOne(location: Location, survey: Survey): Promise<Screen> {
   if (location.embedded) return UNREADABLE;
-  return { title: await titleOf(location, survey), text: null };
+  const { multiplexer, clues } = location;
+  const pane = multiplexer ? await multiplexer.find(clues, survey) : await tabOf(location, survey);
+  const title = await titleOf(location, survey).catch(() => null);
+  return { title, text: (await pane?.text?.()) ?? null };
 }

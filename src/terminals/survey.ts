@@ -3,13 +3,18 @@ import type { ProcessTable } from "../system/processes.ts";
 import { currentDesktop, NO_DESKTOP } from "./desktops/index.ts";
 import type { Desktop, Window } from "./layers.ts";
 import { type HeldTty, heldTtys } from "./ttys.ts";
+import type { Undo } from "./way-back.ts";
 
 /** One look at the machine. Each question is asked once, however many places need the answer. */
 export class Survey {
   readonly desktop: Desktop | undefined = currentDesktop();
   readonly #answers = new Map<string, unknown>();
 
-  constructor(readonly table: ProcessTable) {}
+  /** A jump adds to `undo` each pane and tab that it takes out of view. */
+  constructor(
+    readonly table: ProcessTable,
+    readonly undo?: Undo[],
+  ) {}
 
   once<T>(question: string, ask: () => T): T {
     if (!this.#answers.has(question)) this.#answers.set(question, ask());
@@ -18,7 +23,7 @@ export class Survey {
 
   /** A later look, for checking what an action has changed. */
   again(): Survey {
-    return new Survey(this.table);
+    return new Survey(this.table, this.undo);
   }
 
   ttys(): readonly HeldTty[] {

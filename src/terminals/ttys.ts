@@ -11,9 +11,8 @@ export interface HeldTty {
   ancestors: readonly number[];
 }
 
-const KEEP_MS = 30_000;
 const SETTLE_MS = 2000;
-const scans = new WeakMap<ProcessTable, { devices: string; until: number; held: HeldTty[] }>();
+const scans = new WeakMap<ProcessTable, { devices: string; held: HeldTty[] }>();
 
 /**
  * Reading all of /proc costs more than the rest of a presence check, so a scan is kept while the
@@ -25,11 +24,11 @@ export function heldTtys(table: ProcessTable): HeldTty[] {
   );
   const devices = createdAt.join();
   const last = scans.get(table);
-  if (last?.devices === devices && performance.now() < last.until) return last.held;
+  if (last?.devices === devices) return last.held;
   const held = scan(table);
   // A device exists a moment before its shell does.
   const settled = createdAt.length > 0 && createdAt.every((time) => Date.now() - time > SETTLE_MS);
-  scans.set(table, { devices, held, until: settled ? performance.now() + KEEP_MS : 0 });
+  if (settled) scans.set(table, { devices, held });
   return held;
 }
 

@@ -15,15 +15,17 @@ export class Pace {
     return clockWasSetBack || (outputAt > this.askedAt && hasWaited);
   }
 
-  /** The question that was put at `at` brought nothing new. */
-  slowDown(at: number, longestWaitMs: number): void {
+  /** Notes a question, and doubles the wait before the next. A long pause ends the doubling. */
+  asked(at: number, longestWaitMs: number): void {
+    const wasQuiet = at - this.askedAt > 2 * longestWaitMs;
+    this.waitMs = wasQuiet
+      ? FIRST_WAIT_MS
+      : Math.min(Math.max(2 * this.waitMs, FIRST_WAIT_MS), longestWaitMs);
     this.askedAt = at;
-    this.waitMs = Math.min(Math.max(2 * this.waitMs, FIRST_WAIT_MS), longestWaitMs);
   }
 
-  /** The question that was put at `at` brought news, so more may follow. */
-  speedUp(at: number): void {
-    this.askedAt = at;
+  /** There was news, so more may follow. */
+  hurry(): void {
     this.waitMs = 0;
   }
 }

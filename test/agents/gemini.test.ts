@@ -61,8 +61,7 @@ describe("a Gemini from before Beckon's start", () => {
 
   it("has its title read once, and no more while it rests", async () => {
     const world = await found("◇  Ready (shop)");
-    world.titles.get = () => expect.unreachable("the title was read");
     await world.pass(60_000);
-    expect([world.row.state, world.log]).toEqual(["unknown", []]);
+    expect([world.row.state, world.screenReadings]).toEqual(["unknown", 1]);
   });
 });

@@ -18,7 +18,8 @@ export const amp: Agent = {
       top update usage version`),
     plugin: true,
   },
-  blindSpots: ["A question that a tool asks is not reported"],
+  screen: { title: { waiting: /Plugin confirmation needed/ }, cannotReportRequests: true },
+  blindSpots: ["A question that a tool asks counts only where its screen can be read"],
   adapt: hooksOnly({
     several: true,
     fields: (raw) => ({ hook_event_name: raw.type, session_id: valueAt(raw, "thread", "id") }),

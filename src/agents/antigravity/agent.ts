@@ -14,7 +14,14 @@ export const antigravity: Agent = {
     headless: /(^| )(-p|--print|--prompt)([ =]|$)/,
     utility: /(^| )--bg-updater( |$)/,
   },
-  blindSpots: ["It never reports that it is blocked", "It shows as unknown until its first prompt"],
+  screen: {
+    dialogs: { "its request for permission": /^Requesting permission for/ },
+    cannotReportRequests: true,
+  },
+  blindSpots: [
+    "It reports no request, so one counts only where its screen can be read",
+    "It shows as unknown until its first prompt",
+  ],
   adapt: hooksOnly({
     fields: (raw) => ({
       session_id: raw.conversationId,

@@ -20,7 +20,13 @@ export const cursor: Agent = {
     headless: /(^| )(-p|--print)( |$)/,
     utility: subcommands("login logout mcp status update worker-server"),
   },
-  blindSpots: ["It never reports that it is blocked"],
+  screen: {
+    // The title tells only with `display.showStatusIndicators`.
+    title: { waiting: /Waiting for confirmation/ },
+    dialogs: { "its request to run a command": /^Run this command\?/ },
+    cannotReportRequests: true,
+  },
+  blindSpots: ["It reports no request, so one counts only where its screen can be read"],
   lendsHooks: true,
   ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
   adapt: hooksOnly({

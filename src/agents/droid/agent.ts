@@ -19,6 +19,7 @@ export const droid: Agent = {
     headless: /^exec( |$)/,
     utility: subcommands("computer daemon doctor find help mcp plugin search update"),
   },
+  screen: { dialogs: { "its sign-in": /^Please login with your/ } },
   blindSpots: ["An approved command looks blocked until it ends or you look at it"],
   adapt,
 };

@@ -12,7 +12,6 @@ import { type Dialect, type ReadHook, readHook } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
 import { ToolCalls } from "../tool-calls.ts";
 import { geminiSetup } from "./setup.ts";
-import { processesWithoutConversation, type TitledSession, titleWatch } from "./title.ts";
 import { type Memory, places, transcript } from "./transcript.ts";
 
 export const gemini: Agent = {
@@ -25,8 +24,18 @@ export const gemini: Agent = {
     headless: /(^| )(-p|--prompt)([ =]|$)/,
     utility: subcommands("extension extensions gemma hook hooks mcp models skill skills"),
   },
+  screen: {
+    // An approval fires no hook and writes no line: only the title changes. A command that is
+    // silent for 30 s gets the waiting title too (0.72.0).
+    title: {
+      waiting: /Action Required/,
+      misleads: "while-a-command-runs",
+      working: /^\s*✦/,
+      resting: /^\s*◇/,
+    },
+  },
   blindSpots: [
-    "No hook runs in an untrusted folder, so there only the terminal's title shows a request",
+    "No hook runs in an untrusted folder, so there only the screen shows a request",
     "With no readable title, an approved command looks blocked until it ends or you look at it",
   ],
   adapt,
@@ -92,8 +101,6 @@ function adapt(context: AdapterContext): Adapter {
     transcript,
   );
   const lifecycle = conversations.lifecycle();
-  const readTitles = titleWatch(context);
-  let unidentified: TitledSession[] = [];
 
   return {
     ...lifecycle,
@@ -102,21 +109,16 @@ function adapt(context: AdapterContext): Adapter {
       if (!hook) return undefined;
       const { followed, payload, stamp } = hook;
       followed.memory.hooked = true;
-      followed.memory.possibleRequest = undefined;
       // The line that makes AfterAgent an error is written just before it.
       followed.catchUp();
       followed.emit(stamp, factsOf(hook, call.payload));
       followed.followTranscript(payload.transcript_path);
       return followed.subject;
     },
-    tick() {
-      readTitles(conversations.values());
-      readTitles(unidentified);
-    },
+    likelyRequest: ({ conversation }) => conversations.find(conversation)?.memory.likelyRequest,
     reconcile() {
       lifecycle.reconcile();
       adoptTranscripts(context, conversations, places);
-      unidentified = processesWithoutConversation(context, unidentified);
     },
   };
 }

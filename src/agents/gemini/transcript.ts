@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import type { Reason } from "../../sessions/session.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
@@ -9,12 +10,12 @@ import { causeOfStatus, replied, titled } from "../facts.ts";
 import { anything, group, listOf, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
-import type { PossibleRequest } from "./title.ts";
 
 export interface Memory extends Calls {
   hooked: boolean;
   tools: ToolCalls;
-  possibleRequest?: PossibleRequest | undefined;
+  /** What the call that is scheduled would ask for. */
+  likelyRequest?: Reason | undefined;
 }
 
 const CANCELLED = "Request cancelled.";
@@ -49,10 +50,7 @@ export const transcript: Transcript<Memory> = {
     if (updatesTools && !memory.hooked) {
       // "Scheduled" is both waiting for approval and running.
       const call = line.toolCalls.find(({ status }) => status === "scheduled");
-      memory.possibleRequest = call && {
-        at: line.timestamp ?? 1,
-        reason: reasonOfTool(call.name) ?? "permission",
-      };
+      memory.likelyRequest = call && (reasonOfTool(call.name) ?? "permission");
     }
     return { at: at || undefined, facts: [...factsOf(line, memory.hooked), ...ofTools] };
   },

@@ -14,6 +14,7 @@ export const grok: Agent = {
       help inspect leader login logout mcp memory models plugin sessions setup trace update usage
       version`),
   },
+  screen: { title: { waiting: /^⚠ Action Required/ } },
   blindSpots: [],
   ranOthersHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
   adapt,

@@ -23,6 +23,7 @@ export const omp: Agent = {
       update usage worktree`),
     plugin: true,
   },
+  screen: { title: { waiting: /^(π )?! / } },
   blindSpots: ["Dialogs that its extensions open are not reported"],
   adapt: piAdapter({
     askingTool: "ask",

@@ -13,6 +13,7 @@ export const qwen: Agent = {
     headless: /(^| )(-p|--prompt)([ =]|$)/,
     utility: subcommands("auth board channel extensions hooks mcp sandbox serve sessions update"),
   },
+  screen: { title: { waiting: /^✳/ } },
   blindSpots: [],
   adapt,
 };

@@ -12,6 +12,8 @@ export interface Dialog {
 }
 
 const LAST_LINES = 40;
+/** Of a wrapped line that is longer than twice this, only the two ends are looked at. */
+const LINE_END_LENGTH = 250;
 const BOX_SIDES = /^[\s│┃║]+|[\s│┃║█]+$/gu;
 
 const QUESTION = /[?？؟]$|^\? /;
@@ -23,7 +25,7 @@ const USED_UP = /\b(reached|exceeded|exhausted|hit)\b/i;
 
 /** (y/n), [Y/n/a], (yes/no) or (Y)es/(N)o/(A)ll, then at most a default and a colon. */
 const YES_OR_NO =
-  /(?:[([]y(?:es)? ?\/ ?no?(?:[/,][^\s)\]]+)*[)\]]|\(y\)es ?\/ ?\(n\)o(?:\/\(\w\)[\w' ]+)*)(?: ?[([]\w+[)\]])?[ :?›>»]*$/i;
+  /(?:[([]y(?:es)? ?\/ ?no?(?:[/,][\w[\]?]+){0,9}[)\]]|\(y\)es ?\/ ?\(n\)o(?:\/\(\w\)[\w' ]+)*)(?: ?[([]\w+[)\]])?[ :?›>»]*$/i;
 const ASKS_FOR_NUMBER = /\b(choice|choose|select|option|number)\b.{0,30}[:>?]$/i;
 const BARE_PROMPT = /^[\w-]{0,16} ?(>{1,3}|[❯›»])$/;
 
@@ -44,10 +46,13 @@ export function endsInPrompt(text: PaneText): boolean {
 
 /** The last lines that hold anything, with the sides of boxes blanked. */
 function contentOf({ lines }: PaneText): string[] {
-  const unboxed = lines.map((line) =>
-    line.replace(BOX_SIDES, (side) => " ".repeat(side.length)).trimEnd(),
-  );
-  return unboxed.filter(Boolean).slice(-LAST_LINES);
+  const shorten = (line: string) =>
+    line.length > 2 * LINE_END_LENGTH
+      ? line.slice(0, LINE_END_LENGTH) + line.slice(-LINE_END_LENGTH)
+      : line;
+  const unbox = (line: string) =>
+    line.replace(BOX_SIDES, (side) => " ".repeat(side.length)).trimEnd();
+  return lines.map(shorten).map(unbox).filter(Boolean).slice(-LAST_LINES);
 }
 
 function requestIn(menu: Menu, known: NonNullable<ScreenPatterns["dialogs"]>): Dialog | undefined {

@@ -15,7 +15,8 @@ const EMPTY_RADIO = /^(\s*)(?:[○◯]|\([○ ]\))(?=\s)/u;
 const NUMBER = /^\d{1,2}[.):]?\s+/;
 const BORDER = /^\s*(?:[╭╰┌└├╔╚╹][^\p{L}]*$|[╭╰┌└]?[─━═╌▀▄-]{8})/u;
 const BOX_BOTTOM = /^\s*[╰└╚]/;
-const KEY_HINT = /\b(enter|esc|escape)\b.{0,12}\b(select|confirm|cancel|submit|skip|exit)|[↑↓]/i;
+const KEY_HINT =
+  /\b(enter|esc|escape)\b.{0,12}\b(select|confirm|cancel|submit|skip|exit)|[↑↓]|arrow keys/i;
 const ABOUT_ANSWERING = /\b(enter|esc|escape|tab|ctrl|waiting for (user|you|confirmation))\b/i;
 /** How agents begin a reply, or repeat the user's prompt. */
 const CONVERSATION = /^\s*[•●⏺✦❯›>]\s/u;
@@ -54,7 +55,7 @@ export function findMenu(lines: readonly string[]): Menu | undefined {
   const hasRadio = lines.slice(first, last + 1).some((line) => EMPTY_RADIO.test(line));
   const hasKeyHint = [...heading, ...below].some((line) => KEY_HINT.test(line));
   return {
-    heading: heading.filter((line) => !KEY_HINT.test(line)),
+    heading,
     framed,
     options: options.map((line) => line.trim().replace(NUMBER, "")),
     selectable: numbered || hasRadio || hasKeyHint,

@@ -129,8 +129,8 @@ export class ScreenReader {
         watched.question === "answer"
           ? this.takeTitle(one, screen, at)
           : this.takeScreen(one, screen, at, startedAt ?? at);
-      if (hasNews) watched.pace.speedUp(at);
-      else watched.pace.slowDown(at, longestWait(one, screen));
+      watched.pace.asked(at, longestWait(one, screen));
+      if (hasNews) watched.pace.hurry();
       watched.digest = digestOf(screen);
     }
   }

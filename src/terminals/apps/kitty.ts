@@ -2,6 +2,7 @@ import { connect } from "node:net";
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import type { Terminal } from "../layers.ts";
+import { paneTextOf } from "../pane-text.ts";
 import { itemsOf, textField } from "../programs.ts";
 
 const OPEN = "\x1bP@kitty-cmd";
@@ -47,6 +48,10 @@ export const kitty: Terminal = {
       focused: window.is_focused && tab.is_focused && pane.is_focused,
       windowId: window.platform_window_id?.toString(),
       windowTitle: pane.title,
+      async text() {
+        const dump = (await ask(socket, "get-text", { match, extent: "screen" }))?.data;
+        return dump === undefined ? null : paneTextOf(dump);
+      },
       select: async () => (await ask(socket, "focus-window", { match }))?.ok === true,
     };
   },

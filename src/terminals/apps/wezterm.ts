@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { findProgram, run } from "../../system/run.ts";
 import type { Terminal } from "../layers.ts";
+import { paneTextOf } from "../pane-text.ts";
 import { itemsOf, textField } from "../programs.ts";
 
 /** On macOS the program is not put on the PATH. */
@@ -46,6 +47,10 @@ export const wezterm: Terminal = {
       title: pane.title,
       focused: clients.length > 0 ? focusedInAll : null,
       windowTitle: pane.window_title,
+      async text() {
+        const { ok, stdout } = await cli("get-text", "--pane-id", `${pane.pane_id}`);
+        return ok ? paneTextOf(stdout) : null;
+      },
       select: async () =>
         (await cli("activate-pane", "--pane-id", `${pane.pane_id}`)).ok && !mayStayBehind,
     };

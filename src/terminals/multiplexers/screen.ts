@@ -2,6 +2,7 @@ import { listFolder } from "../../system/files.ts";
 import { newQueue } from "../../system/queue.ts";
 import { run } from "../../system/run.ts";
 import type { Multiplexer } from "../layers.ts";
+import { throughFile } from "../pane-text.ts";
 import { linkTarget, programOf } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
@@ -33,12 +34,16 @@ export const screen: Multiplexer = {
       const { stdout, stderr } = await send("-Q", "@number");
       return /unknown option/i.test(stdout + stderr);
     };
+    const whereOf = (number: number) => `screen session ${env.STY ?? server}, window ${number}`;
     return {
-      where: `screen session ${env.STY ?? server}, window ${window}`,
+      where: whereOf(Number(window)),
       async title() {
         const { ok, stdout } = await send("-p", window, "-Q", "@echo", "-p", "%h");
         return (ok && stdout) || null;
       },
+      // A command is only sent. The answer to the query after it shows that it was carried out.
+      text: () =>
+        throughFile((path) => send("-p", window, "-X", "@hardcopy", path).then(shownWindow)),
       async viewers() {
         const clients = survey.once(`screen clients ${server}`, () => clientsOf(server, survey));
         // Several displays can show different windows, and screen answers for only one of them.
@@ -53,13 +58,18 @@ export const screen: Multiplexer = {
           const attach = [...folder, program, "-r", `${server}`, "-p", window];
           return { client, selected: false, attach };
         }
-        const accepted = (await isShown()) || (await send("-X", "select", window)).ok;
+        const before = await shownWindow();
+        const accepted = before === Number(window) || (await send("-X", "select", window)).ok;
         const switched = (await isShown()) || (accepted && (await lacksQueries()));
         if (!switched) {
           const remedy = `screen did not show window ${window}. Select it there.`;
           return { client, selected: false, remedy };
         }
-        return second ? { client, selected: false, remedy: SHARED } : { client, selected: true };
+        if (second) return { client, selected: false, remedy: SHARED };
+        const hasMoved = before !== Number(window) && !Number.isNaN(before);
+        const goBack = async () => (await send("-X", "select", `${before}`)).ok;
+        const undo = hasMoved ? { where: whereOf(before), run: goBack } : undefined;
+        return { client, selected: true, undo };
       },
     };
   },

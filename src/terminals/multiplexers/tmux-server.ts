@@ -21,6 +21,11 @@ export interface TmuxPane {
   sessionName: string;
   title: string;
   serverPid: number;
+  /** It is the active pane of its session's current window. */
+  active: boolean;
+  windowName: string;
+  /** tmux, or a program in it, chooses the window's name. */
+  namesItself: boolean;
 }
 
 export interface TmuxClient {
@@ -50,6 +55,11 @@ const PANE_FIELDS = [
   "pid",
   "session_name",
   "pane_title",
+  "pane_active",
+  "window_active",
+  "automatic-rename",
+  "allow-rename",
+  "window_name",
 ] as const;
 const CLIENT_FIELDS = [
   "client_pid",
@@ -144,6 +154,9 @@ function paneOf(line: Line<typeof PANE_FIELDS>): TmuxPane {
     sessionName: line.session_name,
     title: line.pane_title,
     serverPid: Number(line.pid),
+    active: line.pane_active === "1" && line.window_active === "1",
+    windowName: line.window_name,
+    namesItself: line["automatic-rename"] === "1" || line["allow-rename"] === "1",
   };
 }
 

@@ -1,5 +1,5 @@
 import { lineage } from "../../system/processes.ts";
-import type { Multiplexer, Selection } from "../layers.ts";
+import type { Multiplexer } from "../layers.ts";
 import { REMOTE_LOGIN } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 import {
@@ -24,38 +24,51 @@ export const tmux: Multiplexer = {
     const pane = links.find((link) => clients.some((client) => shows(client, link))) ?? links[0];
     if (!pane) return null;
     return {
-      where: `tmux session ${pane.sessionName}, window ${pane.windowIndex}, pane ${pane.index}`,
+      where: whereOf(pane),
       title: async () => pane.title,
       viewers: async () =>
         clients.filter((client) => client.pane === pane.id).map(({ pid }) => pid),
-      select() {
+      async select() {
         const client = clientFor(links, clients, survey);
-        const inClientsSession = client && links.find((link) => shows(client, link));
-        return select(server, inClientsSession ?? pane, client);
+        const target = (client && links.find((link) => shows(client, link))) ?? pane;
+        const session = client?.session ?? target.session;
+        const before = state.panes.find((one) => one.active && one.session === session);
+        const undo =
+          before && before.id !== target.id
+            ? {
+                where: whereOf(before),
+                run: () => select(server, before, client && { ...client, session: target.session }),
+              }
+            : undefined;
+        if (!(await select(server, target, client))) {
+          const remedy = "tmux did not select the pane. Try again.";
+          return { client: client?.pid ?? null, selected: false, remedy };
+        }
+        if (client) return { client: client.pid, selected: true, typing: client.typing, undo };
+        const socket = server.socket ? ["-S", server.socket] : [];
+        const attach = [server.program, ...socket, "attach", "-t", target.id];
+        return { client: null, selected: true, attach, undo };
       },
     };
   },
 };
 
+function whereOf({ sessionName, windowIndex, index }: TmuxPane): string {
+  return `tmux session ${sessionName}, window ${windowIndex}, pane ${index}`;
+}
+
 async function select(
   server: TmuxServer,
   pane: TmuxPane,
   client: TmuxClient | undefined,
-): Promise<Selection> {
+): Promise<boolean> {
   const commands = [
     ["select-window", "-t", `${pane.session}:${pane.window}`],
     ["select-pane", "-t", pane.id],
   ];
   if (client && !shows(client, pane))
     commands.push(["switch-client", "-c", client.tty, "-t", pane.session]);
-  if ((await tmuxRun(server, commands)) === null) {
-    const remedy = "tmux did not select the pane. Try again.";
-    return { client: client?.pid ?? null, selected: false, remedy };
-  }
-  if (client) return { client: client.pid, selected: true, typing: client.typing };
-  const socket = server.socket ? ["-S", server.socket] : [];
-  const attach = [server.program, ...socket, "attach", "-t", pane.id];
-  return { client: null, selected: true, attach };
+  return (await tmuxRun(server, commands)) !== null;
 }
 
 /**

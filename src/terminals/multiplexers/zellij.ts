@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { type RunResult, run } from "../../system/run.ts";
 import type { Multiplexer } from "../layers.ts";
+import { paneTextOf, throughFile } from "../pane-text.ts";
 import { itemsOf, programOf, textField } from "../programs.ts";
 import type { Survey } from "../survey.ts";
 
@@ -42,6 +43,16 @@ export const zellij: Multiplexer = {
         const panes = itemsOf(ListedPane, (await act("list-panes", "--json")).stdout);
         return panes.find((pane) => !pane.is_plugin && pane.id === Number(number))?.title || null;
       },
+      async text() {
+        const { ok, stdout } = await act("dump-screen", "--pane-id", id);
+        if (ok) return paneTextOf(stdout);
+        // Before 0.44 only the focused pane can be read, and only into a file.
+        const isFocused = async () => (await focusedPanes(act)).join() === id;
+        const text = (await isFocused())
+          ? await throughFile((path) => act("dump-screen", path))
+          : null;
+        return text && (await isFocused()) ? text : null;
+      },
       async viewers() {
         // Zellij does not say which client is which process, so all of them must be at the pane.
         const focused = await survey.once(`zellij ${session}`, () => focusedPanes(act));
@@ -58,7 +69,11 @@ export const zellij: Multiplexer = {
         const [client = null, second] = await clients();
         if (!shown) return { client, selected: false, remedy: NOT_SHOWN };
         if (client === null) return { client, selected: false, remedy: NO_CLIENT };
-        return second ? { client, selected: false, remedy: SHARED } : { client, selected: true };
+        if (second) return { client, selected: false, remedy: SHARED };
+        const [left = id] = before;
+        const goBack = async () => goTo(left, (await focusedPanes(act))[0], act);
+        const undo = left === id ? undefined : { where: `zellij session ${session}`, run: goBack };
+        return { client, selected: true, undo };
       },
     };
   },

@@ -1,0 +1,44 @@
+// For a session that no window shows.
+import type { ProcessTable } from "../system/processes.ts";
+import { currentDesktop } from "./desktops/index.ts";
+import { commandLine, type TerminalJob } from "./open/job.ts";
+import { openTerminal } from "./open/open.ts";
+import type { FocusResult } from "./place.ts";
+
+/** How long a terminal that has opened gets to attach. */
+const ATTACH_MS = 3000;
+const IN_NEW_TERMINAL: FocusResult = { reached: "window", where: "a new terminal", remedy: null };
+
+/** Runs `focus`. If that finds a multiplexer with no client, it attaches one in a new terminal. */
+export async function attachIfDetached(
+  focus: () => Promise<FocusResult>,
+  table: ProcessTable,
+): Promise<FocusResult> {
+  const detached = await focus();
+  if (!detached.attach || !(await opens({ command: detached.attach }))) return detached;
+  const deadline = performance.now() + ATTACH_MS;
+  while (performance.now() < deadline) {
+    await table.refresh();
+    const result = await focus();
+    // A desktop that lets Beckon raise no window still puts a new one in front.
+    if (!result.attach) return result.reached === "nothing" ? IN_NEW_TERMINAL : result;
+    await Bun.sleep(200);
+  }
+  // It may be asking for a password.
+  return { ...IN_NEW_TERMINAL, remedy: `It has not attached yet: ${commandLine(detached.attach)}` };
+}
+
+/** Opens a terminal on the command that attaches to a session, or resumes it. */
+export async function reopen(job: TerminalJob, where: string): Promise<FocusResult> {
+  if (await opens(job)) return IN_NEW_TERMINAL;
+  const remedy = `No window shows it. Run: ${commandLine(job.command)}`;
+  return { reached: "nothing", where, remedy };
+}
+
+async function opens(job: TerminalJob): Promise<boolean> {
+  if (!currentDesktop()) return false;
+  return openTerminal(job).then(
+    () => true,
+    () => false,
+  );
+}
