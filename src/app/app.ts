@@ -1,16 +1,14 @@
 // The one place where the parts are joined.
 import { isatty } from "node:tty";
-import { endpointText, readEndpoint } from "../http/endpoint.ts";
+import { readEndpoint } from "../http/endpoint.ts";
 import { serve } from "../http/server.ts";
 import type { Service } from "../http/service.ts";
 import { startNotifier } from "../notify/notifier.ts";
 import { platform } from "../platform/current.ts";
 import type { Paths } from "../platform/paths.ts";
-import { writeHook } from "../setup/hook-script.ts";
 import { repairLogin } from "../setup/login.ts";
 import { Store } from "../store/store.ts";
 import { stackOf } from "../system/errors.ts";
-import { writePrivate } from "../system/files.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
@@ -26,7 +24,10 @@ import { PaneMarks } from "./pane-marks.ts";
 import { placesToVisit } from "./places-to-visit.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
+import { StateFolder } from "./state-folder.ts";
 import { fileEventsHealth, systemWorld } from "./system-world.ts";
+import { MINUTE_MS, SECOND_MS } from "./timers.ts";
+import { Upgrade } from "./upgrade.ts";
 import { Watcher } from "./watcher.ts";
 
 const STOP_LIMIT_MS = 3000;
@@ -47,6 +48,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", ...(isatty(1) ? ["SIGHUP"] : [])])
     process.on(signal, () => stopping.resolve());
 
+  const upgrade = new Upgrade();
   const clock = new Clock();
   const settings = new Settings(paths, log);
   const world = await systemWorld({
@@ -101,6 +103,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...permissionHealth(),
       ...watcher.announcer.health(),
       ...hosts.links.health(),
+      ...folder.health(),
+      ...upgrade.health(),
     ],
     testNotification: async () => void (await notifier.show(TEST_NOTICE)),
     stop: stopping.resolve,
@@ -109,14 +113,21 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const last = await readEndpoint(paths.endpoint);
   watcher.start();
   const server = serve(service, last, paths.socket, log);
-  const advertise = (pid: number): void =>
-    writePrivate(paths.endpoint, endpointText({ ...server, pid }));
+  const folder: StateFolder = new StateFolder(paths, server, log);
   await service.reloadRemotes();
-  await Promise.try(() => writeHook(paths)).catch(failed);
-  advertise(process.pid);
+  folder.restore();
   console.log(`Beckon is watching at ${server.url}`);
   if (!settings.hooksInstalled) console.log("No hooks are installed yet: run `beckon install`.");
 
+  watcher.schedule.every(2 * SECOND_MS, () => {
+    if (folder.isOurs) return folder.restore();
+    console.error(`${paths.home} was deleted, so Beckon stops.`);
+    stopping.resolve();
+  });
+  watcher.schedule.every(5 * MINUTE_MS, () => {
+    const notice = upgrade.takeNotice();
+    return notice && watcher.announcer.say(notice);
+  });
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
     marks.show(snapshot);
@@ -131,7 +142,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
 
   await stopping.promise;
-  await Promise.try(advertise, 0).catch(failed);
+  folder.leave();
   watcher.stop();
   store.flush();
   await Promise.race([

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { relaunchWithFlags, shrinkPeriodically, wasRelaunched } from "../app/engine-flags.ts";
+import { UPGRADE_PART } from "../app/upgrade.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import type { Endpoint } from "../http/endpoint.ts";
 import type { HealthReport } from "../http/service.ts";
@@ -69,5 +70,10 @@ async function sayWhere(): Promise<number> {
   console.log(
     `Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`,
   );
+  const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 2000 }).catch(
+    () => undefined,
+  );
+  const upgrade = report?.health.find(({ part }) => part === UPGRADE_PART);
+  if (upgrade) console.log(`${upgrade.detail}. ${upgrade.remedy}`);
   return 0;
 }

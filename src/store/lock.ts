@@ -8,7 +8,8 @@ export function takeLock(path: string): { release(): void } | null {
   // SQLite is the one portable way to an operating system's file lock that Bun offers.
   const database = new Database(path);
   try {
-    database.run("PRAGMA busy_timeout = 300; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    // A journal on the disk would need room there, and Bun does not allow none at all.
+    database.run("PRAGMA busy_timeout = 300; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
     return { release: () => database.close() };
   } catch (error) {
     database.close();
