@@ -5,6 +5,7 @@ import { hook, next, status } from "./commands.ts";
 import { icon, idle } from "./desktop.ts";
 import { cleanUp, type Figure } from "./harness.ts";
 import { scaling, soak, throughput } from "./load.ts";
+import { remote } from "./remote.ts";
 import { startup } from "./startup.ts";
 
 const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
@@ -19,6 +20,7 @@ const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
   burst,
   next,
   status,
+  remote,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASUREMENTS);

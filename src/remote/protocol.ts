@@ -30,8 +30,6 @@ const login = z.object({ address: z.string(), port: z.int().check(z.gte(0), z.lt
 export type Login = z.output<typeof login>;
 
 const selection = z.object({
-  /** The pane has the keyboard in its multiplexer, or there is no multiplexer. */
-  selected: z.boolean(),
   where: z.string(),
   /** The logins that show the pane now. */
   logins: z.array(login),

@@ -21,7 +21,7 @@ export function shiftRow(row: Row, byMs: number): void {
 export function shifted<T extends object>(value: T, times: NumberField<T>[], byMs: number): T {
   const moved = times.flatMap((name) => {
     const time = value[name];
-    return typeof time === "number" && time > 0 ? [[name, time + byMs]] : [];
+    return typeof time === "number" && time > 0 ? [[name, movedTime(time, byMs)]] : [];
   });
   return { ...value, ...Object.fromEntries(moved) };
 }
@@ -38,7 +38,10 @@ const EVIDENCE_TIMES: NumberField<Evidence>[] = [
 ];
 
 function shiftedEvidence(evidence: Evidence, byMs: number): Evidence {
-  const restamped = <T extends { at: number }>(item: T): T => ({ ...item, at: item.at + byMs });
+  const restamped = <T extends { at: number }>(item: T): T => ({
+    ...item,
+    at: movedTime(item.at, byMs),
+  });
   const { closed, work, end, earlierEnd, reply, reading, requests } = evidence;
   return {
     ...shifted(evidence, EVIDENCE_TIMES, byMs),
@@ -50,4 +53,9 @@ function shiftedEvidence(evidence: Evidence, byMs: number): Evidence {
     reading: reading && restamped(reading),
     requests: requests.map(restamped),
   };
+}
+
+/** A time that stands for "long ago" is small, and must not turn into "never" or less. */
+function movedTime(time: number, byMs: number): number {
+  return Math.max(1, time + byMs);
 }

@@ -13,10 +13,12 @@ export async function selectPane(row: Row | undefined, table: ProcessTable): Pro
   const place = row && placeOf(row);
   const reopen = row?.surroundings.reopen;
   const attachJob = reopen && !reopen.startsAgent ? reopen.command : null;
-  if (!place) return { selected: false, where: "", logins: [], attach: attachJob };
+  if (!place) return { where: "", logins: [], attach: attachJob };
   const { where, attach } = await focus(place, table);
+  // The laptop knows better what lies outside the login.
+  const inner = where.replace(/(^|, in )a remote login.*/, "");
   const [logins = []] = await loginsShowing([place], table);
-  return { selected: logins.length > 0, where, logins, attach: attach ?? attachJob };
+  return { where: inner, logins, attach: attach ?? attachJob };
 }
 
 /** For each place, the logins in which it has the keyboard. */

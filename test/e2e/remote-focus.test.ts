@@ -1,0 +1,97 @@
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { quoteSh } from "../../src/system/quote.ts";
+import { run } from "../../src/system/run.ts";
+import { eventually, tempFolder } from "../support/beckon.ts";
+import { DESKTOP_PROGRAMS } from "../support/desktop.ts";
+import { farAgent } from "../support/far-agent.ts";
+import { aLaptop } from "../support/laptop.ts";
+import { describeWith } from "../support/needs.ts";
+import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
+import { useX11 } from "./terminals/scene.ts";
+
+/** A tmux on the host, with a blocked agent in a window that is not the current one. */
+async function blockedInTmux(env) {
+  const box = await startSshd();
+  const laptop = await aLaptop(box, { env });
+  await laptop.link();
+  const command = ["tmux", "-S", join(tempFolder(), "tmux"), "-f", "/dev/null"];
+  const tmux = async (...args) =>
+    (await run([...command, ...args], { timeoutMs: 10_000 })).stdout.trim();
+  // With -D the server stays below the test's process, where the engine may look.
+  const server = Bun.spawn([...command, "-D"], { env: { PATH: process.env.PATH, HOME: box.home } });
+  onTestFinished(() => void server.kill());
+  await eventually(async () =>
+    expect((await run([...command, "-N", "info"])).stderr).not.toMatch(/connect|running/),
+  );
+  await tmux("new-session", "-d", "-s", "work", "cat");
+  const agent = await farAgent(box, "shop", (start) => tmux("new-window", "-d", ...start));
+  await agent.block();
+  await laptop.shows({ shop: { state: "blocked", needsAttention: true } });
+  const attach = [...command, "attach"].map(quoteSh).join(" ");
+  return {
+    laptop,
+    tmux,
+    login: (host) => ["ssh", "-t", "-F", box.config, host, attach],
+    window: () => tmux("display-message", "-p", "-t", "work", "#{window_index}"),
+    attached: (count) =>
+      eventually(async () =>
+        expect((await tmux("list-clients")).split("\n").filter(Boolean)).toHaveLength(count),
+      ),
+    focus: async () => (await laptop.post("/v1/sessions/shop/focus")).json(),
+  };
+}
+
+describeWith(
+  { ...SSH_PROGRAMS, ...DESKTOP_PROGRAMS, tmux: "tmux", xterm: "xterm", bash: "bash" },
+  "a session in a host's tmux",
+  () => {
+    const x = useX11();
+
+    it.each([
+      ["by its port", "direct"],
+      ["by the host's name, where a relay hides the port", "devbox"],
+    ])("is selected there, and the window of its login is found %s", async (_, host) => {
+      const { laptop, login, focus, window, attached } = await blockedInTmux(x.desktop.env);
+      const holder = await x.open(["xterm", "-e", ...login(host)]);
+      await attached(1);
+      await x.xterm();
+      const visit = await focus();
+      expect(visit).toMatchObject({ reached: "pane", remedy: null });
+      expect(visit.where).toMatch(/^tmux session work, window 1, pane 0 on devbox, in xterm/);
+      expect([await window(), await x.active()]).toEqual(["1", holder]);
+      await laptop.shows({ shop: { state: "blocked", seen: true } });
+    });
+
+    it("is looked at only while both its pane there and its window here are in front", async () => {
+      const { laptop, login, tmux, attached } = await blockedInTmux(x.desktop.env);
+      const counts = (needsAttention) =>
+        eventually(async () => {
+          await x.stir();
+          expect((await laptop.byName()).shop).toMatchObject({ state: "blocked", needsAttention });
+        }, 30_000);
+      const holder = await x.open(["xterm", "-e", ...login("direct")]);
+      await attached(1);
+      await tmux("select-window", "-t", "work:1");
+      await counts(false);
+      await tmux("select-window", "-t", "work:0");
+      await counts(true);
+      await tmux("select-window", "-t", "work:1");
+      await counts(false);
+      await x.xterm();
+      await counts(true);
+      await x.activate(holder);
+      await counts(false);
+    });
+
+    it("is offered with ssh -t where no terminal shows it, and goes on counting", async () => {
+      const { laptop, focus, window, attached } = await blockedInTmux({ DISPLAY: "" });
+      const { reached, remedy, attach } = await focus();
+      expect([reached, await window()]).toEqual(["nothing", "1"]);
+      expect(remedy).toMatch(/Run: ssh -F \S+ -t devbox .*tmux .*attach/);
+      await laptop.shows({ shop: { state: "blocked", seen: false, needsAttention: true } });
+      await x.open(["xterm", "-e", ...attach]);
+      await attached(1);
+    });
+  },
+);
