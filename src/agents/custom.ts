@@ -58,6 +58,7 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
     { kind: "prompted" },
     { kind: "tool-started", id: "", caption: shown },
   ];
+  const replied: Fact = { kind: "replied", asks: knownReason(reason) === "question" };
   switch (state) {
     case "working":
       return working;
@@ -74,15 +75,13 @@ function stateFacts({ state, reason, caption }: Report): Fact[] {
       return [{ kind: "closed", leaving: true }];
     case "background":
       return [
+        replied,
         { kind: "ended", outcome: "done" },
         { kind: "tasks", tasks: [{ id: "report", kind: "command" }] },
       ];
     default: {
       const cause = (state === "errored" && plain(reason ?? "", 40)) || undefined;
-      return [
-        { kind: "tasks", tasks: [] },
-        { kind: "ended", outcome: state, cause },
-      ];
+      return [{ kind: "tasks", tasks: [] }, replied, { kind: "ended", outcome: state, cause }];
     }
   }
 }

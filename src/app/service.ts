@@ -1,6 +1,7 @@
 import { asWritten } from "../config/rules.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
+import { MOST_SESSIONS } from "../sessions/directory.ts";
 import { explain } from "../sessions/explain.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
@@ -104,12 +105,19 @@ export function serviceOf({
     async health() {
       return {
         pid: process.pid,
-        health: [settings.health(), store.health(), ...(await health())],
+        health: [settings.health(), store.health(), ...fullListHealth(engine), ...(await health())],
         agents: engine.health(),
         probes: hooks.probes,
       };
     },
   };
+}
+
+/** An agent's hook drops the refusal that it gets, so `doctor` has to tell of it. */
+function fullListHealth(engine: Engine): Health[] {
+  if ([...engine.rows].length < MOST_SESSIONS) return [];
+  const detail = `all ${MOST_SESSIONS} rows are taken, so a new session is listed only once it needs you`;
+  return [{ part: "sessions", ok: false, detail, remedy: "End some, or use `beckon forget`." }];
 }
 
 function rowNamed(engine: Engine, named: string): Row {

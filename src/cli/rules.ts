@@ -15,6 +15,7 @@ const NONE = "There are no rules. To add one: beckon rules mute --folder ~/scrat
 const rules: Command = async ({ args: [verb, number], options }) => {
   const path = beckonPaths().config;
   const action = verb?.toLowerCase();
+  const namesWhom = [options.folder, options.agent, options.host].some(Boolean);
   if (action === "remove") {
     const rule = (await rulesIn(path))[Number(number) - 1];
     if (!rule) throw new UsageError("Give the rule's number, as `beckon rules` lists it.");
@@ -23,7 +24,7 @@ const rules: Command = async ({ args: [verb, number], options }) => {
     if (number !== undefined) throw new UsageError("Name whom with --folder, --agent or --host.");
     const rule = ruleOf(action, options);
     await ((await liveEndpoint()) ? ask("POST", "/v1/rules", rule) : addRule(path, rule));
-  } else if (action !== undefined) {
+  } else if (action !== undefined || namesWhom) {
     throw new UsageError("A rule is added with mute or hide, and taken out with remove.");
   }
   const all = await rulesIn(path);

@@ -31,7 +31,7 @@ export class DesktopDestination implements Destination {
   async send(announcements: readonly Announcement[], views: readonly View[]): Promise<Delivery> {
     if (!(await allowsNotice(this.config()))) return "refused";
     const notice = { ...noticeOf(announcements, views, this.now()), audible: this.config().sound };
-    if ((await this.notifier.show(notice)) === false) return "failed";
+    if (!(await this.notifier.show(notice))) return "failed";
     const speech = speechOf(announcements, views);
     this.sayAloud(speech, notice.urgent).catch((error) => this.log(stackOf(error)));
     return "delivered";

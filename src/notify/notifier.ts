@@ -69,7 +69,8 @@ export function startNotifier(options: NotifierOptions): Notifier {
         failure = "";
         const lines = body.split("\n", MOST_LINES).map((line) => plain(line, 200));
         await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), ...rest });
-        return true;
+        // A program that failed as it started has told `onError` by now.
+        return failure === "";
       }).then(Boolean),
     withdraw: () => enqueue(async () => current?.channel.withdraw()),
     async health() {

@@ -16,13 +16,13 @@ export class PushDestination implements Destination {
     private readonly now: () => number,
     private readonly log: Log,
   ) {
-    this.health = this.well("nothing sent yet");
+    this.health = this.untried();
   }
 
   /** Takes the channel's new settings. A failure under the old ones says nothing about these. */
   use(channel: Channel): void {
     this.channel = channel;
-    this.health = this.well("nothing sent yet");
+    this.health = this.untried();
   }
 
   async send(announcements: readonly Announcement[], views: readonly View[]): Promise<Delivery> {
@@ -33,6 +33,10 @@ export class PushDestination implements Destination {
     if (!refusal) return "delivered";
     this.log(`Push through ${channel.name} failed: ${refusal.cause}`);
     return refusal.final ? "refused" : "failed";
+  }
+
+  private untried(): Health {
+    return { ...this.well("nothing sent yet"), unproven: true };
   }
 
   private well(detail: string): Health {

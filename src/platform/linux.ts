@@ -32,6 +32,16 @@ export const linux: Platform = {
     { command: ["espeak-ng", "--stdin"], input: words },
     { command: ["espeak", "--stdin"], input: words },
   ],
+  keepAwake(env) {
+    const why = "An agent is working";
+    // GNOME suspends an idle machine by the inhibitors of its own session manager.
+    if (env.XDG_CURRENT_DESKTOP?.split(":").includes("GNOME")) {
+      const who = ["--app-id", "beckon", "--reason", why];
+      return ["gnome-session-inhibit", ...who, "--inhibit", "suspend", "cat"];
+    }
+    // Inhibiting "idle" too would keep the screen from locking.
+    return ["systemd-inhibit", "--what=sleep", "--who=Beckon", `--why=${why}`, "cat"];
+  },
   doNotDisturb: (_, run) => isSilenced(run),
   processes: linuxProcesses,
   openers(url, env) {

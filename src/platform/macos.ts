@@ -18,6 +18,7 @@ export const macos: Platform = {
   // The notification carries the sound: `afplay` would be heard during a Focus.
   soundPlayers: () => [],
   voices: (words) => [{ command: ["say", "-f", "-"], input: words }],
+  keepAwake: () => ["caffeinate", "-i", "cat"],
   async doNotDisturb(home) {
     // The file lists each Focus that was switched on by hand. Reading it needs Full Disk Access.
     const assertions = readText(join(home, "Library", "DoNotDisturb", "DB", "Assertions.json"));

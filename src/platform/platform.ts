@@ -30,6 +30,8 @@ export interface Platform {
   voices(words: string): Player[];
   /** Whether the user has silenced notifications; false where that cannot be read. */
   doNotDisturb(home: string, run: Run): Promise<boolean>;
+  /** A command that keeps the machine from sleeping until its input closes. */
+  keepAwake(env: Env): string[];
   processes(): ProcessTable;
   /** Which route the watcher takes, and why, where the platform has more than one. */
   health?(): Health[];

@@ -28,6 +28,14 @@ export const windows: Platform = {
     const script = `Add-Type -AssemblyName System.Speech; ${speak}`;
     return [{ command: [...POWERSHELL, script], env: { BECKON_SPEECH: words } }];
   },
+  keepAwake() {
+    const declaration =
+      '[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);';
+    const type = `Add-Type -PassThru -Name Power -MemberDefinition '${declaration}'`;
+    // ES_CONTINUOUS with ES_SYSTEM_REQUIRED, which holds for as long as the thread lives.
+    const hold = `(${type})::SetThreadExecutionState(${0x8000_0001})`;
+    return [...POWERSHELL, `${hold}; [Console]::In.ReadToEnd()`];
+  },
   async doNotDisturb(_, run) {
     const value = "NOC_GLOBAL_SETTING_TOASTS_ENABLED";
     const { stdout } = await run(["reg.exe", "query", TOAST_SETTINGS, "/v", value]);

@@ -125,15 +125,64 @@ describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
     for (const path of ["/v1/sessions", "/v1/stats", "/v1/timeline", "/v1/health", ...explained])
       seen.push(await (await beckon.request(path)).text());
     await beckon.stop("SIGKILL");
-    const files = fs
-      .readdirSync(beckon.env.BECKON_HOME, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile());
     seen.push(
       await beckon.output,
       fs.readFileSync(join(bin, "notices"), "utf8"),
-      ...files.map(({ parentPath, name }) => fs.readFileSync(join(parentPath, name), "latin1")),
+      ...filesOf(beckon),
     );
     expect(seen.join()).toContain("running curl");
     expect(seen.filter((each) => each.includes(MARK))).toEqual([]);
   });
 });
+
+describeWith({ sh: "dash" }, "a question, a request and a failure", () => {
+  it.each([false, true])(
+    "with showText %s reach the screen only by that, and never a file, log or push",
+    async (showText) => {
+      const pushes = [];
+      const phone = Bun.serve({
+        hostname: "127.0.0.1",
+        port: 0,
+        fetch: async (request) => Response.json(pushes.push(await request.text())),
+      });
+      onTestFinished(() => phone.stop(true));
+      const bin = tempFolder();
+      const script = `#!/bin/sh\necho "$@" >>"${bin}/notices"\n`;
+      fs.writeFileSync(join(bin, "notify-send"), script, { mode: 0o755 });
+      const push = { after: "1s", finishes: true, webhook: { url: phone.url.href } };
+      const beckon = new Beckon({ PATH: `${bin}:${process.env.PATH}` });
+      await beckon.configure({ showText, notifier: "node-notifier", push }).start();
+      const turns = {
+        asks: ["Stop", { last_assistant_message: `Shall I send ${MARK}?` }],
+        finishes: ["Stop", { last_assistant_message: `I sent ${MARK}.` }],
+        fails: ["StopFailure", { error: "rate_limit", last_assistant_message: MARK }],
+        blocks: ["PermissionRequest", { tool_name: "Bash", tool_input: { command } }],
+      };
+      for (const [session_id, [event, payload]] of Object.entries(turns)) {
+        await beckon.post("/hooks/claude/UserPromptSubmit", { session_id, prompt: MARK });
+        await beckon.post(`/hooks/claude/${event}`, { session_id, ...payload });
+      }
+      const pushed = () => pushes.flatMap((body) => JSON.parse(body).sessions);
+      await eventually(() => expect(pushed()).toHaveLength(4));
+      const notices = () => fs.readFileSync(join(bin, "notices"), "utf8");
+      await eventually(() => expect(notices()).toContain("need attention"));
+      const shown = [notices(), JSON.stringify(await beckon.snapshot())];
+      expect(shown.map((text) => text.includes(MARK))).toEqual([showText, showText]);
+
+      await beckon.post("/v1/dismiss");
+      const kept = [...pushes];
+      for (const path of ["/v1/stats", "/v1/timeline", "/v1/health"])
+        kept.push(await (await beckon.request(path)).text());
+      await beckon.stop("SIGKILL");
+      kept.push(await beckon.output, ...filesOf(beckon));
+      expect(kept.filter((text) => text.includes(MARK))).toEqual([]);
+    },
+  );
+});
+
+function filesOf(beckon) {
+  return fs
+    .readdirSync(beckon.env.BECKON_HOME, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => fs.readFileSync(join(parentPath, name), "latin1"));
+}

@@ -59,6 +59,7 @@ export class TestWorld {
       show: async (notice) => {
         const states = this.clicked ? [this.clicked.session.state] : [];
         this.notices.push({ ...notice, at: this.now, states });
+        return true;
       },
       withdraw: async () => this.notices.push(null),
     };
