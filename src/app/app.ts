@@ -12,7 +12,7 @@ import { stackOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
-import { lookedAt } from "../terminals/presence.ts";
+import { elsewhere, lookedAt } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
@@ -77,6 +77,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     settings,
     notifier,
     lookedAt: (places) => lookedAt(places, world.table),
+    elsewhere: (places) => elsewhere(places, world.table),
     gitState,
   });
   const marks = new PaneMarks(watcher.engine, store);

@@ -30,7 +30,7 @@ export class PaneMarks {
   show(snapshot: Snapshot): void {
     if (!this.marking) return;
     const marks = snapshot.sessions.flatMap((session) => this.markOf(session) ?? []);
-    this.marks?.show(marks, snapshot.attention);
+    this.marks?.show(marks, snapshot.attention, snapshot.unread);
   }
 
   async stop(): Promise<void> {
@@ -44,6 +44,7 @@ export class PaneMarks {
     const place = row && ownsPane && state !== "exited" && placeOf(row);
     if (!place) return null;
     if (needsAttention || state === "blocked") return { place, mark: "waiting" };
+    if (session.unread) return { place, mark: "unread" };
     return { place, mark: state === "working" || state === "background" ? "working" : null };
   }
 

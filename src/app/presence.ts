@@ -6,39 +6,43 @@ import type { Row } from "../sessions/row.ts";
 import { awaitsLook } from "../sessions/view.ts";
 import type { Place } from "../terminals/place.ts";
 
-export type LookedAt = (places: readonly Place[]) => Promise<boolean[]>;
+/** Answers one question about the user for each place. */
+export type AskAboutPlaces = (places: readonly Place[]) => Promise<boolean[]>;
 
-/** A finish is asked about for this long. Later, only after a key in its terminal. */
+/** Whether the user is looking at a pane, and whether they are known to be at another. */
+export type PresenceQuestions = Record<"lookedAt" | "elsewhere", AskAboutPlaces>;
+
+/** A finish on a host is asked about for this long. Later, only after a key in an ssh login. */
 const FRESH_FINISH_MS = 8000;
 /** Once every wait is this old and nobody is looking, only every third poll asks. */
 const OLD_WAIT_MS = 60_000;
 
-/** Asks whether the user is looking, only about rows for which it matters. */
+/** Asks where the user is, only about rows for which it matters. */
 export class Presence {
   /** Answers for the rows that an engine on a host watches. */
-  hosts: Pick<Visits, "lookedAt" | "lastKeyAt"> | undefined;
+  hosts: Pick<Visits, "lookedAt" | "elsewhere" | "lastKeyAt"> | undefined;
   private asking: Promise<void> | null = null;
   private asksAtEveryPoll = true;
   private polls = 0;
-  /** The time of the last key in each unread row's terminal, as of the last question. */
-  private lastKeyAt = new Map<Row, number>();
+  private lookedAtBefore = new Set<Row>();
+  /** The time of the last key in an ssh login, as of the last question. */
+  private lastSshKeyAt: number | undefined;
 
   constructor(
     private readonly engine: Engine,
-    private readonly settings: () => Rules & { presence: boolean },
-    private readonly lookedAt: LookedAt,
+    private readonly settings: () => Rules & { presence: boolean; unreadAfter: number },
+    private readonly questions: PresenceQuestions,
   ) {}
 
   /** Whether a look at the row's pane would change anything now. */
   matters(row: Row): boolean {
     const settings = this.settings();
-    const hasPane = row.host === null ? row.surroundings.terminal : row.far;
-    if (!settings.presence || !hasPane) return false;
+    if (!settings.presence || !hasPane(row)) return false;
     if (countsFrom(row, settings) !== null) return true;
-    if (!this.isUnseenFinish(row)) return false;
-    const isFresh = this.engine.world.now() - row.shown.since < FRESH_FINISH_MS;
-    const keyBefore = this.lastKeyAt.get(row);
-    return isFresh || (keyBefore !== undefined && keyBefore !== this.keyTimeOf(row));
+    const view = this.engine.view(row);
+    if (!view || !awaitsLook(view)) return false;
+    const isFresh = this.ageOf(row) < FRESH_FINISH_MS;
+    return !row.far || isFresh || this.lastSshKeyAt !== this.hosts?.lastKeyAt();
   }
 
   /** For once a second. */
@@ -47,54 +51,63 @@ export class Presence {
   }
 
   ask(): Promise<void> {
-    this.asking ??= this.askNow().finally(() => {
-      this.asking = null;
-    });
+    this.asking ??= this.askWhoIsLookedAt()
+      .then(() => this.askWhoIsElsewhere())
+      .finally(() => {
+        this.asking = null;
+      });
     return this.asking;
   }
 
-  private async askNow(): Promise<void> {
+  private async askWhoIsLookedAt(): Promise<void> {
     const { engine } = this;
     const rows = [...engine.rows];
-    const asked = rows
-      .filter((row) => this.matters(row))
-      .map((row) => ({ row, since: row.shown.since }));
-    const unseen = rows.filter((row) => this.isUnseenFinish(row));
-    this.lastKeyAt = new Map(unseen.map((row) => [row, this.keyTimeOf(row)]));
-    for (const row of rows) if (!asked.some((one) => one.row === row)) engine.look(row, false);
-
-    const inFront = await this.inFront(asked.map(({ row }) => row));
-    for (const { row, since } of asked) {
-      const isSameState = row.shown.since === since;
-      if (isSameState) engine.look(row, inFront.has(row));
-    }
-    const hasNewWait = asked.some(({ since }) => engine.world.now() - since < OLD_WAIT_MS);
-    this.asksAtEveryPoll = hasNewWait || inFront.size > 0;
+    const asked = rows.filter((row) => this.matters(row));
+    if (rows.some(({ far }) => far)) this.lastSshKeyAt = this.hosts?.lastKeyAt();
+    const lookedAt = await this.rowsWhere("lookedAt", asked);
+    for (const row of this.lookedAtBefore) if (!lookedAt.has(row)) engine.look(row, false);
+    for (const row of lookedAt) engine.look(row, true);
+    this.lookedAtBefore = lookedAt;
+    this.asksAtEveryPoll = lookedAt.size > 0 || asked.some((row) => this.ageOf(row) < OLD_WAIT_MS);
   }
 
-  private async inFront(rows: readonly Row[]): Promise<Set<Row>> {
+  /** A short turn's finish is announced once it has lain unread while the user is elsewhere. */
+  private async askWhoIsElsewhere(): Promise<void> {
+    const { engine } = this;
+    const { presence, unreadAfter } = this.settings();
+    const lainUnread = [...engine.rows].filter((row) => {
+      const view = presence && hasPane(row) && this.ageOf(row) >= unreadAfter && engine.view(row);
+      return view && view.finish && awaitsLook(view) && !view.elsewhere;
+    });
+    for (const row of await this.rowsWhere("elsewhere", lainUnread))
+      engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);
+  }
+
+  /** The rows for which the answer is yes, and whose state has not changed meanwhile. */
+  private async rowsWhere(
+    question: keyof PresenceQuestions,
+    rows: readonly Row[],
+  ): Promise<Set<Row>> {
+    const since = new Map(rows.map((row) => [row, row.shown.since]));
     const here = rows.filter((row) => placeOf(row));
     const far = rows.filter((row) => row.far);
-    const [looksHere, looksFar] = await Promise.all([
-      here.length > 0
-        ? this.lookedAt(here.flatMap((row) => placeOf(row) ?? [])).catch(() => [])
-        : [],
-      far.length > 0 ? this.hosts?.lookedAt(far).catch(() => []) : [],
+    const places = here.flatMap((row) => placeOf(row) ?? []);
+    const [answersHere, answersFar] = await Promise.all([
+      here.length > 0 ? this.questions[question](places).catch(() => []) : [],
+      far.length > 0 ? this.hosts?.[question](far).catch(() => []) : [],
     ]);
-    return new Set([
-      ...here.filter((_, at) => looksHere[at]),
-      ...far.filter((_, at) => looksFar?.[at]),
-    ]);
+    const yes = [
+      ...here.filter((_, at) => answersHere[at]),
+      ...far.filter((_, at) => answersFar?.[at]),
+    ];
+    return new Set(yes.filter((row) => row.shown.since === since.get(row)));
   }
 
-  private isUnseenFinish(row: Row): boolean {
-    const view = this.engine.view(row);
-    return view !== null && awaitsLook(view);
+  private ageOf(row: Row): number {
+    return this.engine.world.now() - row.shown.since;
   }
+}
 
-  private keyTimeOf({ host, far, surroundings: { terminal } }: Row): number {
-    if (far) return this.hosts?.lastKeyAt() ?? 0;
-    const times = host === null && terminal?.tty && this.engine.world.terminalTimes(terminal.tty);
-    return times ? times.inputAt : 0;
-  }
+function hasPane(row: Row): boolean {
+  return Boolean(row.host === null ? row.surroundings.terminal : row.far);
 }

@@ -68,6 +68,7 @@ export function serviceOf({
     },
     focus: (named) => navigator.focus(rowNamed(engine, named)).finally(arrived),
     step: (direction) => navigator.step(direction).finally(arrived),
+    back: () => navigator.back().finally(arrived),
     async act(named, action) {
       const row = rowNamed(engine, named);
       engine.act(row, action);

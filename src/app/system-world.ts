@@ -2,6 +2,7 @@ import type { World } from "../engine/world.ts";
 import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
+import { paneNames } from "../terminals/pane-names.ts";
 import { readScreens } from "../terminals/screens.ts";
 import { lastOutputAt } from "../terminals/terminal-output.ts";
 import { readTitle } from "../terminals/title.ts";
@@ -20,6 +21,7 @@ export async function systemWorld(given: Pick<World, "now" | "profiles" | "log">
     files: watchFiles(platform.reportsAppends),
     connect: connectSocket,
     title: (place) => readTitle(place, table),
+    paneNames: paneNames(table),
     readScreens: (places) => readScreens(places, table),
     lastOutputAt,
     terminalTimes,

@@ -10,7 +10,8 @@ import type { Store } from "../store/store.ts";
 import { stackOf } from "../system/errors.ts";
 import { Announcer } from "./announcer.ts";
 import { Alarm, type Clock } from "./clock.ts";
-import { type LookedAt, Presence } from "./presence.ts";
+import { PaneNames } from "./pane-names.ts";
+import { type AskAboutPlaces, Presence } from "./presence.ts";
 import { Recorder } from "./recorder.ts";
 import { type GitState, Repositories } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
@@ -27,7 +28,9 @@ export interface WatcherParts {
   store: Store;
   settings: Pick<Settings, "config" | "lookAround">;
   notifier: Pick<Notifier, "show" | "withdraw">;
-  lookedAt: LookedAt;
+  lookedAt: AskAboutPlaces;
+  /** Without it, the user is never known to be elsewhere. */
+  elsewhere?: AskAboutPlaces;
   gitState: GitState;
   /** All of them, unless told. */
   agents?: readonly Agent[];
@@ -79,7 +82,8 @@ export class Watcher {
     const wake = () => this.publishSoon();
     const setBackMs = Math.min(0, now() - this.aliveAt);
     this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
-    this.presence = new Presence(this.engine, config, parts.lookedAt);
+    const { lookedAt, elsewhere = async () => [] } = parts;
+    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere });
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
     this.alarm = new Alarm(clock, () => this.publishIfDue());
     this.schedule = new Schedule(clock.timers, (error) =>
@@ -137,11 +141,13 @@ export class Watcher {
     const { store, settings } = this.parts;
     schedule.every(TICK_MS, () => this.tick());
     schedule.every(SECOND_MS, () => this.presence.poll());
+    const paneNames = new PaneNames(engine);
+    schedule.every(SECOND_MS, () => paneNames.poll());
     schedule.every(5 * SECOND_MS, () => this.discover());
     // The tick leaves a failing store alone, so this is its next try.
     schedule.every(5 * SECOND_MS, () => store.flush());
     schedule.every(15 * SECOND_MS, () => engine.reread());
-    schedule.every(MINUTE_MS, () => engine.searchAllNext());
+    schedule.every(10 * MINUTE_MS, () => engine.searchAllNext());
     schedule.every(MINUTE_MS, () => settings.lookAround());
     schedule.start();
   }

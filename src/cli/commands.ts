@@ -62,6 +62,16 @@ export const COMMANDS: Record<string, CommandSpec> = {
   focus: visit("Go to a session", "SESSION"),
   next: visit("Go to the session that has waited longest, then to the following ones"),
   previous: visit("Go back along the same way"),
+  back: visit("Return to where you were before the last jump"),
+  pick: {
+    about: "Choose a session by typing; or go to a LINE of the list, which - reads from stdin",
+    args: "[LINE]",
+    options: {
+      list: flag("Only print a line for each session, for fzf, fuzzel or rofi"),
+      preview: flag("Only print the pane of the LINE's session"),
+    },
+    load: () => import("./pick.ts"),
+  },
   snooze: action("Leave a session out of the count for a while", "SESSION [DURATION]"),
   unsnooze: action("End a snooze"),
   dismiss: {

@@ -29,7 +29,8 @@ export async function follow(
   }
 }
 
-async function* snapshots(): AsyncGenerator<Snapshot> {
+/** The list now and at each change, until the watcher goes or `signal` is aborted. */
+export async function* snapshots(signal?: AbortSignal): AsyncGenerator<Snapshot> {
   const { body } = await request("GET", "/v1/events", undefined, { timeoutMs: 0 });
-  if (body) yield* eventsIn<Snapshot>(body);
+  if (body) yield* eventsIn<Snapshot>(body.pipeThrough(new TransformStream(), { signal }));
 }

@@ -1,5 +1,6 @@
 import type { Log } from "../system/log.ts";
 import type { ProcessTable } from "../system/processes.ts";
+import type { PaneName } from "../terminals/pane-names.ts";
 import type { Screen } from "../terminals/pane-text.ts";
 import type { Place } from "../terminals/place.ts";
 import type { Files } from "../watch/files.ts";
@@ -16,6 +17,7 @@ export interface World {
   profiles(agent: string): readonly string[];
   connect(socketPath: string, events: LinkEvents): Link;
   title(place: Place): Promise<string | null>;
+  paneNames(places: readonly Place[]): Promise<(PaneName | null)[]>;
   readScreens(places: readonly Place[]): Promise<Screen[]>;
   /** The latest time at which the terminal may have shown something, if that can be told. */
   lastOutputAt(tty: string): number | null;

@@ -57,6 +57,7 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.post("/v1/previous", ownerOrBoard, unhurried, async () =>
     Response.json(await service.step(-1)),
   );
+  routes.post("/v1/back", ownerOrBoard, unhurried, async () => Response.json(await service.back()));
   routes.post("/v1/order", ownerOrBoard, async ({ req }) => {
     const { ids } = await readBody(
       req.raw,

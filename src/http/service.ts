@@ -43,6 +43,8 @@ export interface Service {
   explain(session: string): Explanation;
   focus(session: string): Promise<Visit>;
   step(direction: 1 | -1): Promise<Visit>;
+  /** Undoes the last jump. `where` is empty if there was none. */
+  back(): Promise<Visit>;
   /** Null if the action took the row away. */
   act(session: string, action: SessionAction): Promise<Session | null>;
   /** Marks all that count or are unread as seen, and returns how many. A block still counts. */

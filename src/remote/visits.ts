@@ -7,6 +7,7 @@ import { focus } from "../terminals/focus.ts";
 import { MULTIPLEXERS } from "../terminals/multiplexers/index.ts";
 import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult, Place } from "../terminals/place.ts";
+import { elsewhere } from "../terminals/presence.ts";
 import type { Links } from "./links.ts";
 import { clientOf, loginIn, type SshClient, sshClients } from "./place.ts";
 import type { Login } from "./protocol.ts";
@@ -76,6 +77,17 @@ export class Visits {
     };
     await Promise.all([...Map.groupBy(rows, ({ host }) => host)].map(askHost));
     return rows.map((row) => seen.has(row));
+  }
+
+  /** True for a row that no ssh login here shows, if each is known to be in front or not. */
+  async elsewhere(rows: readonly Row[]): Promise<boolean[]> {
+    const places = (await this.listClients(CLIENTS_KEEP_MS)).map(({ place }) => place);
+    const [behind, inFront] = await Promise.all([
+      elsewhere(places, this.world.table),
+      this.lookedAtHere(places),
+    ]);
+    const allAreKnown = places.length > 0 && places.every((_, at) => behind[at] || inFront[at]);
+    return allAreKnown ? (await this.lookedAt(rows)).map((looks) => !looks) : rows.map(() => false);
   }
 
   /** When a key was last pressed in any ssh login here. It is asked once for each unread row. */

@@ -5,11 +5,16 @@ export const OPTIONS = {
   pane: "@beckon_pane",
   window: "@beckon_window",
   waiting: "@beckon_waiting",
+  unread: "@beckon_unread",
 } as const;
 
 const SAVED_LENGTH = "@beckon_saved_length";
-const MORE_LENGTH = 12;
+const MORE_LENGTH = 24;
+/** What earlier releases added, which a killed one may have left. */
+const EARLIER_MORE_LENGTH = 12;
 const WINDOW_MARK = "#{?@beckon_window,#{@beckon_window},}";
+const WAITING_COUNT = "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}";
+const UNREAD_COUNT = "#{?@beckon_unread,#{@beckon_unread} finished ,}";
 
 // A border takes the style of the pane above it or to its left. So each waiting pane that is not
 // the active one gives its top left corner, and a pane is tinted if that corner is its own, or lies
@@ -24,11 +29,7 @@ const NEAR_CORNERS = `<(#{pane_left}x#{pane_top}#{?#{==:#{pane-border-status},of
 const ADDITIONS = [
   { option: "window-status-format", before: WINDOW_MARK, after: "" },
   { option: "window-status-current-format", before: WINDOW_MARK, after: "" },
-  {
-    option: "status-right",
-    before: "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}",
-    after: "",
-  },
+  { option: "status-right", before: WAITING_COUNT + UNREAD_COUNT, after: "" },
   { option: "pane-border-format", before: "#{?@beckon_pane,#{@beckon_pane} ,}", after: "" },
   // Last, because tmux before 3.2 refuses a format in a style and skips what follows.
   {
@@ -74,11 +75,17 @@ export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
 /** The commands that take the additions out, and keep whatever the user has changed meanwhile. */
 export function withoutMarks(formats: ReadonlyMap<string, string>): string[][] {
   const saved = formats.get(SAVED_LENGTH);
-  const isStillOurs = saved && formats.get("status-right-length") === roomier(saved);
+  const isStillOurs =
+    saved &&
+    [MORE_LENGTH, EARLIER_MORE_LENGTH].includes(
+      Number(formats.get("status-right-length")) - Number(saved),
+    );
   const length = isStillOurs ? [set("status-right-length", saved)] : [];
   const removed = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
-    return value.includes(before + after) ? [set(option, value.replace(before + after, ""))] : [];
+    // Earlier releases added the number that wait alone.
+    const added = [before + after, WAITING_COUNT].find((text) => value.includes(text));
+    return added ? [set(option, value.replace(added, ""))] : [];
   });
   return [...length, ["set-option", "-gqu", SAVED_LENGTH], ...removed];
 }

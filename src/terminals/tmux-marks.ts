@@ -23,15 +23,17 @@ import { OPTIONS, readFormats, withMarks, withoutMarks } from "./tmux-formats.ts
 
 export interface Mark {
   place: Place;
-  mark: "waiting" | "working" | null;
+  mark: keyof typeof SIGNS | null;
 }
 
 export interface TmuxMarks {
-  /** Takes every local session, and the number that wait. */
-  show(marks: readonly Mark[], waiting: number): void;
+  /** Takes every local session, and the numbers that wait and that are unread. */
+  show(marks: readonly Mark[], waiting: number, unread?: number): void;
   /** Leaves tmux as the user had it, also after a Beckon that was killed. */
   clear(): Promise<void>;
 }
+
+type Counts = Record<"waiting" | "unread", number>;
 
 /** A server, and the sign for each of its panes that has one. */
 interface Wanted {
@@ -39,7 +41,9 @@ interface Wanted {
   signs: Map<string, string>;
 }
 
-const SIGNS = { waiting: "?", working: "~" };
+/** A window bears the first of these that one of its panes has. */
+const SIGNS = { waiting: "?", unread: "+", working: "~" };
+const NO_COUNTS: Counts = { waiting: 0, unread: 0 };
 // tmux takes about 16 KB of commands in one call.
 const MOST_COMMANDS = 100;
 
@@ -58,31 +62,34 @@ export function tmuxMarks(table: ProcessTable, log: Log): TmuxMarks {
     else rmSync(record, { force: true });
   }
 
-  async function apply(marks: readonly Mark[], waiting: number): Promise<void> {
+  async function apply(marks: readonly Mark[], counts: Counts): Promise<void> {
     const wanted = await signsByServer(marks, new Survey(table));
     const servers = wanted.map(({ server }) => server);
     const left = marked.filter(({ socket }) => !servers.some((server) => server.socket === socket));
     // Written first, so that a kill in the middle leaves a record of every server touched.
     remember([...servers, ...left]);
-    for (const { server, signs } of wanted) await update(server, signs, waiting, withMarks);
-    for (const server of left) await update(server, new Map(), 0, withoutMarks);
+    for (const { server, signs } of wanted) await update(server, signs, counts, withMarks);
+    for (const server of left) await update(server, new Map(), NO_COUNTS, withoutMarks);
     remember(servers);
   }
 
-  function request(marks: readonly Mark[], waiting: number): Promise<void> {
+  function request(marks: readonly Mark[], counts: Counts): Promise<void> {
     const key = JSON.stringify([
-      waiting,
+      counts,
       marks.map(({ place, mark }) => [place.pid, place.tty, place.env.TMUX_PANE, mark]),
     ]);
     const isRepeat = key === latest;
     latest = key;
     // Of the requests that pile up behind a slow tmux, only the newest is carried out.
-    return queue(() => (!isRepeat && key === latest ? apply(marks, waiting) : undefined)).catch(
+    return queue(() => (!isRepeat && key === latest ? apply(marks, counts) : undefined)).catch(
       (error) => log(`tmux marks: ${stackOf(error)}`),
     );
   }
 
-  return { show: (marks, waiting) => void request(marks, waiting), clear: () => request([], 0) };
+  return {
+    show: (marks, waiting, unread = 0) => void request(marks, { waiting, unread }),
+    clear: () => request([], NO_COUNTS),
+  };
 }
 
 async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wanted[]> {
@@ -95,8 +102,11 @@ async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wa
     if (!pane) continue;
     const entry = wanted.get(server.socket) ?? { server, signs: new Map() };
     wanted.set(server.socket, entry);
-    for (const id of [pane.id, pane.window])
-      if (mark && entry.signs.get(id) !== SIGNS.waiting) entry.signs.set(id, SIGNS[mark]);
+    for (const id of [pane.id, pane.window]) {
+      const held = [entry.signs.get(id), mark && SIGNS[mark]];
+      const sign = Object.values(SIGNS).find((one) => held.includes(one));
+      if (sign) entry.signs.set(id, sign);
+    }
   }
   return [...wanted.values()];
 }
@@ -108,13 +118,14 @@ async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wa
 async function update(
   server: TmuxServer,
   signs: ReadonlyMap<string, string>,
-  waiting: number,
+  counts: Counts,
   reformat: typeof withMarks,
 ): Promise<void> {
   const format = [
     `#{pane_id} #{${OPTIONS.pane}}`,
     `#{window_id} #{${OPTIONS.window}}`,
-    `all #{${OPTIONS.waiting}}`,
+    `waiting #{${OPTIONS.waiting}}`,
+    `unread #{${OPTIONS.unread}}`,
   ].join("\n");
   const [formats, listed] = await Promise.all([
     readFormats(server),
@@ -123,7 +134,7 @@ async function update(
   if (!formats || !listed) return;
   const changes = [...new Set(listed.trimEnd().split("\n"))].flatMap((line) => {
     const [id = "", shown = ""] = line.split(" ");
-    const value = id === "all" ? `${waiting || ""}` : (signs.get(id) ?? "");
+    const value = isCount(id) ? `${counts[id] || ""}` : (signs.get(id) ?? "");
     if (value === shown) return [];
     const option = optionFor(id);
     return [value ? ["set-option", "-q", ...option, value] : ["set-option", "-qu", ...option]];
@@ -133,7 +144,11 @@ async function update(
     await tmuxRun(server, commands.slice(at, at + MOST_COMMANDS));
 }
 
+function isCount(id: string): id is keyof Counts {
+  return id in NO_COUNTS;
+}
+
 function optionFor(id: string): string[] {
-  if (id === "all") return ["-g", OPTIONS.waiting];
+  if (isCount(id)) return ["-g", OPTIONS[id]];
   return id.startsWith("%") ? ["-p", "-t", id, OPTIONS.pane] : ["-w", "-t", id, OPTIONS.window];
 }

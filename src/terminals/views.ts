@@ -25,6 +25,7 @@ export class PaneViews {
   private static readonly byTable = new WeakMap<ProcessTable, PaneViews>();
   private readonly pace = new Pace();
   private answers = new Map<string, Promise<PaneView[]>>();
+  private locations = new Map<string, Promise<Location>>();
   private askedBefore = new Set<string>();
   /** The front window and the terminals in use, when the answers were found. */
   private scene = "";
@@ -44,7 +45,10 @@ export class PaneViews {
       const key = JSON.stringify([place.pid, place.tty, place.env.TMUX_PANE]);
       // A user is likely to go to a pane that has just begun to wait.
       if (!this.answers.has(key) && !this.askedBefore.has(key)) this.pace.hurry();
-      return this.answers.getOrInsertComputed(key, () => viewsOf(place, survey, 0));
+      return this.answers.getOrInsertComputed(key, () => {
+        const location = this.locations.getOrInsertComputed(key, () => locate(place, survey));
+        return location.then((found) => viewsOf(found, survey, 0));
+      });
     });
   }
 
@@ -62,21 +66,24 @@ export class PaneViews {
     if (!isUntold && scene === this.scene && !this.pace.isDue(now, outputAt, wasKey)) return;
     this.pace.asked(now, LONGEST_WAIT_MS);
     if (wasKey || scene !== this.scene) this.pace.hurry();
+    const stillAsked = [...this.locations].filter(([key]) => this.answers.has(key));
+    this.locations = new Map(scene === this.scene && !isUntold ? stillAsked : []);
     this.scene = scene;
     this.askedBefore = new Set(this.answers.keys());
     this.answers = new Map();
   }
 }
 
-async function viewsOf(place: Place, survey: Survey, depth: number): Promise<PaneView[]> {
-  const location = await locate(place, survey);
+async function viewsOf(location: Location, survey: Survey, depth: number): Promise<PaneView[]> {
   const { multiplexer, clues, embedded } = location;
   if (!multiplexer) return [{ location, inDoubt: embedded }];
   const pane = depth < MOST_NESTED && (await multiplexer.find(clues, survey));
   if (!pane) return [{ location, inDoubt: true }];
   const clients = await pane.viewers();
   const outer = await Promise.all(
-    clients.map((pid) => viewsOf(clientPlace(pid, place), survey, depth + 1)),
+    clients.map(async (pid) =>
+      viewsOf(await locate(clientPlace(pid, clues), survey), survey, depth + 1),
+    ),
   );
   return outer.flat().map((view) => ({ ...view, inDoubt: view.inDoubt || embedded }));
 }

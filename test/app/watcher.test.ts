@@ -112,13 +112,14 @@ it("asks about presence only while something could be counted or announced", asy
   report("done", "a", 200);
   await pass(20_000);
   expect(asked).toBeGreaterThan(0);
-  asked = 0;
   await pass(600_000);
-  expect([asked, row().seen]).toEqual([0, false]);
+  expect(row().seen).toBe(false);
   looking = true;
-  outside.ttyTimes = { inputAt: Date.now(), outputAt: 0 };
   await pass(3000);
   expect(row().seen).toBe(true);
+  asked = 0;
+  await pass(600_000);
+  expect(asked).toBe(0);
 });
 
 it("neither counts nor announces a pane that the user is looking at, not for a moment", async () => {

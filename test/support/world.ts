@@ -33,6 +33,8 @@ export class TestWorld {
   timeline = [];
   /** The pids whose panes the user has in front. */
   inFront = new Set();
+  /** Whether the desktop tells what is in front instead. */
+  userIsKnown = false;
   timers = new Set();
   gitState = async () => ({ branch: null, changes: null });
   writes = 0;
@@ -71,6 +73,8 @@ export class TestWorld {
       settings: { config: this.config, lookAround: async () => {} },
       notifier,
       lookedAt: async (places) => places.map(({ pid }) => this.inFront.has(pid)),
+      elsewhere: async (places) =>
+        places.map(({ pid }) => this.userIsKnown && !this.inFront.has(pid)),
       gitState: (cwd) => this.gitState(cwd),
       agents: this.agents,
     });
@@ -122,6 +126,7 @@ export class TestWorld {
       profiles: (agent) => profileFolders(agent, { HOME: this.home }),
       connect: (path, events) => this.connect(path, events),
       title: async ({ pid }) => this.titles.get(pid) ?? null,
+      paneNames: async (places) => places.map(() => null),
       readScreens: async (places) => {
         this.screenReadings++;
         return places.map(({ pid }) => ({

@@ -46,6 +46,20 @@ describeWith({ tmux: "tmux" }, "marks in tmux", () => {
       await eventually(() => expect(client.drawn()).toMatch(drawn));
   });
 
+  it("shows finished work that is unread, below a wait and above work", async () => {
+    const { tmux, marks, options, signs, start, before } = await scene();
+    const beckon = start();
+    beckon.show(marks("working", "unread", "unread"), 0, 2);
+    await eventually(() => expect(signs()).toEqual(["~/+", "+/+", "+/+"]));
+    await eventually(() =>
+      expect(tmux("display-message", "-p", "#{E:status-right}")).toMatch(/^2 finished/),
+    );
+    beckon.show(marks("waiting", "unread"), 1, 1);
+    await eventually(() => expect(signs()).toEqual(["?/?", "+/?", "/"]));
+    await beckon.clear();
+    expect(options()).toBe(before);
+  });
+
   it("takes a sign away when its state ends, and sets nothing else again", async () => {
     const { tmux, marks, signs, shown, start } = await scene();
     const beckon = start();

@@ -18,6 +18,8 @@ const BOX_BOTTOM = /^\s*[╰└╚]/;
 const KEY_HINT =
   /\b(enter|esc|escape)\b.{0,12}\b(select|confirm|cancel|submit|skip|exit)|[↑↓]|arrow keys/i;
 const ABOUT_ANSWERING = /\b(enter|esc|escape|tab|ctrl|waiting for (user|you|confirmation))\b/i;
+/** As in "Restarting...", below a dialog that has been answered. */
+const PROGRESS = /(\.\.\.|…)$/;
 /** How agents begin a reply, or repeat the user's prompt. */
 const CONVERSATION = /^\s*[•●⏺✦❯›>]\s/u;
 const MOST_HEADING_LINES = 14;
@@ -70,7 +72,8 @@ function endsDialog(below: readonly string[]): boolean {
   // A second border is that of an input box.
   const hasInputBox = footer.some((line) => BORDER.test(line) && !BOX_BOTTOM.test(line));
   const onlyHints = inside.every((line) => ABOUT_ANSWERING.test(line) || KEY_HINT.test(line));
-  return onlyHints && !hasInputBox && footer.length <= MOST_FOOTER_LINES;
+  const hasMovedOn = footer.some((line) => PROGRESS.test(line) && !ABOUT_ANSWERING.test(line));
+  return onlyHints && !hasInputBox && !hasMovedOn && footer.length <= MOST_FOOTER_LINES;
 }
 
 function headingAbove(lines: readonly string[]): Pick<Menu, "heading" | "framed"> {

@@ -1,0 +1,51 @@
+import type { Engine } from "../engine/engine.ts";
+import { placeOf } from "../engine/place.ts";
+import type { Row } from "../sessions/row.ts";
+import { plain } from "../sessions/words.ts";
+
+/** tmux tells nobody when a window is renamed, so it is asked this often. */
+const RENAME_CHECK_MS = 15_000;
+
+/** Keeps the rows' window names and pane numbers up to date. */
+export class PaneNames {
+  private named = "";
+  private askedAt = 0;
+  private asking = false;
+
+  constructor(private readonly engine: Engine) {}
+
+  /** For once a second. A new or ended row changes who is alone, so then it asks at once. */
+  async poll(): Promise<void> {
+    const { engine } = this;
+    const rows = [...engine.rows].filter(ownsTmuxPane);
+    const named = rows
+      .map(({ id, placedFor, surroundings }) => `${id} ${placedFor} ${surroundings.viewer?.pid}`)
+      .join();
+    const isRecent = Math.abs(engine.world.now() - this.askedAt) < RENAME_CHECK_MS;
+    if (this.asking || (named === this.named && (isRecent || rows.length === 0))) return;
+    this.named = named;
+    this.askedAt = engine.world.now();
+    this.asking = true;
+    const names = await engine.world
+      .paneNames(rows.flatMap((row) => placeOf(row) ?? []))
+      .finally(() => {
+        this.asking = false;
+      });
+    for (const [index, row] of rows.entries()) {
+      const name = names[index];
+      if (!name) continue;
+      const pane = plain(name.pane, 40);
+      const windowName = plain(name.windowName ?? "") || null;
+      const isNews =
+        pane !== row.surroundings.pane || windowName !== (row.surroundings.windowName ?? null);
+      if (isNews)
+        engine.tell(row, "terminal", [{ kind: "placed", surroundings: { pane, windowName } }]);
+    }
+  }
+}
+
+function ownsTmuxPane(row: Row): boolean {
+  const { terminal, headless, parent } = row.surroundings;
+  const isThere = row.shown.state !== "exited" && !headless && !parent;
+  return isThere && Boolean(terminal?.env.TMUX) && placeOf(row) !== null;
+}

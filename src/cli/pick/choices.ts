@@ -1,0 +1,31 @@
+import { rowOf } from "../../sessions/labels.ts";
+import type { Session, Snapshot } from "../../sessions/session.ts";
+import { plain, stateWords } from "../../sessions/words.ts";
+
+/** The sessions that one can go to and that match every typed word, in the list's order. */
+export function choicesOf({ sessions }: Snapshot, typed: string): Session[] {
+  const words = fold(typed).split(/\s+/).filter(Boolean);
+  return sessions.filter((session) => {
+    const { state, headless, parent, needsAttention } = session;
+    const isFolded = (headless || parent !== null) && !needsAttention;
+    if (state === "exited" || isFolded) return false;
+    const searched = searchedText(session);
+    return words.every((word) => searched.includes(word));
+  });
+}
+
+/** One line, which begins with a mark and the session's number. */
+export function lineOf(session: Session, now: number): string {
+  const unreadMark = session.unread ? "✓" : " ";
+  return `${session.needsAttention ? "●" : unreadMark} ${plain(rowOf(session, now), 300)}`;
+}
+
+function searchedText(session: Session): string {
+  const { number, name, project, worktree, branch, where, host, agentLabel, state } = session;
+  const words = [number, name, project, worktree, branch, where, host, agentLabel, state];
+  return fold([...words, stateWords(session)].join(" "));
+}
+
+function fold(text: string): string {
+  return text.normalize("NFKD").replaceAll(/\p{M}/gu, "").toLowerCase();
+}
