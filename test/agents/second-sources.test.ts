@@ -43,6 +43,19 @@ describe("Qwen", () => {
     expect((await hook("Notification", idle)).state).toBe("interrupted");
   });
 
+  it.each([500, 10_000])(
+    "has failed, if that hook comes %i ms after its idle notice",
+    async (ms) => {
+      const { world, hook } = qwen();
+      await hook("UserPromptSubmit", { prompt: "a", prompt_id: "1" });
+      const timestamp = world.now;
+      await hook("Notification", { ...idle, prompt_id: "1" });
+      await world.pass(ms);
+      expect(world.row.state).toBe(ms === 500 ? "working" : "interrupted");
+      expect((await hook("StopFailure", { timestamp, prompt_id: "1" })).state).toBe("errored");
+    },
+  );
+
   it("takes a typed name, not a generated one, and drops it at /clear", async () => {
     const { hook, line } = qwen();
     const title = (customTitle, titleSource) =>

@@ -12,14 +12,18 @@ import { transcript } from "./transcript.ts";
 interface Memory extends Calls {
   /** The id of the latest prompt. */
   turn?: string | undefined;
-  /** When it said that it is idle, until that has been judged. */
-  idleAt?: number | undefined;
+  /** When it last said that it is idle. */
+  idleAt?: number;
+  /** That notice named the open turn, as it does when the turn has failed. */
+  awaitsFailure?: boolean;
   /** A background subagent's request, which it refuses by itself unless a notice follows. */
   unshownRequest?: Fact[] | undefined;
 }
 
-/** The hook of a failed turn can come this long after the notice that it is idle (0.24.4). */
-const FAILURE_LAG_MS = 300;
+/** The hook of a failed turn can come after the notice that it is idle (0.24.4). */
+const FAILURE_LAG_MS = 3000;
+/** Escape fires no hook of its own. Going idle in an open turn is all that shows it. */
+const INTERRUPTED: Fact = { kind: "ended", outcome: "interrupted", ifOpen: true };
 
 const taskSchema = listOf({ id: word, status: word, agent_type: word });
 const batchSchema = listOf({
@@ -48,15 +52,12 @@ export function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations<Memory>(context, () => ({ calls: [] }), transcript);
   return {
     ...hooksAndTranscript(context, conversations, { dialect, factsOf }),
-    // Escape fires no hook of its own. Going idle in an open turn is all that shows it.
     tick() {
       for (const followed of conversations.values()) {
-        const { idleAt } = followed.memory;
-        if (idleAt === undefined || context.now() - idleAt < FAILURE_LAG_MS) continue;
-        followed.memory.idleAt = undefined;
-        followed.emit({ at: idleAt, source: "hook" }, [
-          { kind: "ended", outcome: "interrupted", ifOpen: true },
-        ]);
+        const { idleAt = 0, awaitsFailure } = followed.memory;
+        if (!awaitsFailure || context.now() - idleAt < FAILURE_LAG_MS) continue;
+        followed.memory.awaitsFailure = false;
+        followed.emit({ at: idleAt, source: "hook" }, [INTERRUPTED]);
       }
     },
   };
@@ -96,6 +97,13 @@ function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
     case "SubagentStop":
       // Its report wakes the agent, with no hook.
       return isOfBackgroundTask ? [...hook.facts(), { kind: "worked" }] : hook.facts();
+    case "StopFailure":
+      // It is stamped before the idle notice, and must overrule what was concluded from that.
+      followed.emit(
+        { ...hook.stamp, at: Math.max(hook.stamp.at, memory.idleAt ?? 0) },
+        hook.facts(),
+      );
+      return [];
     case "Stop":
       return [...hook.facts(), ...contextFill(usageSchema.parse(raw).context_usage, 1)];
     default:
@@ -116,6 +124,8 @@ function noticed({ followed: { memory }, payload, stamp }: ReadHook<Memory>): Fa
   if (payload.notification_type === "permission_prompt") return memory.unshownRequest ?? [];
   // The notice can come seconds after a turn's end, when the next one has begun.
   const isOfEarlierTurn = payload.turn_id && payload.turn_id !== memory.turn;
-  if (payload.notification_type === "idle_prompt" && !isOfEarlierTurn) memory.idleAt = stamp.at;
-  return [];
+  if (payload.notification_type !== "idle_prompt" || isOfEarlierTurn) return [];
+  memory.idleAt = stamp.at;
+  memory.awaitsFailure = payload.turn_id !== undefined;
+  return memory.awaitsFailure ? [] : [INTERRUPTED];
 }
