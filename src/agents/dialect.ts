@@ -41,6 +41,8 @@ interface OpenCall {
 /** A request for permission names no call, so it is matched against the open ones. */
 export interface Calls {
   calls: OpenCall[];
+  /** The requests that matched none, as where no hook reports the start of a call. */
+  unmatched?: Omit<OpenCall, "target">[];
 }
 
 const MOST_OPEN_CALLS = 32;
@@ -80,7 +82,7 @@ export const EVENTS = {
   UserPromptSubmit: ({ prompt = "", agent_id }) =>
     agent_id ? [] : [{ kind: WAKE_UP.test(prompt) ? "worked" : "prompted" }],
   PreToolUse: toolStarted,
-  PermissionRequest: permissionAsked,
+  PermissionRequest: permissionRequest(unnamedCall),
   PostToolUse: (payload, memory) => [
     ...toolEnded(payload, memory),
     ...editsOf(payload.tool_name, payload.tool_input, payload.cwd),
@@ -132,13 +134,19 @@ function toolStarted(payload: Payload, memory: Calls): Fact[] {
   return reason ? [started, ...asked(id, reason, payload)] : [started];
 }
 
-function permissionAsked(payload: Payload, { calls }: Calls): Fact[] {
-  const { agent_id: actor, tool_name: tool } = payload;
-  const sameTool = calls.filter((call) => call.actor === actor && call.tool === tool);
-  const target = targetOf(payload);
-  const call = sameTool.findLast((each) => each.target === target) ?? sameTool.at(-1);
-  const id = payload.tool_use_id ?? call?.id ?? unnamedCall(payload);
-  return asked(id, reasonOfTool(tool) ?? "permission", payload);
+/** `idOfUnmatched` gives the id of a request whose call no hook has told of. */
+export function permissionRequest(idOfUnmatched: (payload: Payload) => string): Handler {
+  return (payload, memory) => {
+    const { agent_id: actor, tool_name: tool } = payload;
+    const sameTool = memory.calls.filter((call) => call.actor === actor && call.tool === tool);
+    const target = targetOf(payload);
+    const call = sameTool.findLast((each) => each.target === target) ?? sameTool.at(-1);
+    const known = payload.tool_use_id ?? call?.id;
+    const id = known ?? idOfUnmatched(payload);
+    if (!known)
+      memory.unmatched = [...(memory.unmatched ?? []), { id, actor, tool }].slice(-MOST_OPEN_CALLS);
+    return asked(id, reasonOfTool(tool) ?? "permission", payload);
+  };
 }
 
 function asked(id: string, reason: Reason, payload: Payload): Fact[] {
@@ -150,9 +158,13 @@ function asked(id: string, reason: Reason, payload: Payload): Fact[] {
 }
 
 function toolEnded(payload: Payload, memory: Calls): Fact[] {
+  const { agent_id: actor, tool_name: tool } = payload;
+  const requests = memory.unmatched?.filter((each) => each.actor === actor && each.tool === tool);
   const ids = new Set([payload.tool_use_id ?? unnamedCall(payload), unnamedCall(payload)]);
+  for (const { id } of requests ?? []) ids.add(id);
   memory.calls = memory.calls.filter(({ id }) => !ids.has(id));
-  return [...ids].map((id) => ({ kind: "tool-ended", id, actor: payload.agent_id }));
+  memory.unmatched &&= memory.unmatched.filter(({ id }) => !ids.has(id));
+  return [...ids].map((id) => ({ kind: "tool-ended", id, actor }));
 }
 
 function tasksOf({ background_tasks: listed }: Payload): Fact[] {
@@ -162,7 +174,7 @@ function tasksOf({ background_tasks: listed }: Payload): Fact[] {
   const tasks = running?.map(
     ({ id, type = "" }, index): Task => ({
       id: id ?? `${index}`,
-      kind: /agent|teammate/.test(type) ? "subagent" : "command",
+      kind: /agent|teammate|workflow/.test(type) ? "subagent" : "command",
     }),
   );
   return tasks ? [{ kind: "tasks", tasks }] : [];

@@ -83,10 +83,28 @@ export class FollowedConversation<Memory> {
       const [_main, oldestSubagent] = this.tails.keys();
       if (oldestSubagent) this.drop(oldestSubagent);
     }
-    const tail = this.tailOf(path, this.transcript, actor);
-    this.tails.set(path, { tail, watch: this.context.watch(path, () => tail.read()) });
-    if (!actor) this.emitNow([{ kind: "details", details: { transcript: path } }]);
-    tail.read();
+    this.start(this.tailOf(path, this.transcript, actor), actor);
+  }
+
+  /** The session has moved to another folder, and has taken its transcript along. */
+  movedTo(cwd: string | undefined, path: string | undefined): void {
+    if (cwd !== undefined && cwd !== this.cwd) {
+      this.cwd = this.untoldCwd = cwd;
+      this.emitNow([]);
+    }
+    const { transcriptPath: before } = this;
+    const tail = before && this.tails.get(before)?.tail;
+    if (!tail || !path || path === before || !this.mayRead(path)) return;
+    this.close();
+    // The same tail goes on where it was, so that no line counts twice.
+    tail.path = path;
+    this.start(tail);
+  }
+
+  /** Reads a subagent's transcript to its end, and lets go of it. */
+  stopFollowing(path: string): void {
+    this.tails.get(path)?.tail.read();
+    this.drop(path);
   }
 
   /** Reads what was written since the last file event. */
@@ -96,6 +114,13 @@ export class FollowedConversation<Memory> {
 
   close(): void {
     for (const path of this.tails.keys()) this.drop(path);
+  }
+
+  private start(tail: Tail, actor?: string): void {
+    const { path } = tail;
+    this.tails.set(path, { tail, watch: this.context.watch(path, () => tail.read()) });
+    if (!actor) this.emitNow([{ kind: "details", details: { transcript: path } }]);
+    tail.read();
   }
 
   private mayRead(path: string): boolean {

@@ -84,7 +84,9 @@ function opened(before: Evidence, { again }: FactOf<"opened">, at: number): Evid
 
 function prompted(evidence: Evidence, stamp: Stamp): Changes {
   const { at } = stamp;
-  if (precedesEnd(evidence, at)) return {};
+  // After a restart a transcript is read again, with the prompts of turns that are long over.
+  const isOfEarlierTurn = at < (evidence.earlierEnd?.at ?? 0);
+  if (precedesEnd(evidence, at) || isOfEarlierTurn) return {};
   // A prompt typed during a turn joins that turn.
   const promptedAt = isTurnOpen(evidence) ? Math.min(at, evidence.promptedAt ?? at) : at;
   // The user could type, so no dialog of the main agent is open. A paired request within a turn

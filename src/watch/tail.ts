@@ -31,7 +31,8 @@ export class Tail {
   private wasEmpty = false;
 
   constructor(
-    readonly path: string,
+    /** It changes when the file is moved. */
+    public path: string,
     private readonly reader: LineReader,
   ) {}
 

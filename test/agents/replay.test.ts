@@ -62,3 +62,11 @@ describe("Claude with nothing installed", () => {
     },
   );
 });
+
+describe.each(["claude", "codex"])("%s with the hooks of every tool call", (agent) => {
+  it.each(scenariosOf(agent))("%s shows the same", async (scenario) => {
+    const { checkpoints } = await replay(agent, scenario, { allHooks: true });
+    for (const { state, said, why } of checkpoints)
+      expect(rightAnswers(agent, scenario, state), why).toContain(said);
+  });
+});

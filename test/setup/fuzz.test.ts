@@ -78,7 +78,12 @@ const saved = (text) =>
     .map(([body, [mark, encoding]]) => Buffer.from(mark + body, encoding));
 const target = fc
   .record({ folder: word, statusLine: fc.boolean() })
-  .map(({ folder, statusLine }) => ({ ...TARGET, hook: `/a/${folder}/hook`, statusLine }));
+  .map(({ folder, statusLine }) => ({
+    ...TARGET,
+    hook: `/a/${folder}/hook`,
+    statusLine,
+    hooksOnly: true,
+  }));
 const jsonAgent = fc.constantFrom("claude", "codex", "antigravity").map(setupOf);
 
 function roundTrip(setup, bytes, where) {
@@ -152,7 +157,9 @@ it("either refuses damaged settings or installs into them whole", async () => {
           expect(error).toBeInstanceOf(Failure);
           return;
         }
-        expect(entriesIn(setup, roundTrip(setup, bytes, TARGET), "linux")).toEqual([]);
+        expect(
+          entriesIn(setup, roundTrip(setup, bytes, { ...TARGET, hooksOnly: true }), "linux"),
+        ).toEqual([]);
       },
     ),
     RUNS,

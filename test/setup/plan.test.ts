@@ -77,14 +77,14 @@ describe("settings as people save them", () => {
 
 describe("Claude's events", () => {
   const events = (version, text = null) =>
-    Object.keys(JSON.parse(install("claude", text, { version })).hooks);
+    Object.keys(JSON.parse(install("claude", text, { version, hooksOnly: true })).hooks);
 
   it("writes Interrupt and PostToolBatch only from 2.1.358", () => {
     expect(events("2.1.358").filter((event) => !events("2.1.357").includes(event))).toEqual([
       "PostToolBatch",
       "Interrupt",
     ]);
-    expect(events("10.0.0")).toHaveLength(17);
+    expect(events("10.0.0")).toHaveLength(19);
   });
 
   it("writes only long-standing events for an unknown version", () => {
@@ -105,6 +105,27 @@ describe("Claude's events", () => {
     expect(
       ["2.1.358 (Claude Code)\n", "codex-cli 0.177.3", "no such flag"].map(parseVersion),
     ).toEqual(["2.1.358", "0.177.3", null]);
+  });
+});
+
+describe("the hooks of every tool call", () => {
+  const perCall = (agent, text, target) =>
+    Object.keys(JSON.parse(install(agent, text, target)).hooks).filter((name) => /Tool/.test(name));
+
+  it.each([
+    ["claude", "2.1.193", "2.1.100"],
+    ["codex", "0.177.3", "0.142.3"],
+  ])("are left out for %s %s, unless hooks are all there is", (agent, version, older) => {
+    expect(perCall(agent, null, { version })).toEqual([]);
+    for (const target of [{ version: older }, { version: null }, { version, hooksOnly: true }])
+      expect(perCall(agent, null, target)).toContain("PreToolUse");
+  });
+
+  it("go at the next install, but are no fault, and stay where trust goes by position", () => {
+    const full = (agent) => install(agent, null, { hooksOnly: true });
+    expect(perCall("claude", full("claude"))).toEqual([]);
+    expect(install("claude", full("claude"), { repairOnly: true })).toBe(full("claude"));
+    expect(install("codex", full("codex"))).toBe(full("codex"));
   });
 });
 

@@ -20,6 +20,7 @@ export function scenariosOf(agent) {
 /**
  * `disturb` may drop, double or delay the hooks. `only` limits the kinds of line that are played, `until` their time.
  * `edit` changes each line of the files, and `rewrite` the whole recording.
+ * With `allHooks`, the hooks that other sources replace are played too.
  * Returns the world, and each checkpoint with its time and what Beckon showed at the end of its hold.
  */
 export async function replay(
@@ -32,6 +33,7 @@ export async function replay(
     edit,
     rewrite = (text) => text,
     settings,
+    allHooks = !only.test("file"),
   } = {},
 ) {
   const text = rewrite(fs.readFileSync(join(FOLDER, agent, `${scenario}.jsonl`), "utf8"));
@@ -48,7 +50,7 @@ export async function replay(
   );
   // Kimi was recorded in a folder that was trusted beforehand.
   if (agent === "kimi") world.file(`.kimi-code/workspace-trust/wd_shop_${digest}`, {});
-  const player = new Player(world, agent, scenario, entries);
+  const player = new Player(world, agent, scenario, entries, allHooks);
   const played = entries.filter(
     ({ kind }) => kind === "process" || (kind !== "hook" && only.test(kind)),
   );
@@ -107,11 +109,13 @@ function originOf(entries) {
 
 class Player {
   plugins = new Map();
+  workers = new Map();
 
-  constructor(world, agent, scenario, entries) {
+  constructor(world, agent, scenario, entries, allHooks) {
     Object.assign(this, { world, agent, scenario, entries });
     this.jobs = entries.filter(({ kind, op }) => kind === "process" && op === "start");
-    this.installed = SETUPS.find((setup) => setup.agent === agent).hooks.events;
+    const { events, replaceable } = SETUPS.find((setup) => setup.agent === agent).hooks;
+    this.installed = events?.filter((event) => allHooks || !replaceable?.events.includes(event));
     if (entries.some(({ kind }) => kind === "server")) this.codex = new CodexServer(world);
     // The server is asked about a thread, and its answers were not recorded. Its rollout says the same.
     for (const { path, data } of this.codex
@@ -138,7 +142,8 @@ class Player {
     this.started = new Set(this.started).add(pid);
     const headless = this.scenario.startsWith("headless") && pid === this.jobs.at(-1).pid;
     const alone = this.agent === "codex" && !this.codex ? ["--no-daemon"] : [];
-    const args = headless ? (HEADLESS_ARGUMENTS[this.agent] ?? ["-p"]) : alone;
+    const stated = this.jobs.find((job) => job.pid === pid).args;
+    const args = stated ? stated : headless ? (HEADLESS_ARGUMENTS[this.agent] ?? ["-p"]) : alone;
     const status = this.entries.find(({ path, data }) => path?.endsWith(`/${pid}.json`) && data);
     const program = ["gemini", "copilot"].includes(this.agent)
       ? ["node", `/usr/bin/${this.agent}`]
@@ -158,12 +163,23 @@ class Player {
 
   file({ t, op, path, data }) {
     this.start(this.jobAt(t));
+    if (/sessions\/\d+\.json$/.test(path) && data?.includes('"jobId"'))
+      this.worker(JSON.parse(data));
     const inner = Number(/inuse\.(\d+)\.lock/.exec(path)?.[1]);
     if (inner && op === "write") this.world.spawn(inner, ["copilot"], { parent: this.jobAt(t) });
     const thread = this.codex && op === "write" && /([\w-]+)\.lock$/.exec(path)?.[1];
     if (thread && this.codex.threads.get(thread)?.status.type === "notLoaded")
       this.codex.know(thread, { status: { type: "idle" } });
     this.world.file(path, op === "delete" ? null : data, op);
+  }
+
+  /** Claude's daemon runs each job in a worker, on a terminal of its own. */
+  worker({ pid, procStart, sessionId }) {
+    this.workers.set(sessionId, pid);
+    const host = pid + 100_000;
+    this.world.spawn(host, ["claude bg-pty-host", "--bg-pty-host"], { parent: 1, tty: null });
+    const fields = { parent: host, start: procStart, session: pid, tty: "/dev/pts/9" };
+    this.world.spawn(pid, ["claude bg-spare", "--bg-spare"], fields);
   }
 
   title({ t, text }) {
@@ -182,7 +198,9 @@ class Player {
     if (this.agent === "opencode") return this.opencode(event, payload, job);
     if (this.agent === "pi") return this.pi(event, payload, job);
     if (this.installed.includes(event))
-      this.world.hook(this.agent, event, payload, { pid: this.codex ? CodexServer.PID : job });
+      this.world.hook(this.agent, event, payload, {
+        pid: this.codex ? CodexServer.PID : (this.workers.get(payload.session_id) ?? job),
+      });
   }
 
   outbox(pid) {

@@ -1,7 +1,12 @@
 import type { Agent } from "../agent.ts";
+import { subcommands } from "../subcommands.ts";
 import { adapt } from "./adapter.ts";
 import { withSessionId } from "./session-id.ts";
 import { claudeSetup } from "./setup.ts";
+
+const UTILITIES =
+  "mcp daemon agents attach logs stop kill respawn rm doctor update install plugin plugins " +
+  "config auth setup-token --chrome-native-host";
 
 export const claude: Agent = {
   name: "claude",
@@ -9,18 +14,17 @@ export const claude: Agent = {
   setup: claudeSetup,
   program: {
     names: ["claude"],
-    path: /@anthropic-ai\/claude-code\/|\/claude\/versions\/[^/]+$/,
+    // A daemon's workers rename themselves.
+    path: /@anthropic-ai\/claude-code\/|\/claude\/versions\/[^/]+$|^claude bg-[\w-]+$/,
     headless: /(^| )(-p|--print)( |$)/,
-    utility:
-      /^(mcp|daemon|agents|attach|doctor|update|install|plugins?|config|auth|setup-token|--chrome-native-host)( |$)/,
+    server: /^daemon run( |$)|(^| )--bg-pty-host( |$)/,
+    // With --bg it only hands the prompt to the daemon.
+    utility: new RegExp(`${subcommands(UTILITIES).source}|(^| )--(bg|background)( |$)`),
     pidVariable: "CLAUDE_PID",
   },
   screen: { dialogs: { "a warning about its settings": /^Settings (Warning|Error)/ } },
-  blindSpots: [
-    "The trust dialog at start-up shows as unknown",
-    "Live cost needs `beckon install claude --status-line`",
-  ],
-  variables: ["CLAUDE_CODE_SESSION_ATTENDED"],
+  blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
+  variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
   lendsHooks: true,
   // A script may be only a launcher, which need not pass a flag on.
   prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),

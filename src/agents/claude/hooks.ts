@@ -1,32 +1,41 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import type { HookCall } from "../agent.ts";
-import { EVENTS } from "../dialect.ts";
-import { contextFill, cost, titled } from "../facts.ts";
-import { maybe, number, text } from "../fields.ts";
+import { EVENTS, permissionRequest } from "../dialect.ts";
+import { contextFill, named } from "../facts.ts";
+import { asText, group, number, text, valueAt, word } from "../fields.ts";
 import { type Dialect, type ReadHook, showsWork, withoutState } from "../read-hook.ts";
-import type { Memory } from "./transcript.ts";
+import { digestOf, type Memory } from "./memory.ts";
+import { isScriptsEntrypoint } from "./status-entry.ts";
+import { statusLineFacts } from "./status-line.ts";
+import { requestIdOf } from "./tools.ts";
 
-const usageSchema = z.object({
-  context_window: maybe(z.object({ context_window_size: number, used_percentage: number })),
-  cost: maybe(z.object({ total_cost_usd: number })),
-  session_name: text,
-});
+/** The fields that the shared dialect does not have. */
+const ownFields = z.compile(
+  z.object({
+    context_window: group({ context_window_size: number }),
+    session_title: text,
+    teammate_name: word,
+    agent_type: word,
+  }),
+);
+
+/** The list of jobs passes on each job's request, and never tells of the answer. */
+const ABOUT_A_JOB = / needs your input: /;
 
 export const dialect: Dialect = {
   fields: (raw) => ({ turn_id: raw.prompt_id }),
   events: {
     ...EVENTS,
+    PermissionRequest: permissionRequest(({ agent_id, tool_name, tool_input }) =>
+      requestIdOf({ actor: agent_id, tool: tool_name, input: tool_input }),
+    ),
+    Notification: (payload, _memory, { message }) =>
+      ABOUT_A_JOB.test(asText(message)) ? [] : EVENTS.Notification(payload),
     // Stop lists the subagents that still run, and the newest list beats a counter.
     SubagentStart: () => [],
-    StatusLine(_payload, _memory, raw) {
-      const usage = usageSchema.parse(raw);
-      return [
-        ...cost(usage.cost?.total_cost_usd),
-        ...contextFill(usage.context_window?.used_percentage, 100),
-        ...titled(usage.session_name),
-      ];
-    },
+    TeammateIdle: () => [],
+    StatusLine: (_payload, _memory, raw) => statusLineFacts(raw),
   },
 };
 
@@ -34,28 +43,74 @@ export const dialect: Dialect = {
 export function factsOfHook(hook: ReadHook<Memory>, call: HookCall): Fact[] {
   const { followed, event, payload, stamp } = hook;
   const { memory } = followed;
+  if (event === "StatusLine") return hook.facts();
+  const own = ownFields.parse(call.payload);
   const hasStatus = !!followed.evidence?.reading;
   // The status file has opened the conversation, and with the right time.
-  if (hasStatus && event === "SessionStart") return windowFacts(call, memory);
+  if (hasStatus && event === "SessionStart") return [];
+  // A daemon starts spare workers, so a job shows only with its first prompt.
+  if (event === "SessionStart" && isJob(call) && payload.source === "startup") return [];
 
-  // Hooks carry no time, so only the other two sources can tell a late hook from a new one.
-  const isToldAlready = memory.endedTurns.includes(payload.turn_id ?? "") || /Compact$/.test(event);
-  const isLate = hasStatus && !payload.agent_id && isToldAlready;
+  const isLate = hasStatus && !payload.agent_id && isToldAlready(hook);
   const facts = isLate ? withoutState(hook.facts()) : hook.facts();
 
   if (event === "UserPromptSubmit")
     memory.unrecordedPrompt = !isLate && payload.turn_id !== memory.turn;
   if (payload.turn_id && !payload.agent_id && facts.some(showsWork))
     memory.lastWorkHook = { turn: payload.turn_id, at: stamp.at };
-  if (!hasStatus && call.env.CLAUDE_CODE_SESSION_ATTENDED === "0")
+  // The call's line comes next, and must not pass for the start of a turn, which answers requests.
+  if (event === "PermissionRequest" && !payload.agent_id && !isLate) memory.phase = "in-turn";
+  if (!hasStatus && isScripted(call))
     facts.push({ kind: "placed", surroundings: { headless: true } });
-  return event === "StatusLine" ? facts : [...facts, ...windowFacts(call, memory)];
+  if (!hasStatus && own.session_title) facts.push(named(own.session_title));
+  return [
+    ...facts,
+    ...teammateFacts(hook, own),
+    ...windowFacts(own.context_window.context_window_size, memory),
+  ];
+}
+
+/** Hooks carry no time, so only the transcript can tell a late hook from a new one. */
+function isToldAlready({ event, payload, followed: { memory } }: ReadHook<Memory>): boolean {
+  if (/Compact$/.test(event)) return true;
+  if (payload.turn_id) return memory.endedTurns.includes(payload.turn_id);
+  // 2.1.193 names no turn. If the same prompt is really sent again, the transcript will show that.
+  const { prompt, tool_name: tool, tool_input: input } = payload;
+  const digest = tool ? requestIdOf({ tool, input }) : prompt && digestOf(prompt);
+  return memory.phase !== "in-turn" && !!digest && memory.recorded.includes(digest);
+}
+
+/** A daemon's job counts as unattended too, though a person waits for it. */
+function isJob({ env }: HookCall): boolean {
+  return env.CLAUDE_CODE_SESSION_ATTENDED === "0" && env.CLAUDE_CODE_ENTRYPOINT === "cli";
+}
+
+function isScripted({ env }: HookCall): boolean {
+  const { CLAUDE_CODE_ENTRYPOINT: entrypoint, CLAUDE_CODE_SESSION_ATTENDED: attended } = env;
+  return entrypoint ? isScriptsEntrypoint(entrypoint) : attended === "0";
+}
+
+function teammateFacts(
+  { followed, event, payload }: ReadHook<Memory>,
+  { teammate_name, agent_type }: z.output<typeof ownFields>,
+): Fact[] {
+  const { teammates } = followed.memory;
+  if (event === "PreToolUse") {
+    const isMessage = payload.tool_name === "SendMessage";
+    if (isMessage) teammates.woke(asText(valueAt(payload.tool_input, "to")));
+    if (agent_type) teammates.woke(agent_type);
+    return [];
+  }
+  if (event === "TeammateIdle") teammates.wentIdle(teammate_name ?? "");
+  else if (event === "Stop") {
+    const listed = payload.background_tasks?.filter(({ type = "" }) => type.includes("teammate"));
+    teammates.list(listed?.flatMap(({ id }) => id ?? []) ?? []);
+  } else return [];
+  return teammates.idleFacts();
 }
 
 /** The transcript counts the tokens in use, and only hooks tell the size of the context window. */
-function windowFacts({ payload }: HookCall, memory: Memory): Fact[] {
-  if (!payload.context_window) return [];
-  const size = usageSchema.parse(payload).context_window?.context_window_size;
+function windowFacts(size: number | undefined, memory: Memory): Fact[] {
   if (!size || size === memory.windowSize) return [];
   memory.windowSize = size;
   return contextFill(memory.tokens, size);

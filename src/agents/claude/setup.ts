@@ -27,7 +27,15 @@ export const claudeSetup: AgentSetup = {
       "PostCompact",
       "Elicitation",
       "ElicitationResult",
+      "SubagentStart",
+      "TeammateIdle",
     ],
+    // 2.1.193 is the oldest version that was seen to write a status file.
+    replaceable: {
+      events: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"],
+      since: "2.1.193",
+    },
+    optional: ["SubagentStart", "TeammateIdle"],
     timeout: 5,
     offSwitches: [{ setting: "disableAllHooks", off: true }],
     // An unknown event stops Claude's start at a dialog, so in doubt the later version stands here.
@@ -39,6 +47,8 @@ export const claudeSetup: AgentSetup = {
       SessionEnd: "1.0.85",
       PermissionRequest: "2.0.45",
       PostToolUseFailure: "2.1.76",
+      SubagentStart: "2.1.76",
+      TeammateIdle: "2.1.76",
       PostCompact: "2.1.76",
       Elicitation: "2.1.76",
       ElicitationResult: "2.1.76",

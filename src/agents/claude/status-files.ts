@@ -1,180 +1,163 @@
-// Claude Code's status files, `sessions/<pid>.json`: one for each process, rewritten in place.
-import { existsSync, statSync } from "node:fs";
+// Reads the status files, `sessions/<pid>.json`: one for each process, rewritten in place.
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as z from "zod/mini";
 import { platform } from "../../platform/current.ts";
-import type { Fact, ProcessId, Status, Subject } from "../../sessions/signal.ts";
-import { parseJson } from "../../system/encoding.ts";
-import { listFolder, readText } from "../../system/files.ts";
+import type { ProcessId } from "../../sessions/signal.ts";
+import { decodeText, parseJson } from "../../system/encoding.ts";
+import { codeOf } from "../../system/errors.ts";
 import type { AdapterContext } from "../agent.ts";
-import type { Conversations } from "../conversations.ts";
-import { titled } from "../facts.ts";
-import { path, text, time, word } from "../fields.ts";
-import { type FollowedConversation, LONG_AGO } from "../followed-conversation.ts";
-import type { Memory } from "./transcript.ts";
+import { type Entry, entrySchema, statusOf } from "./status-entry.ts";
 
-const entrySchema = z.object({
-  pid: z.int().check(z.positive()),
-  sessionId: z.string().check(z.regex(/^[\w-]{1,200}$/)),
-  procStart: word,
-  cwd: path,
-  entrypoint: word,
-  name: text,
-  nameSource: word,
-  status: word,
-  waitingFor: word,
-  startedAt: time,
-  sessionSince: time,
-  statusUpdatedAt: time,
-});
-type Entry = z.output<typeof entrySchema>;
-
-interface KnownFile {
-  /** Its time and size when it was last read. */
-  version: string;
-  subject: Subject | null;
-  /** Changes with each new status, and not with the file's other fields. */
-  statusKey: string;
+/** A file whose writer lives. */
+export interface StatusFile {
+  profile: string;
+  process: ProcessId;
+  entry: Entry;
+  writtenAt: number;
 }
 
-/** A project's folder is named for its path, which is cut at this length and given a suffix. */
-const LONGEST_PROJECT_NAME = 200;
+export interface StatusListener {
+  changed(file: StatusFile, before: StatusFile | undefined): void;
+  /** The file no longer tells of its writer. With `removed`, that may be a goodbye. */
+  lost(file: StatusFile, removed: boolean): void;
+}
+
+const MOST_BYTES = 1 << 20;
+/** A file this new may be of a process that no search has seen yet. */
+const NEW_FILE_MS = 5000;
 
 export const statusFolderIn = (profile: string): string => join(profile, "sessions");
 
 export class StatusFiles {
-  private readonly files = new Map<string, KnownFile>();
+  private readonly living = new Map<string, StatusFile>();
+  /** Each file's time and size when it was last read. */
+  private readonly versions = new Map<string, string>();
+  /** Files that two sandboxes write, since their agents have the same pid. */
+  private readonly contested = new Set<string>();
+  /** What is wrong with a file or a folder, for `doctor`. */
+  private readonly faults = new Map<string, string>();
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly listener: StatusListener,
   ) {}
+
+  get hasFaults(): boolean {
+    return this.faults.size > 0;
+  }
+
+  all(): StatusFile[] {
+    return [...this.living.values()];
+  }
+
+  of({ pid, start }: ProcessId): StatusFile | undefined {
+    return this.living
+      .values()
+      .find(({ process }) => process.pid === pid && process.start === start);
+  }
 
   readFolder(profile: string): void {
     const folder = statusFolderIn(profile);
-    const names = listFolder(folder).filter((name) => /^\d+\.json$/.test(name));
-    const present = names.map((name) => join(folder, name));
-    const before = [...this.files.keys()].filter((file) => dirname(file) === folder);
-    for (const file of new Set([...before, ...present])) this.read(profile, file);
+    const before = [...this.versions.keys()].filter((path) => dirname(path) === folder);
+    for (const path of new Set([...before, ...this.list(folder)])) this.read(profile, path);
+    this.reportFaults();
   }
 
-  readProcess({ pid }: ProcessId): void {
+  readProcess(process: ProcessId): void {
+    // In a sandbox, the file is named for the pid that the process has in there.
+    const pid = this.of(process)?.entry.pid ?? process.pid;
     for (const profile of this.context.profiles())
       this.read(profile, join(statusFolderIn(profile), `${pid}.json`));
+    this.reportFaults();
   }
 
-  private read(profile: string, file: string): void {
-    const known = this.files.get(file);
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats) {
-      this.files.delete(file);
-      if (known?.subject) this.removed(known.subject);
+  private list(folder: string): string[] {
+    this.faults.delete(folder);
+    try {
+      const names = readdirSync(folder).filter((name) => /^\d+\.json$/.test(name));
+      return names.map((name) => join(folder, name));
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") this.noteUnreadable(folder, error);
+      return [];
+    }
+  }
+
+  private read(profile: string, path: string): void {
+    let text: string;
+    let writtenAt: number;
+    try {
+      const stats = statSync(path);
+      const version = `${stats.mtimeMs} ${stats.size}`;
+      if (version === this.versions.get(path) || !stats.isFile() || stats.size > MOST_BYTES) return;
+      text = decodeText(readFileSync(path));
+      writtenAt = stats.mtimeMs;
+      this.versions.set(path, version);
+    } catch (error) {
+      const removed = codeOf(error) === "ENOENT";
+      if (!removed) this.noteUnreadable(dirname(path), error);
+      for (const kept of [this.versions, this.faults, this.contested]) kept.delete(path);
+      this.lose(path, removed);
       return;
     }
-    const version = `${stats.mtimeMs} ${stats.size}`;
-    if (version === known?.version) return;
-    // A file that is caught in mid-write does not parse, and its next event brings it whole.
-    const value = parseJson(readText(file));
-    if (value === undefined) return;
-
+    const value = parseJson(text);
     const entry = entrySchema.safeParse(value).data;
-    const process = entry && this.writerOf(entry);
-    if (!entry) this.context.reportFault("status", "a status file names no process or session");
-    if (!entry || !process) {
-      // A process table that is only a copy may learn of the writer later, so it is read again.
-      this.files.set(file, {
-        statusKey: "",
-        subject: null,
-        ...known,
-        version: entry ? "" : version,
-      });
-      return;
+    const process = entry && this.writerOf(entry, writtenAt);
+    // A file that is caught in mid-write does not parse, and a process table that is only a copy
+    // may learn of the writer later. Both are read again.
+    if (value === undefined || (entry && !process)) this.versions.set(path, "");
+    if (value !== undefined) this.noteContent(path, entry);
+    if (entry && process) this.update(path, { profile, process, entry, writtenAt });
+    else if (entry) this.lose(path, false);
+  }
+
+  private update(path: string, file: StatusFile): void {
+    const earlier = this.living.get(path)?.process;
+    if (earlier && (earlier.pid !== file.process.pid || earlier.start !== file.process.start)) {
+      if (this.context.identify(earlier.pid)?.start === earlier.start) this.contested.add(path);
+      this.lose(path, false);
     }
-    const { agent } = this.context;
-    const subject = { agent, host: null, conversation: entry.sessionId, process, sole: true };
-    const { sessionId, status, waitingFor, statusUpdatedAt } = entry;
-    const statusKey = `${sessionId} ${status} ${waitingFor} ${statusUpdatedAt}`;
-    this.files.set(file, { version, subject, statusKey });
-
-    const followed = this.conversations.get(subject).startedIn(entry.cwd);
-    if (known?.subject?.conversation !== sessionId) this.open(followed, entry, !!known?.subject);
-    if (!followed.hasTranscript) followed.followTranscript(transcriptOf(profile, entry));
-    followed.catchUp();
-    const stamp = { at: statusUpdatedAt ?? stats.mtimeMs, source: "status" } as const;
-    // The file may still name the conversation from before a /clear. Its status is that of the
-    // conversation on screen.
-    if (statusKey !== known?.statusKey)
-      this.context.emit({ ...subject, conversation: null }, stamp, this.statusFacts(entry));
-    if (entry.nameSource === "user" || entry.nameSource === "auto")
-      followed.emit(stamp, titled(entry.name));
+    if (this.contested.has(path)) return;
+    const before = this.living.get(path);
+    this.living.set(path, file);
+    this.listener.changed(file, before);
   }
 
-  /** With `again`, the process has held another conversation before this one. */
-  private open(followed: FollowedConversation<Memory>, entry: Entry, again: boolean): void {
-    const at = entry.sessionSince ?? (again ? this.context.now() : (entry.startedAt ?? LONG_AGO));
-    const headless = /^sdk/.test(entry.entrypoint ?? "");
-    followed.emit({ at, source: "status" }, [
-      { kind: "opened", again },
-      { kind: "placed", surroundings: { headless } },
-    ]);
+  private lose(path: string, removed: boolean): void {
+    const file = this.living.get(path);
+    this.living.delete(path);
+    if (file) this.listener.lost(file, removed);
   }
 
-  /** The file goes at a clean exit, and stays after a kill. */
-  private removed(subject: Subject): void {
-    const stamp = { at: this.context.now(), source: "status" } as const;
-    this.context.emit({ ...subject, conversation: null }, stamp, [
-      { kind: "status", status: null },
-      { kind: "left" },
-    ]);
+  /** The file outlives a kill, so its pid may now be another program's. Or it is a sandbox's. */
+  private writerOf({ pid, procStart: start }: Entry, writtenAt: number): ProcessId | null {
+    const { context } = this;
+    if (!platform.posix || start === undefined)
+      return context.isAgent(pid) ? context.terminalProcess(pid) : null;
+    // On macOS the time is a date, in which a day of one digit may be padded with a space.
+    const unpadded = (time = ""): string => time.trim().replace(/ +/g, " ");
+    if (unpadded(context.identify(pid)?.start) === unpadded(start))
+      return context.terminalProcess(pid);
+    let writer = context.knowingItselfAs({ pid, start });
+    if (!writer && context.now() - writtenAt < NEW_FILE_MS) {
+      context.running(true);
+      writer = context.knowingItselfAs({ pid, start });
+    }
+    return writer && context.terminalProcess(writer.pid);
   }
 
-  /** The file outlives a kill, so its pid may now be another program's, or a container's. */
-  private writerOf({ pid, procStart }: Entry): ProcessId | null {
-    const living = this.context.identify(pid);
-    if (!living) return null;
-    const hasSameClock = platform.posix && procStart !== undefined;
-    // On macOS it is a date, in which a day of one digit may be padded with a space.
-    const unpadded = (start: string) => start.trim().replace(/ +/g, " ");
-    const isWriter = hasSameClock
-      ? unpadded(living.start) === unpadded(procStart)
-      : this.context.isAgent(pid);
-    return isWriter ? this.context.terminalProcess(pid) : null;
+  private noteUnreadable(folder: string, error: unknown): void {
+    this.faults.set(folder, `${folder} cannot be read (${codeOf(error)})`);
   }
 
-  private statusFacts(entry: Entry): Fact[] {
-    const status = statusOf(entry);
-    const isUnknown = entry.status && !status;
-    const fault = isUnknown ? "a status file holds a status of no known kind" : null;
-    this.context.reportFault("status", fault);
-    const facts: Fact[] = [{ kind: "status", status }];
-    const noSubagentRuns = status?.is === "idle" || status?.is === "background";
-    return noSubagentRuns ? [...facts, { kind: "tasks", tasks: [] }] : facts;
+  private noteContent(path: string, entry: Entry | undefined): void {
+    if (!entry) this.faults.set(path, "a status file names no process or session");
+    else if (entry.status && !statusOf(entry))
+      this.faults.set(path, "a status file holds a status of no known kind");
+    else this.faults.delete(path);
   }
-}
 
-function statusOf({ status, waitingFor }: Entry): Status | null {
-  switch (status) {
-    case "busy":
-      return { is: "busy" };
-    case "shell":
-      return { is: "background" };
-    case "idle":
-      // Escape before the first token is the one end that leaves no line (2.1.358).
-      return { is: "idle", untold: "interrupted" };
-    case "waiting":
-      if (waitingFor === "dialog open")
-        return { is: "waiting", reason: "dialog", onlyInTurn: true };
-      return { is: "waiting", reason: waitingFor === "input needed" ? "question" : "permission" };
-    default:
-      return null;
+  private reportFaults(): void {
+    const [first = null] = this.faults.values();
+    this.context.reportFault("status", first);
   }
-}
-
-function transcriptOf(profile: string, { cwd = "", sessionId }: Entry): string | undefined {
-  const projects = join(profile, "projects");
-  const folder = cwd.replace(/[^A-Za-z0-9]/g, "-");
-  if (folder.length <= LONGEST_PROJECT_NAME) return join(projects, folder, `${sessionId}.jsonl`);
-  const start = folder.slice(0, LONGEST_PROJECT_NAME);
-  const alike = listFolder(projects).filter((name) => name.startsWith(start));
-  return alike.map((name) => join(projects, name, `${sessionId}.jsonl`)).find(existsSync);
 }

@@ -1,108 +1,25 @@
-import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import { type Calls, reasonOfTool, WAKE_UP } from "../dialect.ts";
-import { captionOf, contextFill, cost, editsOf, queued, replied, titled } from "../facts.ts";
-import { anything, code, flag, maybe, number, path, text, textOf, time, word } from "../fields.ts";
+import { WAKE_UP } from "../dialect.ts";
+import { contextFill, cost, queued, replied, titled } from "../facts.ts";
+import { asText, textOf, valueAt } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
-
-export interface Memory extends Calls {
-  /** The prompt id of the transcript's latest turn. */
-  turn?: string | undefined;
-  /** The prompt ids of the turns that the transcript has seen end. */
-  endedTurns: string[];
-  /** The latest hook that showed the main agent at work. */
-  lastWorkHook?: { turn: string; at: number };
-  /** A hook told of a prompt that the transcript has not shown yet. */
-  unrecordedPrompt: boolean;
-  /** For each queued message, whether the user typed it. */
-  queue: boolean[];
-  /** What each open call will have edited, if it succeeds. */
-  edits: Map<string, Fact[]>;
-  tokens?: number;
-  windowSize?: number;
-}
-
-export const freshMemory = (): Memory => ({
-  calls: [],
-  endedTurns: [],
-  unrecordedPrompt: false,
-  queue: [],
-  edits: new Map(),
-});
-
-const KINDS = z.enum([
-  "user",
-  "assistant",
-  "system",
-  "call-started",
-  "declined-call",
-  "queue-operation",
-  "ai-title",
-  "custom-title",
-  "cost-state",
-]);
-const BOOKKEEPING =
-  /^(attachment|(permission-)?mode|last-prompt|agent-name|atis-latch|tools-used|file-history|api-request|progress|summary)/;
-
-const block = z.object({
-  type: word,
-  text,
-  id: word,
-  name: word,
-  input: anything,
-  tool_use_id: word,
-  is_error: flag,
-});
-const lineSchema = z.object({
-  type: KINDS,
-  subtype: word,
-  timestamp: time,
-  cwd: path,
-  promptId: word,
-  isSidechain: flag,
-  isMeta: flag,
-  isCompactSummary: flag,
-  isApiErrorMessage: flag,
-  origin: maybe(z.object({ kind: word })),
-  message: maybe(
-    z.object({
-      content: maybe(z.union([z.string(), z.array(block)])),
-      stop_reason: word,
-      usage: maybe(
-        z.object({
-          input_tokens: number,
-          cache_creation_input_tokens: number,
-          cache_read_input_tokens: number,
-        }),
-      ),
-    }),
-  ),
-  error: code,
-  toolUseId: word,
-  call: maybe(z.object({ id: word, at: time })),
-  operation: word,
-  content: text,
-  pendingBackgroundAgentCount: number,
-  compactMetadata: maybe(z.object({ trigger: word })),
-  aiTitle: text,
-  customTitle: text,
-  totalCostUSD: number,
-});
-type Line = z.output<typeof lineSchema>;
+import { digestOf, type Memory } from "./memory.ts";
+import { toolAnswered, toolEnded, toolStarted } from "./tools.ts";
+import { BOOKKEEPING, blocksOf, type Line, lineSchema } from "./transcript-line.ts";
 
 const MOST_QUEUED = 100;
-const MOST_OPEN_EDITS = 64;
-
-const typeSchema = z.object({ type: z.string() });
+/** The transcript counts the subagents and workflows that still run, and does not name them. */
+const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 
 export const transcript: Transcript<Memory> = {
-  read(value, memory) {
-    if (BOOKKEEPING.test(typeSchema.safeParse(value).data?.type ?? "")) return { facts: [] };
+  read(value, memory, actor) {
+    if (BOOKKEEPING.test(asText(valueAt(value, "type")))) return { facts: [] };
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
-    const facts = line.isSidechain ? [] : factsOf(line, memory);
     const at = line.timestamp ?? line.call?.at;
+    if (actor) return { at, facts: toolFacts(line, memory, actor) };
+    const facts = line.isSidechain ? [] : factsOf(line, memory);
     const endsTurn = facts.some((fact) => fact.kind === "ended" && !fact.certainty);
     if (!endsTurn) return { at, facts };
     remember(memory.endedTurns, memory.turn);
@@ -129,7 +46,7 @@ function factsOf(line: Line, memory: Memory): Fact[] {
     case "call-started":
     case "declined-call": {
       const id = line.toolUseId ?? line.call?.id;
-      return id ? [{ kind: "answered", id }] : [];
+      return id ? toolAnswered(id, memory) : [];
     }
     case "queue-operation":
       return fromQueue(line, memory);
@@ -139,6 +56,14 @@ function factsOf(line: Line, memory: Memory): Fact[] {
     case "cost-state":
       return cost(line.totalCostUSD);
   }
+}
+
+function toolFacts(line: Line, memory: Memory, actor?: string): Fact[] {
+  return blocksOf(line).flatMap(({ type, id, name: tool, input, tool_use_id, is_error }) => {
+    if (tool_use_id) return toolEnded(tool_use_id, !is_error, actor, memory);
+    if (type !== "tool_use" || !id) return [];
+    return toolStarted({ id, tool, input, actor, cwd: line.cwd }, memory);
+  });
 }
 
 function fromQueue({ operation, content = "" }: Line, memory: Memory): Fact[] {
@@ -153,82 +78,79 @@ function queuedByUser({ queue }: Memory): Fact {
   return queued(queue.filter(Boolean).length);
 }
 
-function fromUser(
-  { message, origin, isMeta, isCompactSummary, promptId }: Line,
-  memory: Memory,
-): Fact[] {
-  const results = blocksOf(message).flatMap(({ tool_use_id: id, is_error }): Fact[] => {
-    if (!id) return [];
-    const edits = memory.edits.get(id) ?? [];
-    memory.edits.delete(id);
-    return [{ kind: "tool-ended", id }, ...(is_error ? [] : edits)];
-  });
-  const said = textOf(message?.content);
-  if (!origin && said.startsWith("[Request interrupted by user"))
+function fromUser(line: Line, memory: Memory): Fact[] {
+  const results = toolFacts(line, memory);
+  const said = textOf(line.message?.content);
+  if (!line.origin && said.startsWith("[Request interrupted by user")) {
+    memory.phase = "cut-short";
     return [...results, { kind: "ended", outcome: "interrupted" }];
-  // Prompts of `-p` and of older versions have no origin. Nor have the user lines that slash
-  // commands and compactions write.
-  const looksTyped = !isMeta && !isCompactSummary && said !== "" && !/^[</]/.test(said);
-  const isPrompt = origin || looksTyped;
-  if (results.length > 0 || !isPrompt) return results;
-  if (promptId !== memory.turn) remember(memory.endedTurns, memory.turn);
-  memory.turn = promptId;
+  }
+  if (results.length > 0) return results;
+  if (!isPrompt(line, said, memory)) {
+    const isCommand = /^<command-(name|message)>/.test(said);
+    if (memory.phase !== "in-turn")
+      memory.phase = isCommand ? "after-slash-command" : "between-turns";
+    return [];
+  }
+  if (line.promptId !== memory.turn) remember(memory.endedTurns, memory.turn);
+  remember(memory.recorded, digestOf(said));
+  memory.turn = line.promptId;
+  memory.phase = "in-turn";
   memory.unrecordedPrompt = false;
   return [{ kind: WAKE_UP.test(said) ? "worked" : "prompted" }, queuedByUser(memory)];
 }
 
-function fromAssistant({ message, isApiErrorMessage, error, cwd }: Line, memory: Memory): Fact[] {
-  if (isApiErrorMessage) return [{ kind: "ended", outcome: "errored", cause: error }];
-  const {
-    input_tokens = 0,
-    cache_creation_input_tokens = 0,
-    cache_read_input_tokens = 0,
-  } = message?.usage ?? {};
-  const tokens = input_tokens + cache_creation_input_tokens + cache_read_input_tokens;
-  if (tokens > 0) memory.tokens = tokens;
-  const facts = contextFill(memory.tokens, memory.windowSize);
-  for (const { type, id, name, input } of blocksOf(message)) {
-    if (type !== "tool_use" || !id) continue;
-    const edits = editsOf(name, input, cwd);
-    if (edits.length > 0 && memory.edits.size < MOST_OPEN_EDITS) memory.edits.set(id, edits);
-    const caption = captionOf(name, input);
-    const reason = reasonOfTool(name);
-    facts.push({ kind: "tool-started", id, caption });
-    if (reason) facts.push({ kind: "asked", id, reason, caption });
-  }
-  if (message?.stop_reason !== "end_turn") return facts;
-  return [
-    ...facts,
-    { kind: "ended", outcome: "done", certainty: "inferred" },
-    ...replied(textOf(message.content)),
-  ];
+/** Slash commands, compactions and the user's own shell lines write `user` lines too. */
+function isPrompt(
+  { origin, isMeta, isCompactSummary }: Line,
+  said: string,
+  memory: Memory,
+): boolean {
+  // The model may or may not answer a shell line. If it does, its answer begins the turn.
+  if (/^<(bash|local-command)-/.test(said)) return false;
+  if (origin) return true;
+  // Prompts of `-p` and of older versions have no origin. A skill's text follows its command.
+  if (isMeta) return memory.phase === "after-slash-command";
+  return !isCompactSummary && said !== "" && !/^[</]/.test(said);
 }
 
-function fromSystem(
-  { subtype, pendingBackgroundAgentCount, compactMetadata }: Line,
-  memory: Memory,
-): Fact[] {
-  const done: Fact = { kind: "ended", outcome: "done" };
-  if (subtype === "turn_duration") {
-    return pendingBackgroundAgentCount
-      ? [done, { kind: "task", task: UNNAMED_SUBAGENTS, running: true }]
-      : [done, NO_UNNAMED_SUBAGENTS];
+function fromAssistant(line: Line, memory: Memory): Fact[] {
+  const { message, quotaLimits } = line;
+  if (line.isApiErrorMessage) {
+    memory.phase = "cut-short";
+    const resetsAt = quotaLimits?.resetsAt && quotaLimits.resetsAt * 1000;
+    return [{ kind: "ended", outcome: "errored", cause: line.error, resetsAt }];
   }
-  if (subtype === "compact_boundary") {
+  const isModelAtWork = !line.isAbortedMidStream && message?.model !== "<synthetic>";
+  const beginsTurn = isModelAtWork && memory.phase !== "in-turn";
+  if (beginsTurn) memory.phase = "in-turn";
+  const tokens = Object.values(message?.usage ?? {}).reduce((sum = 0, part = 0) => sum + part, 0);
+  if (tokens) memory.tokens = tokens;
+
+  const facts: Fact[] = beginsTurn ? [{ kind: "prompted" }] : [];
+  facts.push(...contextFill(memory.tokens, memory.windowSize), ...toolFacts(line, memory));
+  if (message?.stop_reason !== "end_turn") return facts;
+  const reply = replied(textOf(message.content));
+  return [...facts, { kind: "ended", outcome: "done", certainty: "inferred" }, ...reply];
+}
+
+function fromSystem(line: Line, memory: Memory): Fact[] {
+  const done: Fact = { kind: "ended", outcome: "done" };
+  if (line.subtype === "turn_duration") {
+    // 2.1.193 writes this line after an error too.
+    const hasEnded = memory.phase === "cut-short";
+    memory.phase = "between-turns";
+    const running = !!(line.pendingBackgroundAgentCount || line.pendingWorkflowCount);
+    const pending: Fact = { kind: "task", task: UNNAMED_SUBAGENTS, running };
+    return hasEnded ? [pending] : [done, pending];
+  }
+  if (line.subtype === "compact_boundary") {
     delete memory.tokens;
     const emptied: Fact = { kind: "details", details: { contextPercent: null } };
-    return compactMetadata?.trigger === "manual"
-      ? [emptied, { kind: "prompted" }, done]
-      : [emptied];
+    const isOwnTurn = line.compactMetadata?.trigger === "manual";
+    return isOwnTurn ? [emptied, { kind: "prompted" }, done] : [emptied];
   }
-  // All that a prompt leaves behind when another hook refuses it.
-  return subtype === "informational" && memory.unrecordedPrompt ? [{ kind: "withdrawn" }] : [];
-}
-
-/** The transcript counts the subagents that still run, and does not name them. */
-const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
-const NO_UNNAMED_SUBAGENTS: Fact = { kind: "task", task: UNNAMED_SUBAGENTS, running: false };
-
-function blocksOf(message: Line["message"]): z.output<typeof block>[] {
-  return Array.isArray(message?.content) ? message.content : [];
+  // This is all that a prompt leaves behind when another hook refuses it.
+  const wasRefused = line.subtype === "informational" && memory.unrecordedPrompt;
+  return wasRefused ? [{ kind: "withdrawn" }] : [];
 }

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
+import type { ProcessId } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { readHook } from "../read-hook.ts";
-import { onlyTerminalIn } from "./binding.ts";
+import { editorsServers, onlyTerminalIn } from "./binding.ts";
 import { dialect, factsOfHook } from "./hooks.ts";
 import { Locks, locksIn } from "./locks.ts";
-import { freshMemory, rollout } from "./rollout.ts";
+import { freshMemory } from "./memory.ts";
+import { indexIn, Names } from "./names.ts";
+import { rollout } from "./rollout.ts";
 import { SharedServer, socketIn } from "./shared-server.ts";
 
 /** Joins Codex's four sources: the shared server's feed, lock files, rollouts and hooks. */
@@ -25,7 +28,11 @@ export function adapt(context: AdapterContext): Adapter {
     const forget = (): void => void servers.delete(profile);
     servers.set(profile, new SharedServer(context, conversations, profile, isFirstPass, forget));
   }
+  const isEditors = ({ pid }: ProcessId): boolean =>
+    editorsServers(context).some((server) => server.pid === pid);
   const watches = profileWatches(context, locksIn, readProfile);
+  const names = new Names(context, conversations);
+  const indexWatches = profileWatches(context, indexIn, (profile) => names.read(profile));
 
   return {
     ...lifecycle,
@@ -38,7 +45,8 @@ export function adapt(context: AdapterContext): Adapter {
       if (inFeed && event.startsWith("Session")) return followed.subject;
 
       const goesOn = event !== "SessionEnd";
-      const needsTerminal = call.server && !inFeed && !followed.subject.process;
+      const inEditor = !!call.server && isEditors(call.server);
+      const needsTerminal = call.server && !inEditor && !inFeed && !followed.subject.process;
       if (goesOn && needsTerminal)
         followed.subject = { ...followed.subject, process: onlyTerminalIn(context, payload.cwd) };
       // SessionStart comes with the first prompt, when the rollout has already begun the turn.
@@ -53,17 +61,28 @@ export function adapt(context: AdapterContext): Adapter {
       const facts = factsOfHook(hook);
       if (call.server) facts.push({ kind: "details", details: { server: call.server } });
       followed.emit(stamp, facts);
+      const viewer = context.rowOf(followed.subject)?.surroundings.viewer;
+      if (inEditor && viewer?.pid !== call.server?.pid)
+        context.showIn(followed.subject, call.server);
       return followed.subject;
     },
     reconcile() {
       watches.update();
+      indexWatches.update();
+      names.tellRows();
       // A rollout can appear, and a lost server come back, with no change among the locks.
-      if (!isFirstPass && context.running().length > 0) context.profiles().forEach(readProfile);
+      const anyRuns = context.running().length > 0 || editorsServers(context).length > 0;
+      if (!isFirstPass && anyRuns) context.profiles().forEach(readProfile);
       isFirstPass = false;
       lifecycle.reconcile();
     },
+    processDied(process) {
+      lifecycle.processDied(process);
+      names.tellRows();
+    },
     stop() {
       watches.close();
+      indexWatches.close();
       for (const server of servers.values()) server.close();
       lifecycle.stop();
     },

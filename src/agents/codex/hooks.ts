@@ -1,7 +1,9 @@
 import type { Fact } from "../../sessions/signal.ts";
-import { EVENTS } from "../dialect.ts";
+import { EVENTS, permissionRequest } from "../dialect.ts";
+import { asText, valueAt } from "../fields.ts";
 import { type Dialect, type ReadHook, withoutState } from "../read-hook.ts";
-import { commandEnded, type Memory } from "./rollout.ts";
+import type { Memory } from "./memory.ts";
+import { commandEnded, requestIdOf } from "./tools.ts";
 
 export const dialect: Dialect = {
   several: true,
@@ -11,7 +13,9 @@ export const dialect: Dialect = {
     SessionEnd: () => [{ kind: "closed", leaving: false }],
     UserPromptSubmit: EVENTS.UserPromptSubmit,
     PreToolUse: EVENTS.PreToolUse,
-    PermissionRequest: EVENTS.PermissionRequest,
+    PermissionRequest: permissionRequest(({ agent_id, tool_name = "", tool_input }) =>
+      requestIdOf(tool_name, asText(valueAt(tool_input, "command")), agent_id),
+    ),
     PostToolUse: EVENTS.PostToolUse,
     PreCompact: EVENTS.PreCompact,
     PostCompact: EVENTS.PostCompact,
@@ -25,12 +29,17 @@ export const dialect: Dialect = {
 /** What a hook adds to what the feed and the rollout have already told. */
 export function factsOfHook(hook: ReadHook<Memory>): Fact[] {
   const { followed, event, payload } = hook;
-  const { inFeed, autoReview, ended } = followed.memory;
+  const { memory } = followed;
+  const { inFeed, autoReview, ended } = memory;
   const { tool_use_id: call = "", turn_id: turn = "" } = payload;
   if (inFeed && event.startsWith("Subagent")) return [];
 
   const isLate = ended.includes(turn) || (event === "PreToolUse" && ended.includes(call));
   const told = isLate ? withoutState(hook.facts()) : hook.facts();
+  // Another hook may answer the request, so where there is a feed, that has to confirm it.
+  const needsConfirming = inFeed && followed.evidence?.reading?.is !== "waiting";
+  if (event === "PermissionRequest" && needsConfirming && !autoReview)
+    memory.unconfirmedRequest = told;
   const facts = told.flatMap((fact): Fact[] => {
     switch (fact.kind) {
       case "opened":
@@ -39,17 +48,19 @@ export function factsOfHook(hook: ReadHook<Memory>): Fact[] {
         return isLate && fact.running ? [] : [fact];
       case "asked": {
         const nobodyIsAsked = autoReview && fact.reason === "permission";
-        return inFeed || nobodyIsAsked ? [] : [fact];
+        return needsConfirming || nobodyIsAsked ? [] : [fact];
       }
       default:
         return [fact];
     }
   });
 
+  // Stop comes only after an answer, also an empty one.
+  if (event === "Stop" && !isLate) memory.awaitsAnswer = false;
   if (!call || payload.tool_name !== "Bash") return facts;
   if (event === "PostToolUse") return [...facts, commandEnded(call)];
   // A command that is left running fires no hook at its end. Only the rollout tells of that.
-  const endWillShow = followed.hasTranscript && !payload.agent_id;
+  const endWillShow = followed.hasTranscript && !memory.isOldFormat && !payload.agent_id;
   if (event === "PreToolUse" && !isLate && endWillShow)
     facts.push({ kind: "task", task: { id: call, kind: "command" }, running: true });
   return facts;

@@ -1,13 +1,15 @@
 // Each loaded thread has an empty lock file, from launch on. For a Codex with no shared server,
 // that file is the first sign of life.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../../sessions/session.ts";
-import { listFolder } from "../../system/files.ts";
+import { codeOf } from "../../system/errors.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { STANDALONE } from "./binding.ts";
-import { findRollout, type Memory } from "./rollout.ts";
+import type { Memory } from "./memory.ts";
+import { findRollout } from "./rollout.ts";
 
 const BETWEEN_TURNS: readonly State[] = ["done", "interrupted", "errored"];
 
@@ -25,9 +27,8 @@ export class Locks {
   read(profile: string, isServed: (thread: string) => boolean): boolean {
     const { conversations } = this;
     const before = this.threadsByProfile.get(profile);
-    const threads = listFolder(locksIn(profile)).flatMap(
-      (name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? [],
-    );
+    // A folder that cannot be read just now has not lost its locks.
+    const threads = threadsIn(locksIn(profile)) ?? before ?? [];
     this.threadsByProfile.set(profile, threads);
 
     const stamp = { at: this.context.now(), source: "status" } as const;
@@ -70,5 +71,13 @@ export class Locks {
       });
     if (subject && !rival)
       this.conversations.get(subject).emit({ at, source: "status" }, [{ kind: "opened" }]);
+  }
+}
+
+function threadsIn(folder: string): string[] | undefined {
+  try {
+    return readdirSync(folder).flatMap((name) => /^([\w-]+)\.lock$/.exec(name)?.[1] ?? []);
+  } catch (error) {
+    return codeOf(error) === "ENOENT" ? [] : undefined;
   }
 }

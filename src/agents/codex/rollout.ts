@@ -1,89 +1,33 @@
 import { join } from "node:path";
-import * as z from "zod/mini";
-import type { Fact } from "../../sessions/signal.ts";
+import type { Fact, Limit } from "../../sessions/signal.ts";
 import { listFolder } from "../../system/files.ts";
-import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
-import { contextFill, edited, replied } from "../facts.ts";
-import { code, maybe, number, path, text, time, word } from "../fields.ts";
+import { subagentEnded } from "../dialect.ts";
+import { contextFill, replied } from "../facts.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
+import { type Memory, MOST_ENDED } from "./memory.ts";
+import { lineSchema, type Payload } from "./rollout-line.ts";
+import { callReturned, callStarted, commandEnded, itemEnded } from "./tools.ts";
 
-export interface Memory extends Calls {
-  /** The server's feed tells this thread's status, and then nothing else may call it blocked. */
-  inFeed: boolean;
-  /** A model answers the requests for permission, and no person is asked. */
-  autoReview: boolean;
-  madePlan: boolean;
-  cwd?: string | undefined;
-  /** Ids of the turns and commands that the rollout has seen end. */
-  ended: string[];
-}
-
-const MOST_ENDED = 64;
 const DAY_MS = 86_400_000;
-
-export const freshMemory = (): Memory => ({
-  calls: [],
-  inFeed: false,
-  autoReview: false,
-  madePlan: false,
-  ended: [],
-});
-
-const lineSchema = z.object({
-  type: z.string(),
-  timestamp: time,
-  payload: z.object({
-    type: word,
-    turn_id: word,
-    cwd: path,
-    approvals_reviewer: word,
-    name: word,
-    call_id: word,
-    last_agent_message: text,
-    error: maybe(z.object({ codex_error_info: code })),
-    info: maybe(
-      z.object({
-        last_token_usage: maybe(z.object({ total_tokens: number })),
-        model_context_window: number,
-      }),
-    ),
-    item: maybe(
-      z.object({
-        type: word,
-        id: word,
-        kind: word,
-        status: word,
-        agent_thread_id: word,
-        changes: maybe(z.record(z.string(), z.unknown())),
-      }),
-    ),
-  }),
-});
-type Payload = z.output<typeof lineSchema>["payload"];
 
 export const rollout: Transcript<Memory> = {
   read(value, memory, actor) {
     const line = lineSchema.safeParse(value).data;
     if (!line) return null;
-    const { payload } = line;
+    const { payload, timestamp: at } = line;
     const ends = payload.type === "task_complete" || payload.type === "turn_aborted";
     if (ends) remember(memory.ended, payload.turn_id, MOST_ENDED);
-    if (payload.type === "item_completed")
-      return { at: line.timestamp, facts: fromItem(payload, memory, actor) };
+    if (payload.type === "item_completed") return { at, facts: fromItem(payload, memory, actor) };
     // Refusing a subagent's command fires no hook (0.177.3).
-    if (actor) return { at: line.timestamp, facts: ends ? subagentEnded(actor) : [] };
+    if (actor) return { at, facts: ends ? subagentEnded(actor) : [] };
     if (line.type === "turn_context") {
       memory.autoReview = payload.approvals_reviewer === "auto_review";
       memory.cwd = payload.cwd;
     }
-    return { at: line.timestamp, facts: factsOf(payload, memory) };
+    return { at, facts: factsOf(payload, memory, at) };
   },
 };
-
-export function commandEnded(id: string): Fact {
-  return { kind: "task", task: { id, kind: "command" }, running: false };
-}
 
 /** A rollout lies in the folder of its first day, in local time. */
 export function findRollout(profile: string, thread: string): string | undefined {
@@ -99,44 +43,78 @@ export function findRollout(profile: string, thread: string): string | undefined
   return undefined;
 }
 
-function factsOf(payload: Payload, memory: Memory): Fact[] {
-  const { call_id: id = "", error, info } = payload;
+function factsOf(payload: Payload, memory: Memory, at: number | undefined): Fact[] {
   switch (payload.type) {
     case "task_started":
-      memory.madePlan = false;
+      memory.madePlan = memory.awaitsAnswer = false;
+      memory.unconfirmedRequest = undefined;
+      memory.tools.clear();
       return [{ kind: "prompted" }];
-    case "task_complete": {
-      if (error) return [{ kind: "ended", outcome: "errored", cause: error.codex_error_info }];
-      // "Implement this plan?" is a menu of the terminal's own, and nothing else tells of it.
-      const menu: Fact[] = memory.madePlan
-        ? [{ kind: "asked", id: "plan", reason: "plan", outlivesTurn: true }]
-        : [];
-      return [{ kind: "ended", outcome: "done" }, ...menu, ...replied(payload.last_agent_message)];
-    }
+    case "user_message":
+      memory.isOldFormat = memory.awaitsAnswer = true;
+      return [];
+    case "message":
+      if (payload.role === "assistant") memory.awaitsAnswer = false;
+      return [];
+    case "task_complete":
+      return turnCompleted(payload, memory, at);
     case "turn_aborted":
       return [
         { kind: "ended", outcome: "interrupted" },
         ...memory.calls.splice(0).map((call) => commandEnded(call.id)),
       ];
-    case "function_call": {
-      const reason = reasonOfTool(payload.name);
-      return reason && !memory.inFeed
-        ? [{ kind: "asked", id, reason, paired: true }]
-        : [{ kind: "worked" }];
-    }
+    case "function_call":
     case "custom_tool_call":
-      return [{ kind: "worked" }];
+      return callStarted(payload, memory);
     case "function_call_output":
-      return [{ kind: "tool-ended", id }];
-    case "token_count":
-      return contextFill(info?.last_token_usage?.total_tokens, info?.model_context_window);
+    case "custom_tool_call_output":
+      memory.awaitsAnswer = true;
+      return callReturned(payload, memory);
+    case "token_count": {
+      const { last_token_usage: usage, model_context_window: window } = payload.info ?? {};
+      return [...contextFill(usage?.total_tokens, window), ...limitsOf(payload)];
+    }
     default:
       return [];
   }
 }
 
+function turnCompleted(payload: Payload, memory: Memory, at: number | undefined): Fact[] {
+  const { error } = payload;
+  if (error?.codex_error_info === "usage_limit_exceeded") {
+    const resetsAt = at && resetTimeIn(error.message ?? "", at);
+    return [{ kind: "ended", outcome: "errored", cause: "rate_limit", resetsAt }];
+  }
+  if (error) return [{ kind: "ended", outcome: "errored", cause: error.codex_error_info }];
+  // The old format states no error. A failed turn just ends with the model's answer still owed.
+  if (memory.isOldFormat && memory.awaitsAnswer) return [{ kind: "ended", outcome: "errored" }];
+  // "Implement this plan?" is a menu of the terminal's own, and nothing else tells of it.
+  const menu: Fact[] = memory.madePlan
+    ? [{ kind: "asked", id: "plan", reason: "plan", outlivesTurn: true }]
+    : [];
+  return [{ kind: "ended", outcome: "done" }, ...menu, ...replied(payload.last_agent_message)];
+}
+
+/** From "Try again at 3:49 PM", or "at Dec 26th, 2026 3:49 PM" for another day, in local time. */
+function resetTimeIn(message: string, at: number): number | undefined {
+  const pattern = /try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/i;
+  const [, day, year, time] = pattern.exec(message) ?? [];
+  const date = day ? `${day}, ${year}` : new Date(at).toDateString();
+  return (time && Date.parse(`${date} ${time}`)) || undefined;
+}
+
+/** Either limit can be missing, or be the weekly one. */
+function limitsOf({ rate_limits: stated }: Payload): Fact[] {
+  const limits = [stated?.primary, stated?.secondary].flatMap((limit): Limit[] => {
+    if (!limit || limit.used_percent < 0) return [];
+    const { used_percent: usedPercent, window_minutes, resets_at: seconds } = limit;
+    const resetsAt = seconds ? seconds * 1000 : null;
+    return [{ usedPercent, windowMinutes: window_minutes ?? null, resetsAt }];
+  });
+  return limits.length > 0 ? [{ kind: "details", details: { limits } }] : [];
+}
+
 function fromItem({ item }: Payload, memory: Memory, actor: string | undefined): Fact[] {
-  const id = item?.id ?? "";
   switch (item?.type) {
     case "Plan":
       memory.madePlan ||= !actor;
@@ -152,16 +130,8 @@ function fromItem({ item }: Payload, memory: Memory, actor: string | undefined):
     }
     case "CommandExecution":
     case "McpToolCall":
-    case "FileChange": {
-      remember(memory.ended, item.id, MOST_ENDED);
-      const changedNothing = item.status === "declined" || item.status === "failed";
-      const files = changedNothing ? [] : Object.keys(item.changes ?? {});
-      return [
-        { kind: "tool-ended", id, actor },
-        commandEnded(id),
-        ...files.flatMap((file) => edited(file, memory.cwd)),
-      ];
-    }
+    case "FileChange":
+      return itemEnded(item, memory, actor);
     default:
       return [];
   }

@@ -22,6 +22,8 @@ export const codexSetup: AgentSetup = {
       "Stop",
       "Interrupt",
     ],
+    // The rollout's items tell of each call's end. Those of 0.142.3 do not.
+    replaceable: { events: ["PreToolUse", "PostToolUse"], since: "0.177.3" },
     // Codex warns of more than 3 s on Interrupt and SessionEnd. The timeout is part of the trust
     // record, so a change would make every user trust the hooks again.
     timeout: 3,

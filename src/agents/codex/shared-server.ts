@@ -7,9 +7,11 @@ import { readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import { titled } from "../facts.ts";
+import type { FollowedConversation } from "../followed-conversation.ts";
 import { terminalOf } from "./binding.ts";
 import { Feed, type Notice, type ThreadInfo, type ThreadStatus } from "./feed.ts";
-import { findRollout, type Memory } from "./rollout.ts";
+import type { Memory } from "./memory.ts";
+import { findRollout } from "./rollout.ts";
 
 interface Thread {
   id: string;
@@ -169,6 +171,7 @@ export class SharedServer {
     if (!followed.hasTranscript)
       followed.followTranscript(root.info?.path ?? findRollout(this.profile, root.id));
     followed.catchUp();
+    followed.emit(stamp, describeRequest(followed, root));
     if (changed !== root) return;
     if (root.status.type === "systemError")
       followed.emit(stamp, [{ kind: "ended", outcome: "errored" }]);
@@ -187,6 +190,17 @@ export class SharedServer {
     followed.memory.inFeed = false;
     followed.emit(stampAt(this.context.now()), [last]);
   }
+}
+
+/** The feed says only that a thread waits. A hook or the rollout says for what. */
+function describeRequest({ memory, evidence }: FollowedConversation<Memory>, root: Thread): Fact[] {
+  const { unconfirmedRequest, tools } = memory;
+  if (evidence?.reading?.is !== "waiting") return [];
+  memory.unconfirmedRequest = undefined;
+  if (unconfirmedRequest) return unconfirmedRequest;
+  const rootAsks = !!root.status?.activeFlags?.length;
+  const call = rootAsks && evidence.requests.length === 0 ? tools.latest() : undefined;
+  return call ? tools.ask(call.id, { id: call.id, reason: evidence.reading.reason }) : [];
 }
 
 function stampAt(at: number): Stamp {
