@@ -36,8 +36,7 @@ const NOT_UNDERSTOOD = `${MOST_UNKNOWN_LINES} lines in a row are of no known kin
 /** One conversation that an adapter follows, with the transcripts that it writes. */
 export class FollowedConversation<Memory> {
   private readonly tails = new Map<string, { tail: Tail; watch: Watch }>();
-  /** The folder, until there is a row to tell of it. */
-  private untoldCwd: string | undefined;
+  private isCwdTold = false;
   cwd: string | undefined;
 
   constructor(
@@ -64,16 +63,18 @@ export class FollowedConversation<Memory> {
 
   /** The first folder named stays: an agent that changes directory is still the same project's. */
   startedIn(cwd: string | undefined): this {
-    if (this.cwd === undefined) this.cwd = this.untoldCwd = cwd;
+    this.cwd ??= cwd;
     return this;
   }
 
   emit(stamp: Stamp, facts: readonly Fact[]): void {
     const { context, subject } = this;
     context.emit(subject, stamp, facts);
-    if (this.untoldCwd === undefined || !context.rowOf(subject)) return;
-    context.emit(subject, stamp, [{ kind: "placed", surroundings: { cwd: this.untoldCwd } }]);
-    this.untoldCwd = undefined;
+    const row = this.cwd === undefined ? undefined : context.rowOf(subject);
+    // A row that was made anew, as after `forget`, has to be told again.
+    if (!row || (this.isCwdTold && row.surroundings.cwd !== undefined)) return;
+    context.emit(subject, stamp, [{ kind: "placed", surroundings: { cwd: this.cwd } }]);
+    this.isCwdTold = true;
   }
 
   /** Starts on a transcript, if it is on this machine and inside one of the agent's folders. */
@@ -89,7 +90,8 @@ export class FollowedConversation<Memory> {
   /** The session has moved to another folder, and has taken its transcript along. */
   movedTo(cwd: string | undefined, path: string | undefined): void {
     if (cwd !== undefined && cwd !== this.cwd) {
-      this.cwd = this.untoldCwd = cwd;
+      this.cwd = cwd;
+      this.isCwdTold = false;
       this.emitNow([]);
     }
     const { transcriptPath: before } = this;

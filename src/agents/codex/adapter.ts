@@ -51,8 +51,8 @@ export function adapt(context: AdapterContext): Adapter {
         followed.subject = { ...followed.subject, process: onlyTerminalIn(context, payload.cwd) };
       // SessionStart comes with the first prompt, when the rollout has already begun the turn.
       // Those earlier lines count, and they tell who reviews requests.
-      if (goesOn && !followed.hasTranscript)
-        followed.emit({ ...stamp, at: LONG_AGO }, [{ kind: "opened" }]);
+      const willFollow = call.host === null && payload.transcript_path && !followed.hasTranscript;
+      if (goesOn && willFollow) followed.emit({ ...stamp, at: LONG_AGO }, [{ kind: "opened" }]);
       // SubagentStop names the parent's rollout, and a subagent's other hooks name its own.
       const writer = event === "SubagentStop" ? undefined : payload.agent_id;
       followed.followTranscript(payload.transcript_path, writer);
