@@ -7,12 +7,14 @@ import { cleanUp, type Figure } from "./harness.ts";
 import { scaling, soak, throughput } from "./load.ts";
 import { remote } from "./remote.ts";
 import { startup } from "./startup.ts";
+import { workingDay } from "./working-day.ts";
 
 const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
   hook,
   icon,
   throughput,
   idle,
+  day: workingDay,
   startup,
   scaling,
   soak,

@@ -11,11 +11,20 @@ export interface StandIn {
   transcript: string;
 }
 
-/** A process named claude, with the status file and the transcript that a real one has. */
-export function claudeStandIn(home: Home, id: string, status: string): StandIn {
+/** A program named claude that only waits. */
+export function standInProgram(home: Home): string {
   const program = join(home.path, "claude");
   if (!fs.existsSync(program)) fs.symlinkSync(Bun.which("cat") ?? "", program);
-  const { pid } = home.spawn([program]);
+  return program;
+}
+
+/** Gives a process of that program the status file and the transcript that a real one has. */
+export function claudeStandIn(
+  home: Home,
+  id: string,
+  status: string,
+  pid: number = home.spawn([standInProgram(home)]).pid,
+): StandIn {
   const cwd = join(home.path, id);
   const timestamp = new Date().toISOString();
   const line = (fields: object): string => `${JSON.stringify({ timestamp, ...fields })}\n`;

@@ -76,8 +76,9 @@ export class Presence {
     const { engine } = this;
     const { presence, unreadAfter } = this.settings();
     const lainUnread = [...engine.rows].filter((row) => {
-      const view = presence && hasPane(row) && this.ageOf(row) >= unreadAfter && engine.view(row);
-      return view && view.finish && awaitsLook(view) && !view.elsewhere;
+      const isOld = presence && hasPane(row) && this.ageOf(row) >= unreadAfter;
+      const view = isOld ? engine.view(row) : null;
+      return view?.finish && awaitsLook(view) && !view.elsewhere;
     });
     for (const row of await this.rowsWhere("elsewhere", lainUnread))
       engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);

@@ -1,0 +1,173 @@
+// A working day's desktop: twenty sessions in tmux, three of them blocked, a terminal in front, a
+// user who moves the mouse, and many other processes.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { selfCommand } from "../../src/system/self.ts";
+import { type Desktop, startDesktop, until } from "../../test/support/desktop.ts";
+import { cpuMs, type Figure, Home } from "./harness.ts";
+import { claudeStandIn, type StandIn, standInProgram } from "./sessions.ts";
+
+const MINUTE_MS = 60_000;
+const SETTLE_MS = 15_000;
+
+interface Minute {
+  percent: number;
+  programs: number;
+  bytes: number;
+}
+
+export async function workingDay(): Promise<Figure[]> {
+  await using stack = new AsyncDisposableStack();
+  const desktop = await startDesktop({ panel: true });
+  stack.defer(desktop.stop);
+  // The counter lies in memory, so that it adds nothing to the bytes written.
+  const counter = join(fs.mkdtempSync("/dev/shm/beckon-bench-"), "programs");
+  stack.defer(() => fs.rmSync(join(counter, ".."), { recursive: true }));
+  fs.writeFileSync(counter, "");
+  const home = new Home(desktop.env);
+  const { tmux, sessions } = await twentyInTmux(home, desktop);
+  stack.defer(() => void tmux("kill-server"));
+  await startOthers(desktop, 500);
+
+  home.time([...selfCommand(), "install", "claude", "--yes", "--no-login"]);
+  home.env.BUN_OPTIONS = `--preload=${join(import.meta.dirname, "count-programs.ts")}`;
+  home.env.BENCH_PROGRAM_COUNTER = counter;
+  await home.start();
+  const stir = () => desktop.run("xdotool", "mousemove", "9", "99", "mousemove", "11", "101");
+  const stirring = setInterval(stir, 10_000);
+  stack.defer(() => clearInterval(stirring));
+  await stir();
+  const counts = (number: number) =>
+    until(async () => (await home.snapshot()).attention === number, `a count of ${number}`);
+  const minute = () => measureMinute(home.pid, counter);
+
+  await counts(3);
+  const idle = await minute();
+  const calling = setInterval(toolCaller(home, sessions.slice(3, 9)), 500);
+  const busy = await minute().finally(() => clearInterval(calling));
+  tmux("select-window", "-t", ":1");
+  await counts(2);
+  const looking = await minute();
+  await startOthers(desktop, 4500);
+  const crowded = await minute();
+  await counts(2);
+
+  const cpu = (name: string, { percent }: Minute, most: number): Figure => ({
+    name,
+    unit: "% of a core",
+    value: percent,
+    most,
+  });
+  const unchanged = [idle, looking, crowded];
+  return [
+    cpu(
+      "CPU with children: 20 sessions in tmux, 3 blocked, a terminal in front, 500 other processes",
+      idle,
+      0.4,
+    ),
+    cpu("  with six agents making a tool call every 3 s", busy, 1),
+    cpu("  while looking at a blocked pane", looking, 0.5),
+    cpu("  while looking, among 5,000 processes", crowded, 0.5),
+    {
+      name: "Programs started while nothing changes",
+      unit: "a minute",
+      value: Math.max(...unchanged.map(({ programs }) => programs)),
+      most: 6,
+    },
+    {
+      name: "Bytes written while nothing changes",
+      unit: "a minute",
+      value: Math.max(...unchanged.map(({ bytes }) => bytes)),
+      most: 0,
+    },
+  ];
+}
+
+/** Window 0 has a shell and is in front. Three agents wait, six work and eleven have finished. */
+async function twentyInTmux(home: Home, desktop: Desktop) {
+  const command = ["tmux", "-u", "-f", "/dev/null", "-S", join(home.path, "tmux")];
+  const tmux = (...words: string[]): string =>
+    `${Bun.spawnSync([...command, ...words], { env: home.env }).stdout}`.trim();
+  // In the foreground the server stays below BECKON_PROCESS_ROOT.
+  home.spawn([...command, "-D"]);
+  await until(() => fs.existsSync(join(home.path, "tmux")), "tmux");
+  tmux("new-session", "-d", "sh");
+  const sessions: StandIn[] = [];
+  for (let index = 0; index < 20; index++) {
+    const shell = tmux(
+      "new-window",
+      "-dP",
+      "-F",
+      "#{pane_pid}",
+      "sh",
+      "-c",
+      '"$0"; exit',
+      standInProgram(home),
+    );
+    const child = () => Number(fs.readFileSync(`/proc/${shell}/task/${shell}/children`, "utf8"));
+    await until(() => child() > 0, "an agent");
+    const status = index < 3 ? "waiting" : index < 9 ? "busy" : "idle";
+    sessions.push(claudeStandIn(home, `day${index}`, status, child()));
+  }
+  desktop.launch(["xterm", "-e", ...command, "attach"]);
+  await until(() => tmux("list-clients") !== "", "the terminal");
+  return { tmux, sessions };
+}
+
+/** They end with the desktop. */
+async function startOthers(desktop: Desktop, count: number): Promise<void> {
+  const { pid } = desktop.launch([
+    "sh",
+    "-c",
+    `for _ in $(seq ${count}); do sleep 900 & done; wait`,
+  ]);
+  const started = () => fs.readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ");
+  await until(() => started().length > count, `${count} processes`, 3 * MINUTE_MS);
+}
+
+/** Each call makes one agent, in turn, end a tool call and begin the next, with a hook for each. */
+function toolCaller(home: Home, agents: readonly StandIn[]): () => Promise<void> {
+  let calls = 0;
+  return async () => {
+    const { id, transcript } = agents[calls % agents.length] as StandIn;
+    const tool = {
+      type: "tool_use",
+      id: `call${calls++}`,
+      name: "Bash",
+      input: { command: "make" },
+    };
+    const result = { type: "tool_result", tool_use_id: tool.id, content: "x".repeat(2000) };
+    const payload = {
+      session_id: id,
+      transcript_path: transcript,
+      tool_name: tool.name,
+      tool_input: tool.input,
+      tool_use_id: tool.id,
+    };
+    for (const [event, type, block] of [
+      ["PreToolUse", "assistant", tool],
+      ["PostToolUse", "user", result],
+    ] as const) {
+      const line = { type, timestamp: new Date().toISOString(), message: { content: [block] } };
+      fs.appendFileSync(transcript, `${JSON.stringify(line)}\n`);
+      await home.request(`/hooks/claude/${event}`, payload);
+    }
+  };
+}
+
+async function measureMinute(pid: number, counter: string): Promise<Minute> {
+  const totals = () => ({
+    cpu: cpuMs(pid),
+    programs: fs.statSync(counter).size,
+    bytes: Number(/^write_bytes: (\d+)/m.exec(fs.readFileSync(`/proc/${pid}/io`, "utf8"))?.[1]),
+  });
+  await Bun.sleep(SETTLE_MS);
+  const before = totals();
+  await Bun.sleep(MINUTE_MS);
+  const after = totals();
+  return {
+    percent: (100 * (after.cpu - before.cpu)) / MINUTE_MS,
+    programs: after.programs - before.programs,
+    bytes: after.bytes - before.bytes,
+  };
+}
