@@ -29,6 +29,7 @@ export interface ProcessTable {
   get(pid: number): ProcessInfo | undefined;
   /** Far cheaper than `get` for each, but also true for a zombie or a reused pid. */
   allExist(pids: readonly number[]): boolean;
+  /** Far cheaper than `all`. It may hold some that have ended. */
   pids(): number[];
   all(): ProcessInfo[];
   /** None for a process of another user. */

@@ -12,6 +12,8 @@ const LOGIN_SESSION = {
   path: "/org/freedesktop/login1/session/auto",
   interface: "org.freedesktop.login1.Session",
 };
+/** For each pid, how often it was found to be no locker. */
+const timesRead = new WeakMap<ProcessTable, Map<number, number>>();
 
 /**
  * On Linux the window behind a lock screen may still be called the front one. On macOS and Windows
@@ -26,5 +28,20 @@ export async function screenLocked(table: ProcessTable): Promise<boolean> {
     property({ ...LOGIN_SESSION, bus: systemBus() }, "LockedHint"),
   ]);
   if (answers.some((answer) => answer.status === "fulfilled" && answer.value === true)) return true;
-  return table.all().some(({ name }) => LOCKERS.test(name));
+  return lockerRuns(table);
+}
+
+/** Reads only the processes that are new, and those once more: a locker starts as a shell's copy. */
+function lockerRuns(table: ProcessTable): boolean {
+  const before = timesRead.get(table);
+  const now = new Map<number, number>();
+  let found = false;
+  for (const pid of table.pids()) {
+    const times = before?.get(pid) ?? 0;
+    const isLocker = times < 2 && LOCKERS.test(table.get(pid)?.name ?? "");
+    now.set(pid, isLocker ? 0 : times + 1);
+    found ||= isLocker;
+  }
+  timesRead.set(table, now);
+  return found;
 }

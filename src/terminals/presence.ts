@@ -11,6 +11,8 @@ import { type PaneView, PaneViews } from "./views.ts";
 
 /** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
+const LOCK_CHECK_MS = 5000;
+const lockChecks = new WeakMap<ProcessTable, { look: string; locked: boolean; at: number }>();
 
 /**
  * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
@@ -26,7 +28,18 @@ export async function lookedAt(places: readonly Place[], table: ProcessTable): P
     (await hasUser(location, survey)) &&
     (await isFrontTab(location, front, survey)) === true;
   const looks = await anyView(PaneViews.of(table).of(places, front, survey), isLookedAt, false);
-  return looks.includes(true) && (await screenLocked(table)) ? none : looks;
+  const lookedAtPlaces = places.filter((_, index) => looks[index]);
+  return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table)) ? none : looks;
+}
+
+/** A look that begins is always checked. One that goes on is checked less often. */
+async function isBehindLock(places: readonly Place[], table: ProcessTable): Promise<boolean> {
+  const look = places.map(({ pid, tty }) => `${pid} ${tty}`).join();
+  const last = lockChecks.get(table);
+  if (last?.look === look && performance.now() - last.at < LOCK_CHECK_MS) return last.locked;
+  const locked = await screenLocked(table);
+  lockChecks.set(table, { look, locked, at: performance.now() });
+  return locked;
 }
 
 /** For each place, whether another window, tab or pane is known to be in front. */

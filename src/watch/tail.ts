@@ -7,6 +7,8 @@ const CHUNK_BYTES = 64 << 10;
 const LOOK_BACK = { lines: 60, bytes: 2 << 20 };
 /** Further behind than this, the tail jumps ahead rather than hold up the watcher. */
 const MOST_BACKLOG_BYTES = 48 << 20;
+/** After this much, the rest of a backlog waits until hooks and timers have had their turn. */
+const SLICE = { lines: 300, bytes: 1 << 20 };
 const CHECKED_BYTES = 32;
 /** A link or a pipe that takes the file's place just now is neither followed nor waited for. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
@@ -29,6 +31,7 @@ export class Tail {
   private reading = false;
   /** The file was seen missing or empty, so all that it holds is new. */
   private wasEmpty = false;
+  private nextSlice: NodeJS.Immediate | undefined;
 
   constructor(
     /** It changes when the file is moved. */
@@ -64,14 +67,31 @@ export class Tail {
     if (!continues || size - this.offset > MOST_BACKLOG_BYTES) this.startNearEnd(fd, size);
     // UTF-16 is read in whole units, so that each chunk starts at an even offset.
     const end = this.lines.encoding === "utf-8" ? size : size - (size % 2);
+    const start = this.offset;
+    let lineCount = 0;
     while (this.offset < end) {
+      const hasReadMuch = this.offset - start >= SLICE.bytes && end - this.offset >= SLICE.bytes;
+      const sliceIsFull = lineCount >= SLICE.lines || (lineCount > 0 && hasReadMuch);
+      // A look back is bounded by itself.
+      if (continues && sliceIsFull) {
+        this.continueSoon();
+        return;
+      }
       const chunk = bytesAt(fd, this.offset, Math.min(CHUNK_BYTES, end - this.offset));
       if (chunk.length === 0) break;
       this.offset += chunk.length;
       this.lastBytes = Buffer.from(chunk.subarray(-CHECKED_BYTES));
-      for (const line of this.lines.split(chunk)) this.reader.line(parseJson(line), old);
+      const lines = this.lines.split(chunk);
+      lineCount += lines.length;
+      for (const line of lines) this.reader.line(parseJson(line), old);
     }
     this.readUnfinishedLine(old);
+  }
+
+  private continueSoon(): void {
+    this.version = "";
+    clearImmediate(this.nextSlice);
+    this.nextSlice = setImmediate(() => this.read());
   }
 
   private holdsLastBytes(fd: number): boolean {

@@ -47,6 +47,7 @@ export function aTable(rows) {
   const table = {
     refresh: async () => {},
     get: (pid) => all.find((info) => info.pid === pid),
+    pids: () => all.map(({ pid }) => pid),
     all: () => all,
     argv: () => [],
     env: (pid) => rows.find((row) => row[0] === pid)?.[4] ?? {},

@@ -53,6 +53,15 @@ it("looks back over a bounded part of a huge file, past long lines", () => {
   expect(got).toEqual([1, 2, 3, 4]);
 });
 
+it("reads a burst in slices, in order, and lets other work run between them", async () => {
+  append(lines(0));
+  const burst = Array.from({ length: 20_000 }, (_, n) => n + 1);
+  append(burst.map((n) => `${JSON.stringify({ n, pad: "x".repeat(200) })}\n`).join(""));
+  expect(got.length).toBeLessThan(1000);
+  await eventually(() => expect(got.length).toBe(burst.length + 1));
+  expect(got).toEqual([0, ...burst]);
+});
+
 it("skips a line past the limit and one that is no JSON, and goes on", () => {
   append(lines(1));
   append(`${JSON.stringify({ n: 2, pad: "x".repeat(MOST_LINE_BYTES) })}\n{oops\n${lines(3)}`);

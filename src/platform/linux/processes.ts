@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { codeOf } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
 import { areTaken, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
+import { PidList } from "./pid-list.ts";
 
 /** What reading a process's file gives when the process has ended, or is hidden from this user. */
 const NO_SUCH_PROCESS = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
@@ -12,6 +13,7 @@ const NO_SUCH_PROCESS = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
  */
 export function linuxProcesses(): ProcessTable {
   const lastRead = new Map<number, ProcessInfo>();
+  const pidList = new PidList();
 
   function get(pid: number): ProcessInfo | undefined {
     try {
@@ -24,20 +26,18 @@ export function linuxProcesses(): ProcessTable {
     }
   }
 
-  function pids(): number[] {
-    const listed = new Set(listFolder("/proc").map(Number).filter(Boolean));
-    // Beckon itself is in any list that could be read.
-    if (listed.size === 0) return [...lastRead.keys()];
-    for (const pid of lastRead.keys()) if (!listed.has(pid)) lastRead.delete(pid);
-    return [...listed];
+  function keepOnly(pids: ReadonlySet<number>): number[] {
+    if (lastRead.size > pids.size)
+      for (const pid of lastRead.keys()) if (!pids.has(pid)) lastRead.delete(pid);
+    return [...pids];
   }
 
   return {
     refresh: async () => {},
     get,
     allExist: areTaken,
-    pids,
-    all: () => pids().flatMap((pid) => get(pid) ?? []),
+    pids: () => keepOnly(pidList.update()),
+    all: () => keepOnly(pidList.relist()).flatMap((pid) => get(pid) ?? []),
     argv(pid) {
       const [user] = statusNumbers(pid, "Uid");
       if (user !== process.getuid?.()) return [];

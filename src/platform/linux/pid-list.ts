@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { listFolder } from "../../system/files.ts";
+
+const RELIST_MS = 60_000;
+
+/**
+ * The pids in use. Listing /proc takes 10 ms among 5,000 processes. Linux gives pids out in order
+ * and tells the last, so between listings only the pids given out since are tried.
+ */
+export class PidList {
+  private pids = new Set<number>();
+  private listedAt = Number.NEGATIVE_INFINITY;
+  /** A pid is given out a moment before its process shows, so each is tried at two updates. */
+  private triedTwiceUpTo = 0;
+  private triedUpTo = 0;
+
+  /** Exactly the processes of this moment. The last list stands if /proc cannot be read. */
+  relist(): ReadonlySet<number> {
+    const last = lastPidGivenOut();
+    const listed = listFolder("/proc").map(Number).filter(Boolean);
+    if (listed.length === 0) return this.pids;
+    this.pids = new Set(listed);
+    this.listedAt = performance.now();
+    this.triedTwiceUpTo = Math.max(0, last - 10);
+    this.triedUpTo = last;
+    return this.pids;
+  }
+
+  /** Every process, and perhaps some that have ended within the last minute. */
+  update(): ReadonlySet<number> {
+    const last = lastPidGivenOut();
+    const isInOrder = last > 0 && last >= this.triedUpTo;
+    const isCheaper = last - this.triedTwiceUpTo < this.pids.size / 10;
+    if (!isInOrder || !isCheaper || performance.now() - this.listedAt > RELIST_MS)
+      return this.relist();
+    for (let pid = this.triedTwiceUpTo + 1; pid <= last; pid++)
+      if (isProcess(pid)) this.pids.add(pid);
+    this.triedTwiceUpTo = this.triedUpTo;
+    this.triedUpTo = last;
+    return this.pids;
+  }
+}
+
+/** 0 where the system does not tell. */
+function lastPidGivenOut(): number {
+  return Number(read("/proc/loadavg").split(" ")[4]) || 0;
+}
+
+/** Threads take their ids from the same series. */
+function isProcess(pid: number): boolean {
+  return read(`/proc/${pid}/status`).includes(`\nTgid:\t${pid}\n`);
+}
+
+function read(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
