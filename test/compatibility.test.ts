@@ -7,8 +7,9 @@ import { Watcher } from "../src/app/watcher.ts";
 import { COMMANDS } from "../src/cli/commands.ts";
 import { loadConfig } from "../src/config/load.ts";
 import { DEFAULT_CONFIG } from "../src/config/schema.ts";
+import { readHistory } from "../src/store/stopped-history.ts";
 import { Store } from "../src/store/store.ts";
-import { Beckon } from "./support/beckon.ts";
+import { Beckon, tempFolder } from "./support/beckon.ts";
 import { TestWorld } from "./support/world.ts";
 
 const fixture = (name) => join(import.meta.dirname, "fixtures/format-1", name);
@@ -65,6 +66,27 @@ it("opens a database of the first format whole", async () => {
     number: 103,
     state: "done",
   });
+});
+
+it("opens a database of the second format whole", () => {
+  const { closedAt, snapshot, history } = read("../format-2/stored.json");
+  const world = new TestWorld({ now: closedAt + 1000 });
+  const path = join(world.home, "beckon.db");
+  fs.copyFileSync(fixture("../format-2/beckon.db"), path);
+  const store = new Store(path, (message) => world.log.push(message));
+  onTestFinished(() => store.close());
+  world.stop();
+  world.boot(store);
+  expect(world.snapshot).toMatchObject(snapshot);
+  expect([...store.history(0)]).toMatchObject(history);
+  expect(world.log).toEqual([]);
+});
+
+it("reads the first format's history while no watcher runs", () => {
+  const { history } = read("stored.json");
+  const path = join(tempFolder(), "beckon.db");
+  fs.copyFileSync(fixture("beckon.db"), path);
+  expect([...readHistory(path, 0)].slice(0, history.length)).toMatchObject(history);
 });
 
 it("reads every setting of the first format", async () => {

@@ -182,15 +182,15 @@ function aboutState(
 ): Announcement | null {
   const state = stateOf(view);
   const { session, since, snoozeEndedAt } = view;
+  const isNews = (at: number): boolean => at > toldAt && at > memory.startedAt;
+  if (!policy.isRemote && snoozeEndedAt !== null && isNews(snoozeEndedAt))
+    return { view, state, occasion: "snooze ended", dueAt: snoozeEndedAt };
   const waitMs = state === "done" ? waitOfFinish(view, policy) : policy.after;
   if (waitMs === null) return null;
   const isUntold = aroseAt(view) > toldAt && !view.keptUnread;
   const dueAt = Math.max(since + waitMs, toldAt + policy.dedupe);
   if (policy.isRemote) return isUntold ? { view, state, occasion: "new", dueAt } : null;
 
-  const isNews = (at: number): boolean => at > toldAt && at > memory.startedAt;
-  if (snoozeEndedAt !== null && isNews(snoozeEndedAt))
-    return { view, state, occasion: "snooze ended", dueAt: snoozeEndedAt };
   const remindAt = since + policy.reminder;
   const reminds = state === "blocked" && policy.reminder > 0 && isNews(remindAt);
   const isNew = isUntold && !session.seen && since > memory.startedAt;

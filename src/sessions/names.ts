@@ -19,6 +19,7 @@ export function projectOf(row: Row): string {
   return project || folderOf(row) || name || agentOf(row);
 }
 
+const knownPlaces = new WeakMap<Surroundings, (string | null)[]>();
 const folderNames = new WeakMap<Surroundings, string>();
 
 function folderOf(row: Row): string {
@@ -28,7 +29,11 @@ function folderOf(row: Row): string {
 }
 
 /** The ways to say where a row is, the most telling first: its folder, pane and terminal. */
-export function placesOf({ surroundings: { cwd, pane, terminal } }: Row): (string | null)[] {
+export function placesOf({ surroundings }: Row): (string | null)[] {
+  return knownPlaces.getOrInsertComputed(surroundings, placesIn);
+}
+
+function placesIn({ cwd, pane, terminal }: Surroundings): (string | null)[] {
   const places = [
     cwd && partsOf(cwd).slice(-2).join("/"),
     pane,

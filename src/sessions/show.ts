@@ -48,7 +48,7 @@ function startOf(
   const answeredAt = dated(Math.max(at, evidence.heardAt));
   if (before.state === "blocked" && state === "working") return answeredAt;
   if (state !== before.state) return dated(at);
-  if (state === "blocked") return isNextRequest(evidence, before) ? answeredAt : null;
+  if (state === "blocked" && isNextRequest(evidence, before)) return answeredAt;
   const hasJustFinished = !!verdict.finished && !before.finished;
   return hasJustFinished || isLaterTurn(verdict, evidence, before) ? dated(at) : null;
 }
@@ -62,7 +62,10 @@ function isNextRequest({ requests }: Evidence, { request }: Shown): boolean {
 /** A whole turn went by unseen, as while Beckon was stopped, and left the same state behind. */
 function isLaterTurn({ state, at }: RowVerdict, evidence: Evidence, { since }: Shown): boolean {
   if (at <= since) return false;
-  if (state === "working") return (evidence.earlierEnd?.at ?? 0) > since;
+  const hasEndedSince = (evidence.earlierEnd?.at ?? 0) > since;
+  if (state === "working") return hasEndedSince;
+  // A subagent's request stands through its parent's turns, but not through the user's prompt.
+  if (state === "blocked") return hasEndedSince && (evidence.promptedAt ?? 0) > since;
   return evidence.end !== null && hasWorkedSince(evidence, since);
 }
 

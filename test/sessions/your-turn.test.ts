@@ -60,6 +60,17 @@ describe("a finish", () => {
     expect(world.notices).toMatchObject([{ title: "Claude finished", body: "102 shop" }]);
   });
 
+  it("that was snoozed is announced when the snooze ends, however short its turn", async () => {
+    await finish("shop");
+    world.act("snooze");
+    expect(counts()).toEqual([0, 0]);
+    await world.pass(21 * 60_000);
+    expect([counts(), world.notices]).toMatchObject([
+      [0, 1],
+      [{ body: "101 shop · snooze ended" }],
+    ]);
+  });
+
   it("counts, and is not unread, where `count` names done", async () => {
     await begin({ count: ["done"] });
     await finish("shop", DEV_SERVER);
