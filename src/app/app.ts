@@ -19,6 +19,7 @@ import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
 import { Hosts } from "./hosts.ts";
 import { Icon } from "./icon.ts";
+import { KeepAwake } from "./keep-awake.ts";
 import { runMenuCommand } from "./menu-commands.ts";
 import { PaneMarks } from "./pane-marks.ts";
 import { placesToVisit } from "./places-to-visit.ts";
@@ -80,6 +81,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     elsewhere: (places) => elsewhere(places, world.table),
     gitState,
   });
+  const keepAwake = new KeepAwake(platform.keepAwake(process.env));
   const marks = new PaneMarks(watcher.engine, store);
   const hosts: Hosts = new Hosts({
     watcher,
@@ -103,6 +105,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...(platform.health?.() ?? []),
       ...permissionHealth(),
       ...watcher.announcer.health(),
+      ...keepAwake.health(),
       ...hosts.links.health(),
       ...folder.health(),
       ...upgrade.health(),
@@ -132,6 +135,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   watcher.subscribe((snapshot) => {
     icon?.show(snapshot);
     marks.show(snapshot);
+    keepAwake.show(watcher.engine.rows, settings.config.keepAwake);
   });
   settings.onChange = () => {
     watcher.refresh();
@@ -145,6 +149,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await stopping.promise;
   folder.leave();
   watcher.stop();
+  keepAwake.release();
   store.flush();
   await Promise.race([
     Promise.allSettled([

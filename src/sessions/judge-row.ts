@@ -48,7 +48,16 @@ function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict 
   if (!decides) return undefined;
   // The next reading tells when a dialog has gone, so a look at the pane does not end the block.
   const tracked = state === "blocked";
-  return { ...others, state, reason, rule, at, inferred: true, tracked };
+  return {
+    ...others,
+    state,
+    reason,
+    rule,
+    at,
+    inferred: true,
+    tracked,
+    finished: state === "done",
+  };
 }
 
 function ofConversations(row: Row, now: number): RowVerdict {
