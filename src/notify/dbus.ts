@@ -27,7 +27,7 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
     },
     ActivationToken(id: unknown, token: unknown) {
       if (id !== last?.id || !isGnome()) return;
-      void offerToken({ value: String(token), canBeCancelled: false });
+      offerToken({ value: String(token), tookKeyboard: true });
       // Where the extension runs, it raises windows and the token is not needed.
       callExtension("EndStartup", String(token)).catch(() => {});
     },

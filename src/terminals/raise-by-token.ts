@@ -1,5 +1,6 @@
 // GNOME with no extension lists no windows. There a click's token lets a terminal raise its own.
-import { discardToken, takeToken } from "../gnome-shell/activation.ts";
+import { offerToken, takeToken } from "../gnome-shell/activation.ts";
+import { cancelToken } from "../gnome-shell/cancel-token.ts";
 import { extensionRemedy } from "../gnome-shell/client.ts";
 import { platform } from "../platform/current.ts";
 import type { ProcessTable } from "../system/processes.ts";
@@ -19,7 +20,11 @@ export async function raiseByToken(
   if (!terminal?.raiseWithToken || (await listsWindows(survey))) return null;
   const token = takeToken();
   if (!token) return null;
-  const reached = await terminal.raiseWithToken(clues, token, survey);
+  const reached = await terminal.raiseWithToken(clues, token.value, survey).catch((error) => {
+    // It goes back, for `settleToken`.
+    offerToken(token);
+    throw error;
+  });
   if (reached === "pane") return { reached, remedy: null };
   const cause = `${terminal.name} shows only the tab that was used last`;
   return { reached, remedy: reached === "window" ? `${cause}.` : `${cause}. ${extensionRemedy()}` };
@@ -42,22 +47,25 @@ export async function wouldUseToken(
   return true;
 }
 
-/**
- * For the end of every click. A notification's token that is left over, as when its session has
- * just ended, raises the terminal that was typed in last: nothing else gives the keyboard back.
- */
+/** For the end of every click: a token that is left over must not keep the pointer busy. */
 export async function settleToken(): Promise<void> {
-  const token = discardToken();
-  if (!token || token.canBeCancelled) return;
+  const token = takeToken();
+  if (!token) return;
+  const isUsed = token.tookKeyboard && (await raiseLastTerminal(token.value).catch(() => false));
+  if (!isUsed) cancelToken(token.value);
+}
+
+/** With no extension, only raising a window gives the keyboard back. */
+async function raiseLastTerminal(token: string): Promise<boolean> {
   const survey = new Survey(platform.processes());
-  if (await listsWindows(survey)) return;
+  if (await listsWindows(survey)) return false;
   const [last] = panesOfTerminals(survey)
     .filter(({ terminal }) => terminal.raiseWithToken)
     .sort((one, other) => sinceKeyMs(one.tty) - sinceKeyMs(other.tty));
-  if (!last) return;
+  if (!last) return false;
   const { clues } = await locate({ pid: last.pid, tty: last.tty, cwd: null, env: {} }, survey);
-  // If this fails too, GNOME ends the wait by itself.
-  await last.terminal.raiseWithToken?.(clues, token.value, survey).catch(() => {});
+  await last.terminal.raiseWithToken?.(clues, token, survey);
+  return true;
 }
 
 /** Which terminal will show a multiplexer's pane is known only once the pane is selected. */

@@ -147,14 +147,11 @@ export function startDbusTray({
   };
 }
 
-/**
- * GNOME shows a busy pointer until a click's token is used. An error makes AppIndicator cancel the
- * token, so the answer waits until it is known whether it was needed.
- */
-async function acceptToken(value: string): Promise<null> {
+/** Only GNOME on Wayland needs a token. On X11 an error makes AppIndicator cancel it. */
+function acceptToken(value: string): null {
   if (!isGnome()) return null;
-  const wasTaken = await offerToken({ value, canBeCancelled: true });
-  if (!wasTaken) throw new Error("The token was not needed");
+  if (!process.env.WAYLAND_DISPLAY) throw new Error("Beckon needs no token on X11");
+  offerToken({ value, tookKeyboard: false });
   return null;
 }
 

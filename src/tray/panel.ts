@@ -10,7 +10,8 @@ export const NO_DISPLAY: Status = {
   ok: false,
   detail: "There is no display for the icon",
   remedy:
-    "Start Beckon inside your desktop session, or use `beckon start --no-tray` and `beckon status`.",
+    "Start Beckon inside your desktop session, or use `beckon start --no-tray` " +
+    "and `beckon status`.",
 };
 
 /** Why no panel can be reached. */

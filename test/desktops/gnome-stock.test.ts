@@ -82,7 +82,7 @@ describe("before the next login", () => {
     expect(await pointerShape()).toBe(resting);
   });
 
-  it("leaves pointer and keyboard alone where it cannot raise the terminal, and says why", async () => {
+  it("leaves pointer and keyboard alone where it can raise nothing, and says why", async () => {
     const { open, report, readerOfKey } = await startScene({ notifications: true });
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
@@ -117,7 +117,7 @@ describe("with the extension", () => {
     await seeKeyboardIn("orchard");
   });
 
-  it("turns to a submenu, follows a change while it is open, and carries out a click there", async () => {
+  it("turns to a submenu, follows a change there, and carries out a click", async () => {
     const { report, sessionNamed } = await startScene();
     await report("orchard", "blocked");
     await click(await seeIcon(PANEL));
@@ -142,7 +142,7 @@ describe("with the extension", () => {
     expect(await beckon.process.exited).toBe(0);
   });
 
-  it("takes a click on the notification to any terminal, and never leaves the pointer busy", async () => {
+  it("takes a notification's click to any terminal, and leaves no busy pointer", async () => {
     const { open, report, seeKeyboardIn, readerOfKey } = await startScene({ notifications: true });
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);

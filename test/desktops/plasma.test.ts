@@ -68,7 +68,7 @@ it("keeps an expired notification in the history only while it is true", async (
   await seeText("Do not disturb", POPUPS);
 });
 
-it("does not count the session that is being typed in, and loads no script while it waits", async () => {
+it("does not count the session being typed in, and loads no script meanwhile", async () => {
   const scene = await startScene({ presence: true });
   await scene.open("orchard", KONSOLE);
   await scene.open("other", ["foot"]);

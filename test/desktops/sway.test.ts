@@ -27,7 +27,7 @@ it("goes to a window on another workspace by a row, and back by a middle click",
   await seeKeyboardIn("orchard");
 });
 
-it("replaces its notification without harm to mako, takes a click on it, and withdraws it", async () => {
+it("replaces its notification without harm to mako, takes a click, and withdraws it", async () => {
   const { open, report, seeKeyboardIn } = await startScene({ notifications: true });
   const mako = await run("pgrep", "-x", "mako");
   await open("orchard", ["foot"]);

@@ -1,25 +1,31 @@
-import { afterEach, expect, it, vi } from "vitest";
-import { discardToken, offerToken, takeToken } from "../../src/gnome-shell/activation.ts";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { offerToken, takeToken } from "../../src/gnome-shell/activation.ts";
 
-const aToken = (value) => ({ value, canBeCancelled: true });
+const cancelToken = vi.hoisted(() => vi.fn());
+vi.mock("../../src/gnome-shell/cancel-token.ts", () => ({ cancelToken }));
+const aToken = (value) => ({ value, tookKeyboard: false });
 
-afterEach(() => vi.useRealTimers());
-
-it("gives a token out once", async () => {
-  const wasTaken = offerToken(aToken("a"));
-  expect([takeToken(), takeToken(), discardToken()]).toEqual(["a", undefined, undefined]);
-  expect(await wasTaken).toBe(true);
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  cancelToken.mockClear();
 });
 
-it("lets a later click's token replace an earlier one", async () => {
-  const [first, second] = [offerToken(aToken("a")), offerToken(aToken("b"))];
-  expect(discardToken()).toEqual(aToken("b"));
-  expect([await first, await second]).toEqual([false, false]);
+it("gives a token out once, and then leaves it to its taker", () => {
+  offerToken(aToken("a"));
+  expect([takeToken(), takeToken()]).toEqual([aToken("a"), undefined]);
+  vi.runAllTimers();
+  expect(cancelToken).not.toHaveBeenCalled();
 });
 
-it("keeps no token for a command that comes much later", async () => {
-  vi.useFakeTimers();
-  const wasTaken = offerToken(aToken("a"));
+it("cancels a token when the next click's comes", () => {
+  offerToken(aToken("a"));
+  offerToken(aToken("b"));
+  expect([takeToken(), cancelToken.mock.calls]).toEqual([aToken("b"), [["a"]]]);
+});
+
+it("keeps no token for a command that comes much later", () => {
+  offerToken(aToken("a"));
   vi.advanceTimersByTime(15_000);
-  expect([takeToken(), await wasTaken]).toEqual([undefined, false]);
+  expect([takeToken(), cancelToken.mock.calls]).toEqual([undefined, [["a"]]]);
 });

@@ -3,7 +3,7 @@ import Shell from "gi://Shell";
 import * as Main from "resource:///org/gnome/shell/ui/main.js";
 import type { ShellWindow } from "../protocol.ts";
 
-/** Beckon needs titles only to tell terminals apart. A browser's or a mailer's stay in the Shell. */
+/** Beckon needs titles only to tell terminals apart. A browser's stay in the Shell. */
 const TITLED_CATEGORIES = ["TerminalEmulator", "IDE"];
 
 export function listWindows(): ShellWindow[] {

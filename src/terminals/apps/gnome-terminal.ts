@@ -15,7 +15,8 @@ export const gnomeTerminal: Terminal = {
   app: /^(gnome-terminal-server|org\.gnome\.Terminal)$/,
   claims: (env) => Boolean(env.GNOME_TERMINAL_SCREEN),
   remedy:
-    "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, then restart GNOME Terminal.",
+    "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, " +
+    "then restart GNOME Terminal.",
   async find({ env }, survey) {
     const search = searchOf(env);
     const tabs = await survey.once(`gnome-terminal ${search.name}`, async () => {

@@ -13,7 +13,7 @@ export function tabBeside(variables) {
   return ["env", ...own, "gnome-terminal", "--tab", "--active", "--"];
 }
 export const PTYXIS = ["ptyxis", "--new-window", "--"];
-/** GNOME Terminal may raise itself while it has the keyboard, so another program must be in front. */
+/** GNOME Terminal may raise itself while it has the keyboard, so tests put this in front. */
 export const OTHER_PROGRAM = ["foot"];
 
 export const APP_INDICATOR = "ubuntu-appindicators@ubuntu.com";

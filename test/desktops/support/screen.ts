@@ -7,8 +7,7 @@ import { COLOURS } from "../../../scripts/icons/art.ts";
 const ZOOM = 2.5;
 
 /** Waits until `check` stops throwing. The limit is for a very slow machine. */
-export const soon = (check) =>
-  vi.waitFor(check, { timeout: Number(process.env.BECKON_TEST_WAIT ?? 60_000), interval: 200 });
+export const soon = (check) => vi.waitFor(check, { timeout: 60_000, interval: 200 });
 
 export async function output(command, stdin = undefined) {
   const env = { ...process.env, OMP_THREAD_LIMIT: "1", MAGICK_THREAD_LIMIT: "1" };
