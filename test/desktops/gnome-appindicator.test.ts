@@ -9,7 +9,10 @@ import {
   OTHER_PROGRAM,
   PANEL,
   pointerShape,
+  seeInNotificationList,
+  seePointerRest,
   tabBeside,
+  untilNotified,
   WINDOW,
 } from "./support/gnome.ts";
 import { startScene } from "./support/scene.ts";
@@ -41,11 +44,11 @@ describe("without Beckon's extension", () => {
     await open("another", OTHER_PROGRAM);
     await click(await seeIcon(PANEL), 2);
     await seeKeyboardIn("orchard");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
   });
 
   it("leaves pointer and keyboard alone after a click that raises nothing", async () => {
-    const { beckon, open, report, readerOfKey } = await startScene();
+    const { beckon, open, report, seeKeyboardIn } = await startScene();
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
     await report("orchard", "blocked");
@@ -53,11 +56,13 @@ describe("without Beckon's extension", () => {
     await clickText("Pause notifications", MENU);
     await clickText("Until resumed", MENU);
     await soon(async () => expect((await beckon.snapshot()).paused).toBe(true));
-    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "orchard"]);
+    await seePointerRest(resting);
+    await seeKeyboardIn("orchard");
 
-    await click(await seeIcon(PANEL), 2);
-    await seeText("GNOME lets only", BANNER);
-    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "orchard"]);
+    await untilNotified("GNOME lets only", async () => click(await seeIcon(PANEL), 2));
+    await seePointerRest(resting);
+    await seeKeyboardIn("orchard");
+    await seeInNotificationList("GNOME lets only");
   });
 
   it("keeps the other extensions enabled when it installs its own", async () => {
@@ -84,7 +89,7 @@ describe("with Beckon's extension too", () => {
     await click(await seeIcon(PANEL));
     await clickText("harbour", MENU);
     await seeKeyboardIn("harbour");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
   });
 
   it("shows one icon, whether the tray comes or goes", async () => {

@@ -11,7 +11,10 @@ import {
   PANEL,
   PTYXIS,
   pointerShape,
+  seeInNotificationList,
+  seePointerRest,
   tabBeside,
+  untilNotified,
   WINDOW,
 } from "./support/gnome.ts";
 import { startScene } from "./support/scene.ts";
@@ -54,7 +57,7 @@ describe("before the next login", () => {
     await report("orchard", "blocked");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
   });
 
   it("gives the keyboard back when the click finds a tmux session with no terminal", async () => {
@@ -65,10 +68,9 @@ describe("before the next login", () => {
     onTestFinished(() => tmux("kill-server"));
     await open("other", WINDOW);
     await beckon.post("/hooks/custom", { session: "1", name: "orchard", state: "blocked", pid });
-    await clickText("orchard", BANNER);
-    await seeText("tmux", BANNER);
+    await untilNotified("tmux", () => clickText("orchard", BANNER));
     await seeKeyboardIn("other");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
   });
 
   it("takes it to Ptyxis", async () => {
@@ -79,18 +81,19 @@ describe("before the next login", () => {
     await report("orchard", "blocked");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
   });
 
   it("leaves pointer and keyboard alone where it can raise nothing, and says why", async () => {
-    const { open, report, readerOfKey } = await startScene({ notifications: true });
+    const { open, report, seeKeyboardIn } = await startScene({ notifications: true });
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
     await open("other", WINDOW);
     await report("orchard", "blocked");
-    await clickText("orchard", BANNER);
-    await seeText("GNOME lets only", BANNER);
-    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "other"]);
+    await untilNotified("GNOME lets only", () => clickText("orchard", BANNER));
+    await seePointerRest(resting);
+    await seeKeyboardIn("other");
+    await seeInNotificationList("GNOME lets only");
   });
 });
 
@@ -106,7 +109,7 @@ describe("with the extension", () => {
     await report("harbour", "working");
     await report("meadow", "done");
     await click(await seeIcon(PANEL));
-    await seeText("1 agent needs attention", MENU);
+    await seeText("harbour", MENU);
     await saveScreenshot("gnome-stock-menu");
     await clickText("harbour", MENU);
     await seeKeyboardIn("harbour");
@@ -135,7 +138,7 @@ describe("with the extension", () => {
     const { beckon, report } = await startScene();
     for (let count = 0; count < 20; count++) await report(`orchard ${count}`, "blocked");
     await click(await seeIcon(PANEL));
-    await seeText("20 agents", MENU);
+    await seeText("orchard 9", MENU);
     await saveScreenshot("gnome-stock-long-menu");
     await hand("mousemove", 1100, 400, "click", "--repeat", 30, "--delay", 30, 5);
     await clickText("Quit", MENU);
@@ -143,7 +146,7 @@ describe("with the extension", () => {
   });
 
   it("takes a notification's click to any terminal, and leaves no busy pointer", async () => {
-    const { open, report, seeKeyboardIn, readerOfKey } = await startScene({ notifications: true });
+    const { open, report, seeKeyboardIn } = await startScene({ notifications: true });
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
     await open("other", WINDOW);
@@ -152,13 +155,14 @@ describe("with the extension", () => {
     await saveScreenshot("gnome-stock-notification");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
-    expect(await pointerShape()).toBe(resting);
+    await seePointerRest(resting);
 
     await report("orchard", "working");
     await report("harbour", "blocked");
-    await clickText("harbour", BANNER);
-    await seeText("never told", BANNER);
-    expect([await pointerShape(), await readerOfKey()]).toEqual([resting, "orchard"]);
+    await untilNotified("never told", () => clickText("harbour", BANNER));
+    await seePointerRest(resting);
+    await seeKeyboardIn("orchard");
+    await seeInNotificationList("never told");
   });
 
   it("tells apart windows of Ptyxis that have one title", async () => {

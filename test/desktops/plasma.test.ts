@@ -1,6 +1,6 @@
 // KDE Plasma on Wayland, with its default panel.
-import { expect, it, onTestFinished } from "vitest";
-import { startScene } from "./support/scene.ts";
+import { expect, it } from "vitest";
+import { overhear, startScene } from "./support/scene.ts";
 import {
   click,
   clickText,
@@ -75,12 +75,10 @@ it("does not count the session being typed in, and loads no script meanwhile", a
   await scene.report("orchard", "blocked");
   await scene.seeCountStay(1);
 
-  const monitor = Bun.spawn(["dbus-monitor", "--session", "member='loadScript'"]);
-  onTestFinished(() => monitor.kill());
+  const overheard = await overhear("loadScript");
   await Bun.sleep(8000);
-  monitor.kill();
   // The script that tells the front window is renewed once a minute.
-  const loads = (await monitor.stdout.text()).match(/member=loadScript/g) ?? [];
+  const loads = overheard().match(/member=loadScript/g) ?? [];
   expect(loads.length).toBeLessThanOrEqual(1);
 
   await hand("key", "alt+Tab");

@@ -1,10 +1,11 @@
-import { expect } from "vitest";
-import { aBeckon } from "./scene.ts";
-import { hand, pixelsOf, run } from "./screen.ts";
+import { expect, vi } from "vitest";
+import { aBeckon, overhear } from "./scene.ts";
+import { hand, pixelsOf, run, seeText, soon } from "./screen.ts";
 
 export const PANEL = { x: 900, y: 0, width: 380, height: 32 };
 export const MENU = { x: 780, y: 34, width: 500, height: 766, ink: "light" };
 export const BANNER = { x: 380, y: 36, width: 520, height: 130, ink: "light" };
+const NOTIFICATION_LIST = { x: 200, y: 36, width: 520, height: 200, ink: "light" };
 
 export const WINDOW = ["gnome-terminal", "--window", "--"];
 /** GNOME Terminal opens a tab in the window of the shell whose variables it is given. */
@@ -32,4 +33,23 @@ export async function install() {
 export async function pointerShape() {
   await hand("mousemove", 20, 760, "sleep", 0.2, "mousemove", 22, 760, "sleep", 0.5);
   return Bun.hash(await pixelsOf({ x: 0, y: 740, width: 64, height: 60 }));
+}
+
+/** GNOME gives up on a token by itself after 15 s, so this waits for less. */
+export function seePointerRest(resting) {
+  return vi.waitFor(async () => expect(await pointerShape()).toBe(resting), { timeout: 10_000 });
+}
+
+/** Does something, and waits until a notification with these words has been sent. */
+export async function untilNotified(words, action) {
+  const overheard = await overhear("Notify");
+  await action();
+  await soon(() => expect(overheard()).toContain(words));
+}
+
+/** A banner that follows a click lasts 4 s. The list keeps it, however slow the machine is. */
+export async function seeInNotificationList(words) {
+  await hand("key", "super+v");
+  await seeText(words, NOTIFICATION_LIST);
+  await hand("key", "Escape");
 }

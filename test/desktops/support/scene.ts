@@ -22,10 +22,24 @@ export function aBeckon(settings = {}) {
   return new Beckon({ HOME: process.env.HOME, BECKON_HOME: tempFolder() }).configure(settings);
 }
 
+/** Listens for calls of one method on the session bus. Gives a function that returns them. */
+export async function overhear(member) {
+  const file = join(tempFolder(), "calls");
+  const command = ["dbus-monitor", "--session", `member='${member}'`];
+  const monitor = Bun.spawn(command, { stdout: Bun.file(file) });
+  onTestFinished(() => monitor.kill());
+  const overheard = () => fs.readFileSync(file, "utf8");
+  // The bus takes a connection's name when it becomes a monitor.
+  await soon(() => expect(overheard()).toContain("NameLost"));
+  return overheard;
+}
+
 /** Presence and notifications are off unless a test is about them. */
 export async function startScene(settings = {}) {
   const beckon = aBeckon({ presence: false, notifications: false, ...settings });
   await beckon.start([]);
+  // A notification under the pointer would never expire.
+  await hand("mousemove", 100, 600);
   const folder = tempFolder();
   const programs = [];
   const pids = new Map();
