@@ -13,10 +13,10 @@ export async function hook(): Promise<Figure[]> {
   await home.start("--no-tray");
   const installed: string = JSON.parse(
     readFileSync(join(home.path, ".claude/settings.json"), "utf8"),
-  ).hooks.PreToolUse[0].hooks[0].command;
+  ).hooks.UserPromptSubmit[0].hooks[0].command;
   const { url, token } = home.endpoint;
-  const bare = `curl -s -o /dev/null -H 'authorization: Bearer ${token}' --data-binary @- ${url}/hooks/claude/PreToolUse`;
-  const body = JSON.stringify(hookOf("s", "PreToolUse").payload);
+  const bare = `curl -s -o /dev/null -H 'authorization: Bearer ${token}' --data-binary @- ${url}/hooks/claude/UserPromptSubmit`;
+  const body = JSON.stringify(hookOf("s", "UserPromptSubmit").payload);
   const compare = () =>
     sideBySide(
       RUNS,

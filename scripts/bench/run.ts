@@ -7,9 +7,11 @@ import { cleanUp, type Figure } from "./harness.ts";
 import { scaling, soak, throughput } from "./load.ts";
 import { remote } from "./remote.ts";
 import { startup } from "./startup.ts";
+import { calls } from "./tool-calls.ts";
 import { workingDay } from "./working-day.ts";
 
 const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
+  calls,
   hook,
   icon,
   throughput,

@@ -18,10 +18,16 @@ export function isTrusted(file: string, hooks: readonly InstalledHook[]): boolea
   const spellings = [file, realpathSync(file), join(realpathSync(dirname(file)), basename(file))];
   return hooks.every((hook) =>
     spellings.some((path) => {
-      const record = records[`${path}:${snakeCase(hook.event)}:${hook.group}:${hook.index}`];
-      return record?.trusted_hash?.endsWith(hashOf(hook));
+      const { key, hash } = trustRecordOf(path, hook);
+      return records[key]?.trusted_hash?.endsWith(hash);
     }),
   );
+}
+
+/** Where Codex records its trust in a hook of `file`, and what. */
+export function trustRecordOf(file: string, hook: InstalledHook): { key: string; hash: string } {
+  const key = `${file}:${snakeCase(hook.event)}:${hook.group}:${hook.index}`;
+  return { key, hash: hashOf(hook) };
 }
 
 /** Codex hashes compact JSON with sorted keys. */
