@@ -15,7 +15,8 @@ export async function hook(): Promise<Figure[]> {
     readFileSync(join(home.path, ".claude/settings.json"), "utf8"),
   ).hooks.UserPromptSubmit[0].hooks[0].command;
   const { url, token } = home.endpoint;
-  const bare = `curl -s -o /dev/null -H 'authorization: Bearer ${token}' --data-binary @- ${url}/hooks/claude/UserPromptSubmit`;
+  const route = `${url}/hooks/claude/UserPromptSubmit`;
+  const bare = `curl -s -o /dev/null -H 'authorization: Bearer ${token}' --data-binary @- ${route}`;
   const body = JSON.stringify(hookOf("s", "UserPromptSubmit").payload);
   const compare = () =>
     sideBySide(

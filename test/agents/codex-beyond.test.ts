@@ -57,6 +57,24 @@ describe("an editor's own server", () => {
     ]);
     expect(world.snapshot.attention).toBe(1);
   });
+
+  it("finds its threads with no hooks, leaves a script's alone, and ends them with it", async () => {
+    world.spawn(110, ["codex", "app-server"], { parent: 1, tty: null, session: 110 });
+    const time = world.now.toString(16).padStart(12, "0");
+    for (const originator of ["codex_vscode", "codex_exec"]) {
+      const id = `${time.slice(0, 8)}-${time.slice(8)}-${originator}`;
+      const timestamp = new Date(world.now).toISOString();
+      const path = `.codex/sessions/2026/06/01/rollout-0-${id}.jsonl`;
+      for (const payload of [{ originator, cwd: world.project }, { type: "task_started" }])
+        world.file(path, { timestamp, type: "event_msg", payload }, "append");
+      world.file(`.codex/thread-writer-locks/${id}.lock`, "");
+    }
+    await world.pass(6000);
+    expect([world.row.state, placeOf(stored()).pid]).toEqual(["working", 110]);
+    world.kill(110);
+    await world.pass(2000);
+    expect(world.row.state).toBe("crashed");
+  });
 });
 
 describe("0.142.3, whose rollout states no errors", () => {

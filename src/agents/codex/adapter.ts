@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import type { ProcessId } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { readHook } from "../read-hook.ts";
-import { editorsServers, onlyTerminalIn } from "./binding.ts";
+import { onlyTerminalIn } from "./binding.ts";
+import { Editors, editorsServers } from "./editors.ts";
 import { dialect, factsOfHook } from "./hooks.ts";
 import { Locks, locksIn } from "./locks.ts";
 import { freshMemory } from "./memory.ts";
@@ -18,18 +18,18 @@ export function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations(context, freshMemory, rollout);
   const lifecycle = conversations.lifecycle();
   const locks = new Locks(context, conversations);
+  const editors = new Editors(context, conversations);
   const servers = new Map<string, SharedServer>();
   let isFirstPass = true;
 
   function readProfile(profile: string): void {
-    const hasThreads = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
+    const threads = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
+    editors.adopt(profile, threads);
     // The server takes its name from its first client, so Beckon waits until a terminal was there.
-    if (!hasThreads || servers.has(profile) || !existsSync(socketIn(profile))) return;
+    if (threads.length === 0 || servers.has(profile) || !existsSync(socketIn(profile))) return;
     const forget = (): void => void servers.delete(profile);
     servers.set(profile, new SharedServer(context, conversations, profile, isFirstPass, forget));
   }
-  const isEditors = ({ pid }: ProcessId): boolean =>
-    editorsServers(context).some((server) => server.pid === pid);
   const watches = profileWatches(context, locksIn, readProfile);
   const names = new Names(context, conversations);
   const indexWatches = profileWatches(context, indexIn, (profile) => names.read(profile));
@@ -45,8 +45,8 @@ export function adapt(context: AdapterContext): Adapter {
       if (inFeed && event.startsWith("Session")) return followed.subject;
 
       const goesOn = event !== "SessionEnd";
-      const inEditor = !!call.server && isEditors(call.server);
-      const needsTerminal = call.server && !inEditor && !inFeed && !followed.subject.process;
+      const editorsServer = call.server && editors.isServer(call.server) ? call.server : null;
+      const needsTerminal = call.server && !editorsServer && !inFeed && !followed.subject.process;
       if (goesOn && needsTerminal)
         followed.subject = { ...followed.subject, process: onlyTerminalIn(context, payload.cwd) };
       // SessionStart comes with the first prompt, when the rollout has already begun the turn.
@@ -61,9 +61,7 @@ export function adapt(context: AdapterContext): Adapter {
       const facts = factsOfHook(hook);
       if (call.server) facts.push({ kind: "details", details: { server: call.server } });
       followed.emit(stamp, facts);
-      const viewer = context.rowOf(followed.subject)?.surroundings.viewer;
-      if (inEditor && viewer?.pid !== call.server?.pid)
-        context.showIn(followed.subject, call.server);
+      if (editorsServer) editors.show(followed, editorsServer);
       return followed.subject;
     },
     reconcile() {

@@ -25,6 +25,7 @@ export const codex: Agent = {
   blindSpots: [
     "Without the shared server, an approved command looks blocked until it ends or you look at it",
     "Without the shared server, an MCP form is not seen",
+    "In an editor, a request for approval is seen only once you have trusted the hooks",
   ],
   adapt,
 };

@@ -6,8 +6,6 @@ import type { AdapterContext, RunningAgent } from "../agent.ts";
 /** Started so, Codex runs its own turns (0.177.3). */
 export const STANDALONE = /(^| )(--no-daemon|-c|--config)([ =]|$)|^(exec|e|review)( |$)/;
 
-const SHARED_SERVER = /(^| )(--managed-daemon|daemon|proxy|--listen[ =](?!stdio)\S*)( |$)/;
-
 /** A terminal's title can hold so many characters of the thread's id. */
 const ID_IN_TITLE = 29;
 
@@ -45,11 +43,6 @@ export async function terminalOf(
 /** The terminal UI in a folder, for a hook that came while the server's feed is silent. */
 export function onlyTerminalIn(context: AdapterContext, cwd: string | undefined): ProcessId | null {
   return idOf(only(context.running().filter((each) => each.cwd === cwd && usesServer(each))));
-}
-
-/** The servers that each belong to one editor or other program, and speak to it through stdio. */
-export function editorsServers(context: AdapterContext): RunningAgent[] {
-  return context.auxiliaries("server").filter(({ args }) => !SHARED_SERVER.test(args));
 }
 
 function usesServer({ args }: RunningAgent): boolean {

@@ -8,6 +8,7 @@ import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { STANDALONE } from "./binding.ts";
+import { editorsServers } from "./editors.ts";
 import type { Memory } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 
@@ -23,8 +24,8 @@ export class Locks {
     private readonly conversations: Conversations<Memory>,
   ) {}
 
-  /** Returns whether any thread is loaded. `isServed` tells those that the shared server holds. */
-  read(profile: string, isServed: (thread: string) => boolean): boolean {
+  /** Returns the loaded threads. `isServed` tells those that the shared server holds. */
+  read(profile: string, isServed: (thread: string) => boolean): string[] {
     const { conversations } = this;
     const before = this.threadsByProfile.get(profile);
     // A folder that cannot be read just now has not lost its locks.
@@ -48,14 +49,15 @@ export class Locks {
       if (followed && !followed.hasTranscript)
         followed.followTranscript(findRollout(profile, thread));
     }
-    return threads.length > 0;
+    return threads;
   }
 
   /** Gives a new thread to the Codex that runs its own turns, if only one can have opened it. */
   private bindToProcess(conversation: string, at: number, serverRuns: boolean): void {
     const { context } = this;
     const running = context.running(true);
-    const isOnlyCodex = running.length === 1 && !serverRuns;
+    const anyServerRuns = serverRuns || editorsServers(context).length > 0;
+    const isOnlyCodex = running.length === 1 && !anyServerRuns;
     const [subject, rival] = running
       .filter(({ args }) => STANDALONE.test(args))
       .map(({ pid, start }) => ({
