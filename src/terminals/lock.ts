@@ -31,7 +31,7 @@ export async function screenLocked(table: ProcessTable): Promise<boolean> {
   return lockerRuns(table);
 }
 
-/** Reads only the processes that are new, and those once more: a locker starts as a shell's copy. */
+/** Reads only new processes, twice each: a locker has its starter's name for a moment. */
 function lockerRuns(table: ProcessTable): boolean {
   const before = timesRead.get(table);
   const now = new Map<number, number>();

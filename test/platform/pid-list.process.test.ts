@@ -2,6 +2,8 @@ import * as fs from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { PidList } from "../../src/platform/linux/pid-list.ts";
 
+const STARTS_THREAD = `new Worker("data:text/javascript,console.log(1); setInterval(() => {}, 1000)")`;
+
 function start(command) {
   const child = Bun.spawn(command, { stdin: "pipe", detached: true });
   onTestFinished(() => void process.kill(-child.pid));
@@ -16,7 +18,7 @@ it.runIf(process.platform === "linux")(
     await crowd.stdout.getReader().read();
     const list = new PidList();
     list.update();
-    const threaded = start([process.execPath, "-e", "console.log(); await Bun.sleep(60_000)"]);
+    const threaded = start([process.execPath, "-e", STARTS_THREAD]);
     await threaded.stdout.getReader().read();
     const ids = fs.readdirSync(`/proc/${threaded.pid}/task`).map(Number);
     const pids = list.update();
