@@ -22,6 +22,8 @@ export interface Agent {
   lendsHooks?: boolean;
   /** For an agent that runs the hooks that others lend: whether it made this call. */
   ranOthersHook?(call: Pick<HookCall, "payload" | "env">): boolean;
+  /** The command that resumes a conversation whose id follows it. */
+  resumeCommand?: readonly string[];
   /** What `beckon run` does before it starts a session of this agent. */
   prepareRun?(request: RunRequest): PreparedRun | Promise<PreparedRun>;
   adapt(context: AdapterContext): Adapter;

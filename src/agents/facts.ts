@@ -23,7 +23,6 @@ const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
   [SHELLS, "running a command"],
 ];
 
-const LONGEST_RETRY_WAIT_MS = 5 * 60_000;
 const MOST_TEXT = 160;
 /** Where tools have the words of their request, the most telling first. */
 const REQUEST_FIELDS = [
@@ -108,12 +107,6 @@ export function requestTextOf(input: unknown): string | undefined {
     .find(Boolean);
   const shown = patchedFiles(input).join(", ") || words?.slice(0, 2 * MOST_TEXT);
   return shown && plain(shown, MOST_TEXT);
-}
-
-/** A retry is work, unless its next try is so far away that the user should know. */
-export function retryParked(now: number | undefined, nextTryAt: number | undefined): Fact[] {
-  if (!now || !nextTryAt || nextTryAt - now <= LONGEST_RETRY_WAIT_MS) return [];
-  return [{ kind: "ended", outcome: "errored", cause: "rate_limit", resetsAt: nextTryAt }];
 }
 
 /** The end of a turn, from an agent's own word for how it went. */

@@ -1,3 +1,4 @@
+import { reopeningOf } from "../agents/resume.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
@@ -66,8 +67,9 @@ export class Navigator {
     const folder = cwd ?? "an unknown folder";
     // A session that still has its process must not be resumed a second time.
     const hasNoWindow = viewer === null || detached;
-    const mayReopen = surroundings.reopen?.startsAgent ? death || detached : hasNoWindow;
-    const job = mayReopen && surroundings.reopen ? { ...surroundings.reopen, cwd } : null;
+    const reopening = reopeningOf(row, this.engine.world.profiles(row.agent));
+    const mayReopen = reopening?.startsAgent ? death || detached : hasNoWindow;
+    const job = mayReopen && reopening ? { ...reopening, cwd } : null;
     const place = placeOf(row);
     if (job && (hasNoWindow || !place)) return reopen(job, folder);
     if (!place) return { reached: "nothing", where: folder, remedy: whyNoPlace(row) };

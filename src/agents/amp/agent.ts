@@ -19,6 +19,7 @@ export const amp: Agent = {
     plugin: true,
   },
   screen: { title: { waiting: /Plugin confirmation needed/ }, cannotReportRequests: true },
+  resumeCommand: ["amp", "threads", "continue"],
   blindSpots: ["A question that a tool asks counts only where its screen can be read"],
   adapt: hooksOnly({
     several: true,

@@ -26,6 +26,7 @@ export const copilot: Agent = {
       memories plugin sandbox sessions skill svc update version`),
     pidVariable: "COPILOT_LOADER_PID",
   },
+  resumeCommand: ["copilot", "--resume"],
   blindSpots: [
     "The trust dialog at start-up shows as unknown",
     "On a remote host, interrupts and errors are not seen",

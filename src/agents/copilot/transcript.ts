@@ -3,7 +3,8 @@ import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import type { ChangedFile } from "../changed-file.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
-import { causeOfStatus, contextFill, replied } from "../facts.ts";
+import { contextFill, replied } from "../facts.ts";
+import { requestFailed } from "../failures.ts";
 import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
@@ -41,6 +42,7 @@ const lineSchema = z.object({
     requestId: word,
     permissionRequest: maybe(z.object({ toolCallId: word })),
     errorType: code,
+    message: text,
     statusCode: number,
     usage: maybe(z.object({ inputTokens: number, maxPromptTokens: number })),
   }),
@@ -98,7 +100,7 @@ function factsOf(line: Line, memory: Memory): Fact[] {
   }
 }
 
-function factsOfMainAgent({ type, data }: Line, memory: Memory): Fact[] {
+function factsOfMainAgent({ type, data, timestamp }: Line, memory: Memory): Fact[] {
   switch (type) {
     case "session.start":
     case "session.resume":
@@ -128,8 +130,8 @@ function factsOfMainAgent({ type, data }: Line, memory: Memory): Fact[] {
         { kind: "tasks", tasks: [] },
       ];
     case "session.error": {
-      const cause = causeOfStatus(data.statusCode) ?? data.errorType;
-      return [{ kind: "ended", outcome: "errored", cause }];
+      const { statusCode: status, errorType, message } = data;
+      return [requestFailed({ status, code: errorType, message }, timestamp)];
     }
     case "session.compaction_start":
       memory.compactingAlone = !memory.isMidTurn;

@@ -26,6 +26,7 @@ export const cursor: Agent = {
     dialogs: { "its request to run a command": /^Run this command\?/ },
     cannotReportRequests: true,
   },
+  resumeCommand: ["cursor-agent", "--resume"],
   blindSpots: ["It reports no request, so one counts only where its screen can be read"],
   lendsHooks: true,
   ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,

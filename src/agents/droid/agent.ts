@@ -20,6 +20,7 @@ export const droid: Agent = {
     utility: subcommands("computer daemon doctor find help mcp plugin search update"),
   },
   screen: { dialogs: { "its sign-in": /^Please login with your/ } },
+  resumeCommand: ["droid", "--resume"],
   blindSpots: ["An approved command looks blocked until it ends or you look at it"],
   adapt,
 };

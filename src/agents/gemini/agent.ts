@@ -34,6 +34,7 @@ export const gemini: Agent = {
       resting: /^\s*◇/,
     },
   },
+  resumeCommand: ["gemini", "--resume"],
   blindSpots: [
     "No hook runs in an untrusted folder, so there only the screen shows a request",
     "With no readable title, an approved command looks blocked until it ends or you look at it",

@@ -6,7 +6,8 @@ import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
 import { newestIn, type TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
-import { causeOfStatus, replied, titled } from "../facts.ts";
+import { replied, titled } from "../facts.ts";
+import { requestFailed } from "../failures.ts";
 import { anything, group, listOf, maybe, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
@@ -70,7 +71,10 @@ function toolFacts(
   });
 }
 
-function factsOf({ type, content, tokens, toolCalls, $set }: Line, hooked: boolean): Fact[] {
+function factsOf(
+  { type, content, tokens, toolCalls, timestamp, $set }: Line,
+  hooked: boolean,
+): Fact[] {
   const said = textOf(content);
   switch (type) {
     case "user": {
@@ -90,7 +94,7 @@ function factsOf({ type, content, tokens, toolCalls, $set }: Line, hooked: boole
     case "error": {
       if (!said.startsWith("[API Error")) return [];
       const status = Number(/\b4\d\d\b/.exec(said)?.[0]);
-      return [{ kind: "ended", outcome: "errored", cause: causeOfStatus(status) }];
+      return [requestFailed({ status, message: said }, timestamp)];
     }
     default:
       return titled($set?.summary);

@@ -8,13 +8,14 @@ export const grok: Agent = {
   label: "Grok",
   setup: grokSetup,
   program: {
-    names: ["grok"],
+    names: ["grok", "grok-native"],
     headless: /(^| )(-p|--single|--prompt(-json|-file)?)([ =]|$)/,
     utility: subcommands(`agent.leader clone completions cursor-worker doctor du disk-usage export
       help inspect leader login logout mcp memory models plugin sessions setup trace update usage
       version`),
   },
   screen: { title: { waiting: /^⚠ Action Required/ } },
+  resumeCommand: ["grok", "--resume"],
   blindSpots: [],
   ranOthersHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
   adapt,

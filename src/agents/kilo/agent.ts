@@ -24,6 +24,7 @@ export const kilo: Agent = {
       subcommands(`agent attach auth cloud completion config db debug export github help import
       mcp models plugin profile roll-call session stats uninstall upgrade worktree`),
   },
+  resumeCommand: ["kilo", "--session"],
   blindSpots: [
     "/new shows only at the next prompt",
     "A session under `kilo serve` is not bound to its terminal",

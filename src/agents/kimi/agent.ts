@@ -14,6 +14,7 @@ export const kimi: Agent = {
     headless: /(^| )(-p|--print|--prompt)([ =]|$)/,
     utility: subcommands("doctor export fork login migrate provider session upgrade vis"),
   },
+  resumeCommand: ["kimi", "--session"],
   blindSpots: ["It hides its arguments, so `kimi -p` is listed like a terminal's session"],
   adapt,
 };

@@ -3,15 +3,9 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import type { ChangedFile } from "../changed-file.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
-import {
-  captionOf,
-  causeOfStatus,
-  replied,
-  requested,
-  requestTextOf,
-  retryParked,
-} from "../facts.ts";
-import { anything, flag, group, number, textOf, time, word } from "../fields.ts";
+import { captionOf, replied, requested, requestTextOf } from "../facts.ts";
+import { requestFailed, retryParked } from "../failures.ts";
+import { anything, flag, group, number, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -34,7 +28,7 @@ const lineSchema = z.object({
   subagentId: word,
   origin: group({ kind: word }),
   request: group({ toolName: word, display: anything, questions: anything }),
-  error: group({ details: group({ statusCode: number }) }),
+  error: group({ message: text, details: group({ statusCode: number }) }),
   info: group({ taskId: word, kind: word, detached: flag }),
   message: group({ message: group({ role: word, content: anything }) }),
   event: group({
@@ -106,8 +100,8 @@ function requestOf({ id = "", kind, request }: Line): Fact[] {
   ];
 }
 
-function endOf({ reason, error }: Line): Fact {
+function endOf({ reason, error, time: at }: Line): Fact {
   if (reason === "failed")
-    return { kind: "ended", outcome: "errored", cause: causeOfStatus(error.details.statusCode) };
+    return requestFailed({ status: error.details.statusCode, message: error.message }, at);
   return { kind: "ended", outcome: reason === "completed" ? "done" : "interrupted" };
 }

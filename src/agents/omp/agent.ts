@@ -24,6 +24,7 @@ export const omp: Agent = {
     plugin: true,
   },
   screen: { title: { waiting: /^(π )?! / } },
+  resumeCommand: ["omp", "--resume"],
   blindSpots: ["Dialogs that its extensions open are not reported"],
   adapt: piAdapter({
     askingTool: "ask",

@@ -17,6 +17,7 @@ export const opencode: Agent = {
       plugin providers session stats uninstall upgrade x`),
     plugin: true,
   },
+  resumeCommand: ["opencode", "--session"],
   blindSpots: [
     "/new shows only at the next prompt",
     "A session under `opencode serve` is not bound to its terminal",

@@ -1,16 +1,8 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import { subagentEnded } from "../dialect.ts";
-import {
-  captionOf,
-  causeOfStatus,
-  contextFill,
-  cost,
-  editsOf,
-  queued,
-  replied,
-  retryParked,
-} from "../facts.ts";
+import { captionOf, causeOfStatus, contextFill, cost, editsOf, queued, replied } from "../facts.ts";
+import { retryParked } from "../failures.ts";
 import { anything, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 
 const propertiesSchema = z.object({

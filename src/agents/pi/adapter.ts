@@ -4,6 +4,7 @@ import { adoptTranscripts } from "../adopt.ts";
 import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { contextFill, named, queued } from "../facts.ts";
+import { requestFailed } from "../failures.ts";
 import { anything, flag, maybe, number, path, text, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
 import { ToolCalls } from "../tool-calls.ts";
@@ -17,6 +18,7 @@ const eventSchema = z.object({
   outcome: word,
   aborted: flag,
   stopReason: word,
+  statusCode: number,
   willContinue: flag,
   asks: flag,
   isError: flag,
@@ -123,6 +125,7 @@ function factsOf(event: Event, memory: Memory, fork: Fork): Fact[] {
     case "turn_end":
     case "agent_before_settle": {
       memory.failed = event.outcome === "error";
+      if (event.type === "turn_end") memory.status = event.statusCode;
       const usd = event.message?.usage?.cost?.total;
       const spent: Fact[] = usd && usd > 0 ? [{ kind: "spent", usd }] : [];
       return event.asks === undefined ? spent : [...spent, { kind: "replied", asks: event.asks }];
@@ -131,12 +134,9 @@ function factsOf(event: Event, memory: Memory, fork: Fork): Fact[] {
       memory.tools.clear();
       if (event.aborted || event.stopReason === "aborted")
         return [{ kind: "ended", outcome: "interrupted" }];
-      return [
-        {
-          kind: "ended",
-          outcome: memory.failed || event.stopReason === "error" ? "errored" : "done",
-        },
-      ];
+      if (memory.failed || event.stopReason === "error")
+        return [requestFailed({ status: memory.status }, event.at)];
+      return [{ kind: "ended", outcome: "done" }];
     case "tool_execution_start": {
       const { toolName: tool, args: input } = event;
       const started = memory.tools.start({ id, tool, input, cwd: event.ctx?.cwd });

@@ -14,6 +14,7 @@ export const pi: Agent = {
     utility: subcommands("auth config install list mcp remove uninstall update"),
     plugin: true,
   },
+  resumeCommand: ["pi", "--session"],
   blindSpots: ["Escape in the pause before a retry shows as an error"],
   adapt: piAdapter(),
 };

@@ -4,6 +4,7 @@ import type { Outbox } from "../plugins/outbox.ts";
 interface PiMessage {
   role?: string;
   stopReason?: string;
+  errorMessage?: string;
   content?: { text?: string }[];
   usage?: { cost?: { total?: number } };
 }
@@ -64,6 +65,7 @@ export function piPlugin(
     outbox.send({
       asks: reply ? replyEnding(reply).asks : undefined,
       stopReason: answer?.stopReason,
+      statusCode: Number(/^\d{3}\b/.exec(answer?.errorMessage ?? "")?.[0]) || undefined,
       willContinue: event.willContinue,
       ...{ type, reason, kind, outcome, aborted, isError, toolCallId, toolName, streamingBehavior },
       args: event.args === undefined ? undefined : safeArguments(event.args),

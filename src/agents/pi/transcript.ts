@@ -10,6 +10,8 @@ import type { ToolCalls } from "../tool-calls.ts";
 export interface Memory {
   hooked: boolean;
   failed: boolean;
+  /** The HTTP status of the latest request, if that failed. */
+  status?: number | undefined;
   queued: number;
   tools: ToolCalls;
 }

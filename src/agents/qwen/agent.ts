@@ -14,6 +14,7 @@ export const qwen: Agent = {
     utility: subcommands("auth board channel extensions hooks mcp sandbox serve sessions update"),
   },
   screen: { title: { waiting: /^✳/ } },
+  resumeCommand: ["qwen", "--resume"],
   blindSpots: [],
   adapt,
 };

@@ -1,0 +1,21 @@
+import { type Row, shownOf } from "../sessions/row.ts";
+import type { Surroundings } from "../sessions/signal.ts";
+import { agentNamed } from "./catalog.ts";
+import { inProfile } from "./reopen.ts";
+
+/** An id comes from a payload, and must not read as a flag. */
+const PLAIN_ID = /^\w[\w-]*$/;
+
+/** How a row's session is opened again: as its adapter has said, or by the agent's usual command. */
+export function reopeningOf(
+  row: Readonly<Row>,
+  profiles: readonly string[],
+): Surroundings["reopen"] {
+  if (row.surroundings.reopen !== undefined) return row.surroundings.reopen;
+  const agent = agentNamed(row.agent);
+  const { id, details } = shownOf(row) ?? {};
+  if (!agent?.resumeCommand || !id || !PLAIN_ID.test(id)) return null;
+  const profile = profiles.findLast((folder) => details?.transcript?.startsWith(`${folder}/`));
+  const command = [...agent.resumeCommand, id];
+  return { command: inProfile(command, agent.setup, profile, profiles), startsAgent: true };
+}
