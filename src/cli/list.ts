@@ -15,7 +15,8 @@ const NO_SESSIONS =
   "No sessions yet. `beckon doctor` checks the set-up, and `beckon demo` shows some.";
 
 export function list(snapshot: Snapshot, now: number = Date.now()): string {
-  const { sessions, costUsd, limits, paused, pausedUntil } = snapshot;
+  // After an upgrade, the watcher that still runs may be one that tells no limits.
+  const { sessions, costUsd, limits = [], paused, pausedUntil } = snapshot;
   const pauseLength = pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : "";
   const heading = dotted(
     headerWords(snapshot),

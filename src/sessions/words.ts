@@ -48,7 +48,7 @@ export function attentionWords(count: number): string {
 
 /** "2 need you · 5 finished". */
 export function headerWords({ attention, unread }: Pick<Snapshot, "attention" | "unread">): string {
-  if (unread === 0) return attentionWords(attention);
+  if (!unread) return attentionWords(attention);
   if (attention === 0) return `${unread} finished`;
   return `${attention} ${attention === 1 ? "needs" : "need"} you · ${unread} finished`;
 }
@@ -72,7 +72,7 @@ export function activityWords({ request, caption }: Session): string | null {
 
 /** "can go on in 2h 5m", for a session that a rate limit has stopped. */
 export function resetWords({ resetsAt }: Session, now: number): string | null {
-  if (resetsAt === null) return null;
+  if (!resetsAt) return null;
   return Date.parse(resetsAt) > now ? `can go on in ${minutesUntil(resetsAt, now)}` : "can go on";
 }
 

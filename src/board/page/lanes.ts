@@ -44,8 +44,8 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
     );
     return bar;
   };
-  const rows = lanes.map(({ number, project, agent, spans, waitedMs }) => {
-    const label = Object.assign(element("span", "", `${number} ${plain(project)}`), {
+  const rows = lanes.map(({ number, name, project, agent, spans, waitedMs }) => {
+    const label = Object.assign(element("span", "", `${number} ${plain(name ?? project)}`), {
       title: `${plain(project)} · ${agent}`,
     });
     const track = element(
