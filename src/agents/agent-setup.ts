@@ -62,8 +62,8 @@ export interface CommandHooks {
   assumedVersion?: string;
   /** What the agent must find on stdout. */
   reply?: string;
-  /** What runs its hooks on Windows, where that is known. */
-  windowsShell?: "bash" | "powershell";
+  /** What runs its hooks on Windows. Left out where that depends on what is installed. */
+  windowsShell?: "bash" | "cmd" | "powershell";
   /** For an agent that runs only trusted hooks: whether the user has trusted all of these. */
   isTrusted?(file: string, hooks: readonly InstalledHook[]): boolean;
   /** Its status line can be passed through. */

@@ -12,6 +12,7 @@ import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
 import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.ts";
 import { setupsIn } from "../setup/overriding-file.ts";
 import { entriesIn } from "../setup/plan.ts";
+import { platformSetup } from "../setup/platforms/current.ts";
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
@@ -31,6 +32,9 @@ const install: Command = async ({ args, options }) => {
     const names = SETUPS.filter(hasStatusLine).map(({ agent }) => agent);
     throw new UsageError(`--status-line is for ${names.join(" and ")} only.`);
   }
+  const missingShell = statusLine && platformSetup.missingShell?.();
+  if (missingShell)
+    throw new Failure(`--status-line needs ${missingShell}.`, "Install it, or leave the flag out.");
 
   const review = new Review(options, undefined, "Set up Beckon");
   const versions = await Promise.all(setups.map(versionIfNeeded));

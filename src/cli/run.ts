@@ -5,6 +5,7 @@ import { agentNamed } from "../agents/catalog.ts";
 import { recognize } from "../agents/recognize.ts";
 import { ask } from "../http/client.ts";
 import { platform } from "../platform/current.ts";
+import { spawnable } from "../system/batch.ts";
 import { messageOf } from "../system/errors.ts";
 import { callerHeaders } from "./caller.ts";
 import type { Command } from "./command.ts";
@@ -65,7 +66,8 @@ async function supervise(
   env: Record<string, string>,
   announce: (pid: number) => Promise<void>,
 ): Promise<number> {
-  const child = Bun.spawn(command, {
+  const child = Bun.spawn({
+    ...spawnable(command),
     stdio: ["inherit", "inherit", "inherit"],
     env: { ...process.env, ...env },
   });

@@ -14,6 +14,8 @@ import type { Notice } from "./notice.ts";
 
 const GROUP = "beckon";
 const TOAST_ID = 1;
+/** SnoreToast's exit codes for a toast that was clicked, hidden, dismissed, timed out or answered. */
+const TOAST_OUTCOMES = [0, 1, 2, 3, 4];
 const END_LIMIT_MS = 1000;
 
 type Done = (error: unknown, response?: unknown) => void;
@@ -23,6 +25,8 @@ interface Program {
   show(notice: Notice, done: Done): void;
   /** Takes the notification off the screen, where ending the program does not. */
   remove?(done: Done): void;
+  /** What an exit code says went wrong, where the library does not pass that on. */
+  faultOf?(code: number): string | undefined;
   /** What is known before a notification is sent, where that is more than the program's name. */
   health?(): Promise<Omit<Health, "part"> | undefined>;
 }
@@ -46,10 +50,21 @@ export async function openNodeNotifier(
   /** A program waits for as long as its notification can be clicked, and the library hides it. */
   function onChild(message: unknown): void {
     const child = (message as { process: ChildProcess }).process;
+    const isOurs = () => child.spawnfile?.includes(program.name);
+    const notice = live;
+    const fail = (fault: string | undefined) => {
+      if (fault && notice && notice === live) onError(fault);
+    };
+    child.once("error", ({ code }: NodeJS.ErrnoException) => {
+      if (program.faultOf && isOurs()) fail(`${program.name} could not be started (${code})`);
+    });
     child.once("spawn", () => {
-      if (!child.spawnfile.includes(program.name)) return;
+      if (!isOurs()) return;
       children.add(child);
-      child.once("exit", () => children.delete(child));
+      child.once("exit", (code) => {
+        children.delete(child);
+        if (code !== null) fail(program.faultOf?.(code));
+      });
     });
   }
 
@@ -127,6 +142,8 @@ async function snoreToast({ home, icon }: ChannelOptions): Promise<Program> {
   const toaster = new WindowsToaster({ customPath });
   return {
     name: "snoretoast",
+    faultOf: (code) =>
+      TOAST_OUTCOMES.includes(code) ? undefined : `snoretoast ended with code ${code}`,
     show: ({ title, body, urgent }, done) =>
       toaster.notify(
         {

@@ -33,6 +33,8 @@ export interface Platform {
   /** A command that keeps the machine from sleeping until its input closes. */
   keepAwake(env: Env): string[];
   processes(): ProcessTable;
+  /** Whether a process shows a menu now, where that can be seen. */
+  hasOpenMenu?(pid: number): Promise<boolean>;
   /** Which route the watcher takes, and why, where the platform has more than one. */
   health?(): Health[];
   /** The commands that can open a web address, best first. */

@@ -42,6 +42,8 @@ export const windows: Platform = {
     return /REG_DWORD\s+0x0\s*$/m.test(stdout);
   },
   processes: windowsProcesses,
+  // Its library exists only on Windows.
+  hasOpenMenu: async (pid) => (await import("./windows/menus.ts")).hasOpenMenu(pid),
   // Unlike `cmd /c start`, this does not take an `&` in the address for the end of the command.
   openers: (url) => [["rundll32.exe", "url.dll,FileProtocolHandler", url]],
 };

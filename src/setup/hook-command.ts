@@ -2,7 +2,7 @@ import { normalize } from "node:path";
 import type { CommandHooks } from "../agents/agent-setup.ts";
 import { beckonPaths, userHome } from "../platform/paths.ts";
 import { PLATFORM_SETUPS, type PlatformName } from "./platforms/current.ts";
-import { SILENTLY } from "./platforms/shared.ts";
+import { SILENTLY, SUCCEEDING } from "./platforms/shared.ts";
 
 export interface HookPlace {
   /** The hook script, as the agent's machine spells it. */
@@ -23,6 +23,8 @@ export function hookCommand(
   return PLATFORM_SETUPS[platform].hookCommand(hook, `${agent} ${event}`, hooks);
 }
 
+/** What keeps cmd from reading the part of a command that is for other shells. */
+const PAST_CMD = String.raw`(?:cd \. ; )?`;
 const REPLY = String.raw`(?:echo\s+(?:'[^']*'|"[^"]*"|\{\})\s*(?:;|&&)\s*)?`;
 const INTERPRETER = String.raw`(?:exec\s+)?(?:/usr/bin/env\s+)?(?:(?:/usr)?(?:/bin/)?(?:ba)?sh\s+)?`;
 const SHELL_WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;|&<>])+`;
@@ -40,13 +42,17 @@ export function isHookCommand(command: unknown, agent: string): boolean {
   const powerShell = String.raw`^(?:powershell\S* [^"]*")?${REPLY}${inPowerShell}\s*catch\s*\{\s*\}`;
   if (new RegExp(`${powerShell}${ENDING}"?$`, "s").test(command.trim())) return true;
 
-  const inSh = new RegExp(`^${REPLY}${INTERPRETER}(${SHELL_WORD})${args}(${ENDING})$`, "s");
+  const inSh = new RegExp(
+    `^${PAST_CMD}${REPLY}${INTERPRETER}(${SHELL_WORD})${args}(${ENDING})$`,
+    "s",
+  );
   const [, word = "", ending = ""] = inSh.exec(command.trim()) ?? [];
   const path = word.replace(/['"]/g, "");
-  const folder = /^(.*)[\\/]hook(\.cmd)?$/s.exec(path)?.[1];
+  const [, folder, isBatch] = /^(.*)[\\/]hook(\.cmd)?$/s.exec(path) ?? [];
   if (folder === undefined) return false;
   // Another tool's script may be named "hook" too, so its folder or Beckon's own ending must tell.
-  const endsAsWritten = ending.replace(/\s/g, "").startsWith(SILENTLY.replace(/\s/g, ""));
+  const endsWith = (own: string) => ending.replace(/\s/g, "").startsWith(own.replace(/\s/g, ""));
+  const endsAsWritten = endsWith(SILENTLY) || (isBatch !== undefined && endsWith(SUCCEEDING));
   return endsAsWritten || isBeckonFolder(folder);
 }
 

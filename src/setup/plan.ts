@@ -58,7 +58,7 @@ export function planInstall(
     const missing = events.filter((event) => !present.some((entry) => entry.event === event));
     if (missing.length > 0) text = editor.add(text, missing.map(wanted));
     if (sharesStatusLine(hooks, family) && (target.statusLine || hasStatusLine(text, agent)))
-      text = addStatusLine(text, agent, wanted("StatusLine").command);
+      text = addStatusLine(text, agent, statusLineCommand(agent, hooks, target));
     // This throws if the edits have made the text unreadable.
     editor.find(text);
     return text;
@@ -97,6 +97,11 @@ export function entriesIn(
 /** There is one status line, and it is the local Beckon's to share. */
 function sharesStatusLine({ statusLine }: CommandHooks, family: Family): boolean {
   return statusLine === true && family === "local";
+}
+
+/** It is joined to the user's own command in the language of sh, on every platform. */
+function statusLineCommand(agent: string, hooks: CommandHooks, place: HookPlace): string {
+  return hookCommand(agent, "StatusLine", { ...hooks, windowsShell: "bash" }, place);
 }
 
 /** The events to add where they are missing, and those to keep where they stand. */

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { spawnable } from "./batch.ts";
 import { messageOf } from "./errors.ts";
 
 export interface RunOptions {
@@ -31,7 +32,8 @@ export const run: Run = async (
     return { ok: false, code: null, stdout: "", stderr: `${name} is not installed`, missing: true };
   let timer: Timer | undefined;
   try {
-    const child = Bun.spawn([program, ...args], {
+    const child = Bun.spawn({
+      ...spawnable([program, ...args]),
       cwd,
       env: { ...process.env, ...env },
       stdin: input === undefined ? "ignore" : Buffer.from(input),

@@ -13,6 +13,8 @@ import { newQueue } from "../system/queue.ts";
 export interface Helper {
   /** Only after `onReady`. */
   send(action: Action): void;
+  /** Null if it never started. */
+  pid(): Promise<number | null>;
   /** No event comes after this. */
   stop(): Promise<void>;
 }
@@ -91,6 +93,7 @@ export function startHelper(home: string, menu: Menu, events: HelperEvents): Hel
   start().catch((error) => end(messageOf(error)));
   return {
     send,
+    pid: async () => (await spawned.promise)?.pid ?? null,
     async stop() {
       listener = null;
       const child = await spawned.promise;

@@ -13,6 +13,7 @@ const SLOW_MS = 4000;
 const RESTART_MS = { first: 250, longest: 60_000 };
 /** Windows gets a new helper for each new shape of the menu, and its icon blinks each time. */
 const RESHAPE_MS = 2000;
+const OPEN_MENU_POLL_MS = 500;
 const TITLES_KEPT = 4;
 
 /** A slot as the helper has it. */
@@ -85,7 +86,7 @@ export function startSystray(options: BackendOptions, platform: Platform = curre
     const slotsCanServe = canHideItems || Bun.deepEquals(shapeOf(menu), slots);
     const placed = slotsCanServe ? place(menu, slots) : null;
     if (!placed) {
-      if (!timer) after(RESHAPE_MS, () => void end().then(start));
+      if (!timer) after(RESHAPE_MS, () => void reshape());
       return;
     }
     cancel();
@@ -95,6 +96,17 @@ export function startSystray(options: BackendOptions, platform: Platform = curre
       if (!Bun.deepEquals(item, last?.item))
         helper?.send({ type: "update-item", item: { ...item, __id: index + 1 } as MenuItem });
     }
+  }
+
+  /** A new helper would close a menu that the user is reading, so that one keeps its rows. */
+  async function reshape(): Promise<void> {
+    const due = timer;
+    const pid = await helper?.pid();
+    const isOpen = pid && (await platform.hasOpenMenu?.(pid).catch(() => false));
+    const isStillWanted = timer === due;
+    if (!isStillWanted) return;
+    if (isOpen) after(OPEN_MENU_POLL_MS, () => void reshape());
+    else await end().then(start);
   }
 
   function after(ms: number, task: () => void): void {

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { hookCommand, isHookCommand, mentionsHook } from "../../src/setup/hook-command.ts";
-import { planInstall, planUninstall } from "../../src/setup/plan.ts";
+import { entriesIn, planInstall, planUninstall } from "../../src/setup/plan.ts";
 import {
   describeOnPosix,
   execute,
@@ -98,20 +98,45 @@ describeOnPosix({ curl: "curl" }, "Claude's status line", () => {
 describe("the command on Windows", () => {
   const hook = "C:\\Users\\Ann O'Neil\\Beckon\\hook.cmd";
 
-  it("is written for each agent's shell", () => {
-    const script = (agent) =>
-      `try { & 'C:/Users/Ann O''Neil/Beckon/hook.cmd' ${agent} Stop | Out-Null } catch {}; exit 0`;
-    expect(commandOf("claude", hook, "windows")).toBe(
-      "'C:/Users/Ann O'\\''Neil/Beckon/hook.cmd' claude Stop >/dev/null 2>&1 || true",
-    );
-    expect(commandOf("gemini", hook, "windows")).toBe(script("gemini"));
-    expect(commandOf("qwen", hook, "windows")).toBe(
-      `powershell.exe -NoProfile -NonInteractive -Command "echo '{}'; ${script("qwen")}"`,
-    );
-    expect(
-      planInstall(setupOf("copilot"), null, { ...TARGET, hook, platform: "windows" }).toString(),
-    ).toContain('"powershell": "try');
+  const install = (agent, old, more = {}) =>
+    planInstall(setupOf(agent), old, { ...TARGET, hook, platform: "windows", ...more });
+
+  it.each(WITH_COMMANDS)("starts no PowerShell for $agent", ({ agent }) => {
+    expect(commandOf(agent, hook, "windows")).not.toMatch(/powershell|pwsh/i);
   });
+
+  it("stands under the key that Copilot reads there", () => {
+    expect(install("copilot", null).toString()).toContain('"powershell": "try');
+  });
+
+  it("keeps the status line in the language of sh, so that the user's own command follows", () => {
+    const mine = Buffer.from(JSON.stringify({ statusLine: { type: "command", command: "mine" } }));
+    const bytes = install("claude", mine, { statusLine: true });
+    expect(JSON.parse(bytes).statusLine.command).toContain("StatusLine >/dev/null 2>&1 || true;");
+    expect(planUninstall(setupOf("claude"), bytes, "windows")).toEqual(mine);
+  });
+
+  it.each(WITH_COMMANDS.filter(({ hooks }) => !hooks.owned))(
+    "replaces and removes what release 0.1.0 wrote for $agent",
+    (setup) => {
+      const { agent, hooks } = setup;
+      const reply = hooks.reply ? "echo '{}'; " : "";
+      const released = (event) => {
+        const call = `'C:/Users/Zoë Smith/Beckon/hook.cmd' ${agent} ${event}`;
+        const script = `${reply}try { & ${call} | Out-Null } catch {}; exit 0`;
+        if (agent === "claude") return `${call} >/dev/null 2>&1 || true`;
+        if (agent === "gemini") return script;
+        return `powershell.exe -NoProfile -NonInteractive -Command "${script}"`;
+      };
+      const fresh = install(agent, null);
+      let old = fresh.toString();
+      for (const { event, command } of entriesIn(setup, fresh, "windows"))
+        old = old.replace(JSON.stringify(command), () => JSON.stringify(released(event)));
+      expect(old).not.toContain("Neil");
+      expect(install(agent, Buffer.from(old)).toString()).toBe(fresh.toString());
+      expect(`${planUninstall(setup, Buffer.from(old), "windows")}`).not.toContain("hook.cmd");
+    },
+  );
 
   it.each(WITH_COMMANDS)("is recognised again for $agent", ({ agent }) => {
     const command = commandOf(agent, hook, "windows");
@@ -122,11 +147,13 @@ describe("the command on Windows", () => {
   });
 
   it("refuses a folder that the shells would read differently", () => {
-    expect(() => commandOf("codex", "C:\\a$b\\hook.cmd", "windows")).toThrow(/cannot be quoted/);
+    expect(() => commandOf("codex", "C:\\a$b'c\\hook.cmd", "windows")).toThrow(/cannot be quoted/);
+    expect(() => commandOf("kimi", "C:\\%a%\\hook.cmd", "windows")).toThrow(/cannot be quoted/);
   });
 });
 
-// The POSIX hook stands in for hook.cmd, and PowerShell 7 for powershell.exe.
+// The POSIX hook stands in for hook.cmd, and PowerShell 7 for powershell.exe. cmd is in
+// test/desktops/wine-hooks.test.ts.
 describeOnPosix(
   { curl: "curl", bash: "bash", pwsh: "powershell" },
   "the Windows commands in real shells",
@@ -135,26 +162,23 @@ describeOnPosix(
 
     it.each([
       ["claude", ["bash", "-c"], ""],
+      ["claude", powershell, ""],
       ["gemini", powershell, ""],
       ["qwen", ["bash", "-c"], "{}\n"],
       ["qwen", powershell, "{}\n"],
     ])(
       "runs %s's under %j from a path with a space, and with the hook deleted",
       async (agent, shell, stdout) => {
-        const { home, requests } = hookAndServer({ folder: "Ann O'Neil (work)" });
+        const { home, requests } = hookAndServer({ folder: "Zoë O'Neil (R&D)/$a`b" });
         fs.renameSync(join(home, "hook"), join(home, "hook.cmd"));
-        fs.writeFileSync(join(home, "powershell.exe"), '#!/bin/sh\nexec pwsh "$@"\n', {
-          mode: 0o755,
-        });
         const env = {
-          PATH: `${home}:${process.env.PATH}`,
           POWERSHELL_TELEMETRY_OPTOUT: "1",
           POWERSHELL_UPDATECHECK: "Off",
         };
         const command = [...shell, commandOf(agent, join(home, "hook.cmd"), "windows")];
         expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
         fs.rmSync(join(home, "hook.cmd"));
-        expect(await execute(command, { env })).toEqual({ ...SILENT, stdout });
+        expect(await execute(command, { env })).toMatchObject({ code: 0, stdout });
         expect(requests).toMatchObject([{ path: `/hooks/${agent}/Stop`, body: "{}" }]);
       },
     );

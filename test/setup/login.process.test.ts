@@ -94,7 +94,7 @@ describe("macOS and Windows", () => {
     expect(await item.enabled()).toBe(false);
   });
 
-  it("sets a Run key that opens no console window, and reports a refusal", async () => {
+  it("sets a Run key that names only the launcher, and reports a refusal", async () => {
     const calls = [];
     const runner = async (command) => ({
       ok: calls.push(command.join("|")) < 3,
@@ -105,7 +105,7 @@ describe("macOS and Windows", () => {
     await expect(item.remove()).rejects.toThrow("Access is denied.");
     const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run|/v|Beckon";
     expect(calls).toEqual([
-      `reg.exe|add|${key}|/t|REG_SZ|/d|conhost.exe --headless cmd.exe /d /c call "C:\\A B\\launcher.cmd" start|/f`,
+      `reg.exe|add|${key}|/t|REG_SZ|/d|"C:\\A B\\launcher.cmd" login|/f`,
       `reg.exe|query|${key}`,
       `reg.exe|delete|${key}|/f`,
     ]);

@@ -16,7 +16,8 @@ import { aView, everyEntry, many } from "./view.ts";
 const helpers = vi.hoisted(() => []);
 vi.mock("../../src/tray/systray-helper.ts", () => ({
   startHelper(_home, menu, events) {
-    helpers.push({ menu, events, send: vi.fn(), stop: vi.fn(async () => {}) });
+    const pid = async () => 7;
+    helpers.push({ menu, events, pid, send: vi.fn(), stop: vi.fn(async () => {}) });
     return helpers.at(-1);
   },
 }));
@@ -110,7 +111,7 @@ describe.each([macos, windows])("on $name", (platform) => {
 });
 
 it("hides nothing on Windows, and starts one new helper for a burst of new shapes, with the icon right at once", async () => {
-  const { show } = started(windows, many(1));
+  const { show } = started({ ...windows, hasOpenMenu: async () => false }, many(1));
   show(many(2));
   show(many(3));
   expect(helpers[0].send.mock.calls.map(([action]) => action.type)).toEqual([
@@ -123,6 +124,17 @@ it("hides nothing on Windows, and starts one new helper for a burst of new shape
   expect(everyItem(helpers[1].menu.items)).toHaveLength(
     everyEntry(menuOf(aView(many(3)), 0)).length,
   );
+});
+
+it("keeps the helper on Windows for as long as its menu is open", async () => {
+  const open = new Set([7]);
+  const { show } = started({ ...windows, hasOpenMenu: async (pid) => open.has(pid) }, many(1));
+  show(many(2));
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(helpers[0].stop).not.toHaveBeenCalled();
+  open.clear();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(helpers).toHaveLength(2);
 });
 
 it("keeps one helper on macOS however the list grows", async () => {

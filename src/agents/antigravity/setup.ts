@@ -11,6 +11,7 @@ export const antigravitySetup: AgentSetup = {
     // Never PreToolUse: it needs a verdict, and the neutral reply refuses the tool.
     events: ["PreInvocation", "PostToolUse", "Stop"],
     timeout: 5,
+    windowsShell: "cmd",
     offSwitches: [{ setting: "beckon.enabled", off: false }],
     reply: "{}",
   },

@@ -57,7 +57,6 @@ export const claudeSetup: AgentSetup = {
       Interrupt: "2.1.358",
     },
     assumedVersion: "2.0.45",
-    windowsShell: "bash",
     statusLine: true,
   },
 };

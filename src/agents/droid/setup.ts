@@ -19,6 +19,7 @@ export const droidSetup: AgentSetup = {
     ],
     replaceable: { events: ["PreToolUse", "PostToolUse"], since: "0.215.0" },
     timeout: 5,
+    windowsShell: "cmd",
     overriddenBy: "hooks.json",
     offSwitches: [
       { setting: "hooksDisabled", off: true },

@@ -24,6 +24,7 @@ export const qwenSetup: AgentSetup = {
     ],
     replaceable: { events: ["PostToolUse"], since: "0.24.4" },
     timeout: 5000,
+    windowsShell: "cmd",
     offSwitches: [{ setting: "disableAllHooks", off: true }],
     reply: "{}",
   },

@@ -13,6 +13,8 @@ export interface PlatformSetup {
   hookCommand(hook: string, args: string, hooks: CommandHooks): string;
   /** The argument list that runs such a command as the agent would. */
   inAgentShell(command: string, hooks: CommandHooks): string[];
+  /** What has to be installed before agents can run a command of sh, if anything. */
+  missingShell?(): string | undefined;
   /** Text editors to try where the user has named none, best first. */
   editors: readonly string[];
   /** Opens a file with `editor`, which is a command line as in $EDITOR. */

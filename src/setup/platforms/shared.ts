@@ -4,6 +4,9 @@ import type { Env } from "../../platform/platform.ts";
 /** Ends a command of sh so that it prints nothing and never fails. */
 export const SILENTLY = ">/dev/null 2>&1 || true";
 
+/** Ends a command of sh or PowerShell so that it never fails. cmd passes it on as arguments. */
+export const SUCCEEDING = "; exit 0";
+
 /** Prints what the agent must find on stdout. sh and PowerShell read it alike. */
 export function replyCommand({ reply }: CommandHooks): string {
   return reply ? `echo '${reply}'; ` : "";

@@ -1,13 +1,15 @@
+import { existsSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import type { CommandHooks } from "../../agents/agent-setup.ts";
-import { userHome } from "../../platform/paths.ts";
+import { beckonPaths, userHome } from "../../platform/paths.ts";
 import type { Env } from "../../platform/platform.ts";
-import { Failure } from "../../system/errors.ts";
-import { escapeBatch, quotePowerShell, quoteSh } from "../../system/quote.ts";
+import { escapeBatch, quotePowerShell } from "../../system/quote.ts";
 import { findProgram, type Run, run } from "../../system/run.ts";
+import { commandForWindows } from "../hook-shells-windows.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "../hook-windows.ts";
-import { KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
+import { cancelRestarts, KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
 import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
-import { filesOf, keptVariables, replyCommand, SILENTLY } from "./shared.ts";
+import { filesOf, keptVariables } from "./shared.ts";
 
 export const windowsSetup: PlatformSetup = {
   hookFile: "hook.cmd",
@@ -17,41 +19,49 @@ export const windowsSetup: PlatformSetup = {
     "hook.cmd": windowsHookCommand(process.execPath, userHome()),
   }),
   hookNeeds: [],
-  hookCommand,
-  inAgentShell: (command, { windowsShell }) =>
-    windowsShell === "bash" ? [gitBash(), "-c", command] : [...POWERSHELL, command],
+  hookCommand: commandForWindows,
+  inAgentShell,
+  missingShell: () => (hasGitBash() ? undefined : "Git Bash"),
   editors: ["notepad.exe"],
-  editorCommand: (editor, file) => [...POWERSHELL, `& ${editor} ${quotePowerShell(file)}`],
+  editorCommand: (editor, file) => inPowerShell(`& ${editor} ${quotePowerShell(file)}`),
   launcherFile: "launcher.cmd",
   launcherText,
   loginItem: runKey,
+  serviceManager: {
+    manages: existsSync,
+    start: startHidden,
+    unload: async () => cancelRestarts(beckonPaths()),
+  },
 };
 
-const POWERSHELL = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command"];
+function inAgentShell(command: string, { windowsShell }: CommandHooks): string[] {
+  return windowsShell === "cmd" ? ["cmd.exe", "/d", "/s", "/c", command] : inPowerShell(command);
+}
 
-function hookCommand(hook: string, args: string, hooks: CommandHooks): string {
-  const reply = replyCommand(hooks);
-  const path = hook.replaceAll("\\", "/");
-  if (hooks.windowsShell === "bash") return `${reply}${quoteSh(path)} ${args} ${SILENTLY}`;
-  const script = `${reply}try { & ${quotePowerShell(path)} ${args} | Out-Null } catch {}; exit 0`;
-  if (hooks.windowsShell === "powershell") return script;
-
-  // The shell is not known, so the script must be one word that cmd, PowerShell and Git Bash all
-  // read alike.
-  const isSpecialToSomeShell = /[$`%\u201c-\u201e]/.test(path);
-  if (isSpecialToSomeShell) {
-    throw new Failure(
-      `${hook} cannot be quoted for every Windows shell`,
-      "Set BECKON_HOME to a folder without $, ` or %.",
-    );
-  }
-  return `${POWERSHELL.join(" ")} "${script}"`;
+function inPowerShell(command: string): string[] {
+  const program = findProgram("pwsh.exe") ?? "powershell.exe";
+  return [program, "-NoProfile", "-NonInteractive", "-Command", command];
 }
 
 /** The bash.exe on PATH is often WSL's. Git's own lies beside its cmd folder. */
-function gitBash(): string {
-  const git = findProgram("git");
-  return git?.replace(/(cmd|mingw64\\bin)\\git\.exe$/i, "bin\\bash.exe") ?? "bash.exe";
+function hasGitBash(): boolean {
+  const git = findProgram("git") ?? "";
+  const bash = git.replace(/(cmd|(mingw64\\)?bin)\\git\.exe$/i, "bin\\bash.exe");
+  return bash !== git && existsSync(bash);
+}
+
+/**
+ * Gives the launcher a console that has no window, which the watcher and its programs share. Bun's
+ * own children end with it, so there is one more cmd in between.
+ */
+async function startHidden(launcher: string): Promise<boolean> {
+  const script = `start /b cmd.exe /d /c .\\${basename(launcher)} start`;
+  const child = Bun.spawn(["cmd.exe", "/d", "/c", ...script.split(" ")], {
+    cwd: dirname(launcher),
+    stdio: ["ignore", "ignore", "ignore"],
+    windowsHide: true,
+  });
+  return (await child.exited) === 0;
 }
 
 /**
@@ -67,13 +77,18 @@ function launcherText(command: readonly string[], env: Env): string {
     "setlocal DisableDelayedExpansion",
     ...keptVariables(env).map(([name, value]) => `set ${quote(`${name}=${value}`)}`),
     'cd /d "%~dp0"',
-    'if "%~1 %~2"=="start " goto login',
+    'if "%~1 %~2"=="start " goto keep',
+    'if "%~1"=="login" goto login',
     ...ifMoved,
     `${program} %* & exit /b`,
     ":moved",
     "beckon %*",
     "exit /b",
     ":login",
+    // The window that Windows opens for a login item closes at once, and this one soon after.
+    'start "Beckon" /min cmd.exe /d /c .\\launcher.cmd start --detach',
+    "exit /b",
+    ":keep",
     `type nul >${KEEP_ALIVE_FILE}`,
     ":watch",
     ...ifMoved,
@@ -93,8 +108,9 @@ function launcherText(command: readonly string[], env: Env): string {
 
 export function runKey(launcher: string, runner: Run = run): LoginItem {
   const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
-  // A headless console host gives a console program no window.
-  const command = `conhost.exe --headless cmd.exe /d /c call "${launcher}" start`;
+  // conhost --headless, wscript and a hidden PowerShell would show no window at all, but security
+  // products take each of them in this key for malware.
+  const command = `"${launcher}" login`;
   const reg = (verb: string, ...rest: string[]) =>
     runner(["reg.exe", verb, key, "/v", "Beckon", ...rest]);
   const enabled = async () => (await reg("query")).ok;
