@@ -133,7 +133,7 @@ export class Roster {
   mirror(host: string, known: Row | undefined, farRow: Row, text: Text, now: number): Row {
     const isBlocked = farRow.shown.state === "blocked";
     const facts: Fact[] = isBlocked ? [{ kind: "asked", id: "", reason: null }] : [];
-    const row = known ?? this.add({ ...subjectOf(farRow), host }, facts, farRow.foundAt, now);
+    const row = known ?? this.add({ ...subjectOf(farRow), host }, facts, now, now);
     copyFarRow(row, farRow);
     this.directory.file(row);
     const entry = this.entries.get(row);

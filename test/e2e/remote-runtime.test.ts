@@ -17,6 +17,7 @@ async function aBareHost(programs = {}, env = {}) {
   // This hides a Bun that the machine may have in a usual folder.
   for (const [name, script] of Object.entries({ bun: "exit 127", ...programs }))
     box.write(`.local/bin/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
+  box.write(".bashrc", 'PATH="$HOME/.local/bin:$PATH"');
   const copies = () => fs.readdirSync(join(box.home, ".beckon-remote/program")).sort();
   return { box, copies, laptop: await aLaptop(box, { env }) };
 }

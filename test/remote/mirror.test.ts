@@ -160,6 +160,23 @@ describe("a cut", () => {
   });
 });
 
+it("shows an agent that has run for a month, and drops it after a week with no link", async () => {
+  const far = new TestWorld();
+  const claude = claudeIn(far, { pid: 200 }).prompt();
+  far.now += 30 * 86_400_000;
+  claude.block();
+  const laptop = aLaptop(far);
+  await laptop.connect();
+  expect(laptop.row.state).toBe("blocked");
+  laptop.cut();
+  laptop.now += 6 * 86_400_000;
+  await laptop.pass(1000);
+  expect(laptop.row.state).toBe("unknown");
+  laptop.now += 86_400_000;
+  await laptop.pass(1000);
+  expect(laptop.rows).toEqual([]);
+});
+
 it("sends no words, terminal or transcript's path, unless words are asked for", async () => {
   const far = new TestWorld({ settings: { showText: true } });
   claudeIn(far, { pid: 200 })
