@@ -29,9 +29,10 @@ function promisesOfAHook(platform, command) {
       Object.fromEntries(Object.entries(headers).filter(([name]) => name.startsWith("x-"))),
     ).toEqual({
       "x-beckon-pid": String(process.pid),
-      ...(process.platform === "linux" && {
-        "x-beckon-ancestors": expect.stringMatching(`^${process.pid}:\\d+$`),
-      }),
+      ...(platform === "linux" &&
+        process.platform === "linux" && {
+          "x-beckon-ancestors": expect.stringMatching(`^${process.pid}:\\d+$`),
+        }),
       "x-beckon-env-tmux": env.TMUX,
       "x-beckon-env-tmux_pane": "%3",
     });

@@ -82,10 +82,10 @@ it("trusts a Codex hook only with the recorded hash at the recorded position", (
   const bytes = planInstall(setupOf("codex"), null, TARGET);
   const file = beckon.write(".codex/hooks.json", bytes);
   const entry = entriesIn(setupOf("codex"), bytes, "linux").find(
-    ({ event }) => event === "PreToolUse",
+    ({ event }) => event === "UserPromptSubmit",
   );
-  const hashed = `{"event_name":"pre_tool_use","hooks":[{"async":false,"command":"${entry.command}","timeout":3,"type":"command"}]}`;
-  const record = `[hooks.state.'${file}:pre_tool_use:0:0']\ntrusted_hash = "sha256:${Bun.SHA256.hash(hashed, "hex")}"\n`;
+  const hashed = `{"event_name":"user_prompt_submit","hooks":[{"async":false,"command":"${entry.command}","timeout":3,"type":"command"}]}`;
+  const record = `[hooks.state.'${file}:user_prompt_submit:0:0']\ntrusted_hash = "sha256:${Bun.SHA256.hash(hashed, "hex")}"\n`;
   beckon.write(".codex/config.toml", record);
   expect(
     [entry, { ...entry, group: 1 }, { ...entry, command: "other" }].map((one) =>

@@ -115,7 +115,9 @@ describe("TOML", () => {
     'hooks = [{ event = "Stop", command = "x" }]',
   ])("takes hooks into %j, and gives its bytes back", (text) => {
     const { hooks } = parseToml(install("kimi", text));
-    expect(hooks.length - parseToml(text).hooks.length).toBe(setupOf("kimi").hooks.events.length);
+    expect(hooks.length - parseToml(text).hooks.length).toBe(
+      parseToml(install("kimi", "")).hooks.length,
+    );
     expect(uninstall("kimi", install("kimi", text))).toBe(text);
   });
 

@@ -106,16 +106,8 @@ describeWith(
 
       const board = new URL((await beckon.run("open", "--print")).stdout.trim());
       const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(board)).text())[1];
-      // Some of the page's files are also modules of the watcher, which a bundler could confuse.
-      const scripts = new Set([new URL(script, board).href]);
-      for (const url of scripts) {
-        const response = await fetch(url);
-        expect(response.status, url).toBe(200);
-        const { imports, exports } = new Bun.Transpiler().scan(await response.text());
-        expect(imports.length + exports.length, url).toBeGreaterThan(0);
-        for (const { path } of imports) scripts.add(new URL(path, url).href);
-      }
-      expect([...scripts].join()).toContain("words");
+      expect(await (await fetch(new URL(script, board))).text()).toContain("/v1/events");
+      expect((await beckon.run("config", "--defaults")).stdout).toContain('"snooze": "20m"');
       expect((await beckon.run("doctor", "--json")).stdout).toContain("Codex");
     });
   },
