@@ -71,7 +71,7 @@ function hasStatusLine({ hooks }: AgentSetup): boolean {
 }
 
 function dependsOnVersion({ hooks }: AgentSetup): boolean {
-  return hooks !== null && "since" in hooks;
+  return hooks !== null && ("since" in hooks || "replaceable" in hooks);
 }
 
 async function versionIfNeeded(setup: AgentSetup): Promise<string | null> {

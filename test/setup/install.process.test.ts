@@ -61,6 +61,15 @@ describeOnPosix({}, "install", () => {
     expect(fs.existsSync(join(beckon.home, ".qwen"))).toBe(false);
   });
 
+  it.each([
+    ["0.177.3", false],
+    ["0.142.3", true],
+  ])("asks Codex for its version: %s needs hooks on tool calls: %s", async (version, needs) => {
+    const beckon = newcomer({ codex: `codex-cli ${version}` });
+    await beckon.run("install", ...QUIETLY);
+    expect(read(beckon, ".codex/hooks.json").includes("PreToolUse")).toBe(needs);
+  });
+
   it("calls an unknown agent, or a status line for another agent, a wrong call", async () => {
     const beckon = newcomer();
     expect(await beckon.run("install", "claude", "clyde", "--yes")).toMatchObject({
