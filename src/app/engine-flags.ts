@@ -24,7 +24,9 @@ export function wasRelaunched(): boolean {
   return relaunched;
 }
 
-/** Takes the flags out of the environment: some of the programs that Beckon starts run on Bun too. */
+/**
+ * Takes the flags out of the environment: some of the programs that Beckon starts run on Bun too.
+ */
 export function forgetFlags(): void {
   for (const name of [RELAUNCHED_PID, ...Object.keys(LOW_MEMORY_FLAGS)]) delete process.env[name];
 }

@@ -17,7 +17,9 @@ export interface SentRow {
 
 /** An offset that is this close to a new measurement stays, so that no time here jitters. */
 const OFFSET_TOLERANCE_MS = 250;
-/** A message that seems to have been on its way for longer, or to be from the future, is suspect. */
+/**
+ * A message that seems to have been on its way for longer, or to be from the future, is suspect.
+ */
 const TRAVEL_MS = { least: -2000, most: 10_000 };
 
 const memorySchema = z.object({
@@ -33,7 +35,9 @@ const textSchema = z.object({
 } satisfies Record<keyof Text, unknown>);
 const farRowSchema = z.compile(rowSchema);
 
-/** Keeps this machine's rows of one host the same as the far end's. All that it is given is suspect. */
+/**
+ * Keeps this machine's rows of one host the same as the far end's. All that it is given is suspect.
+ */
 export class Mirror {
   /** The far ids of the rows that could not be taken. */
   readonly refused = new Set<string>();

@@ -1,7 +1,6 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { type Place, TERMINAL_VARIABLES } from "../terminals/place.ts";
 import { only } from "../terminals/programs.ts";
-import type { Login } from "./protocol.ts";
 import { OWN_MARK } from "./ssh.ts";
 
 /** One of the user's ssh logins from this machine. */
@@ -9,6 +8,12 @@ export interface SshClient {
   pid: number;
   destination: string;
   place: Place;
+}
+
+/** The client's side of a connection. */
+export interface Peer {
+  address: string;
+  port: number;
 }
 
 export async function sshClients(table: ProcessTable): Promise<SshClient[]> {
@@ -35,13 +40,16 @@ export async function clientOf(
 ): Promise<SshClient | undefined> {
   const pids = clients.map(({ pid }) => pid);
   const holder = port && pids.length > 0 ? await table.holderOfPort(port, pids) : null;
-  const namesHost = ({ destination }: SshClient): boolean =>
-    host !== null && machineOf(destination) === machineOf(host);
-  return clients.find(({ pid }) => pid === holder) ?? only(clients.filter(namesHost));
+  const named = host === null ? [] : clientsNaming(host, clients);
+  return clients.find(({ pid }) => pid === holder) ?? only(named);
+}
+
+export function clientsNaming(host: string, clients: readonly SshClient[]): SshClient[] {
+  return clients.filter(({ destination }) => machineOf(destination) === machineOf(host));
 }
 
 /** The client's side of a value of SSH_CONNECTION. */
-export function loginIn(sshConnection = ""): Login | undefined {
+export function loginIn(sshConnection = ""): Peer | undefined {
   const [, address, port] = /^(\S+) (\d{1,5}) \S+ \d+$/.exec(sshConnection) ?? [];
   return address ? { address, port: Number(port) } : undefined;
 }

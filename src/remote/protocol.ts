@@ -1,5 +1,5 @@
-// What the two ends of a link say to each other: one JSON object a line, over ssh's stdin and stdout.
-// A message of an unknown type is skipped, so a later version may add some.
+// What the two ends of a link say to each other: one JSON object a line, over ssh's stdin and
+// stdout. A message of an unknown type is skipped, so a later version may add some.
 import * as z from "zod/mini";
 
 /** Raised only for a change that the other end cannot skip. */
@@ -25,16 +25,25 @@ export const farSettingsSchema = z.object({
 });
 export type FarSettings = z.output<typeof farSettingsSchema>;
 
-/** The client's side of an ssh login, as the host's SSH_CONNECTION tells it. */
-const login = z.object({ address: z.string(), port: z.int().check(z.gte(0), z.lte(65_535)) });
+/** An ssh login that shows a pane. */
+const login = z.object({
+  /** The client's address and port, as the host sees them. */
+  address: z.string(),
+  port: z.int().check(z.gte(0), z.lte(65_535)),
+  /** Every other login from that address shows the pane too. */
+  allAlike: z.boolean(),
+});
 export type Login = z.output<typeof login>;
+
+/** ssh would take a command that begins with a dash for an option, which can run a program here. */
+const hostCommand = z.array(z.string()).check(z.refine(([program = ""]) => /^[\w/]/.test(program)));
 
 const selection = z.object({
   where: z.string(),
   /** The logins that show the pane now. */
   logins: z.array(login),
-  /** The command, for the host, that would show it where none does. */
-  attach: z.nullable(z.array(z.string())),
+  /** The command, for the host, that shows it in one more terminal. */
+  attach: z.nullable(hostCommand),
 });
 export type Selection = z.output<typeof selection>;
 

@@ -153,7 +153,9 @@ function besideOwnBeckon(setup: AgentSetup): AgentSetup[] {
   return hooks && file && file !== hooks.file ? [{ ...setup, hooks: { ...hooks, file } }] : [];
 }
 
-/** The second name is used only where a Beckon that the host runs for itself has taken the first. */
+/**
+ * The second name is used only where a Beckon that the host runs for itself has taken the first.
+ */
 function withOneFileEach(profiles: readonly Profile[]): Profile[] {
   const groups = Map.groupBy(profiles, ({ setup, folder }) => `${setup.agent} ${folder}`);
   return [...groups.values()].flatMap(([first, second]) => {

@@ -10,7 +10,9 @@ import { ALONE, complaintIn, sshCommand } from "./ssh.ts";
 const READY = "beckon-awaits-file";
 const WORTH_A_BAR_BYTES = 4 << 20;
 
-/** Copies a file into the host's `program` folder. It gets its name only if its SHA-256 is right. */
+/**
+ * Copies a file into the host's `program` folder. It gets its name only if its SHA-256 is right.
+ */
 export async function upload({ host, ssh }: SshRemote, name: string, content: Blob): Promise<void> {
   const hasher = new Bun.CryptoHasher("sha256");
   for await (const chunk of content.stream()) hasher.update(chunk);

@@ -2,20 +2,28 @@
 import type { World } from "../engine/world.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
-import { quoteSh } from "../system/quote.ts";
 import { focus } from "../terminals/focus.ts";
 import { MULTIPLEXERS } from "../terminals/multiplexers/index.ts";
 import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult, Place } from "../terminals/place.ts";
 import { elsewhere } from "../terminals/presence.ts";
+import { Survey } from "../terminals/survey.ts";
 import type { Links } from "./links.ts";
-import { clientOf, loginIn, type SshClient, sshClients } from "./place.ts";
+import { clientOf, clientsNaming, loginIn, type SshClient, sshClients } from "./place.ts";
 import type { Login } from "./protocol.ts";
 import type { Stream } from "./stream.ts";
 
 /** Listing the ssh clients reads every process, so presence uses a list that may be this old. */
 const CLIENTS_KEEP_MS = 10_000;
 const KEY_KEEP_MS = 500;
+/** Each login that a host names costs a search here. */
+const MOST_LOGINS = 8;
+
+interface Answer {
+  host: string;
+  stream: Stream;
+  logins: Login[];
+}
 
 export class Visits {
   private clients: SshClient[] = [];
@@ -45,15 +53,20 @@ export class Visits {
       return missed(somewhere, `${host} does not answer. \`beckon remote\` shows its link.`);
     const where = selection.where ? `${plain(selection.where, 200)} on ${host}` : somewhere;
     const clients = await this.listClients(0);
-    for (const login of selection.logins) {
+    for (const login of selection.logins.slice(0, MOST_LOGINS)) {
       const client = await this.clientOf(login, host, stream, clients);
       if (!client) continue;
       const here = await focus(client.place, this.world.table);
       return { ...here, where: `${where}, in ${here.where}` };
     }
-    if (!selection.attach) return missed(where, `No terminal here was found to show it.`);
-    const attach = this.links.loginCommand(host, selection.attach.map(quoteSh).join(" "));
-    return { ...missed(where, `No terminal here shows it. Run: ${commandLine(attach)}`), attach };
+    if (!selection.attach) return missed(where, "No terminal here was found to show it.");
+    const attach = this.links.loginCommand(host, commandLine(selection.attach));
+    const remedy = `No terminal here was found to show it. Run: ${commandLine(attach)}`;
+    // One of several terminals may show it, and then each click would open one more.
+    const mayBeShown =
+      selection.logins.some(({ address }) => address === stream.hello?.address) &&
+      clientsNaming(host, clients).length > 0;
+    return mayBeShown ? missed(where, remedy) : { ...missed(where, remedy), attach };
   }
 
   /** True for a row whose pane has the keyboard in a login whose ssh the user has in front here. */
@@ -63,31 +76,24 @@ export class Visits {
       clients.length > 0 ? await this.lookedAtHere(clients.map(({ place }) => place)) : [];
     const inFront = clients.filter((_, index) => looks[index]);
     if (inFront.length === 0) return rows.map(() => false);
-    const seen = new Set<Row>();
-    const askHost = async ([host, ofHost]: [string | null, Row[]]): Promise<void> => {
-      const stream = host === null ? undefined : this.links.streamTo(host);
-      if (host === null || !stream) return;
-      const answers = await stream.whoLooks(ofHost.map(({ far }) => far?.id ?? ""));
-      for (const [index, row] of ofHost.entries()) {
-        for (const login of answers[index]?.slice(0, 8) ?? []) {
-          const client = await this.clientOf(login, host, stream, clients);
-          if (client && inFront.includes(client)) seen.add(row);
-        }
-      }
+    const answers = await this.askHosts(rows);
+    const isInFront = async ({ host, stream, logins }: Answer): Promise<boolean> => {
+      const found = logins.map((login) => this.clientOf(login, host, stream, clients));
+      return (await Promise.all(found)).some((client) => client && inFront.includes(client));
     };
-    await Promise.all([...Map.groupBy(rows, ({ host }) => host)].map(askHost));
-    return rows.map((row) => seen.has(row));
+    return Promise.all(answers.map((answer) => answer !== undefined && isInFront(answer)));
   }
 
-  /** True for a row that no ssh login here shows, if each is known to be in front or not. */
+  /** True for a row if every ssh login here is behind another window, or none shows its pane. */
   async elsewhere(rows: readonly Row[]): Promise<boolean[]> {
+    const { table } = this.world;
+    const none = rows.map(() => false);
     const places = (await this.listClients(CLIENTS_KEEP_MS)).map(({ place }) => place);
-    const [behind, inFront] = await Promise.all([
-      elsewhere(places, this.world.table),
-      this.lookedAtHere(places),
-    ]);
-    const allAreKnown = places.length > 0 && places.every((_, at) => behind[at] || inFront[at]);
-    return allAreKnown ? (await this.lookedAt(rows)).map((looks) => !looks) : rows.map(() => false);
+    if (!(await new Survey(table).front().catch(() => undefined))) return none;
+    const behind = await elsewhere(places, table);
+    if (places.length > 0 && behind.every(Boolean)) return rows.map(() => true);
+    // A login that is not ssh's, such as mosh's or an editor's, may show the pane.
+    return (await this.askHosts(rows)).map((answer) => answer?.logins.length === 0);
   }
 
   /** When a key was last pressed in any ssh login here. It is asked once for each unread row. */
@@ -98,6 +104,21 @@ export class Visits {
     const at = Math.max(0, ...times.map((time) => (time ? time.inputAt : 0)));
     this.lastKey = { at, readAt: performance.now() };
     return at;
+  }
+
+  /** For each row, the logins that show its pane. Undefined where its host does not answer. */
+  private async askHosts(rows: readonly Row[]): Promise<(Answer | undefined)[]> {
+    const answers = new Map<Row, Answer>();
+    const ask = async ([host, ofHost]: [string, Row[]]): Promise<void> => {
+      const stream = this.links.streamTo(host);
+      const each = await stream?.whoLooks(ofHost.map(({ far }) => far?.id ?? ""));
+      for (const [index, row] of ofHost.entries()) {
+        const logins = each?.[index]?.slice(0, MOST_LOGINS);
+        if (stream && logins) answers.set(row, { host, stream, logins });
+      }
+    };
+    await Promise.all([...Map.groupBy(rows, ({ host }) => host ?? "")].map(ask));
+    return rows.map((row) => answers.get(row));
   }
 
   /** With hooks alone, nothing can select a pane on the host. */
@@ -113,10 +134,10 @@ export class Visits {
     return { ...here, reached: "window", remedy };
   }
 
-  /** A login from another address is another machine's, even if this one has a client too. */
+  /** Where the port is hidden, a client is taken by its name only if it cannot be another login. */
   private clientOf(login: Login, host: string, stream: Stream, clients: readonly SshClient[]) {
-    const isFromHere = login.address === stream.hello?.address;
-    return clientOf(login.port, isFromHere ? host : null, clients, this.world.table);
+    const isSurelyOurs = login.allAlike && login.address === stream.hello?.address;
+    return clientOf(login.port, isSurelyOurs ? host : null, clients, this.world.table);
   }
 
   private async listClients(keepMs: number): Promise<SshClient[]> {

@@ -30,6 +30,8 @@ export interface Multiplexer {
 
 export interface Pane {
   where: string;
+  /** The command that attaches one more client, whether or not there are others. */
+  attach: string[];
   title(): Promise<string | null>;
   /** What it shows. tmux has `captureAll` instead. */
   text?(): Promise<PaneText | null>;

@@ -30,6 +30,7 @@ async function blockedInTmux(env) {
   await laptop.shows({ shop: { state: "blocked", needsAttention: true } });
   const attach = [...command, "attach"].map(quoteSh).join(" ");
   return {
+    box,
     laptop,
     tmux,
     login: (host) => ["ssh", "-t", "-F", box.config, host, attach],
@@ -84,7 +85,33 @@ describeWith(
       await counts(false);
     });
 
-    it("is offered with ssh -t where no terminal shows it, and goes on counting", async () => {
+    it("is not taken to be in a new login while tmux still holds one that was cut", async () => {
+      const { box, laptop, login, focus, attached } = await blockedInTmux(x.desktop.env);
+      await x.open(["xterm", "-e", ...login("devbox")]);
+      await attached(1);
+      box.wire.cut();
+      box.wire.restore();
+      await x.open(["xterm", "-e", "ssh", "-t", "-F", box.config, "devbox", "cat"]);
+      await laptop.reports("linked");
+      await eventually(async () => {
+        const remedy = expect.stringContaining("-t devbox");
+        expect(await focus()).toMatchObject({ reached: "nothing", remedy });
+      });
+      await x.stir();
+      await Bun.sleep(3000);
+      await laptop.shows({ shop: { seen: false, needsAttention: true } });
+    });
+
+    it("is attached in a new terminal where none shows it", async () => {
+      const terminal = { ...x.desktop.env, TERMINAL: "xterm" };
+      const { tmux, focus, window, attached } = await blockedInTmux(terminal);
+      expect((await focus()).reached).not.toBe("nothing");
+      await attached(1);
+      expect(await window()).toBe("1");
+      await tmux("kill-server");
+    });
+
+    it("is offered with ssh -t where none can be opened, and goes on counting", async () => {
       const { laptop, focus, window, attached } = await blockedInTmux({ DISPLAY: "" });
       const { reached, remedy, attach } = await focus();
       expect([reached, await window()]).toEqual(["nothing", "1"]);

@@ -97,6 +97,20 @@ describeWith({ ...SSH_PROGRAMS, git: "git" }, "a far end that cannot be trusted"
     await laptop.shows({ shop: { state: "unknown", needsAttention: false }, mine: "blocked" });
   });
 
+  it("cannot pass an option to the ssh that would attach", async () => {
+    const selection = { where: "", logins: [], attach: ["-oProxyCommand=false"] };
+    const answer = JSON.stringify({ type: "selected", question: 1, selection });
+    const { laptop } = await linkedTo([blocked("shop")], {
+      after: `read -r ask; echo '${answer}'`,
+    });
+    await laptop.shows({ shop: "blocked" });
+    const visit = await (await laptop.post("/v1/sessions/shop/focus")).json();
+    expect([visit.reached, JSON.stringify(visit).includes("ProxyCommand")]).toEqual([
+      "nothing",
+      false,
+    ]);
+  });
+
   it("is used if only its version differs, and refused by name if its protocol does", async () => {
     const newer = { ...HELLO, version: "9.0.0", news: true };
     const { laptop } = await linkedTo([blocked("shop", { news: [] })], { hello: newer });

@@ -1,24 +1,28 @@
-// The far end's half of focus and presence: from an agent's pane out to the ssh login that shows it.
+// The far end's half of focus and presence: from an agent's pane out to the ssh login that shows
+// it.
 import { placeOf } from "../../engine/place.ts";
 import type { Row } from "../../sessions/row.ts";
 import type { ProcessTable } from "../../system/processes.ts";
 import { focus } from "../../terminals/focus.ts";
 import { clientPlace, locate, MOST_NESTED } from "../../terminals/locate.ts";
 import type { Place } from "../../terminals/place.ts";
+import { REMOTE_LOGIN } from "../../terminals/programs.ts";
 import { Survey } from "../../terminals/survey.ts";
-import { loginIn } from "../place.ts";
+import { loginIn, type Peer } from "../place.ts";
 import type { Login, Selection } from "../protocol.ts";
 
 export async function selectPane(row: Row | undefined, table: ProcessTable): Promise<Selection> {
   const place = row && placeOf(row);
-  const reopen = row?.surroundings.reopen;
-  const attachJob = reopen && !reopen.startsAgent ? reopen.command : null;
-  if (!place) return { where: "", logins: [], attach: attachJob };
-  const { where, attach } = await focus(place, table);
-  // The laptop knows better what lies outside the login.
-  const inner = where.replace(/(^|, in )a remote login.*/, "");
+  if (!place) {
+    const reopen = row?.surroundings.reopen;
+    return { where: "", logins: [], attach: reopen && !reopen.startsAgent ? reopen.command : null };
+  }
+  const survey = new Survey(table);
+  const { multiplexer, clues } = await locate(place, survey);
+  const pane = await multiplexer?.find(clues, survey).catch(() => null);
+  if (pane) await focus(place, table);
   const [logins = []] = await loginsShowing([place], table);
-  return { where: inner, logins, attach: attach ?? attachJob };
+  return { where: pane?.where ?? "", logins, attach: pane?.attach ?? null };
 }
 
 /** For each place, the logins in which it has the keyboard. */
@@ -28,11 +32,33 @@ export function loginsShowing(
 ): Promise<Login[][]> {
   const survey = new Survey(table);
   return Promise.all(
-    places.map((place) => (place ? outward(place, survey, 0).catch(() => []) : [])),
+    places.map(async (place) => {
+      const showing = place ? await outward(place, survey, 0).catch(() => []) : [];
+      return showing.map(({ address, port }) => {
+        const fromThere = allLogins(survey).filter((peer) => peer.address === address);
+        const count = showing.filter((peer) => peer.address === address).length;
+        return { address, port, allAlike: count >= fromThere.length };
+      });
+    }),
   );
 }
 
-async function outward(place: Place, survey: Survey, depth: number): Promise<Login[]> {
+/** This user's logins that have a terminal, also those whose client has silently gone. */
+function allLogins(survey: Survey): Peer[] {
+  const { table } = survey;
+  return survey.once("logins", () =>
+    survey
+      .ttys()
+      .filter(({ ancestors: [parent = 0] }) => REMOTE_LOGIN.test(table.get(parent)?.name ?? ""))
+      .flatMap(({ pid }) => peerOf(pid, table) ?? []),
+  );
+}
+
+function peerOf(pid: number, table: ProcessTable): Peer | undefined {
+  return loginIn(table.env(pid, ["SSH_CONNECTION"]).SSH_CONNECTION);
+}
+
+async function outward(place: Place, survey: Survey, depth: number): Promise<Peer[]> {
   const { multiplexer, clues, offDesktop, embedded } = await locate(place, survey);
   if (embedded || depth >= MOST_NESTED) return [];
   if (multiplexer) {
@@ -46,9 +72,5 @@ async function outward(place: Place, survey: Survey, depth: number): Promise<Log
   if (offDesktop !== "remote") return [];
   // The variable of an agent in a multiplexer is that of the login which started the server. Here
   // the process sits in the login itself.
-  const told = clues.processes.map(
-    ({ pid }) => survey.table.env(pid, ["SSH_CONNECTION"]).SSH_CONNECTION,
-  );
-  const login = loginIn(told.find(Boolean));
-  return login ? [login] : [];
+  return clues.processes.flatMap(({ pid }) => peerOf(pid, survey.table) ?? []).slice(0, 1);
 }

@@ -35,8 +35,11 @@ export const screen: Multiplexer = {
       return /unknown option/i.test(stdout + stderr);
     };
     const whereOf = (number: number) => `screen session ${env.STY ?? server}, window ${number}`;
+    const folder = env.SCREENDIR ? ["env", `SCREENDIR=${env.SCREENDIR}`] : [];
+    const attachBy = (flag: string) => [...folder, program, flag, `${server}`, "-p", window];
     return {
       where: whereOf(Number(window)),
+      attach: attachBy("-x"),
       async title() {
         const { ok, stdout } = await send("-p", window, "-Q", "@echo", "-p", "%h");
         return (ok && stdout) || null;
@@ -53,11 +56,7 @@ export const screen: Multiplexer = {
       },
       async select() {
         const [client = null, second] = clientsOf(server, survey);
-        if (client === null) {
-          const folder = env.SCREENDIR ? ["env", `SCREENDIR=${env.SCREENDIR}`] : [];
-          const attach = [...folder, program, "-r", `${server}`, "-p", window];
-          return { client, selected: false, attach };
-        }
+        if (client === null) return { client, selected: false, attach: attachBy("-r") };
         const before = await shownWindow();
         const accepted = before === Number(window) || (await send("-X", "select", window)).ok;
         const switched = (await isShown()) || (accepted && (await lacksQueries()));

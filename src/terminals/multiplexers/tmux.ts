@@ -23,8 +23,11 @@ export const tmux: Multiplexer = {
     const links = panesOf(clues, state);
     const pane = links.find((link) => clients.some((client) => shows(client, link))) ?? links[0];
     if (!pane) return null;
+    const socket = server.socket ? ["-S", server.socket] : [];
+    const attach = [server.program, ...socket, "attach", "-t", pane.id];
     return {
       where: whereOf(pane),
+      attach,
       title: async () => pane.title,
       viewers: async () =>
         clients.filter((client) => client.pane === pane.id).map(({ pid }) => pid),
@@ -45,8 +48,6 @@ export const tmux: Multiplexer = {
           return { client: client?.pid ?? null, selected: false, remedy };
         }
         if (client) return { client: client.pid, selected: true, typing: client.typing, undo };
-        const socket = server.socket ? ["-S", server.socket] : [];
-        const attach = [server.program, ...socket, "attach", "-t", target.id];
         return { client: null, selected: true, attach, undo };
       },
     };

@@ -37,8 +37,11 @@ export const zellij: Multiplexer = {
       run([program, `--session=${session}`, "action", ...action], options);
     const clients = () =>
       survey.once(`zellij clients ${session}`, () => clientsOf(session, socket, survey));
+    const folder = socketFolder ? ["env", `ZELLIJ_SOCKET_DIR=${socketFolder}`] : [];
+    const attach = [...folder, program, "attach", "--", session];
     return {
       where: `zellij session ${session}, pane ${number}`,
+      attach,
       async title() {
         const panes = itemsOf(ListedPane, (await act("list-panes", "--json")).stdout);
         return panes.find((pane) => !pane.is_plugin && pane.id === Number(number))?.title || null;
@@ -60,11 +63,7 @@ export const zellij: Multiplexer = {
       },
       async select() {
         const before = await focusedPanes(act);
-        if (before.length === 0) {
-          const folder = socketFolder ? ["env", `ZELLIJ_SOCKET_DIR=${socketFolder}`] : [];
-          const attach = [...folder, program, "attach", "--", session];
-          return { client: null, selected: false, attach };
-        }
+        if (before.length === 0) return { client: null, selected: false, attach };
         const shown = before.includes(id) || (await goTo(id, before[0], act));
         const [client = null, second] = await clients();
         if (!shown) return { client, selected: false, remedy: NOT_SHOWN };
