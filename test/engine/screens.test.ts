@@ -80,6 +80,14 @@ describe("a dialog at the start", () => {
     expect(world.row.state).toBe("unknown");
   });
 
+  it("stays through a reading that fails, and is cleared by the next", async () => {
+    const world = await atTrustDialog();
+    world.screens.delete(PID);
+    await world.pass(1000);
+    expect(world.row.state).toBe("blocked");
+    expect(await show(world, "", 3000)).toBe("unknown");
+  });
+
   it("is not read for a headless agent", async () => {
     const world = await started(["claude", "-p", "hello"], screen("claude/start-up.dialog"));
     expect(world.screenReadings).toBe(0);

@@ -5,6 +5,8 @@ import type { World } from "../world.ts";
 export interface Activity {
   /** Where the device does not tell, this is the present. */
   outputAt: number;
+  /** The latest time of a key, whose echo by the system does not count as output. */
+  keyAt: number;
   /** Nothing was drawn for longer than any spinner pauses. True also where that is not known. */
   isStill: boolean;
   /** A key may have been pressed in the last seconds. */
@@ -21,6 +23,7 @@ export function activityOf(world: World, tty: string | null | undefined): Activi
   const now = world.now();
   return {
     outputAt: outputAt ?? now,
+    keyAt: inputAt === undefined ? 0 : Math.min(now, inputAt + TERMINAL_TIME_GRAIN_MS),
     isStill: outputAt === null || now - outputAt >= STILL_MS,
     mayBeTyping: inputAt === undefined || now - inputAt < TERMINAL_TIME_GRAIN_MS + REDRAW_MS,
   };

@@ -10,7 +10,7 @@ import { type Row, shownOf } from "../../sessions/row.ts";
  */
 export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer";
 
-/** Null where another source explains the row, or no terminal here is its own. */
+/** Null where another source explains a local row, or no terminal is its own. */
 export function questionAbout(row: Row, patterns: ScreenPatterns): Question | null {
   if (!hasOwnTerminal(row)) return null;
   const { shown, screen } = row;
@@ -35,9 +35,9 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
   }
 }
 
-function hasOwnTerminal({ host, death, suspendedAt, surroundings }: Row): boolean {
+function hasOwnTerminal({ death, suspendedAt, surroundings }: Row): boolean {
   const { terminal, headless, parent, viewer } = surroundings;
-  const runsHere = host === null && !death && suspendedAt === undefined;
+  const runs = !death && suspendedAt === undefined;
   const isInBackground = headless || parent || viewer !== undefined;
-  return runsHere && !isInBackground && Boolean(terminal?.tty || terminal?.leader);
+  return runs && !isInBackground && Boolean(terminal?.tty || terminal?.leader);
 }

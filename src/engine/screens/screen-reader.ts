@@ -5,7 +5,6 @@ import type { Fact, Sighting, Source } from "../../sessions/signal.ts";
 import { stackOf } from "../../system/errors.ts";
 import type { Screen } from "../../terminals/pane-text.ts";
 import type { Place } from "../../terminals/place.ts";
-import { Pace } from "../../watch/pace.ts";
 import type { AgentProcesses } from "../agent-processes.ts";
 import type { EngineParts } from "../parts.ts";
 import { placeOf } from "../place.ts";
@@ -13,6 +12,7 @@ import type { Runners } from "../runner.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { ProgramState } from "./program-state.ts";
 import { type Question, questionAbout } from "./question.ts";
+import { ReadingPlan } from "./reading-plan.ts";
 import { sightingOf } from "./sighting.ts";
 import { factsOfTitle, TITLE_LAG_MS } from "./title.ts";
 
@@ -23,29 +23,22 @@ export interface ScreenSettings {
 
 /** A turn whose requests are reported is read only after this long with no signal. */
 const STALLED_MS = 4000;
+/** A request that may be about to go from the screen is looked for again after this long. */
+const SECOND_LOOK_MS = 1000;
 const SHELLS = /^(bash|sh|zsh|powershell|pwsh|cmd)(\.exe)?$/i;
-const LONGEST_WAIT_MS = { changing: 5000, unchanged: 15_000, unreadable: 60_000 };
 
-/** What is kept about a row between readings. None of it is text. */
-interface Watched {
-  question: Question;
-  pace: Pace;
-  digest: number;
-  /** A reading that has to be repeated at this time, with or without new output. */
-  repeatAt: number | null;
-  program: ProgramState | null;
-}
-
+/** A pane that is to be read now. */
 interface Due {
   row: Row;
   place: Place;
-  watched: Watched;
+  plan: ReadingPlan;
   activity: Activity;
 }
 
 /** Reads the panes of the rows that no other source explains, and drops their text at once. */
 export class ScreenReader {
-  private readonly watched = new WeakMap<Row, Watched>();
+  private readonly plans = new WeakMap<Row, ReadingPlan>();
+  private readonly programs = new WeakMap<Row, ProgramState>();
   private reading = false;
   /** What the first reading finds was so before Beckon started. Null after that reading. */
   private startedAt: number | null;
@@ -61,7 +54,15 @@ export class ScreenReader {
   tick(): void {
     if (this.reading) return;
     const { world, roster } = this.parts;
-    const due = [...roster.rows].flatMap((row) => this.dueFor(row) ?? []);
+    const due: Due[] = [];
+    for (const row of roster.rows) {
+      // A host's engine reads its own screens.
+      if (row.host !== null || row.death) continue;
+      const question = this.questionAbout(row);
+      const pane = question && this.follow(row, question);
+      if (!question) this.forget(row);
+      if (pane) due.push(pane);
+    }
     const { startedAt } = this;
     this.startedAt = null;
     if (due.length === 0) return;
@@ -73,101 +74,93 @@ export class ScreenReader {
       });
   }
 
-  private dueFor(row: Row): Due | undefined {
-    const question = this.settings().readScreen ? questionAbout(row, patternsOf(row)) : null;
-    const place = question && placeOf(row);
-    if (!question || !place) return this.forget(row);
+  private questionAbout(row: Row): Question | null {
+    return this.settings().readScreen ? questionAbout(row, patternsOf(row)) : null;
+  }
+
+  /** Takes in what the row's terminal tells without being read. Gives the pane if it is due. */
+  private follow(row: Row, question: Question): Due | null {
     const { world } = this.parts;
-    const watched = this.watch(row, question);
-    const isStalled = world.now() - heardAt(row) >= STALLED_MS;
-    if (question === "stalled-turn" && !isStalled) return undefined;
+    const place = placeOf(row);
+    const needsStall = question === "stalled-turn" && !row.screen;
+    if (!place || (needsStall && world.now() - heardAt(row) < STALLED_MS)) return null;
     const activity = activityOf(world, place.tty);
     const now = world.now();
-    if (watched.program && row.screen?.state !== "blocked")
-      this.show(row, watched.program.next(row.screen ?? null, activity, now), now);
-    if (question === "stalled-turn" && !activity.isStill && !row.screen) return undefined;
-    const awaitsAnswer = question === "open-dialog" || question === "answer";
-    const isDue =
-      (watched.repeatAt !== null && now >= watched.repeatAt) ||
-      watched.pace.isDue(now, activity.outputAt, awaitsAnswer && activity.mayBeTyping);
-    return isDue ? { row, place, watched, activity } : undefined;
+    const program = row.screen?.state === "blocked" ? undefined : this.programOf(row);
+    if (program) this.show(row, program.next(row.screen ?? null, activity, now), now);
+    if (needsStall && !activity.isStill) return null;
+    const before = this.plans.get(row);
+    const plan = before?.question === question ? before : new ReadingPlan(question);
+    this.plans.set(row, plan);
+    return plan.isDue(now, activity) ? { row, place, plan, activity } : null;
   }
 
-  private watch(row: Row, question: Question): Watched {
-    const before = this.watched.get(row);
-    const isProgram =
-      row.conversations.length === 0 &&
-      this.settings().programs.includes(row.surroundings.alias ?? "");
-    const program = isProgram ? (before?.program ?? new ProgramState()) : null;
-    if (before?.question === question && before.program === program) return before;
-    const watched = { question, pace: new Pace(), digest: 0, repeatAt: null, program };
-    this.watched.set(row, watched);
-    return watched;
+  private programOf(row: Row): ProgramState | undefined {
+    const isListed = this.settings().programs.includes(row.surroundings.alias ?? "");
+    if (!isListed || row.conversations.length > 0) return undefined;
+    return this.programs.getOrInsertComputed(row, () => new ProgramState());
   }
 
-  private forget(row: Row): undefined {
-    this.watched.delete(row);
-    if (row.death) return;
+  /** Withdraws what an earlier reading has told. */
+  private forget(row: Row): void {
     const now = this.parts.world.now();
+    this.plans.delete(row);
     this.show(row, null, now);
     const restsOnTitle = shownOf(row)?.evidence.reading?.source === "title";
-    if (restsOnTitle && row.host === null)
-      this.emit(row, "title", now, [{ kind: "status", status: null }]);
+    if (restsOnTitle) this.emit(row, "title", now, [{ kind: "status", status: null }]);
   }
 
   private async read(due: readonly Due[], startedAt: number | null): Promise<void> {
     const { world, roster } = this.parts;
     const at = world.now();
     const screens = await world.readScreens(due.map(({ place }) => place));
-    for (const [index, one] of due.entries()) {
-      const { row, watched } = one;
+    for (const [index, pane] of due.entries()) {
+      const { row, plan } = pane;
       const screen = screens[index];
       const isStillAsked =
-        roster.withId(row.id) === row && questionAbout(row, patternsOf(row)) === watched.question;
+        roster.withId(row.id) === row && this.questionAbout(row) === plan.question;
       if (!screen || !isStillAsked) continue;
+      const gaveNothing = screen.title === null && !screen.text;
+      if (gaveNothing && plan.retries(at)) continue;
       const hasNews =
-        watched.question === "answer"
-          ? this.takeTitle(one, screen, at)
-          : this.takeScreen(one, screen, at, startedAt ?? at);
-      watched.pace.asked(at, longestWait(one, screen));
-      if (hasNews) watched.pace.hurry();
-      watched.digest = digestOf(screen);
+        plan.question === "answer"
+          ? this.takeTitle(pane, screen, at)
+          : this.takeScreen(pane, screen, at, startedAt);
+      const isUseless = gaveNothing || (!screen.text && !patternsOf(row).title);
+      plan.wasRead(at, screen, isUseless ? "useless" : hasNews ? "news" : "same");
     }
   }
 
-  private takeTitle({ row, watched }: Due, { title }: Screen, at: number): boolean {
+  private takeTitle({ row, plan }: Due, { title }: Screen, at: number): boolean {
     const patterns = patternsOf(row).title;
     const facts = patterns ? factsOfTitle(row, title, patterns, at) : [];
     const titleIsCurrentAt = row.shown.since + TITLE_LAG_MS;
-    watched.repeatAt = facts.length === 0 && at <= titleIsCurrentAt ? titleIsCurrentAt + 1 : null;
+    plan.repeatAt = facts.length === 0 && at <= titleIsCurrentAt ? titleIsCurrentAt + 1 : null;
     this.emit(row, "title", at, facts);
     return facts.length > 0;
   }
 
   private takeScreen(
-    { row, watched, activity }: Due,
+    { row, plan, activity }: Due,
     screen: Screen,
     at: number,
-    since: number,
+    startedAt: number | null,
   ): boolean {
-    const { processes } = this.parts;
     const subject = subjectOf(row, row.shown.conversation);
     const found = sightingOf(screen, patternsOf(row), {
-      runsCommand: () => row.process !== null && runsShell(processes, row.process.pid),
+      runsCommand: () => row.process !== null && runsShell(this.parts.processes, row.process.pid),
       likelyReason: () => this.runners.named(row.agent)?.adapter.likelyRequest?.(subject),
     });
-    // While output goes on, a request may be only a line of it, so it has to be seen twice.
+    // It may be one line of a stream, or a dialog whose answer was reported before it was erased.
+    const mayPass = !activity.isStill || at - heardAt(row) < SECOND_LOOK_MS;
     const isNewRequest = found?.state === "blocked" && row.screen?.state !== "blocked";
-    const isInDoubt =
-      isNewRequest && !activity.isStill && watched.repeatAt === null && since === at;
-    watched.repeatAt = isInDoubt ? at + 1000 : null;
-    if (isInDoubt) return false;
-    watched.program?.read(screen.text);
-    return this.show(
-      row,
-      found ?? watched.program?.next(row.screen ?? null, activity, at) ?? null,
-      since,
-    );
+    const needsSecondLook = isNewRequest && mayPass && plan.repeatAt === null && startedAt === null;
+    plan.repeatAt = needsSecondLook ? at + SECOND_LOOK_MS : null;
+    if (needsSecondLook) return false;
+    const program = this.programOf(row);
+    program?.read(screen.text);
+    const sighting = found ?? program?.next(row.screen ?? null, activity, at) ?? null;
+    return this.show(row, sighting, startedAt ?? at);
   }
 
   /** Whether that is news. */
@@ -192,15 +185,4 @@ function runsShell(processes: AgentProcesses, pid: number): boolean {
   const workers = all.filter((info) => info.parent === pid && processes.recognized(info));
   const parents = new Set([pid, ...workers.map((worker) => worker.pid)]);
   return all.some(({ parent, name }) => parents.has(parent) && SHELLS.test(name));
-}
-
-function longestWait({ row, watched }: Due, screen: Screen): number {
-  const tellsNothing = !screen.text && (screen.title === null || !patternsOf(row).title);
-  if (tellsNothing) return LONGEST_WAIT_MS.unreadable;
-  const mayBringRequest = watched.digest !== digestOf(screen) && row.shown.state !== "blocked";
-  return mayBringRequest ? LONGEST_WAIT_MS.changing : LONGEST_WAIT_MS.unchanged;
-}
-
-function digestOf(screen: Screen): number {
-  return Bun.hash.crc32(JSON.stringify(screen));
 }

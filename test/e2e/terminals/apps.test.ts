@@ -7,7 +7,7 @@ import { eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
 import { describeWith } from "../../support/needs.ts";
 import { anAgent, aTmux, table } from "../../terminals/real.ts";
-import { reachesPane, useX11 } from "./scene.ts";
+import { reachesPane, readsText, useX11 } from "./scene.ts";
 
 const placesOf = (agents) => Promise.all(agents.map((agent) => agent.place()));
 
@@ -45,6 +45,22 @@ describeWith({ ...DESKTOP_PROGRAMS, kitty: "kitty", tmux: "tmux" }, "kitty under
       await x.looksAt(places, index);
     }
     expect(await readTitle(places[2], table)).toBe("✦ Working");
+  });
+
+  it("reads a tab that is behind, and returns from a jump to the tab before", async () => {
+    const agents = [anAgent(), anAgent()];
+    const focused = await kitty([
+      `launch ${agents[0].command}`,
+      "new_tab",
+      `launch ${agents[1].command}`,
+    ]);
+    const places = await placesOf(agents);
+    await reachesPane(places[0]);
+    await readsText(places[1]);
+    const undo = [];
+    await focus(places[1], table, undo);
+    await undo[0].run();
+    expect(await focused()).toBe(places[0].pid);
   });
 
   it("goes through all three layers to a tmux pane in a tab behind", async () => {

@@ -2,12 +2,13 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { focus } from "../../../src/terminals/focus.ts";
+import { readScreens } from "../../../src/terminals/screens.ts";
 import { readTitle } from "../../../src/terminals/title.ts";
 import { eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
 import { describeWith } from "../../support/needs.ts";
 import { anAgent, table } from "../../terminals/real.ts";
-import { reachesPane, useX11 } from "./scene.ts";
+import { reachesPane, readsText, useX11 } from "./scene.ts";
 
 const sender =
   (start, env) =>
@@ -43,6 +44,15 @@ describeWith({ ...DESKTOP_PROGRAMS, xterm: "xterm", screen: "screen" }, "screen 
     ]);
     await x.looksAt(places, 0);
     expect(await readTitle(places[0], table)).toBe("first title");
+  });
+
+  it("reads a window that is not shown, and returns from a jump", async () => {
+    const { screen, places } = await session("work");
+    await readsText(places[0]);
+    const undo = [];
+    await focus(places[0], table, undo);
+    await undo[0].run();
+    await eventually(() => expect(screen("-Q", "@number")).toMatch(/^1 /));
   });
 
   it("says how to attach a detached session, and follows it to its next terminal", async () => {
@@ -113,6 +123,17 @@ describeWith(
         ]);
         await x.looksAt(places, index);
       }
+    });
+
+    it("reads the focused pane and never another in its place, and returns from a jump", async () => {
+      const { places, focused } = await session("work");
+      await readsText(places[0]);
+      const [{ text }] = await readScreens([places[1]], table);
+      expect(text?.lines ?? []).toEqual([]);
+      const undo = [];
+      await focus(places[3], table, undo);
+      await undo[0].run();
+      expect(focused()).toBe(places[0].env.ZELLIJ_PANE_ID);
     });
 
     it("claims no pane that is gone, and leaves the session where it was", async () => {

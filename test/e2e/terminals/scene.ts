@@ -1,7 +1,9 @@
 // One desktop for a test file, with this process's environment pointed at it.
+import { writeFileSync } from "node:fs";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from "vitest";
 import { focus } from "../../../src/terminals/focus.ts";
 import { lookedAt } from "../../../src/terminals/presence.ts";
+import { readScreens } from "../../../src/terminals/screens.ts";
 import { eventually } from "../../support/beckon.ts";
 import { startDesktop } from "../../support/desktop.ts";
 import { anAgent, table } from "../../terminals/real.ts";
@@ -59,6 +61,14 @@ export function useX11() {
     await x.desktop?.stop();
   });
   return x;
+}
+
+export async function readsText(place) {
+  writeFileSync(place.tty, "Go on? [y/N]");
+  await eventually(async () => {
+    const [{ text }] = await readScreens([place], table);
+    expect(text.lines.map((line) => line.trim())).toEqual(["Go on? [y/N]"]);
+  });
 }
 
 export async function reachesPane(place) {
