@@ -81,7 +81,8 @@ async function versionIfNeeded(setup: AgentSetup): Promise<string | null> {
 function planAgent(review: Review, setup: AgentSetup, version: string | null, statusLine: boolean) {
   const { agent, label, hooks, notes } = setup;
   if (!hooks) return say(notes?.install ?? "");
-  if (dependsOnVersion(setup) && !version) {
+  const losesEvents = "since" in hooks && !version;
+  if (losesEvents) {
     review.toDo.add(
       `${label}'s version cannot be read, so its newer events are left out. ` +
         "Install again once it is on PATH.",
