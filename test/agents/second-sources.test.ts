@@ -135,6 +135,16 @@ describe("Grok", () => {
     expect((await line({ type: "permission_resolved", tool_name: "a" })).state).toBe("working");
   });
 
+  it("takes a typed name", async () => {
+    const folderOf = ({ project }) => `.grok/sessions/${encodeURIComponent(project)}/s`;
+    const { world, hook } = running("grok", (world) => `${folderOf(world)}/events.jsonl`);
+    await hook("UserPromptSubmit");
+    const summary = { generated_title: "cart", title_is_manual: true };
+    world.file(`${folderOf(world)}/summary.json`, summary);
+    await world.pass(5000);
+    expect(world.row.name).toBe("cart");
+  });
+
   it.each(scenariosOf("grok").filter((name) => !name.startsWith("subagent")))(
     "is right in %s with no hooks at all",
     async (scenario) => {

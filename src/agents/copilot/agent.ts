@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext, Agent } from "../agent.ts";
-import { ChangedFile } from "../changed-file.ts";
 import { Conversations } from "../conversations.ts";
 import { EVENTS, type Handler } from "../dialect.ts";
 import { asText } from "../fields.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { type Dialect, readHook } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
+import { titleReader } from "../title-file.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { changedNames, folderOf, listIn, openSessions } from "./open-sessions.ts";
+import { folderOf, listIn, openSessions, titleFile } from "./open-sessions.ts";
 import { copilotSetup } from "./setup.ts";
 import { type Memory, transcript } from "./transcript.ts";
 
@@ -102,11 +102,16 @@ function transcriptOf(context: AdapterContext, session: string): string | undefi
 function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations<Memory>(
     context,
-    () => ({ calls: [], tools: new ToolCalls(), workspace: new ChangedFile() }),
+    () => ({ calls: [], tools: new ToolCalls() }),
     transcript,
   );
   const lifecycle = conversations.lifecycle();
-  const watches = profileWatches(context, listIn, openSessions(context, conversations));
+  const readTitles = titleReader(context, conversations, titleFile);
+  const readList = openSessions(context, conversations);
+  const watches = profileWatches(context, listIn, (profile) => {
+    readList(profile);
+    readTitles();
+  });
 
   return {
     ...lifecycle,
@@ -130,8 +135,7 @@ function adapt(context: AdapterContext): Adapter {
     reconcile() {
       watches.update();
       lifecycle.reconcile();
-      for (const followed of conversations.values())
-        followed.emit({ at: context.now(), source: "status" }, changedNames(followed));
+      readTitles();
     },
     stop() {
       watches.close();

@@ -1,16 +1,15 @@
 // `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's
 // folder names its process.
 import { statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod/mini";
-import type { Fact, ProcessId, Status } from "../../sessions/signal.ts";
+import type { ProcessId, Status } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
-import { named, titled } from "../facts.ts";
 import { flag, group, text, time } from "../fields.ts";
-import type { FollowedConversation } from "../followed-conversation.ts";
+import type { TitleFile } from "../title-file.ts";
 import type { Memory } from "./transcript.ts";
 
 const listSchema = z.record(
@@ -63,7 +62,7 @@ export function openSessions(
       // Autopilot also stops at its limit of continuations, with no line that ends the turn.
       if (working === false && followed.memory.autopilot)
         followed.emit(stamp, [{ kind: "ended", outcome: "done", ifOpen: true }]);
-      followed.emit(stamp, [{ kind: "status", status, lags: true }, ...changedNames(followed)]);
+      followed.emit(stamp, [{ kind: "status", status, lags: true }]);
     }
   };
 }
@@ -80,15 +79,14 @@ function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
   return pid ? context.terminalProcess(pid) : null;
 }
 
-/** The session's title and typed name, if its workspace has changed since they were last read. */
-export function changedNames({ memory, transcriptPath }: FollowedConversation<Memory>): Fact[] {
-  const workspace =
-    transcriptPath && memory.workspace.read(join(dirname(transcriptPath), "workspace.yaml"));
-  if (!workspace) return [];
-  try {
-    const { name, user_named: isTyped } = workspaceSchema.parse(Bun.YAML.parse(workspace));
-    return [...titled(name), named(isTyped ? name : undefined)];
-  } catch {
-    return [];
-  }
-}
+export const titleFile: TitleFile = {
+  path: "workspace.yaml",
+  read(yaml) {
+    try {
+      const { name, user_named } = workspaceSchema.parse(Bun.YAML.parse(yaml));
+      return { title: name, isTyped: user_named };
+    } catch {
+      return { title: undefined, isTyped: false };
+    }
+  },
+};

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
-import type { ChangedFile } from "../changed-file.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { contextFill, replied } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
@@ -17,7 +16,6 @@ export interface Memory extends Calls {
   /** In autopilot it prompts itself after each answer, until it calls its task complete. */
   autopilot?: boolean;
   tools: ToolCalls;
-  workspace: ChangedFile;
 }
 
 const KNOWN_TYPES =

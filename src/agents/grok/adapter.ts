@@ -7,8 +7,9 @@ import { word } from "../fields.ts";
 import { hooksAndTranscript } from "../hooks-and-transcript.ts";
 import { profileWatches } from "../profile-watches.ts";
 import type { Dialect, ReadHook } from "../read-hook.ts";
+import { titleReader } from "../title-file.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { activeSessionsIn, eventsIn, followActiveSessions } from "./files.ts";
+import { activeSessionsIn, eventsIn, followActiveSessions, titleFile } from "./files.ts";
 import { type Memory, transcript } from "./transcript.ts";
 
 const dialect: Dialect = {
@@ -39,6 +40,7 @@ export function adapt(context: AdapterContext): Adapter {
       return cwd && conversation ? eventsIn(context.profiles(), cwd, conversation) : undefined;
     },
   });
+  const readTitles = titleReader(context, conversations, titleFile);
   const watches = profileWatches(context, activeSessionsIn, (profile) =>
     followActiveSessions(context, conversations, profile),
   );
@@ -67,6 +69,7 @@ export function adapt(context: AdapterContext): Adapter {
     reconcile() {
       watches.update();
       adapter.reconcile?.();
+      readTitles();
     },
     stop() {
       watches.close();

@@ -4,10 +4,21 @@ import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
-import { listOf, number, path, time, word } from "../fields.ts";
+import { flag, group, listOf, number, path, text, time, word } from "../fields.ts";
+import type { TitleFile } from "../title-file.ts";
 import type { Memory } from "./transcript.ts";
 
 const activeSchema = listOf({ session_id: word, pid: number, cwd: path, opened_at: time });
+
+const summarySchema = group({ generated_title: text, title_is_manual: flag });
+
+export const titleFile: TitleFile = {
+  path: "summary.json",
+  read(json) {
+    const { generated_title, title_is_manual } = summarySchema.parse(parseJson(json));
+    return { title: generated_title, isTyped: title_is_manual };
+  },
+};
 
 export const activeSessionsIn = (profile: string): string => join(profile, "active_sessions.json");
 

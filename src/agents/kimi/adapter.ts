@@ -2,7 +2,6 @@ import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import { adoptTranscripts, modifiedAt } from "../adopt.ts";
 import type { Adapter, AdapterContext, HookCall, RunningAgent } from "../agent.ts";
-import { ChangedFile } from "../changed-file.ts";
 import { Conversations } from "../conversations.ts";
 import { EVENTS } from "../dialect.ts";
 import { causeOfStatus } from "../facts.ts";
@@ -10,8 +9,9 @@ import { asText } from "../fields.ts";
 import { hooksAndTranscript } from "../hooks-and-transcript.ts";
 import { profileWatches } from "../profile-watches.ts";
 import type { Dialect, ReadHook } from "../read-hook.ts";
+import { titleReader } from "../title-file.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { changedNames, isTrusted, places, transcriptIn } from "./files.ts";
+import { isTrusted, places, titleFile, transcriptIn } from "./files.ts";
 import { type Memory, transcript } from "./transcript.ts";
 
 /** Its log is written in bursts, and one search of the process table for each is enough. */
@@ -39,7 +39,6 @@ export function adapt(context: AdapterContext): Adapter {
     tools: new ToolCalls(),
     subagents: new Set(),
     startedSubagents: 0,
-    state: new ChangedFile(),
   });
   const conversations = new Conversations(context, fresh, transcript);
   const adapter = hooksAndTranscript(context, conversations, {
@@ -50,6 +49,7 @@ export function adapt(context: AdapterContext): Adapter {
       return cwd && conversation ? transcriptIn(context.profiles(), cwd, conversation) : undefined;
     },
   });
+  const readTitles = titleReader(context, conversations, titleFile);
 
   let searchedAt = 0;
   const logIn = (profile: string): string => join(profile, "logs", "kimi-code.log");
@@ -68,8 +68,7 @@ export function adapt(context: AdapterContext): Adapter {
       adapter.reconcile?.();
       adoptTranscripts(context, conversations, places);
       markReady(context, context.running());
-      for (const followed of conversations.values())
-        followed.emit({ at: context.now(), source: "status" }, changedNames(followed));
+      readTitles();
     },
     stop() {
       watches.close();

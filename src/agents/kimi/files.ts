@@ -1,14 +1,11 @@
 // A session is the folder `sessions/WORKSPACE/ID`, with `state.json` and a log for each agent.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Fact } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { listFolder } from "../../system/files.ts";
 import type { TranscriptPlaces } from "../adopt.ts";
-import { named, titled } from "../facts.ts";
 import { flag, group, text } from "../fields.ts";
-import type { FollowedConversation } from "../followed-conversation.ts";
-import type { Memory } from "./transcript.ts";
+import type { TitleFile } from "../title-file.ts";
 
 const MAIN_LOG = join("agents", "main", "wire.jsonl");
 const stateSchema = group({ title: text, isCustomTitle: flag });
@@ -33,21 +30,16 @@ export const places: TranscriptPlaces = {
     workspacesIn([profile], "sessions", cwd).flatMap((workspace) =>
       listFolder(workspace).map((session) => join(workspace, session, MAIN_LOG)),
     ),
-  idOf: (path) => basename(sessionFolderOf(path)),
+  idOf: (path) => basename(join(path, "../../..")),
 };
 
-/** The session's title and typed name, if its state has changed since they were last read. */
-export function changedNames({ memory, transcriptPath }: FollowedConversation<Memory>): Fact[] {
-  const state =
-    transcriptPath && memory.state.read(join(sessionFolderOf(transcriptPath), "state.json"));
-  if (!state) return [];
-  const { title, isCustomTitle } = stateSchema.parse(parseJson(state));
-  return [...titled(title), named(isCustomTitle ? title : undefined)];
-}
-
-function sessionFolderOf(log: string): string {
-  return join(log, "..", "..", "..");
-}
+export const titleFile: TitleFile = {
+  path: "../../state.json",
+  read(json) {
+    const { title, isCustomTitle } = stateSchema.parse(parseJson(json));
+    return { title, isTyped: isCustomTitle };
+  },
+};
 
 /** A workspace's name ends on a digest of its path. */
 function workspacesIn(profiles: readonly string[], list: string, cwd: string): string[] {

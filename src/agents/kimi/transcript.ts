@@ -1,7 +1,6 @@
 // The main agent's `wire.jsonl`. A subagent's requests are in its own, and are left to the hooks.
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import type { ChangedFile } from "../changed-file.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf, replied, requested, requestTextOf } from "../facts.ts";
 import { requestFailed, retryParked } from "../failures.ts";
@@ -15,7 +14,6 @@ export interface Memory extends Calls {
   subagents: Set<string>;
   /** How many run by the hooks, which do not name them. */
   startedSubagents: number;
-  state: ChangedFile;
 }
 
 const lineSchema = z.object({
