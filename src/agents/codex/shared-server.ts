@@ -46,8 +46,7 @@ export class SharedServer {
     wasRunning: boolean,
     onClosed: () => void,
   ) {
-    const pidFile = parseJson(readText(join(profile, "app-server-daemon", "daemon.pid")));
-    this.process = context.identify(pidFileSchema.safeParse(pidFile).data?.pid ?? 0);
+    this.process = serverOf(profile, context);
     this.feed = new Feed(context, socketIn(profile), {
       ready: () => this.addLoadedThreads(wasRunning),
       notice: (method, notice) => this.onNotice(method, notice),
@@ -190,6 +189,16 @@ export class SharedServer {
     followed.memory.inFeed = false;
     followed.emit(stampAt(this.context.now()), [last]);
   }
+}
+
+/** The process that the pid file names. In a sandbox that is not the one with that pid here. */
+function serverOf(profile: string, context: AdapterContext): ProcessId | null {
+  const pidFile = parseJson(readText(join(profile, "app-server-daemon", "daemon.pid")));
+  const pid = pidFileSchema.safeParse(pidFile).data?.pid ?? 0;
+  context.running(true);
+  const servers = context.auxiliaries("server");
+  const found = servers.flatMap(({ start }) => context.knowingItselfAs({ pid, start }) ?? []);
+  return found[0] ?? context.identify(pid);
 }
 
 /** The feed says only that a thread waits. A hook or the rollout says for what. */

@@ -37,6 +37,14 @@ export function openOutbox(
     }
   }
 
+  /** With its start time, Beckon finds the process also in a sandbox that has pids of its own. */
+  function pidWithStart(): string {
+    const fs = process.getBuiltinModule("node:fs");
+    if (!fs.existsSync("/proc/self/stat")) return "";
+    const stat = fs.readFileSync("/proc/self/stat", "utf8");
+    return `${process.pid}:${stat.slice(stat.lastIndexOf(")") + 2).split(" ")[19]}`;
+  }
+
   function post(body: string): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
       const fs = process.getBuiltinModule("node:fs");
@@ -56,6 +64,7 @@ export function openOutbox(
         `content-length: ${Buffer.byteLength(body)}`,
         "connection: close",
         `x-beckon-pid: ${process.pid}`,
+        `x-beckon-ancestors: ${pidWithStart()}`,
         ...forwarded.map((name) => `x-beckon-env-${name}: ${process.env[name]}`),
       ];
       const socket = path
