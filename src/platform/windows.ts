@@ -34,7 +34,7 @@ export const windows: Platform = {
     const type = `Add-Type -PassThru -Name Power -MemberDefinition '${declaration}'`;
     // ES_CONTINUOUS with ES_SYSTEM_REQUIRED, which holds for as long as the thread lives.
     const hold = `(${type})::SetThreadExecutionState(${0x8000_0001})`;
-    return [...POWERSHELL, `${hold}; [Console]::In.ReadToEnd()`];
+    return [...POWERSHELL, `$ErrorActionPreference = 'Stop'; ${hold}; [Console]::In.ReadToEnd()`];
   },
   async doNotDisturb(_, run) {
     const value = "NOC_GLOBAL_SETTING_TOASTS_ENABLED";
