@@ -3,8 +3,15 @@ import { PROTOCOL } from "../remote/protocol.ts";
 import { UsageError } from "../system/errors.ts";
 import { LOW_MEMORY_FLAGS } from "./engine-flags.ts";
 
-/** What a laptop's Beckon runs on a host, through the launcher in `folder`. */
-export async function runFarEnd(job: string, folder: string): Promise<void> {
+/**
+ * What a laptop's Beckon runs on a host, through the launcher in `folder`. `isOutdated` tells that
+ * this program has been upgraded there.
+ */
+export async function runFarEnd(
+  job: string,
+  folder: string,
+  isOutdated = () => false,
+): Promise<void> {
   if (job === "protocol") return console.log(PROTOCOL);
   if (!folder) throw new UsageError("This command is run on a host by `beckon remote`.");
   switch (job) {
@@ -14,7 +21,7 @@ export async function runFarEnd(job: string, folder: string): Promise<void> {
       return relay(await reachEngine(folder, LOW_MEMORY_FLAGS));
     // The engine is most of the program, and each link has a relay that does not need it.
     case "serve":
-      return (await import("./far-engine.ts")).runFarEngine(folder);
+      return (await import("./far-engine.ts")).runFarEngine(folder, isOutdated);
     default:
       throw new UsageError("Expected protocol, start, link or serve.");
   }

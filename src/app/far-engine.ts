@@ -24,15 +24,21 @@ import { Clock } from "./clock.ts";
 import { forgetFlags, shrinkPeriodically } from "./engine-flags.ts";
 import { Hooks } from "./hooks.ts";
 import { systemWorld } from "./system-world.ts";
-import { DAY_MS, TICK_MS } from "./timers.ts";
+import { DAY_MS, MINUTE_MS, TICK_MS } from "./timers.ts";
 import { Watcher } from "./watcher.ts";
 
-const FAR_CONFIG: Config = { ...DEFAULT_CONFIG, notifications: false, presence: false };
+/** The screen is not read before a laptop has allowed it. */
+const FAR_CONFIG: Config = {
+  ...DEFAULT_CONFIG,
+  notifications: false,
+  presence: false,
+  readScreen: false,
+};
 const NO_NOTIFIER = { show: async () => true, withdraw: async () => {} };
 const endpointSchema = z.object({ token: z.string().check(z.regex(/^[\w-]{32,}$/)) });
 
 /** Runs until its launcher is deleted, or no laptop has been linked for a day. */
-export async function runFarEngine(folder: string): Promise<void> {
+export async function runFarEngine(folder: string, isOutdated: () => boolean): Promise<void> {
   const lock = takeLock(join(folder, "lock"));
   if (!lock) return;
   forgetFlags();
@@ -44,7 +50,7 @@ export async function runFarEngine(folder: string): Promise<void> {
   const pidFile = join(folder, "pid");
   try {
     writePrivate(pidFile, `${process.pid}\n`);
-    await watch(paths, log);
+    await watch(paths, log, isOutdated);
   } catch (error) {
     failed(error);
     throw error;
@@ -54,7 +60,7 @@ export async function runFarEngine(folder: string): Promise<void> {
   }
 }
 
-async function watch(paths: Paths, log: Log): Promise<void> {
+async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise<void> {
   const stopping = Promise.withResolvers<void>();
   process.on("SIGTERM", () => stopping.resolve());
   const clock = new Clock();
@@ -105,6 +111,9 @@ async function watch(paths: Paths, log: Log): Promise<void> {
     const isForgotten = clock.now() - linkedAt > DAY_MS;
     if (isForgotten || !existsSync(join(paths.home, "run"))) stopping.resolve();
   });
+
+  // The next link starts the new code.
+  watcher.schedule.every(MINUTE_MS, () => isOutdated() && stopping.resolve());
 
   await stopping.promise;
   links.close();

@@ -26,7 +26,7 @@ export class Upgrade {
     return { title: "Restart Beckon to finish its upgrade", body: REMEDY, urgent: false };
   }
 
-  private hasHappened(): boolean {
+  hasHappened(): boolean {
     return stampOf(this.files) !== this.atStart;
   }
 }

@@ -18,7 +18,9 @@ export interface Pipes extends Connection {
   expect(withinMs: number | null, cause?: string): void;
 }
 
+export const FLOODED = "it sent more than any Beckon would";
 const CONNECT_LIMIT_MS = 60_000;
+const MOST_CHATTER_BYTES = 4 << 20;
 
 /**
  * Starts the ssh of a link. What it runs on the host reads our pipe, so when the watcher dies,
@@ -47,7 +49,7 @@ export function connect(
 
   let firstCause = "";
   let limit: Timer | undefined;
-  const complaints = tailOf(child.stderr);
+  const complaints = tailOf(child.stderr, () => pipes.close(FLOODED));
   const pipes: Pipes = {
     output: child.stdout,
     // A write fails only because ssh has gone, and its own words say why.
@@ -77,11 +79,14 @@ export function connect(
 }
 
 /** Reads a stream to its end and keeps only the tail, since a host may print without limit. */
-export function tailOf(stream: AsyncIterable<Uint8Array>) {
+export function tailOf(stream: AsyncIterable<Uint8Array>, onFlood = () => {}) {
   let tail = "";
+  let bytes = 0;
   let awaited: { word: string; heard(): void } | undefined;
   const read = async (): Promise<void> => {
     for await (const chunk of stream) {
+      bytes += chunk.length;
+      if (bytes > MOST_CHATTER_BYTES) onFlood();
       tail += Buffer.from(chunk).toString();
       if (awaited && tail.includes(awaited.word)) awaited.heard();
       tail = tail.slice(-2000);

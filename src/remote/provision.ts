@@ -60,6 +60,7 @@ export async function startFarEnd(
       cause = error.message;
     }
   }
+  if (machine.isNew) await shell(removalScript(remote));
   throw new NothingRuns(cause);
 }
 

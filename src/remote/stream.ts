@@ -1,5 +1,5 @@
 import { quoteSh } from "../system/quote.ts";
-import { type Connection, connect, type Pipes } from "./connection.ts";
+import { type Connection, connect, FLOODED, type Pipes } from "./connection.ts";
 import { laptopFileOf, type SshRemote } from "./hosts.ts";
 import type { Mirror } from "./mirror.ts";
 import {
@@ -30,8 +30,8 @@ export interface StreamParts {
 const SELECT_LIMIT_MS = 10_000;
 const LOOK_LIMIT_MS = 1500;
 const LIST_LIMIT_MS = 120_000;
-/** Several times what an honest far end sends, since that one paces itself. */
-const FLOOD = { withinMs: 10_000, lines: 20_000, bytes: 64 << 20 };
+/** More than an honest far end sends, since that one paces itself. */
+const FLOOD = { withinMs: 10_000, lines: 10_000, bytes: 48 << 20 };
 
 /** One connection to the engine at a host's far end. */
 export class Stream implements Connection {
@@ -90,7 +90,7 @@ export class Stream implements Connection {
     const meter = floodMeter();
     for await (const line of linesOf(pipes.output)) {
       if (this.closed) return;
-      if (meter(line)) return this.close("it sent more than any Beckon would");
+      if (meter(line)) return this.close(FLOODED);
       const message = parseFromFarEnd(line);
       // What comes before the hello is from the host's login scripts.
       if (message === "garbled" && this.hello) return this.close("it sent a garbled message");

@@ -33,6 +33,8 @@ export interface Machine {
   bun: { path: string; version: string | null } | null;
   /** The files that an earlier set-up has copied. */
   copies: string[];
+  /** Beckon has no folder there yet. */
+  isNew: boolean;
 }
 
 export interface Survey {
@@ -81,6 +83,7 @@ field "$(uname -sm)"; field "$(ldd --version 2>&1 | grep -i musl)"; field "$PATH
 field "$(command -v beckon)"; field "$(beckon far-end protocol 2>/dev/null)"
 field "$(command -v bun)"; field "$(bun --version 2>/dev/null)"
 field "$(ls "$HOME/.beckon-remote/program" 2>/dev/null)"
+field "$(ls -d "$HOME/.beckon-remote" 2>/dev/null)"
 echo`;
 
 /** Reads the host, and changes nothing there. `remembered` are folders of an earlier set-up. */
@@ -165,8 +168,17 @@ function withOneFileEach(profiles: readonly Profile[]): Profile[] {
 }
 
 function machineIn(fields: readonly string[]): Machine {
-  const [uname = "", musl, path = "", beckon, protocol = "", bun, version = "", copies = ""] =
-    fields;
+  const [
+    uname = "",
+    musl,
+    path = "",
+    beckon,
+    protocol = "",
+    bun,
+    version = "",
+    copies = "",
+    folder,
+  ] = fields;
   return {
     uname,
     musl: Boolean(musl),
@@ -174,6 +186,7 @@ function machineIn(fields: readonly string[]): Machine {
     beckon: beckon ? { path: beckon, protocol } : null,
     bun: bun ? { path: bun, version: parseVersion(version) } : null,
     copies: copies.split("\n"),
+    isNew: !folder,
   };
 }
 

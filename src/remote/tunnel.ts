@@ -4,7 +4,7 @@ import { platform } from "../platform/current.ts";
 import type { Platform } from "../platform/platform.ts";
 import { quoteSh } from "../system/quote.ts";
 import { run } from "../system/run.ts";
-import { type Connection, connect, tailOf } from "./connection.ts";
+import { type Connection, connect, FLOODED, tailOf } from "./connection.ts";
 import { type SshRemote, socketOf } from "./hosts.ts";
 import { sshCommand } from "./ssh.ts";
 
@@ -27,7 +27,7 @@ export function openTunnel(
 ): Connection {
   const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), platform);
   const { ended, close } = connect(plan.connect, remote, home, async (pipes) => {
-    const output = tailOf(pipes.output);
+    const output = tailOf(pipes.output, () => pipes.close(FLOODED));
     const say = (script: string, answer: string): Promise<void> => {
       pipes.write(`${script}\necho ${answer}\n`);
       return output.hears(answer);

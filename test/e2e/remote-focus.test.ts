@@ -108,7 +108,7 @@ describeWith(
       expect((await focus()).reached).not.toBe("nothing");
       await attached(1);
       expect(await window()).toBe("1");
-      await tmux("kill-server");
+      await tmux("detach-client", "-s", "work");
     });
 
     it("is offered with ssh -t where none can be opened, and goes on counting", async () => {

@@ -90,6 +90,7 @@ describeWith({ ...SSH_PROGRAMS, git: "git" }, "a far end that cannot be trusted"
     ["garbage", "head -c 3000 /dev/urandom; echo", "a garbled message"],
     ["a message of the wrong shape", `echo '{"type":"gone","id":7}'`, "a garbled message"],
     ["a line with no end", "head -c 50000000 /dev/zero", "a line of over 128 KB"],
+    ["endless complaints", "yes | head -c 50000000 >&2", "more than any Beckon would"],
     ["a flood", `yes '{"type":"gone","id":"x"}' | head -n 2000000`, "more than any Beckon would"],
   ])("is cut off for %s, and its rows stop counting", async (_, after, cause) => {
     const { laptop } = await linkedTo([blocked("shop")], { after });

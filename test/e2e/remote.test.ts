@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { Beckon, eventually } from "../support/beckon.ts";
 import { farAgent } from "../support/far-agent.ts";
 import { aLaptop, enginePid, isRunning } from "../support/laptop.ts";
@@ -141,6 +141,27 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
     process.kill(enginePid(box), "SIGKILL");
     await agent.block();
     await laptop.shows({ shop: { id, state: "blocked" } });
+  });
+
+  it("makes a new connection as soon as the laptop wakes", async () => {
+    const { laptop } = await linked();
+    const log = () => fs.readFileSync(join(laptop.env.BECKON_HOME, "beckon.log"), "utf8");
+    laptop.process.kill("SIGSTOP");
+    await Bun.sleep(11_000);
+    laptop.process.kill("SIGCONT");
+    await eventually(() => expect(log()).toMatch(/this machine has slept\n.* Linked to devbox/));
+  });
+
+  it("does not vouch for the rows of an engine that hangs, and --remove ends that too", async () => {
+    const { box, laptop } = await linked();
+    await (await farAgent(box, "shop")).block();
+    await laptop.shows({ shop: "blocked" });
+    const pid = enginePid(box);
+    process.kill(pid, "SIGSTOP");
+    onTestFinished(() => void (isRunning(pid) && process.kill(pid, "SIGKILL")));
+    await eventually(async () => expect((await laptop.snapshot()).attention).toBe(0), 60_000);
+    expect(await laptop.remote("--remove")).toMatchObject({ code: 0 });
+    await eventually(() => expect(isRunning(pid)).toBe(false));
   });
 
   it("serves two laptops, with text only for the one that asks, until the last one leaves", async () => {
