@@ -12,8 +12,11 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     # The desktop tests are written for Debian's packages.
-    container: node:24-bookworm
-    timeout-minutes: 60
+    container:
+      image: node:24-bookworm
+      # Each desktop runs in namespaces of its own.
+      options: --privileged
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2

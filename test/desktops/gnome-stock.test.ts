@@ -60,17 +60,21 @@ describe("before the next login", () => {
     await seePointerRest(resting);
   });
 
-  it("gives the keyboard back when the click finds a tmux session with no terminal", async () => {
-    const { beckon, open, seeKeyboardIn } = await startScene({ notifications: true });
+  it("leaves no token over when the click has to attach a tmux session", async () => {
+    const { beckon, open } = await startScene({ notifications: true });
     const resting = await pointerShape();
     const tmux = (...words) => run("tmux", "-L", "detached", ...words);
     const pid = Number(await tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "cat"));
     onTestFinished(() => tmux("kill-server"));
     await open("other", WINDOW);
     await beckon.post("/hooks/custom", { session: "1", name: "orchard", state: "blocked", pid });
-    await untilNotified("tmux", () => clickText("orchard", BANNER));
-    await seeKeyboardIn("other");
+    await clickText("orchard", BANNER);
+    await soon(async () => expect(await tmux("list-clients")).not.toBe(""));
     await seePointerRest(resting);
+    await soon(async () => {
+      await hand("key", "comma");
+      expect(await tmux("capture-pane", "-p")).toContain(",");
+    });
   });
 
   it("takes it to Ptyxis", async () => {

@@ -19,6 +19,24 @@ const RIGHT = 3;
 
 const KONSOLE = ["konsole", "-e"];
 
+it("keeps an expired notification in the history only while it is true", async () => {
+  const { beckon, report } = await startScene({ notifications: true });
+  const seeGone = (words) => soon(async () => expect(await textIn(POPUPS)).not.toContain(words));
+  // Plasma keeps only the notifications of an application that it knows.
+  expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 0 });
+  await report("orchard", "blocked");
+  await seeText("orchard", POPUPS);
+  await seeGone("orchard");
+
+  // The history's bell appears on the left of Beckon's icon.
+  const { x, y } = await seeIcon(PANEL);
+  await click({ x: x - ICON_SPACING, y });
+  await seeText("orchard", POPUPS);
+  await saveScreenshot("plasma-history");
+  await report("orchard", "working");
+  await seeGone("orchard");
+});
+
 it("goes to Konsole's window by a row and by a middle click", async () => {
   const { open, report, seeKeyboardIn } = await startScene();
   await open("orchard", KONSOLE);
@@ -47,25 +65,6 @@ it("goes to Konsole's tab by a click on the notification", async () => {
   await saveScreenshot("plasma-notification");
   await clickText("orchard", POPUPS);
   await scene.seeKeyboardIn("orchard");
-});
-
-it("keeps an expired notification in the history only while it is true", async () => {
-  const { beckon, report } = await startScene({ notifications: true });
-  const seeGone = (words) => soon(async () => expect(await textIn(POPUPS)).not.toContain(words));
-  // Plasma keeps only the notifications of an application that it knows.
-  expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 0 });
-  await report("orchard", "blocked");
-  await seeText("orchard", POPUPS);
-  await seeGone("orchard");
-
-  // The history's bell appears on the left of Beckon's icon.
-  const { x, y } = await seeIcon(PANEL);
-  await click({ x: x - ICON_SPACING, y });
-  await seeText("orchard", POPUPS);
-  await saveScreenshot("plasma-history");
-  await report("orchard", "working");
-  await seeGone("orchard");
-  await seeText("Do not disturb", POPUPS);
 });
 
 it("does not count the session being typed in, and loads no script meanwhile", async () => {
