@@ -37,7 +37,7 @@ const TEST_NOTICE = {
   body: "You will be told like this when an agent needs you.",
   urgent: false,
 };
-const NO_TRAY: Health = { part: "tray", ok: true, detail: "off (--no-tray)" };
+const NO_TRAY: Health = { part: "tray", ok: true, unproven: true, detail: "off (--no-tray)" };
 
 /** Runs the watcher until it is told to stop. The caller holds the lock. */
 export async function runApp(paths: Paths, withTray: boolean): Promise<void> {

@@ -34,7 +34,7 @@ export class Icon {
   }
 
   health(): Health {
-    return this.tray?.health() ?? { part: "tray", ok: true, detail: "starting" };
+    return this.tray?.health() ?? { part: "tray", ok: true, unproven: true, detail: "starting" };
   }
 
   stop(): Promise<void> {

@@ -145,6 +145,19 @@ describe("Grok", () => {
     expect(world.row.name).toBe("cart");
   });
 
+  it("keeps a subagent that a Stop right after its start does not list yet", async () => {
+    const world = new TestWorld();
+    const hook = (event, fields) => world.hook("grok", event, { sessionId: "s", ...fields });
+    hook("UserPromptSubmit");
+    hook("SubagentStart", { subagentId: "child", subagentType: "explore" });
+    hook("Stop", { reason: "end_turn", backgroundTasks: [] });
+    await world.pass(5000);
+    expect(world.row.state).toBe("background");
+    hook("SubagentStop", { sessionId: "child", subagentId: "child", subagentType: "explore" });
+    await world.pass(1000);
+    expect(world.row.state).toBe("done");
+  });
+
   it.each(scenariosOf("grok").filter((name) => !name.startsWith("subagent")))(
     "is right in %s with no hooks at all",
     async (scenario) => {

@@ -28,8 +28,8 @@ export const copilot: Agent = {
   },
   resumeCommand: ["copilot", "--resume"],
   blindSpots: [
-    "The trust dialog at start-up shows as unknown",
-    "On a remote host, interrupts and errors are not seen",
+    "A resumed session shows as unknown until its first prompt",
+    "On a host that sends hooks alone, interrupts and errors are not seen",
   ],
   ranOthersHook: ({ payload, env }) =>
     (!!env.COPILOT_LOADER_PID && !env.CLAUDE_PID) ||

@@ -33,6 +33,7 @@ function adapt(context: AdapterContext): Adapter {
 
 function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
   const { memory } = hook.followed;
+  if (hook.event === "UserPromptSubmit") memory.promptsHaveHooks = true;
   // Stop also fires after a failed request. The line with the outcome follows within 2 s (0.215.0).
   if (hook.event === "Stop" && memory.showsError) return [];
   if (hook.event !== "Notification") return hook.facts();

@@ -12,6 +12,7 @@ export interface Memory extends Calls {
   lastAt?: number | undefined;
   /** The latest message is one that only the user sees, as an error is. */
   showsError?: boolean;
+  promptsHaveHooks?: boolean;
 }
 
 const lineSchema = z.object({
@@ -85,8 +86,9 @@ function factsOfMessage(
   if (ofTools.length > 0) return ofTools;
   const said = textOf(content);
   if (role === "assistant") return replied(said);
-  // `droid exec` fires no hook for its prompt.
-  return said.startsWith("<system-reminder>") ? [] : [{ kind: "prompted" }];
+  // `droid exec` fires no hook for its prompt. Where hooks do, other user lines start no turn.
+  const isPrompt = !memory.promptsHaveHooks && /^[^</]/.test(said);
+  return isPrompt ? [{ kind: "prompted" }] : [];
 }
 
 function endOf(reason: string | undefined): Fact[] {

@@ -1,9 +1,8 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { EVENTS, reasonOfTool } from "../dialect.ts";
-import { word } from "../fields.ts";
 import { hooksAndTranscript } from "../hooks-and-transcript.ts";
 import { profileWatches } from "../profile-watches.ts";
 import type { Dialect, ReadHook } from "../read-hook.ts";
@@ -11,6 +10,9 @@ import { titleReader } from "../title-file.ts";
 import { ToolCalls } from "../tool-calls.ts";
 import { activeSessionsIn, eventsIn, followActiveSessions, titleFile } from "./files.ts";
 import { type Memory, transcript } from "./transcript.ts";
+
+/** A Stop just after a subagent's start does not list it yet (1.0.41). */
+const LISTED_AFTER_MS = 1000;
 
 const dialect: Dialect = {
   // After /new the old session runs on in the same process.
@@ -61,9 +63,10 @@ export function adapt(context: AdapterContext): Adapter {
   return {
     ...adapter,
     hook(call) {
-      const { subagentType, subagentId = call.payload.sessionId, sessionId } = call.payload;
-      const isSubagents = subagentType && subagentId === sessionId;
-      const own = isSubagents ? asParentsHook(call) : call;
+      const { subagentType, sessionId, subagentId = sessionId } = call.payload;
+      // The parent's SubagentStart has the type too, with an id that is not its session's.
+      const isFromSubagent = subagentType && subagentId === sessionId;
+      const own = isFromSubagent ? asParentsHook(call) : call;
       return own && adapter.hook(own);
     },
     reconcile() {
@@ -78,7 +81,7 @@ export function adapt(context: AdapterContext): Adapter {
   };
 }
 
-function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+function factsOf(hook: ReadHook<Memory>): Fact[] {
   const { followed, payload } = hook;
   const { memory } = followed;
   memory.hooked = true;
@@ -99,12 +102,18 @@ function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
         ? permissionAsked(hook)
         : hook.facts();
     case "SubagentStart":
-      followSubagent(hook, word.parse(raw.subagentId));
+      followSubagent(hook);
+      memory.newSubagent = { facts: hook.facts(), at: hook.stamp.at };
+      return memory.newSubagent.facts;
+    case "SubagentStop":
+      memory.newSubagent = undefined;
       return hook.facts();
     case "Stop": {
       // It fires again as the process shuts down.
       const endsTurn = payload.reason === undefined || payload.reason === "end_turn";
-      return endsTurn && !isOfEarlierTurn ? hook.facts() : [];
+      if (!endsTurn || isOfEarlierTurn) return [];
+      const { facts = [], at = 0 } = memory.newSubagent ?? {};
+      return hook.stamp.at - at < LISTED_AFTER_MS ? [...hook.facts(), ...facts] : hook.facts();
     }
     case "StopCancelled":
     case "StopFailure":
@@ -145,8 +154,8 @@ function permissionAsked({ followed: { memory } }: ReadHook<Memory>): Fact[] {
 }
 
 /** A subagent's folder lies beside its parent's. */
-function followSubagent({ followed, payload }: ReadHook<Memory>, id: string | undefined): void {
-  const parents = payload.transcript_path;
-  if (id && parents)
-    followed.followTranscript(join(dirname(parents), "..", id, "events.jsonl"), id);
+function followSubagent({ followed, payload }: ReadHook<Memory>): void {
+  const { agent_id: id } = payload;
+  const parents = followed.transcriptPath;
+  if (id && parents) followed.followTranscript(join(parents, "../..", id, "events.jsonl"), id);
 }

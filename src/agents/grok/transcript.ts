@@ -11,6 +11,8 @@ export interface Memory extends Calls {
   tools: ToolCalls;
   /** The permissions that were requested and not resolved. */
   permissions: { id: string; tool: string | undefined; actor: string | undefined }[];
+  /** The start of the latest subagent, while that runs. */
+  newSubagent?: { facts: Fact[]; at: number } | undefined;
   /** The id of the latest prompt. */
   turn?: string | undefined;
   /** A hook has come since Beckon started. */
