@@ -168,17 +168,19 @@ export class AgentProcesses {
     if (!self) return {};
     const as = this.recognized(self);
     const cwd = this.table.cwd(pid);
+    const headless = as?.agent.program.headless?.test(as.args);
     const starter = ancestors[0] && this.recognized(ancestors[0]);
     // A daemon's job has a terminal that nobody sees, and whoever started the daemon does not
     // drive it.
-    const isJob = starter?.role === "server" && starter.agent === as?.agent && !!self.tty;
+    const isUnderDaemon = starter?.role === "server" && starter.agent === as?.agent;
+    const isJob = isUnderDaemon && self.tty !== null && !headless;
     if (isJob) return { viewer: null, ...(cwd ? { cwd } : {}) };
     const above = ancestors.findIndex((info) => this.recognized(info)?.role === "terminal");
     const parent = above < 0 ? undefined : this.outermost(ancestors.slice(above));
     return {
       terminal: this.terminalOf(self, this.table.env(pid, TERMINAL_VARIABLES)),
       ...(cwd ? { cwd } : {}),
-      ...(as?.agent.program.headless?.test(as.args) ? { headless: true } : {}),
+      ...(headless ? { headless } : {}),
       ...(parent ? { parent: idOf(parent) } : {}),
     };
   }

@@ -158,6 +158,20 @@ describe("the inbox", () => {
     expect([world.row.name, stored().surroundings.reopen.command.at(-1)]).toEqual(["shop", "two"]);
   });
 
+  it.each([
+    ["before the first prompt for typed", false, "checkout"],
+    ["for invented although its rollout has not been read yet", true, "shop"],
+  ])("takes a first name %s", async (_, prompted, name) => {
+    const codex = world.spawn(200, ["codex", "--no-daemon"]);
+    const time = world.now.toString(16).padStart(12, "0");
+    const id = `${time.slice(0, 8)}-${time.slice(8)}-7000`;
+    world.file(`.codex/thread-writer-locks/${id}.lock`, "");
+    if (prompted) world.file(`.codex/sessions/2026/06/01/rollout-0-${id}.jsonl`, { payload: {} });
+    await world.pass(100);
+    thread(id, codex.pid).name("checkout");
+    expect(world.row.name).toBe(name);
+  });
+
   it("counts a reply that asks", () => {
     standalone().prompt().line("task_complete", { last_agent_message: "Done.\n\nShall I push?" });
     expect(world.row).toMatchObject({ state: "done", reason: "question", needsAttention: true });

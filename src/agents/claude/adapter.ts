@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import type { Adapter, AdapterContext } from "../agent.ts";
 import { Conversations } from "../conversations.ts";
 import { profileWatches } from "../profile-watches.ts";
@@ -73,7 +74,7 @@ function followMain(
     return;
   }
   followed.followTranscript(path);
-  const profile = context.profiles().find((folder) => path.startsWith(folder));
+  const profile = context.profiles().find((folder) => path.startsWith(folder + sep));
   if (profile && !hasStatusFile && ID.test(sessionId))
     followed.emit(stamp, [reopening(context, profile, { sessionId })]);
 }

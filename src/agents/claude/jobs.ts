@@ -45,8 +45,7 @@ export class Jobs {
     if (!entry.jobId) return;
     const subject = { agent: context.agent, host: null, conversation: null, process };
     const known = context.rowOf(subject)?.surroundings.viewer;
-    const knownLives = known && context.identify(known.pid)?.start === known.start;
-    if (knownLives && !entry.unwatched) return;
+    if (known && this.lives(known) && !entry.unwatched) return;
     if (afresh && !entry.unwatched) context.running(true);
     const viewer = entry.unwatched ? undefined : this.viewerOf(entry.jobId);
     if (viewer) context.showIn(subject, { pid: viewer.pid, start: viewer.start });
@@ -60,6 +59,10 @@ export class Jobs {
     }
   }
 
+  private lives({ pid, start }: ProcessId): boolean {
+    return this.context.identify(pid)?.start === start;
+  }
+
   /** Any of these terminals can go on to any job, so one with no tie to it must be the only one. */
   private viewerOf(jobId: string): ProcessId | undefined {
     const commands = this.context.auxiliaries("utility");
@@ -67,7 +70,9 @@ export class Jobs {
       const typedId = /^attach (\w\S*)/.exec(args)?.[1];
       return typedId && (jobId.startsWith(typedId) || typedId.startsWith(jobId));
     });
-    const parked = this.files.all().filter(({ entry }) => entry.parkedJobId);
+    const parked = this.files
+      .all()
+      .filter(({ entry, process }) => entry.parkedJobId && this.lives(process));
     const origin = parked.find(({ entry }) => entry.parkedJobId === jobId)?.process;
     const [only, rival] = [
       ...parked.map(({ process }) => process),

@@ -1,8 +1,9 @@
 // A thread's name, and the command that resumes it. `session_index.jsonl` gains a line for each
 // new name, and does not say whether the user typed it or the model invented it.
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
+import { plain } from "../../sessions/words.ts";
 import { Tail } from "../../watch/tail.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
@@ -10,6 +11,7 @@ import { named } from "../facts.ts";
 import type { FollowedConversation } from "../followed-conversation.ts";
 import { reopenedBy } from "../reopen.ts";
 import type { Memory } from "./memory.ts";
+import { findRollout } from "./rollout.ts";
 import { codexSetup } from "./setup.ts";
 
 const lineSchema = z.object({
@@ -33,7 +35,10 @@ export class Names {
   ) {}
 
   read(profile: string): void {
-    const reader = { line: (value: unknown, old: boolean) => this.take(value, old), replaced() {} };
+    const reader = {
+      line: (value: unknown, old: boolean) => this.take(profile, value, old),
+      replaced() {},
+    };
     const tail = this.tails.get(profile) ?? new Tail(indexIn(profile), reader);
     this.tails.set(profile, tail);
     tail.read();
@@ -54,22 +59,24 @@ export class Names {
     const row = context.rowOf(subject);
     if (row?.shown.conversation !== id || row.host !== null || !THREAD_ID.test(id)) return [];
     const { reopen, typedName } = row.surroundings;
-    const isSameThread = reopen?.command.at(-1) === id;
+    const knowsThread = reopen?.command.at(-1) === id;
+    const knowsAnotherThread = !!reopen && !knowsThread;
     const known = this.byThread.get(id);
-    const typed = known?.isTyped ? known.name : undefined;
-    const facts = (typed ? typed !== typedName : reopen && !isSameThread) ? [named(typed)] : [];
-    if (isSameThread) return facts;
-    const profiles = context.profiles();
-    const profile = profiles.find((each) => transcriptPath?.startsWith(join(each, "sessions")));
-    // A thread with no rollout cannot be resumed.
-    if (!profile)
-      return reopen ? [...facts, { kind: "placed", surroundings: { reopen: null } }] : facts;
+    const typed = known?.isTyped ? plain(known.name) : undefined;
+    const hasNewName = typed ? typed !== typedName : knowsAnotherThread;
+    const facts = hasNewName ? [named(typed)] : [];
+    if (knowsThread) return facts;
+
+    const profile = context.profiles().find((each) => transcriptPath?.startsWith(each + sep));
     const resume = { command: ["codex", "resume", id], startsAgent: true };
-    return [...facts, reopenedBy(resume, codexSetup, profile, context)];
+    if (profile) facts.push(reopenedBy(resume, codexSetup, profile, context));
+    // A thread with no rollout yet cannot be resumed.
+    else if (knowsAnotherThread) facts.push({ kind: "placed", surroundings: { reopen: null } });
+    return facts;
   }
 
   /** The model invents one name, with the first prompt. Any other is typed. In doubt it is not. */
-  private take(value: unknown, old: boolean): void {
+  private take(profile: string, value: unknown, old: boolean): void {
     const line = lineSchema.safeParse(value).data;
     if (!line) return;
     const { id, thread_name: name } = line;
@@ -77,7 +84,8 @@ export class Names {
     if (before?.name === name) return;
     const followed = this.conversations.find(id);
     followed?.catchUp();
-    const isBeforeFirstPrompt = !old && followed?.evidence?.promptedAt === null;
+    const isBeforeFirstPrompt =
+      !old && followed?.evidence?.promptedAt === null && !findRollout(profile, id);
     const isTyped = !!before || isBeforeFirstPrompt || !!followed?.memory.isOldFormat;
     this.byThread.delete(id);
     this.byThread.set(id, { name, isTyped });
