@@ -66,7 +66,7 @@ export class Presence {
     if (rows.some(({ far }) => far)) this.lastSshKeyAt = this.hosts?.lastKeyAt();
     const lookedAt = await this.rowsWhere("lookedAt", asked);
     for (const row of this.lookedAtBefore) if (!lookedAt.has(row)) engine.look(row, false);
-    for (const row of lookedAt) engine.look(row, true);
+    for (const row of lookedAt) if (!this.lookChangesNothing(row)) engine.look(row, true);
     this.lookedAtBefore = lookedAt;
     this.asksAtEveryPoll = lookedAt.size > 0 || asked.some((row) => this.ageOf(row) < OLD_WAIT_MS);
   }
@@ -102,6 +102,12 @@ export class Presence {
       ...far.filter((_, at) => answersFar?.[at]),
     ];
     return new Set(yes.filter((row) => row.shown.since === since.get(row)));
+  }
+
+  /** A block that a source tracks stands for as long as the user looks at it. */
+  private lookChangesNothing(row: Row): boolean {
+    const session = this.engine.view(row)?.session;
+    return row.shown.tracked && session?.seen === true && !session.needsAttention;
   }
 
   private ageOf(row: Row): number {

@@ -1,6 +1,7 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { type Place, TERMINAL_VARIABLES } from "../terminals/place.ts";
 import { only } from "../terminals/programs.ts";
+import { repeatedSearch } from "../watch/process-search.ts";
 import { OWN_MARK } from "./ssh.ts";
 
 /** One of the user's ssh logins from this machine. */
@@ -16,11 +17,13 @@ export interface Peer {
   port: number;
 }
 
+/** Windows' processes have no terminal device. */
+const mayBeClients = repeatedSearch(({ name, tty }) => tty !== null || /^ssh\.exe$/i.test(name));
+
 export async function sshClients(table: ProcessTable): Promise<SshClient[]> {
   await table.refresh();
-  return table.all().flatMap(({ pid, name, tty }) => {
-    // Windows' processes have no terminal device.
-    const isClient = (name === "ssh" && tty !== null) || name.toLowerCase() === "ssh.exe";
+  return mayBeClients(table).flatMap(({ pid, name, tty }) => {
+    const isClient = /^ssh(\.exe)?$/i.test(name);
     const destination = isClient ? loginDestination(table.argv(pid)) : null;
     if (destination === null) return [];
     const place = { pid, tty, cwd: table.cwd(pid), env: table.env(pid, TERMINAL_VARIABLES) };

@@ -1,6 +1,7 @@
 import { platform } from "../platform/current.ts";
 import { call, property, systemBus } from "../system/bus.ts";
 import type { ProcessTable } from "../system/processes.ts";
+import { repeatedSearch } from "../watch/process-search.ts";
 
 const LOCKERS =
   /^(swaylock|hyprlock|gtklock|waylock|i3lock|slock|xsecurelock|xlock|physlock|kscreenlocker_g)/;
@@ -12,8 +13,7 @@ const LOGIN_SESSION = {
   path: "/org/freedesktop/login1/session/auto",
   interface: "org.freedesktop.login1.Session",
 };
-/** For each pid, how often it was found to be no locker. */
-const timesRead = new WeakMap<ProcessTable, Map<number, number>>();
+const runningLockers = repeatedSearch(({ name }) => LOCKERS.test(name));
 
 /**
  * On Linux the window behind a lock screen may still be called the front one. On macOS and Windows
@@ -28,20 +28,5 @@ export async function screenLocked(table: ProcessTable): Promise<boolean> {
     property({ ...LOGIN_SESSION, bus: systemBus() }, "LockedHint"),
   ]);
   if (answers.some((answer) => answer.status === "fulfilled" && answer.value === true)) return true;
-  return lockerRuns(table);
-}
-
-/** Reads only new processes, twice each: a locker has its starter's name for a moment. */
-function lockerRuns(table: ProcessTable): boolean {
-  const before = timesRead.get(table);
-  const now = new Map<number, number>();
-  let found = false;
-  for (const pid of table.pids()) {
-    const times = before?.get(pid) ?? 0;
-    const isLocker = times < 2 && LOCKERS.test(table.get(pid)?.name ?? "");
-    now.set(pid, isLocker ? 0 : times + 1);
-    found ||= isLocker;
-  }
-  timesRead.set(table, now);
-  return found;
+  return runningLockers(table).length > 0;
 }

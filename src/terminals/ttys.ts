@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { listFolder } from "../system/files.ts";
 import { lineage, type ProcessTable } from "../system/processes.ts";
+import { onTerminals } from "../watch/process-search.ts";
 
 /** A terminal device in use. */
 export interface HeldTty {
@@ -14,10 +15,7 @@ export interface HeldTty {
 const SETTLE_MS = 2000;
 const scans = new WeakMap<ProcessTable, { devices: string; held: HeldTty[] }>();
 
-/**
- * Reading all of /proc costs more than the rest of a presence check, so a scan is kept while the
- * devices stay the same.
- */
+/** A scan costs more than the rest of a presence check, so it is kept until the devices change. */
 export function heldTtys(table: ProcessTable): HeldTty[] {
   const createdAt = listFolder("/dev/pts").map((name) =>
     name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs,
@@ -38,14 +36,14 @@ export function sinceKeyMs(tty: string | null): number {
 }
 
 function scan(table: ProcessTable): HeldTty[] {
-  const all = table.all();
+  const all = onTerminals(table);
   const byPid = new Map(all.map((info) => [info.pid, info]));
   const held = new Map<string, HeldTty>();
   for (const { pid, parent, tty, session } of all) {
     if (!tty || byPid.get(parent)?.tty === tty) continue;
     // An orphan on the device looks outermost too, but the terminal started the session's leader.
     if (held.has(tty) && session !== pid) continue;
-    held.set(tty, { tty, pid, ancestors: lineage(byPid, parent).map((info) => info.pid) });
+    held.set(tty, { tty, pid, ancestors: lineage(table, parent).map((info) => info.pid) });
   }
   return [...held.values()];
 }

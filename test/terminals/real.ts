@@ -16,6 +16,7 @@ export const table = {
   ...whole,
   // The runner's own terminal, above the test, stays out of reach.
   get: (pid) => (pid === process.ppid ? undefined : whole.get(pid)),
+  pids: () => table.all().map(({ pid }) => pid),
   all: () =>
     whole.all().filter(({ pid }) => lineage(whole, pid).some((info) => roots.has(info.pid))),
 };

@@ -1,6 +1,7 @@
 import { listFolder } from "../../system/files.ts";
 import { newQueue } from "../../system/queue.ts";
 import { run } from "../../system/run.ts";
+import { onTerminals } from "../../watch/process-search.ts";
 import type { Multiplexer } from "../layers.ts";
 import { throughFile } from "../pane-text.ts";
 import { linkTarget, programOf } from "../programs.ts";
@@ -79,13 +80,12 @@ export const screen: Multiplexer = {
  * is the client that started it, and the only server has all the clients.
  */
 function clientsOf(server: number, { table }: Survey): number[] {
-  const screens = table.all().filter(({ name }) => PROCESS.test(name));
-  const clients = screens.filter(({ tty }) => tty);
+  const clients = onTerminals(table).filter(({ name }) => PROCESS.test(name));
   const held = listFolder(`/proc/${server}/fd`).map((fd) => linkTarget(`/proc/${server}/fd/${fd}`));
   if (held.length > 0)
     return clients.filter(({ tty }) => tty && held.includes(tty)).map(({ pid }) => pid);
   const starter = clients.find(({ pid }) => pid === table.get(server)?.parent);
   if (starter) return [starter.pid];
-  const isOnlyServer = screens.length - clients.length === 1;
-  return isOnlyServer ? clients.map(({ pid }) => pid) : [];
+  const servers = table.all().filter(({ name, tty }) => !tty && PROCESS.test(name));
+  return servers.length === 1 ? clients.map(({ pid }) => pid) : [];
 }

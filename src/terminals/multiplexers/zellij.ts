@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import * as z from "zod/mini";
 import { type RunResult, run } from "../../system/run.ts";
+import { onTerminals } from "../../watch/process-search.ts";
 import type { Multiplexer } from "../layers.ts";
 import { paneTextOf, throughFile } from "../pane-text.ts";
 import { itemsOf, programOf, textField } from "../programs.ts";
@@ -114,8 +115,8 @@ async function clientsOf(
   socket: string | undefined,
   { table }: Survey,
 ): Promise<number[]> {
-  const onTerminals = table.all().filter(({ name, tty }) => tty && PROCESS.test(name));
-  const clients = onTerminals
+  const zellijs = onTerminals(table).filter(({ name }) => PROCESS.test(name));
+  const clients = zellijs
     .map(({ pid }) => pid)
     .filter((pid) => !table.argv(pid).includes("action"));
   if (clients.length < 2) return clients;

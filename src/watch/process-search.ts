@@ -1,0 +1,42 @@
+import type { ProcessInfo, ProcessTable } from "../system/processes.ts";
+
+/** A new process takes a moment to get its own name and its terminal. */
+const SETTLE_MS = 2000;
+/** After a pause this long, a pid may be another process's. */
+const KEEP_MS = 60_000;
+
+interface Memory {
+  searchedAt: number;
+  /** When each pid that did not match was first read. Null once it is no longer read. */
+  others: Map<number, number | null>;
+}
+
+/**
+ * Makes a search that is cheap to repeat. Reading 5,000 processes takes 100 ms, so one that has
+ * gone on failing the test is not read again.
+ */
+export function repeatedSearch(
+  test: (info: ProcessInfo) => boolean,
+): (table: ProcessTable) => ProcessInfo[] {
+  const memories = new WeakMap<ProcessTable, Memory>();
+  return (table) => {
+    const now = Date.now();
+    const last = memories.get(table);
+    const before = last && Math.abs(now - last.searchedAt) < KEEP_MS ? last.others : undefined;
+    const others: Memory["others"] = new Map();
+    const found: ProcessInfo[] = [];
+    for (const pid of table.pids()) {
+      const firstReadAt = before?.get(pid);
+      const info = firstReadAt === null ? undefined : table.get(pid);
+      if (info && test(info)) found.push(info);
+      else if (firstReadAt === undefined) others.set(pid, now);
+      else
+        others.set(pid, firstReadAt === null || now - firstReadAt > SETTLE_MS ? null : firstReadAt);
+    }
+    memories.set(table, { searchedAt: now, others });
+    return found;
+  };
+}
+
+/** The processes that have a terminal. */
+export const onTerminals = repeatedSearch(({ tty }) => tty !== null);
