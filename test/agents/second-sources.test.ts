@@ -73,7 +73,8 @@ describe("Qwen", () => {
 });
 
 describe("Kimi", () => {
-  const workspaceOf = ({ project }) => `wd_shop_${Bun.SHA256.hash(project, "hex").slice(0, 12)}`;
+  const workspaceOf = ({ project }) =>
+    `wd_shop_${Bun.SHA256.hash(project.replaceAll("\\", "/"), "hex").slice(0, 12)}`;
   const folderOf = (world) => `.kimi-code/sessions/${workspaceOf(world)}/s`;
   const kimi = () => running("kimi", (world) => `${folderOf(world)}/agents/main/wire.jsonl`);
 

@@ -72,7 +72,7 @@ describe("discovery", () => {
     world.spawn(200, ["pi"]);
     await world.pass(5000);
     const line = (message) => {
-      const folder = `--${world.project.slice(1).replaceAll("/", "-")}--`;
+      const folder = `--${world.project.replace(/^\//, "").replaceAll(/[\\/:]/g, "-")}--`;
       world.file(
         `.pi/agent/sessions/${folder}/2026_abc.jsonl`,
         { type: "message", timestamp: new Date(world.now).toISOString(), message },

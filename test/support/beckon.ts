@@ -3,12 +3,13 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { removeFolder } from "./systems.ts";
 
 export const ENTRY = resolve(import.meta.dirname, "../../bin/beckon.js");
 
 export function tempFolder() {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "beckon-")));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  onTestFinished(() => removeFolder(folder));
   return folder;
 }
 
@@ -79,9 +80,13 @@ export class Beckon {
     );
     await eventually(async () => {
       if (this.process.exitCode !== null) throw new Error(`Beckon exited: ${await this.output}`);
-      if (this.endpoint.pid !== this.process.pid) throw new Error("Beckon is not up yet");
+      if (!this.isWatcher(this.endpoint.pid)) throw new Error("Beckon is not up yet");
     });
     return this;
+  }
+
+  isWatcher(pid) {
+    return pid === this.process.pid;
   }
 
   async stop(signal = "SIGTERM") {

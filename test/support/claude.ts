@@ -1,3 +1,5 @@
+import { join } from "node:path";
+
 /** A made-up Claude Code in a TestWorld. With no `pid`, it is known from its hooks alone. */
 export function claudeIn(
   world,
@@ -13,7 +15,7 @@ export function claudeIn(
       const common = {
         session_id: claude.id,
         cwd: world.project,
-        transcript_path: `${world.home}/${transcript()}`,
+        transcript_path: join(world.home, transcript()),
         hook_event_name: event,
       };
       world.hook("claude", event, { ...common, ...payload }, { pid, env, host });

@@ -1,11 +1,12 @@
 // Runs before every test file: nothing a test does can reach the real home, desktop, tmux or agents.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { removeFolder } from "./systems.ts";
 
 const KEPT =
-  /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|windir|NODE_ENV|VITEST.*|BECKON_TEST_.*)$/;
+  /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|COMSPEC|SYSTEMROOT|windir|NODE_ENV|VITEST.*|BECKON_TEST_.*)$/;
 const home = mkdtempSync(join(tmpdir(), "beckon-home-"));
 
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
@@ -15,4 +16,4 @@ Object.assign(process.env, {
   BECKON_PROCESS_ROOT: String(process.pid),
 });
 
-afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+afterAll(() => removeFolder(home));

@@ -1,6 +1,6 @@
 // Plays a recording into a TestWorld. Recordings hold no process table, so one is derived from their `process` lines.
 import * as fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { opencodePlugin } from "../../src/agents/opencode/plugin.ts";
 import { piPlugin } from "../../src/agents/pi/plugin.ts";
@@ -40,12 +40,12 @@ export async function replay(
   const origin = originOf(parse(text));
   const world = new TestWorld({ now: origin, settings });
   const slug = (path) => path.replaceAll(/[^A-Za-z0-9]/g, "-");
-  const digest = Bun.SHA256.hash(world.project, "hex").slice(0, 12);
+  const digest = Bun.SHA256.hash(world.project.replaceAll("\\", "/"), "hex").slice(0, 12);
   const entries = parse(
-    text
-      .replaceAll("/home/dev", world.home)
+    withHome(text, world.home)
+      .replaceAll("--home-dev", `--${world.home.replace(/^\//, "").replaceAll(/[\\/:]/g, "-")}`)
       .replaceAll("-home-dev", slug(world.home))
-      .replaceAll("%2Fhome%2Fdev", encodeURIComponent(world.home))
+      .replaceAll("%2Fhome%2Fdev%2F", encodeURIComponent(world.home + sep))
       .replaceAll(/wd_shop_[0-9a-f]{12}/g, `wd_shop_${digest}`),
   );
   // Kimi was recorded in a folder that was trusted beforehand.
@@ -88,6 +88,20 @@ export async function replay(
   }
   await world.pass(0);
   return { world, checkpoints };
+}
+
+/**
+ * Moves a recording's paths to `home`. A path can lie in JSON inside JSON, so its backslashes are
+ * doubled once more than those of the quote before it.
+ */
+function withHome(text, home) {
+  return text.replaceAll(/\/home\/dev([\w./%@-]*)/g, (_, below, at) => {
+    const quote = text.lastIndexOf('"', at);
+    let escapes = 0;
+    while (text[quote - escapes - 1] === "\\") escapes++;
+    const path = home + below.replaceAll("/", sep);
+    return path.replaceAll("\\", "\\".repeat(2 * (escapes + 1)));
+  });
 }
 
 const parse = (text) =>

@@ -123,7 +123,7 @@ export class TestWorld {
       table,
       root: null,
       files: { watch, poll, refused: () => 0 },
-      profiles: (agent) => profileFolders(agent, { HOME: this.home }),
+      profiles: (agent) => profileFolders(agent, { HOME: this.home, USERPROFILE: this.home }),
       connect: (path, events) => this.connect(path, events),
       title: async ({ pid }) => this.titles.get(pid) ?? null,
       paneNames: async (places) => places.map(() => null),
