@@ -6,7 +6,7 @@ import { asText, group, text, valueAt } from "./fields.ts";
 import { replyEnding } from "./reply-ending.ts";
 import { safeArguments } from "./safe-arguments.ts";
 
-/** All words of the name must be about files: `apply_patch` edits one, and `http_patch` does not. */
+/** Every word of the name is about files: `apply_patch` edits one, and `http_patch` does not. */
 const FILE_TOOLS =
   /^(_?(edit(or)?|write|replace|patch|create|multi|notebook|apply|str|search|to|file|content))+$/i;
 const EDITING_VERBS = /edit|write|replace|patch|create/i;

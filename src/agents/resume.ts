@@ -6,7 +6,7 @@ import { inProfile } from "./reopen.ts";
 /** An id comes from a payload, and must not read as a flag. */
 const PLAIN_ID = /^\w[\w-]*$/;
 
-/** How a row's session is opened again: as its adapter has said, or by the agent's usual command. */
+/** How a row's session is opened again: as its adapter says, or by the agent's usual command. */
 export function reopeningOf(
   row: Readonly<Row>,
   profiles: readonly string[],

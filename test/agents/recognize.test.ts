@@ -26,6 +26,8 @@ it.each([
   ["/usr/bin/droid.real exec hello", "droid headless"],
   ["/lib/ld-linux-x86-64.so.2 --library-path /lib /opt/grok", "grok terminal"],
   ["codex-x86_64-unknown-linux-musl", "codex terminal"],
+  ["qwen say\thello", "qwen headless"],
+  ["qwen -i say\thello", "qwen terminal"],
   ["grok --single hello", "grok headless"],
   ["grok mcp list", "grok utility"],
   ["grok agent leader", "grok utility"],

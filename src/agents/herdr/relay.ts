@@ -1,5 +1,5 @@
-// The agent reports to a Unix socket that its environment names. Each connection carries one JSON line,
-// and waits for an empty answer.
+// The agent reports to a Unix socket that its environment names. Each connection carries one JSON
+// line, and waits for an empty answer.
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";

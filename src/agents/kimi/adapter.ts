@@ -77,7 +77,7 @@ export function adapt(context: AdapterContext): Adapter {
   };
 }
 
-/** A process that began while Beckon watched, and has no session yet, waits for its first prompt. */
+/** A process that began while Beckon watched, and has no session, waits for its first prompt. */
 function markReady(context: AdapterContext, running: readonly RunningAgent[]): void {
   for (const { pid, start, cwd } of running) {
     const subject = {

@@ -10,7 +10,8 @@ export const qwen: Agent = {
   program: {
     names: ["qwen"],
     path: /@qwen-code\/qwen-code\//,
-    headless: /(^| )(-p|--prompt)([ =]|$)/,
+    // A prompt with no flag is run once, too.
+    headless: /(^| )(-p|--prompt)([ =]|$)|^…/,
     utility: subcommands("auth board channel extensions hooks mcp sandbox serve sessions update"),
   },
   screen: { title: { waiting: /^✳/ } },
