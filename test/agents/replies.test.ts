@@ -48,6 +48,18 @@ describe("for a user who opted in", () => {
     });
   });
 
+  it.each(["gemini", "copilot", "opencode", "pi", "qwen", "kimi", "grok"])(
+    "%s leaves no request and no reply in what is stored",
+    async (agent) => {
+      const { checkpoints } = await replay(agent, "question");
+      for (const state of ["blocked", "done"]) {
+        const { t, holdsMs } = checkpoints.find((each) => each.state === state);
+        const { world } = await replay(agent, "question", { settings, until: t + holdsMs });
+        expect(JSON.stringify([...world.engine.rows])).not.toMatch(/colour|database|All finished/i);
+      }
+    },
+  );
+
   it.each(["gemini", "copilot", "pi", "qwen", "kimi", "grok"])(
     "%s shows the end of its reply",
     async (agent) => {
