@@ -24,6 +24,8 @@ interface Known extends Pick<ProcessInfo, "start" | "name"> {
 export class AgentProcesses {
   private readonly known = new Map<number, Known>();
   private readonly scanned = new Map<number, string>();
+  /** The agents' servers and utilities at the last search. */
+  private others: [pid: number, Known][] = [];
   private found = new Map<Agent, RunningAgent[]>();
 
   constructor(
@@ -94,7 +96,7 @@ export class AgentProcesses {
 
   /** The agent's processes of the last search that are no terminal sessions. */
   auxiliaries(agent: Agent, role: "server" | "utility"): RunningAgent[] {
-    return [...this.known].flatMap(([pid, { start, as }]) =>
+    return this.others.flatMap(([pid, { start, as }]) =>
       as?.agent === agent && as.role === role && this.line(pid)[0]?.start === start
         ? { pid, start, args: as.args, cwd: this.table.cwd(pid) }
         : [],
@@ -122,10 +124,10 @@ export class AgentProcesses {
    */
   scan(): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
-    const present = new Set(pids);
-    for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
+    if (this.known.size > pids.length) this.forgetAllBut(new Set(pids));
     this.found = new Map();
     this.scanned.clear();
+    this.others = [];
     for (const pid of pids) {
       const before = this.known.get(pid);
       const info = before?.skipped ? undefined : this.table.get(pid);
@@ -134,6 +136,7 @@ export class AgentProcesses {
       const unchanged = before?.start === info.start && before.name === info.name;
       const known = unchanged ? before : this.examineInScope(info);
       known.skipped = unchanged && !known.as && !info.tty;
+      if (known.as && known.as.role !== "terminal") this.others.push([pid, known]);
       if (known.as?.role !== "terminal") continue;
       known.running ??= this.asRunning(info, known.as);
       if (known.running)
@@ -145,6 +148,10 @@ export class AgentProcesses {
   /** A skipped pid may be another process's by now. */
   forgetSkips(): void {
     for (const known of this.known.values()) known.skipped = false;
+  }
+
+  private forgetAllBut(present: ReadonlySet<number>): void {
+    for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
   }
 
   /** The command line of a process outside the root is never read. */

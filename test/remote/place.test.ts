@@ -12,7 +12,8 @@ function tableOf(...processes) {
   });
   return {
     refresh: async () => {},
-    all: () => all,
+    pids: () => all.map(({ pid }) => pid),
+    get: (pid) => all[pid - 1],
     argv: (pid) => all[pid - 1].argv,
     cwd: () => "/home/dev",
     env: (pid) => ({ TMUX_PANE: `%${pid}` }),

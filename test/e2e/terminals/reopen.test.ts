@@ -34,6 +34,8 @@ describeWith({ ...DESKTOP_PROGRAMS, xterm: "xterm", tmux: "tmux" }, "a jump unde
     expect(await x.active()).not.toBe(origin);
     expect(await post("/v1/back")).toMatchObject({ reached: "window" });
     expect(await x.active()).toBe(origin);
+    tmux("detach-client", "-s", "work");
+    await eventually(async () => expect(await x.windows()).toEqual([origin]));
   });
 
   it("takes a look at an old finish for seen, when another program selects its pane", async () => {
