@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { TERMINALS } from "../../../src/terminals/apps/index.ts";
 import { focus } from "../../../src/terminals/focus.ts";
 import { IDLE_MS, lookedAt } from "../../../src/terminals/presence.ts";
 import { readTitle } from "../../../src/terminals/title.ts";
@@ -94,6 +95,12 @@ describeWith({ sway: "sway", foot: "foot" }, "foot under sway", () => {
       await open("footclient", "plain", at("blog")),
     ];
     await open("footclient", "~/blog-two");
+    // Here foot stands for the terminals that cannot be told apart by a passing title.
+    const foot = TERMINALS.find(({ name }) => name === "foot");
+    foot.savesTitles = false;
+    onTestFinished(() => {
+      foot.savesTitles = true;
+    });
     expect(await focus(places[1], table)).toMatchObject({
       reached: "nothing",
       remedy: expect.stringContaining("3 windows of foot"),
