@@ -4,10 +4,12 @@ import { isFolded } from "../sessions/session.ts";
 import { outOfSight, type Transition } from "../sessions/transition.ts";
 import type { View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
-import { DAY_MS, MINUTE_MS, SECOND_MS } from "./timers.ts";
+import { DAY_MS, SECOND_MS } from "./timers.ts";
 
 /** A quick restart leaves no gap in the history. */
 const LEAST_GAP_MS = 2 * SECOND_MS;
+/** For how long after a transition Beckon marks, each second, that it still runs. */
+const MARKING_MS = 10 * SECOND_MS;
 
 /** Decides what goes to the store, and when. A change of state is written before its answer. */
 export class Recorder {
@@ -51,8 +53,9 @@ export class Recorder {
     // Two requests can read alike, so a moment of work stands between them.
     if (isNextRequest)
       this.record({ ...next, at, state: "working", reason: null, caption: null }, now);
-    // A row that has just been restored has no `before`, and is as history left it.
-    if (last.state !== state || (isNewState && before !== null)) this.record({ ...next, at }, now);
+    // A row that has just been restored has no `before`, so only history tells what is new.
+    const hasBegunAgain = before === null ? Math.round(since) > last.at : isNewState;
+    if (last.state !== state || hasBegunAgain) this.record({ ...next, at }, now);
     else if (differs(this.recorded.get(row.id) ?? last, next)) this.record(next, now);
   }
 
@@ -109,16 +112,9 @@ export class Recorder {
     return this.writing;
   }
 
-  /**
-   * After a kill, a wait counts up to the last mark. The marks grow rarer as the wait grows, so at
-   * most a tenth of it is lost, and they stop while no wait or work is being timed.
-   */
+  /** After a kill, an open wait counts up to the last mark. An idle Beckon writes none. */
   private isAliveMarkDue(now: number): boolean {
-    const gapMs = Math.min(Math.max((now - this.changedAt) / 10, SECOND_MS), MINUTE_MS);
-    if (now - this.markedAliveAt < gapMs) return false;
-    const isTimed = ({ state, unread }: Transition): boolean =>
-      state === "blocked" || state === "working" || unread === true;
-    return this.markedAliveAt <= this.changedAt || this.recorded.values().some(isTimed);
+    return now - this.changedAt <= MARKING_MS && now - this.markedAliveAt >= SECOND_MS;
   }
 
   /** A rename, or the repository's name once it is known, also holds for the session's past. */

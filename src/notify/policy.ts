@@ -169,7 +169,9 @@ function announcementOf(
   const about = wantsUser(view) ? aboutState(view, memory, policy, toldAt, now) : null;
   // Whoever has seen that a limit stopped the work wants all the more to hear when it can go on.
   const tellsOfReset = resetsAt !== null && resetsAt > since && isNews(resetsAt);
-  if (!tellsOfReset || (about && about.dueAt < resetsAt && now < resetsAt)) return about;
+  if (!tellsOfReset) return about;
+  const failureComesFirst = about !== null && about.dueAt < resetsAt && now < resetsAt;
+  if (failureComesFirst) return about;
   return { view, state, occasion: "limit reset", dueAt: resetsAt };
 }
 

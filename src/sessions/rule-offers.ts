@@ -1,6 +1,6 @@
 import type { Session, StandingRule } from "./session.ts";
 
-/** The rules that a menu offers to make from a session: to mute or hide all that share one trait. */
+/** The rules that a menu offers for a session: to mute or hide all that share one trait. */
 export function rulesLike(session: Session, trait: "folder" | "agent" | "host"): StandingRule[] {
   const value = { folder: session.cwd, agent: session.agent, host: session.host }[trait];
   if (value === null) return [];

@@ -1,5 +1,5 @@
-// When Beckon last ran. After a kill nobody can write that down, so while it runs it moves the
-// modification time of an empty file beside the database, which writes no data.
+// When Beckon last ran. After a kill nobody can write that down, so while it is busy it moves
+// the modification time of an empty file beside the database, which is cheaper than a commit.
 import type { Database } from "bun:sqlite";
 import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
 

@@ -100,7 +100,7 @@ export class Store {
     return lastAliveAt(this.database);
   }
 
-  /** Notes that Beckon runs, and writes no data to do so. */
+  /** Notes that Beckon still runs, with no commit. */
   markAlive(now: number): void {
     if (this.database.filename !== ":memory:") markAlive(this.path, now);
   }

@@ -16,7 +16,9 @@ async function withMarks(beckon) {
   for (const name of ["a", "b"]) await report(beckon, name);
   await beckon.post("/v1/sessions/a/snooze", { for: "2h" });
   await beckon.post("/v1/sessions/b/rename", { name: "till" });
-  for (const action of ["mute", "pin", "dismiss"]) await beckon.post(`/v1/sessions/till/${action}`);
+  for (const action of ["mute", "pin"]) await beckon.post(`/v1/sessions/till/${action}`);
+  await report(beckon, "c", "done");
+  await beckon.post("/v1/sessions/c/dismiss");
   await beckon.post("/v1/pause", { for: "1h" });
   return beckon.snapshot();
 }

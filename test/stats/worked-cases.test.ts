@@ -77,20 +77,18 @@ describe("waiting", () => {
     expect(await stats()).toMatchObject({ waits: 1, waitedMs: 5000 });
   });
 
-  it.each([5, 100, 3600])(
-    "loses at most a tenth of %i s when Beckon is killed",
-    async (seconds) => {
-      onDisk();
-      await world.report("shop", "blocked", seconds * 1000);
-      world.timers.clear();
-      world.now += 90_000;
-      world.boot(world.store);
-      await world.report("shop", "working");
-      const lostMs = seconds * 1000 - (await stats()).waitedMs;
-      expect(lostMs).toBeGreaterThanOrEqual(0);
-      expect(lostMs).toBeLessThanOrEqual(Math.min(Math.max(seconds * 100, 1000), MINUTE));
-    },
-  );
+  it.each([
+    [5, 4],
+    [3600, 9],
+  ])("of %i s is cut at a kill, or ten seconds after the last change", async (seconds, least) => {
+    onDisk();
+    await world.report("shop", "blocked", seconds * 1000);
+    world.timers.clear();
+    world.now += 90_000;
+    world.boot(world.store);
+    await world.report("shop", "working");
+    expect(Math.floor((await stats()).waitedMs / 1000)).toBeOneOf([least, least + 1]);
+  });
 
   it("is cut to the period, also for a wait that began before it and still stands", async () => {
     await world.report("gone", "blocked");
@@ -125,16 +123,20 @@ it("groups by project, and lists a renamed session's past under its new name", a
   });
 });
 
-it("commits nothing in ten minutes in which nothing changes", async () => {
+it("writes nothing in ten minutes in which nothing changes", async () => {
   const path = onDisk();
   claudeIn(world, { pid: 200 }).block().status("waiting");
   claudeIn(world, { id: "s2", pid: 201 }).prompt().status("busy");
   await world.report("stopped", "interrupted", 0, { pid: world.spawn(202, ["tool"]).pid });
   world.inFront = new Set([200, 202]);
   await world.pass(MINUTE);
-  const written = fs.readFileSync(`${path}-wal`);
+  const written = () => [
+    fs.readFileSync(`${path}-wal`, "hex"),
+    fs.statSync(`${path}-alive`).mtimeMs,
+  ];
+  const before = written();
   await world.pass(10 * MINUTE);
-  expect(fs.readFileSync(`${path}-wal`).equals(written)).toBe(true);
+  expect(Bun.deepEquals(written(), before)).toBe(true);
 });
 
 describe("a long history", () => {
