@@ -12,7 +12,7 @@ export interface Span {
 }
 
 /** A long history is summed in slices of this many transitions, with hooks served between them. */
-const SLICE = 500;
+const SLICE = 200;
 
 /**
  * Hands over each span as it ends, cut to the period, so a span may be empty. Only the open ones

@@ -2,8 +2,8 @@ import type { Database } from "bun:sqlite";
 import type { Transition } from "../sessions/transition.ts";
 
 const HISTORY_MS = 90 * 86_400_000;
-/** No one statement reads or deletes more rows than this, so that a hook never waits long. */
-const PAGE_ROWS = 1000;
+/** No one statement reads or deletes more rows than these, so that a hook never waits long. */
+const MOST_ROWS = { read: 200, deleted: 1000 };
 
 const COLUMNS = "at, session, number, agent, project, state, reason, caption, unread, name";
 
@@ -20,7 +20,7 @@ export function* transitionsSince(database: Database, from: number): Generator<T
   );
   const pageAfter = database.query<Stored & { id: number }, [number, number]>(
     `SELECT ${COLUMNS}, rowid AS id FROM transitions WHERE (at, rowid) > (?, ?)
-     ORDER BY at, rowid LIMIT ${PAGE_ROWS}`,
+     ORDER BY at, rowid LIMIT ${MOST_ROWS.read}`,
   );
   const met = new Set<string>();
   function* stateAtStart(session: string): Generator<Transition> {
@@ -81,10 +81,10 @@ export function dropOld(database: Database, now: number): boolean {
   const { changes } = database
     .query(
       `DELETE FROM transitions
-       WHERE rowid IN (SELECT rowid FROM transitions WHERE at < ? LIMIT ${PAGE_ROWS})`,
+       WHERE rowid IN (SELECT rowid FROM transitions WHERE at < ? LIMIT ${MOST_ROWS.deleted})`,
     )
     .run(now - HISTORY_MS);
-  return changes === PAGE_ROWS;
+  return changes === MOST_ROWS.deleted;
 }
 
 function storedSessions(database: Database): string[] {
