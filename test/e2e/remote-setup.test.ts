@@ -63,6 +63,15 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
       expect(fs.existsSync(join(home, gone))).toBe(false);
   });
 
+  it("keeps a hard link, whether the file grows or shrinks", async () => {
+    const { write, read, remote, home } = await aHost();
+    fs.linkSync(write(SETTINGS, THEIRS), join(home, "twin.json"));
+    await remote("claude", "--hooks-only", "--yes");
+    expect(Bun.JSONC.parse(read("twin.json").slice(1))).toHaveProperty("hooks.Stop");
+    await remote("--remove", "--yes");
+    expect([read(SETTINGS), read("twin.json")]).toEqual([THEIRS, THEIRS]);
+  });
+
   it("honours a moved profile, and remembers it", async () => {
     const { write, read, remote, home } = await aHost({ env: ["CLAUDE_CONFIG_DIR=~/work"] });
     write("work/settings.json", "{}");
