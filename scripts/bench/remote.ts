@@ -83,7 +83,7 @@ export async function remote(): Promise<Figure[]> {
       name: "An idle link, beyond ssh's own",
       unit: "bytes/min",
       value: await idleBytes,
-      most: 1024,
+      most: 1000,
     },
     { name: "Far end's engine, RSS", unit: "MB", value: memoryMb(engine) },
     { name: "The part that is not Bun's file", unit: "MB", value: memoryMb(engine, "RssAnon") },
