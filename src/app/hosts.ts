@@ -91,9 +91,10 @@ export class Hosts {
     for (const [host] of due) this.outages.delete(host);
     const agents = due.reduce((sum, [, outage]) => sum + outage.agents, 0);
     const hosts = new Intl.ListFormat("en").format(due.map(([host]) => host));
+    const whoWas = agents === 1 ? "1 agent was" : `${agents} agents were`;
     await announcer.say({
       title: `The link to ${hosts} is down`,
-      body: `${agents === 1 ? "1 agent was" : `${agents} agents were`} at work. Beckon keeps trying.`,
+      body: `${whoWas} at work. Beckon keeps trying.`,
       urgent: false,
     });
   }

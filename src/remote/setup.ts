@@ -140,9 +140,8 @@ export async function removeHost({
   const shell = shellOn(host, config);
   const leftBehind = (error: unknown): null => {
     if (!(error instanceof Failure)) throw error;
-    console.error(
-      `${error.message}\nThe hooks on ${host} stay. They report to nobody, and its engine ends within a day.`,
-    );
+    console.error(`${error.message}\nThe hooks on ${host} stay, and report to nobody.`);
+    if (ssh?.engine) console.error("The engine there ends by itself within a day.");
     return null;
   };
   const found = ssh && (await survey(shell, SETUPS, ssh.profiles).catch(leftBehind));

@@ -5,6 +5,7 @@ import { ALONE, complaintIn, sshCommand } from "./ssh.ts";
 /** Runs a script on the host, and resolves to what it printed. Throws Failure. */
 export type Shell = (script: string) => Promise<string>;
 
+const HOW_TO_LOG_IN = "accept its host key, and use a key or an agent";
 const START = "beckon-output-follows";
 /** ssh keeps this exit code for its own failures. */
 export const SSH_FAILED = 255;
@@ -26,7 +27,7 @@ export function shellOn(host: string, config: string | undefined): Shell {
       throw new Failure(complaintIn(stderr) || `a command on ${host} failed`);
     throw new Unreachable(
       `Could not run sh on ${host}: ${complaintIn(stderr) || "it gave no cause"}`,
-      `Make \`ssh ${host}\` log in without a question: accept its host key, and use a key or an agent.`,
+      `Make \`ssh ${host}\` log in without a question: ${HOW_TO_LOG_IN}.`,
     );
   };
 }
