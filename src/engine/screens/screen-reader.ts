@@ -61,7 +61,7 @@ export class ScreenReader {
       const question = this.questionAbout(row);
       const pane = question && this.follow(row, question);
       if (!question) this.forget(row);
-      if (pane) due.push(pane);
+      if (pane && !this.findsSuspended(row)) due.push(pane);
     }
     const { startedAt } = this;
     this.startedAt = null;
@@ -93,6 +93,14 @@ export class ScreenReader {
     const plan = before?.question === question ? before : new ReadingPlan(question);
     this.plans.set(row, plan);
     return plan.isDue(now, activity) ? { row, place, plan, activity } : null;
+  }
+
+  /** The pane of a suspended agent shows its shell. Liveness looks for that only in mid-turn. */
+  private findsSuspended(row: Row): boolean {
+    const { world } = this.parts;
+    const stopped = (row.process && world.table.get(row.process.pid)?.stopped) ?? false;
+    if (stopped) this.emit(row, "process", world.now(), [{ kind: "suspended", stopped }]);
+    return stopped;
   }
 
   private programOf(row: Row): ProgramState | undefined {
