@@ -1,6 +1,7 @@
 // What the two ends of a link say to each other: one JSON object a line, over ssh's stdin and
 // stdout. A message of an unknown type is skipped, so a later version may add some.
 import * as z from "zod/mini";
+import { withoutControls } from "../sessions/words.ts";
 
 /** Raised only for a change that the other end cannot skip. */
 export const PROTOCOL = 1;
@@ -128,8 +129,8 @@ function parserOf<Message extends { type: string }>(
   };
 }
 
-/** Cuts every text and list, and lets no control character through. */
+/** Cuts every text and list, and lets no control character or direction override through. */
 function bounded(_key: string, value: unknown): unknown {
-  if (typeof value === "string") return value.slice(0, MOST_TEXT).replace(/\p{Cc}/gu, " ");
+  if (typeof value === "string") return withoutControls(value.slice(0, MOST_TEXT));
   return Array.isArray(value) && value.length > MOST_ITEMS ? value.slice(0, MOST_ITEMS) : value;
 }

@@ -137,12 +137,13 @@ export function spanWords(ms: number): string {
 
 /** Foreign text as one short line, free of control characters and direction overrides. */
 export function plain(text: string, most = 80): string {
-  const line = text
-    .slice(0, most * 8)
-    .toWellFormed()
-    .replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ")
-    .trim();
+  const line = withoutControls(text.slice(0, most * 8)).trim();
   if (line.length <= most) return line;
   const letters = [...line];
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : line;
+}
+
+/** The text with a space for each run of control characters and direction overrides. */
+export function withoutControls(text: string): string {
+  return text.toWellFormed().replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");
 }
