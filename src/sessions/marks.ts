@@ -9,6 +9,7 @@ export function applyAction(row: Row, action: SessionAction, rules: Rules, now: 
     case "snooze":
       marks.snoozedUntil = now + (action.forMs ?? rules.snooze);
       marks.snoozedBlock = row.shown.state === "blocked";
+      marks.putOffAt = now;
       delete marks.snoozeEndedAt;
       return;
     case "unsnooze":
@@ -27,6 +28,7 @@ export function applyAction(row: Row, action: SessionAction, rules: Rules, now: 
       // A session that was put aside would not show as unread.
       delete marks.snoozedUntil;
       marks.keptUnread = true;
+      marks.putOffAt = now;
       return;
     case "mute":
     case "unmute":

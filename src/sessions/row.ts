@@ -38,6 +38,8 @@ export interface Marks {
   seenAt?: number;
   /** The user has marked this state as unread again. */
   keptUnread?: boolean;
+  /** When the user last snoozed it or marked it as unread. */
+  putOffAt?: number;
   snoozedUntil?: number;
   /** What was snoozed is a request, so its answer ends the snooze. */
   snoozedBlock?: boolean;

@@ -12,7 +12,7 @@ export function shiftRow(row: Row, byMs: number): void {
   if (row.screen) row.screen = shifted(row.screen, ["at"], byMs);
   if (row.far) row.far = shifted(row.far, ["since"], byMs);
   row.shown = shifted(row.shown, ["since"], byMs);
-  row.marks = shifted(row.marks, ["seenAt", "snoozedUntil", "snoozeEndedAt"], byMs);
+  row.marks = shifted(row.marks, ["seenAt", "putOffAt", "snoozedUntil", "snoozeEndedAt"], byMs);
   for (const conversation of row.conversations)
     conversation.evidence = shiftedEvidence(conversation.evidence, byMs);
 }

@@ -1,5 +1,4 @@
-import type { Evidence, Request } from "./evidence.ts";
-import { mainRequest, NO_EVIDENCE } from "./evidence.ts";
+import { type Evidence, mainRequest, NO_EVIDENCE, type Request } from "./evidence.ts";
 import { SETTLE_MS } from "./judge.ts";
 import type { RowVerdict } from "./judge-row.ts";
 import { isMidTurn, type Row, type Shown } from "./row.ts";
@@ -84,20 +83,21 @@ function clearMarks({ shown, marks }: Row, before: Shown, evidence: Evidence): v
   const { state, since } = shown;
   // Losing sight of a session, and finding it as it was, is no news.
   const wasOutOfSight = before.state === "unknown";
-  if (state === "unknown" || (wasOutOfSight && since <= (marks.seenAt ?? 0))) return;
+  const markedAt = Math.max(marks.seenAt ?? 0, marks.putOffAt ?? 0);
+  const hasLeftSnoozedBlock = !!marks.snoozedBlock && state !== "blocked";
+  const isAsMarked = wasOutOfSight && since <= markedAt && !hasLeftSnoozedBlock;
+  if (state === "unknown" || isAsMarked) return;
   // Nor is it when a command that ran on beside a finish ends, and wakes nobody.
   const isSameFinish = before.finished && shown.finished && !hasWorkedSince(evidence, before.since);
   if (isSameFinish) return;
   delete marks.seenAt;
   delete marks.keptUnread;
   delete marks.snoozeEndedAt;
-  const mayHaveBeenInTurn =
-    isMidTurn(before.state) || wasOutOfSight || before.state === "background";
-  const isNewTurn =
-    (isMidTurn(state) && !mayHaveBeenInTurn) || (before.finished && state !== "ready");
-  const mayBeSameBlock = wasOutOfSight && state === "blocked";
-  const isAnswered = !!marks.snoozedBlock && !mayBeSameBlock;
-  if (isNewTurn || isAnswered || state === "crashed" || state === "exited") {
+  const wasInTurn = isMidTurn(before.state) || before.state === "background";
+  const isNewTurn = wasOutOfSight
+    ? (evidence.promptedAt ?? 0) > markedAt
+    : (isMidTurn(state) && !wasInTurn) || (before.finished && state !== "ready");
+  if (isNewTurn || marks.snoozedBlock || state === "crashed" || state === "exited") {
     delete marks.snoozedUntil;
     delete marks.snoozedBlock;
   }

@@ -144,6 +144,7 @@ const marks = z.looseObject({
   seenAt: z.optional(time),
   attended: flag,
   keptUnread: flag,
+  putOffAt: z.optional(time),
   snoozedBlock: flag,
   snoozedUntil: z.optional(time),
   snoozeEndedAt: z.optional(time),

@@ -64,6 +64,21 @@ describe("a dialog at the start", () => {
     expect(await show(world, "Go on? [y/N] ", 4000)).toBe("blocked");
   });
 
+  it("is snoozed only until it is answered", async () => {
+    const world = await atTrustDialog();
+    world.act("snooze");
+    expect(await show(world, "")).toBe("unknown");
+    await show(world, "Go on? [y/N] ", 4000);
+    expect(world.row).toMatchObject({ state: "blocked", needsAttention: true });
+  });
+
+  it("is not taken from the shell in front of a suspended agent", async () => {
+    const world = await started(["claude"], "");
+    world.processes.get(PID).stopped = true;
+    await show(world, "rm: remove file 'a'? [y/N] ", 20_000);
+    expect(world.timeline.filter(({ attention }) => attention > 0)).toEqual([]);
+  });
+
   it("is gone after a restart if it was answered meanwhile", async () => {
     const world = await atTrustDialog();
     world.restart(5000, () => world.screens.set(PID, ""));

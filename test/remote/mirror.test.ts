@@ -114,6 +114,59 @@ describe("a cut", () => {
     expect([laptop.rows, laptop.titlesShown]).toEqual([rows, titles]);
   });
 
+  describe("and the user's marks", () => {
+    /** Marks the one agent as it is after `before`, and cuts the link for `during`. */
+    async function marked(action, before, during = () => {}) {
+      const { agents, laptop } = await working(1);
+      const passAndConnect = async () => {
+        await laptop.passBoth(3000);
+        await laptop.connect();
+        await laptop.passBoth(3000);
+      };
+      before(agents[0]);
+      await passAndConnect();
+      laptop.act(action);
+      laptop.cut();
+      await laptop.passBoth(3000);
+      await during(agents[0], laptop);
+      await passAndConnect();
+      return laptop;
+    }
+    const block = (claude) => claude.block();
+    const finish = (claude) => claude.hook("Stop");
+
+    it.each([block, finish])("keeps a snooze if nothing has happened", async (before) => {
+      expect((await marked("snooze", before)).row.snoozedUntil).not.toBeNull();
+    });
+
+    it("ends the snooze of a request that was answered, although another is open", async () => {
+      const laptop = await marked("snooze", block, async (claude, world) => {
+        claude.hook("PostToolBatch", { tool_calls: [] }).status("busy");
+        await world.passBoth(3000);
+        claude.block();
+      });
+      expect(laptop.row).toMatchObject({ state: "blocked", needsAttention: true });
+    });
+
+    it("ends the snooze of a finish with a turn that went by", async () => {
+      const laptop = await marked("snooze", finish, async (claude, world) => {
+        claude.prompt();
+        await world.passBoth(3000);
+        finish(claude);
+      });
+      expect(laptop.row).toMatchObject({ state: "done", unread: true });
+    });
+
+    it("announces no finish that the user has marked as unread", async () => {
+      const laptop = await marked("unread", finish);
+      laptop.engine.tell([...laptop.engine.rows][0], "terminal", [
+        { kind: "elsewhere", known: true },
+      ]);
+      await laptop.passBoth(60_000);
+      expect([laptop.row.unread, laptop.titlesShown]).toEqual([true, []]);
+    });
+  });
+
   it("is said once, after a minute, if agents were at work", async () => {
     const { laptop } = await working(2);
     laptop.cut();
@@ -187,6 +240,16 @@ it("sends no words, terminal or transcript's path, unless words are asked for", 
   await laptop.connect();
   expect(laptop.row.lastReply).toBe("A private reply.");
   expect(JSON.stringify([...laptop.engine.rows])).not.toContain("private");
+});
+
+it("lets no name from a host turn the text around it", async () => {
+  const far = new TestWorld();
+  claudeIn(far, { pid: 200 }).prompt().block();
+  const [sent] = (await listOf(far)).rows;
+  Object.assign(sent.row.surroundings, { typedName: "a\u202eb", branch: "c\u2028d" });
+  const laptop = aLaptop(far);
+  laptop.take([parseFromFarEnd(JSON.stringify(sent))]);
+  expect(laptop.row).toMatchObject({ name: "a b", branch: "c d" });
 });
 
 it("takes or refuses a row with any value in any field, and the list stays usable", async () => {
