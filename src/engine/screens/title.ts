@@ -3,8 +3,11 @@ import { type Row, shownOf } from "../../sessions/row.ts";
 import { REASONS } from "../../sessions/session.ts";
 import type { Fact } from "../../sessions/signal.ts";
 
-/** Titles follow the screen by up to 1.2 s. Until then, one that does not wait proves nothing. */
-export const TITLE_LAG_MS = 1500;
+/**
+ * A title follows a hook by up to 1.2 s, and by more on a busy machine. Until well after that, one
+ * that has never shown the wait proves nothing.
+ */
+export const TITLE_LAG_MS = 4000;
 
 /** What the title says about a request that a hook has reported. */
 export function factsOfTitle(
