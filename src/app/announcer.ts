@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
+import { newMemory, shiftedTold } from "../notify/decide.ts";
 import { allowsNotice, DesktopDestination } from "../notify/desktop.ts";
 import { type Destination, Dispatcher } from "../notify/dispatcher.ts";
 import type { Notice } from "../notify/notice.ts";
 import type { Notifier } from "../notify/notifier.ts";
-import { desktopPolicy, newMemory, phonePolicy, shiftedTold, type Told } from "../notify/policy.ts";
+import { desktopPolicy, phonePolicy, type Told } from "../notify/policy.ts";
 import { PushDestination } from "../notify/push.ts";
 import { channelsOf } from "../notify/push-channels.ts";
 import { earliest } from "../sessions/advance.ts";

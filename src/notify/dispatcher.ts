@@ -1,14 +1,6 @@
 import type { View } from "../sessions/view.ts";
-import {
-  type Announcement,
-  decide,
-  type Memory,
-  markTold,
-  type Policy,
-  shiftedMemory,
-  stillTrue,
-  type Told,
-} from "./policy.ts";
+import { decide, type Memory, markTold, shiftedMemory, stillTrue } from "./decide.ts";
+import type { Announcement, Policy, Told } from "./policy.ts";
 
 /** After `failed` it is worth another try; after `refused` it is not. */
 export type Delivery = "delivered" | "failed" | "refused";

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { configSchema } from "../../src/config/schema.ts";
-import { decide, markTold, newMemory, phonePolicy } from "../../src/notify/policy.ts";
+import { decide, markTold, newMemory } from "../../src/notify/decide.ts";
+import { phonePolicy } from "../../src/notify/policy.ts";
 import { composePush } from "../../src/notify/push-wording.ts";
 import { aSession, aView } from "../support/sessions.ts";
 
