@@ -7,7 +7,8 @@ import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import { ALIVE_NOTE, lastAliveAt, markAlive } from "./alive.ts";
-import { isCorruption, NewerDatabase, openDatabase, setAside } from "./database.ts";
+import { isCorruption } from "./database.ts";
+import { DatabaseFile } from "./database-file.ts";
 import {
   dropOld,
   latestOfStored,
@@ -22,9 +23,7 @@ const MOST_UNWRITTEN = 50_000;
 
 /** Keeps sessions, notes and history. What cannot be written waits in memory for another try. */
 export class Store {
-  private database: Database;
-  /** A fault that stands until Beckon is restarted. */
-  private lastingFault: Omit<Health, "part"> | null = null;
+  private readonly file: DatabaseFile;
   private failure: string | null = null;
   private readonly rows = new Map<string, Row | null>();
   private readonly notes = new Map<string, unknown>();
@@ -38,7 +37,10 @@ export class Store {
     private readonly path: string,
     private readonly log: Log,
   ) {
-    this.database = this.open();
+    this.file = new DatabaseFile(path, log, () => {
+      this.replaced = true;
+      this.digests.clear();
+    });
   }
 
   get failing(): boolean {
@@ -53,12 +55,12 @@ export class Store {
         detail: this.failure,
         remedy: "Free some disk space. Beckon keeps all in memory and writes it then.",
       };
-    return { part: "database", ...(this.lastingFault ?? { ok: true, detail: this.path }) };
+    return { part: "database", ...(this.file.lastingFault ?? { ok: true, detail: this.path }) };
   }
 
   /** A row that cannot be read moves to the notes, and the others load without it. */
   loadRows(): Row[] {
-    return this.database
+    return this.file.database
       .query<{ id: string; row: string }, []>("SELECT id, row FROM sessions")
       .all()
       .flatMap(({ id, row }) => {
@@ -74,7 +76,7 @@ export class Store {
   }
 
   loadNote<T>(key: string, schema: z.ZodMiniType<T>): T | undefined {
-    const found = this.database
+    const found = this.file.database
       .query<{ value: string }, [string]>("SELECT value FROM notes WHERE key = ?")
       .get(key);
     return schema.safeParse(parseJson(found?.value ?? "")).data;
@@ -83,9 +85,9 @@ export class Store {
   /** The last transition of each stored session. */
   latest(): Transition[] {
     try {
-      return latestOfStored(this.database);
+      return latestOfStored(this.file.database);
     } catch (error) {
-      this.replaceIfCorrupt(error);
+      this.file.replaceIfCorrupt(error);
       return [];
     }
   }
@@ -97,12 +99,12 @@ export class Store {
 
   /** When Beckon last ran. */
   aliveAt(): number {
-    return lastAliveAt(this.database);
+    return lastAliveAt(this.file.database);
   }
 
   /** Notes that Beckon still runs, with no commit. */
   markAlive(now: number): void {
-    if (this.database.filename !== ":memory:") markAlive(this.path, now);
+    if (this.file.database.filename !== ":memory:") markAlive(this.path, now);
   }
 
   /** Notes a start or a stop. */
@@ -173,7 +175,7 @@ export class Store {
 
   close(): void {
     this.flush();
-    this.database.close();
+    this.file.database.close();
   }
 
   /** The waiting rows that differ from what is stored. The others stop waiting. */
@@ -190,22 +192,15 @@ export class Store {
     this.flush();
     const unwritten = this.transitions.filter(({ at }) => at >= from);
     try {
-      yield* transitionsSince(this.database, from);
+      yield* transitionsSince(this.file.database, from);
     } catch (error) {
-      this.replaceIfCorrupt(error);
+      this.file.replaceIfCorrupt(error);
     }
     yield* unwritten;
   }
 
-  /** Any other error is thrown again. */
-  private replaceIfCorrupt(error: unknown): void {
-    if (!isCorruption(error)) throw error;
-    this.database.close();
-    this.database = this.replace(error);
-  }
-
   private write(work: (database: Database) => void): boolean {
-    const { database } = this;
+    const { database } = this.file;
     try {
       database.query("BEGIN").run();
       work(database);
@@ -215,7 +210,7 @@ export class Store {
       return true;
     } catch (error) {
       if (isCorruption(error)) {
-        this.replaceIfCorrupt(error);
+        this.file.replaceIfCorrupt(error);
         return false;
       }
       if (database.inTransaction) database.run("ROLLBACK");
@@ -223,46 +218,5 @@ export class Store {
       this.log(this.failure);
       return false;
     }
-  }
-
-  private open(): Database {
-    try {
-      return openDatabase(this.path);
-    } catch (error) {
-      return isCorruption(error) ? this.replace(error) : this.inMemory(error);
-    }
-  }
-
-  private replace(damage: unknown): Database {
-    try {
-      const aside = setAside(this.path);
-      this.replaced = true;
-      this.digests.clear();
-      this.noteLastingFault(
-        `The database was corrupt (${messageOf(damage)}) and is set aside as ${aside}`,
-        "A new one is in use. Delete the old one, or try `sqlite3 .recover` on it.",
-      );
-      return openDatabase(this.path);
-    } catch (error) {
-      return this.inMemory(error);
-    }
-  }
-
-  private inMemory(error: unknown): Database {
-    const newer = error instanceof NewerDatabase;
-    const fault = newer ? "is from a newer Beckon and is left untouched" : "cannot be opened";
-    const detail = `${this.path} ${fault}: ${messageOf(error)}. Nothing is kept over a restart`;
-    this.noteLastingFault(
-      detail,
-      newer
-        ? "Upgrade Beckon."
-        : "Free some disk space or mend the folder's permissions, then restart Beckon.",
-    );
-    return openDatabase(":memory:");
-  }
-
-  private noteLastingFault(detail: string, remedy: string): void {
-    this.lastingFault = { ok: false, detail, remedy };
-    this.log(`${detail}. ${remedy}`);
   }
 }
