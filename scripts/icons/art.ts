@@ -1,6 +1,6 @@
 // Beckon's pictures. Each size is drawn by itself, with strokes on whole pixels.
 import type { IconName } from "../../src/tray/face.ts";
-import type { Dot } from "../../src/tray/menu.ts";
+import type { Dot } from "../../src/tray/menu-entry.ts";
 import { arc, disc, type Layer, type Point, paint, type Shape, stroke, tile } from "./canvas.ts";
 
 /** Each has a contrast of at least 3 to 1 against both white and a dark panel. */

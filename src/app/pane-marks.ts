@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { Config } from "../config/schema.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
+import { isAtWork } from "../sessions/mood.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
 import type { Store } from "../store/store.ts";
 import { type Mark, tmuxMarks as startMarks, type TmuxMarks } from "../terminals/tmux-marks.ts";
@@ -24,7 +25,8 @@ export class PaneMarks {
     this.marking = false;
     await this.marks.clear();
     this.marking = tmuxMarks;
-    this.note("marking", tmuxMarks);
+    this.store.putNote("marking", tmuxMarks);
+    this.store.flush();
   }
 
   show(snapshot: Snapshot): void {
@@ -45,11 +47,6 @@ export class PaneMarks {
     if (!place) return null;
     if (needsAttention || state === "blocked") return { place, mark: "waiting" };
     if (session.unread) return { place, mark: "unread" };
-    return { place, mark: state === "working" || state === "background" ? "working" : null };
-  }
-
-  private note(key: string, value: unknown): void {
-    this.store.putNote(key, value);
-    this.store.flush();
+    return { place, mark: isAtWork(session) ? "working" : null };
   }
 }

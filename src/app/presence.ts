@@ -3,7 +3,6 @@ import { placeOf } from "../engine/place.ts";
 import type { Visits } from "../remote/visits.ts";
 import { countsFrom, type Rules } from "../sessions/attention.ts";
 import type { Row } from "../sessions/row.ts";
-import { awaitsLook } from "../sessions/view.ts";
 import type { Place } from "../terminals/place.ts";
 
 /** Answers one question about the user for each place. */
@@ -39,8 +38,7 @@ export class Presence {
     const settings = this.settings();
     if (!settings.presence || !hasPane(row)) return false;
     if (countsFrom(row, settings) !== null) return true;
-    const view = this.engine.view(row);
-    if (!view || !awaitsLook(view)) return false;
+    if (!this.engine.view(row)?.session.unread) return false;
     const isFresh = this.ageOf(row) < FRESH_FINISH_MS;
     return !row.far || isFresh || this.lastSshKeyAt !== this.hosts?.lastKeyAt();
   }
@@ -78,7 +76,7 @@ export class Presence {
     const lainUnread = [...engine.rows].filter((row) => {
       const isOld = presence && hasPane(row) && this.ageOf(row) >= unreadAfter;
       const view = isOld ? engine.view(row) : null;
-      return view?.finish && awaitsLook(view) && !view.elsewhere;
+      return view?.finish && view.session.unread && !view.elsewhere;
     });
     for (const row of await this.rowsWhere("elsewhere", lainUnread))
       engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);

@@ -87,17 +87,8 @@ export function lineOf(message: ToFarEnd | FromFarEnd): string {
   return `${JSON.stringify(message)}\n`;
 }
 
-export const parseToFarEnd = parserOf(toFarEnd, ["watch", "select", "who-looks"]);
-export const parseFromFarEnd = parserOf(fromFarEnd, [
-  "hello",
-  "list-begins",
-  "list-ends",
-  "row",
-  "gone",
-  "heartbeat",
-  "selected",
-  "looking",
-]);
+export const parseToFarEnd = parserOf(toFarEnd);
+export const parseFromFarEnd = parserOf(fromFarEnd);
 
 /** The lines of a stream. Throws at one that is too long, without having held more than that. */
 export async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
@@ -115,10 +106,10 @@ export async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerato
 
 const typed = z.object({ type: z.string() });
 
-function parserOf<Message extends { type: string }>(
-  schema: z.ZodMiniType<Message>,
-  types: readonly Message["type"][],
-): (line: string) => Message | "unknown" | "garbled" {
+function parserOf<Option extends z.ZodMiniObject<{ type: z.ZodMiniLiteral<string> }>>(
+  schema: z.ZodMiniDiscriminatedUnion<readonly Option[]>,
+): (line: string) => z.output<Option> | "unknown" | "garbled" {
+  const types = schema.def.options.flatMap(({ shape }) => shape.type.def.values);
   return (line) => {
     try {
       const value: unknown = JSON.parse(line, bounded);

@@ -1,6 +1,7 @@
 import { EXAMPLE_AGENT, SETUPS } from "../agents/catalog.ts";
 import { namedAgents } from "../setup/detect.ts";
-import { Review, say } from "../setup/review.ts";
+import { Review } from "../setup/review.ts";
+import { say } from "../setup/terminal-text.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
 import { filesOn, remoteInstall, remoteUninstall } from "./edits.ts";

@@ -1,5 +1,4 @@
-import type { Row } from "./row.ts";
-import { agentOf } from "./row.ts";
+import { agentOf, type Row } from "./row.ts";
 import type { StandingRule } from "./session.ts";
 
 /** A rule, with its folder as a glob of absolute paths that have forward slashes. */

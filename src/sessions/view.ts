@@ -67,11 +67,6 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
   };
 }
 
-/** Whether a look at the pane would mark a finish as seen. */
-export function awaitsLook({ session }: View): boolean {
-  return session.unread;
-}
-
 export function snapshotOf(
   views: readonly View[],
   pause: { pausedUntil: number | null } | null,

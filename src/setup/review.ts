@@ -7,8 +7,6 @@ import { agrees, choose, type Item, isAtTerminal } from "./questions.ts";
 import { isReadOnly, PartlyWritten } from "./settings-file.ts";
 import { printable, say, sayDiffLine, shortPath } from "./terminal-text.ts";
 
-export { say };
-
 /** Where the files are. */
 export interface Machine {
   isReadOnly(file: string): boolean;

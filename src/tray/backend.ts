@@ -1,7 +1,7 @@
 import type { Platform } from "../platform/platform.ts";
 import type { Health } from "../system/health.ts";
 import type { Face } from "./face.ts";
-import type { Entry } from "./menu.ts";
+import type { Entry } from "./menu-entry.ts";
 import type { MenuCommand } from "./view.ts";
 
 /** One way to put an icon and its menu on screen. */

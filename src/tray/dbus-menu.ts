@@ -1,7 +1,7 @@
 // The menu as com.canonical.dbusmenu.
 import type { InterfaceDescriptor, MessageBus } from "dbus-native";
 import { dots } from "../../icons/pixmaps.json";
-import { type Entry, isEnabled } from "./menu.ts";
+import { type Entry, isEnabled } from "./menu-entry.ts";
 import type { MenuCommand } from "./view.ts";
 
 export const MENU_PATH = "/MenuBar";

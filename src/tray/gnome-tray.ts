@@ -7,7 +7,7 @@ import { EXTENSION, type MenuItem, MIDDLE_CLICK } from "../gnome-shell/protocol.
 import { followService, listenTo } from "../system/bus.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Backend, BackendOptions } from "./backend.ts";
-import { type Entry, isEnabled } from "./menu.ts";
+import { type Entry, isEnabled } from "./menu-entry.ts";
 import { panelFault } from "./panel.ts";
 import type { MenuCommand } from "./view.ts";
 

@@ -7,8 +7,6 @@ import { manage, rulesMenu, snoozeLongestWait } from "./menu-actions.ts";
 import { type Dot, type Entry, item, separator, submenu } from "./menu-entry.ts";
 import type { TrayView } from "./view.ts";
 
-export { type Dot, type Entry, isEnabled } from "./menu-entry.ts";
-
 /**
  * How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The
  * board has them all.

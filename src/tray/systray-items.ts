@@ -5,7 +5,7 @@ import { dots } from "../../icons/pixmaps.json";
 import type { Platform } from "../platform/platform.ts";
 import type { Status } from "./backend.ts";
 import type { Face } from "./face.ts";
-import { type Entry, isEnabled } from "./menu.ts";
+import { type Entry, isEnabled } from "./menu-entry.ts";
 import type { Placed } from "./systray-slots.ts";
 
 /** systray2 has another helper program on each platform, and they differ in these ways. */

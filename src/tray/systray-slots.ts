@@ -1,8 +1,9 @@
 // systray2 cannot add, remove or move an item, so the menu is laid into slots that exist from the
 // helper's start.
 import { SWITCHES } from "../config/schema.ts";
-import { type Entry, ROWS } from "./menu.ts";
+import { ROWS } from "./menu.ts";
 import { LINES } from "./menu-actions.ts";
+import type { Entry } from "./menu-entry.ts";
 
 /** A plain item, a separator, or a submenu with its slots. */
 export type Slot = "item" | "separator" | Slot[];

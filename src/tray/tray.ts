@@ -8,7 +8,8 @@ import { type Backend, STARTING, type Status } from "./backend.ts";
 import { backendsFor } from "./backends.ts";
 import { startDock } from "./dock.ts";
 import { type Face, faceOf, STARTING_FACE } from "./face.ts";
-import { type Entry, menuOf } from "./menu.ts";
+import { menuOf } from "./menu.ts";
+import type { Entry } from "./menu-entry.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
 export interface Tray {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { isEnabled, menuOf } from "../../src/tray/menu.ts";
+import { menuOf } from "../../src/tray/menu.ts";
+import { isEnabled } from "../../src/tray/menu-entry.ts";
 import { aSession } from "../support/sessions.ts";
 import { aView, everyEntry, many } from "./view.ts";
 

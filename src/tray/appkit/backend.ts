@@ -8,7 +8,7 @@ import { parseJson } from "../../system/encoding.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Backend, BackendOptions } from "../backend.ts";
 import type { Face } from "../face.ts";
-import { type Entry, isEnabled } from "../menu.ts";
+import { type Entry, isEnabled } from "../menu-entry.ts";
 import type { MenuCommand } from "../view.ts";
 import { type ItemFace, type Line, MENU_BAR_ARGUMENT, type Update } from "./protocol.ts";
 

@@ -1,5 +1,5 @@
 // What Beckon and its menu-bar process tell each other, as one JSON value a line.
-import type { Dot } from "../menu.ts";
+import type { Dot } from "../menu-entry.ts";
 import type { MenuCommand } from "../view.ts";
 
 /** The first argument that makes Beckon's program the menu-bar process. */
