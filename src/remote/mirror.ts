@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Engine } from "../engine/engine.ts";
+import { isCutOff } from "../sessions/advance.ts";
 import { forExport, lastNewsAt } from "../sessions/mirrored.ts";
 import { TooManySessions } from "../sessions/roster.ts";
 import type { Row } from "../sessions/row.ts";
@@ -17,9 +18,7 @@ export interface SentRow {
 
 /** An offset that is this close to a new measurement stays, so that no time here jitters. */
 const OFFSET_TOLERANCE_MS = 250;
-/**
- * A message that seems to have been on its way for longer, or to be from the future, is suspect.
- */
+/** A message that seems to have travelled for longer, or to be from the future, is suspect. */
 const TRAVEL_MS = { least: -2000, most: 10_000 };
 
 const memorySchema = z.object({
@@ -35,9 +34,7 @@ const textSchema = z.object({
 } satisfies Record<keyof Text, unknown>);
 const farRowSchema = z.compile(rowSchema);
 
-/**
- * Keeps this machine's rows of one host the same as the far end's. All that it is given is suspect.
- */
+/** Keeps the rows of one host the same as the far end's. All that it is given is suspect. */
 export class Mirror {
   /** The far ids of the rows that could not be taken. */
   readonly refused = new Set<string>();
@@ -105,7 +102,7 @@ export class Mirror {
     if (id === undefined || this.rows.get(id) !== row) return;
     this.rows.delete(id);
     const hasRoom = this.dismissed.size < MOST_ROWS;
-    if (row.shown.state === "unknown" || !hasRoom) return;
+    if (isCutOff(row) || !hasRoom) return;
     this.dismissed.set(id, Math.ceil(lastNewsAt(row) - this.offsetMs) + 1);
     this.remember();
   }

@@ -8,18 +8,14 @@ const CRASHED_STAYS_MS = 30 * 60_000;
 const UNCHECKED_STAYS_MS = 24 * 3_600_000;
 /** A host's engine says when a row goes, so only a host that is not heard from needs a limit. */
 const UNREACHABLE_STAYS_MS = 7 * 24 * 3_600_000;
+const LINK_IS_DOWN = "the link to its host is down";
 
 /** Brings what the row shows up to date. Returns when that is next needed, with no new signal. */
 export function advance(row: Row, reachable: boolean, now: number): number {
   const verdict: RowVerdict =
     reachable || row.shown.state === "exited"
       ? withFarTime(judgeRow(row, now), row)
-      : {
-          state: "unknown",
-          at: now,
-          rule: "the link to its host is down",
-          conversation: row.shown.conversation,
-        };
+      : { state: "unknown", at: now, rule: LINK_IS_DOWN, conversation: row.shown.conversation };
   const { marks } = row;
   const settling = verdict.settlesAt !== undefined && now < verdict.settlesAt;
   if (!settling) show(row, verdict, now);
@@ -41,9 +37,14 @@ export function leavesAt(row: Row): number {
   if (state === "exited") return since + EXITED_STAYS_MS;
   const hasNoProcess = row.death !== undefined || !row.process;
   if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + CRASHED_STAYS_MS;
-  if (row.far) return state === "unknown" ? since + UNREACHABLE_STAYS_MS : Number.POSITIVE_INFINITY;
+  if (row.far) return isCutOff(row) ? since + UNREACHABLE_STAYS_MS : Number.POSITIVE_INFINITY;
   const canBeChecked = row.process !== null && row.host === null;
   return canBeChecked ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
+}
+
+/** Whether the row is `unknown` only because its host cannot be reached. */
+export function isCutOff({ shown }: Row): boolean {
+  return shown.rule === LINK_IS_DOWN;
 }
 
 export function earliest(times: readonly (number | undefined)[]): number {

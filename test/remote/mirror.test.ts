@@ -230,6 +230,31 @@ it("shows an agent that has run for a month, and drops it after a week with no l
   expect(laptop.rows).toEqual([]);
 });
 
+describe("an agent on a host that nothing reports on", () => {
+  async function unknownAgent() {
+    const far = new TestWorld();
+    far.spawn(200, ["claude"]);
+    await far.pass(6000);
+    const laptop = aLaptop(far);
+    await laptop.connect();
+    return laptop;
+  }
+
+  it("stays for over a week while the link is up", async () => {
+    const laptop = await unknownAgent();
+    laptop.now += 8 * 86_400_000;
+    await laptop.pass(1000);
+    expect(laptop.row.state).toBe("unknown");
+  });
+
+  it("stays forgotten", async () => {
+    const laptop = await unknownAgent();
+    laptop.act("forget");
+    await laptop.connect();
+    expect(laptop.rows).toEqual([]);
+  });
+});
+
 it("sends no words, terminal or transcript's path, unless words are asked for", async () => {
   const far = new TestWorld({ settings: { showText: true } });
   claudeIn(far, { pid: 200 })
