@@ -32,9 +32,7 @@ export class Settings {
   }
 
   profiles(agent: string): string[] {
-    const folders = this.folders.get(agent) ?? profileFolders(agent);
-    this.folders.set(agent, folders);
-    return folders;
+    return this.folders.getOrInsertComputed(agent, () => profileFolders(agent));
   }
 
   get switches(): Record<Switch, boolean> {

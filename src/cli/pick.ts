@@ -21,7 +21,7 @@ const pick: Command = async ({ args: [given], options }) => {
 
   if (options.preview) {
     if (!named) throw new UsageError("--preview needs a line of the list");
-    const session = snapshot.sessions.find(({ number }) => `${number}` === named);
+    const session = snapshot.sessions.find(({ number }) => number === Number(named));
     if (!session) throw new Failure("That session has ended.");
     console.log((await previewOf(session)).join("\n"));
     return 0;

@@ -1,14 +1,12 @@
 import { rowOf } from "../../sessions/labels.ts";
-import type { Session, Snapshot } from "../../sessions/session.ts";
+import { isFolded, type Session, type Snapshot } from "../../sessions/session.ts";
 import { plain, stateWords } from "../../sessions/words.ts";
 
 /** The sessions that one can go to and that match every typed word, in the list's order. */
 export function choicesOf({ sessions }: Snapshot, typed: string): Session[] {
   const words = fold(typed).split(/\s+/).filter(Boolean);
   return sessions.filter((session) => {
-    const { state, headless, parent, needsAttention } = session;
-    const isFolded = (headless || parent !== null) && !needsAttention;
-    if (state === "exited" || isFolded) return false;
+    if (session.state === "exited" || isFolded(session)) return false;
     const searched = searchedText(session);
     return words.every((word) => searched.includes(word));
   });
