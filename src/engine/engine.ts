@@ -124,7 +124,8 @@ export class Engine {
   }
 
   act(row: Row, action: SessionAction): void {
-    this.roster.act(row, action, this.world.now());
+    if (action.kind === "forget") this.parts.intake.forget(row);
+    else this.roster.act(row, action, this.world.now());
     this.advance();
   }
 

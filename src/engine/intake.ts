@@ -2,10 +2,12 @@ import type { Roster } from "../sessions/roster.ts";
 import { type Row, subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Stamp, Subject } from "../sessions/signal.ts";
 import { type AgentProcesses, idOf } from "./agent-processes.ts";
+import { Forgotten } from "./forgotten.ts";
 import type { World } from "./world.ts";
 
 /** Puts facts into the roster, and reads the surroundings of each process that is new to a row. */
 export class Intake {
+  private readonly forgotten: Forgotten;
   private settlesSoon = false;
 
   constructor(
@@ -13,12 +15,16 @@ export class Intake {
     private readonly roster: Roster,
     private readonly processes: AgentProcesses,
     private readonly onFacts: () => void,
-  ) {}
+  ) {
+    this.forgotten = new Forgotten(world);
+  }
 
   /** The roster settles once the caller is done, so facts read together are judged together. */
   emit(named: Subject, { at, source }: Stamp, facts: readonly Fact[]): void {
     const subject = facts.length > 0 && this.withoutDeadProcess(named);
     if (!subject) return;
+    const isOnlyFound = facts[0]?.kind === "found";
+    if (isOnlyFound && subject.process && this.forgotten.has(subject.process)) return;
     const now = this.world.now();
     this.onFacts();
     this.roster.makeRoomFor(subject, facts);
@@ -35,6 +41,12 @@ export class Intake {
     const subject = { agent, host: null, conversation: null, process };
     this.emit(subject, { at: this.world.now(), source: "process" }, [{ kind: "found" }]);
     return this.roster.find(subject);
+  }
+
+  /** Removes a row until its next signal. */
+  forget(row: Row): void {
+    this.forgotten.add(row);
+    this.roster.remove(row);
   }
 
   /** Tells whose window shows a session that runs elsewhere, or with null that none does. */

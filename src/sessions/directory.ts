@@ -8,8 +8,6 @@ export class Directory {
   readonly rows = new Map<string, Row>();
   private readonly byKey = new Map<string, Row>();
   private readonly keysOf = new Map<Row, string[]>();
-  /** The keys of the processes whose rows the user has removed, the latest last. */
-  private forgotten: string[] = [];
   private lastNumber = 100;
 
   withNumber(number: number): Row | undefined {
@@ -45,15 +43,6 @@ export class Directory {
       if (!before.includes(key) || !this.byKey.has(key)) this.byKey.set(key, row);
     this.keysOf.set(row, keys);
     this.rows.set(row.id, row);
-  }
-
-  forget({ host, process }: Row): void {
-    if (!process) return;
-    this.forgotten = [...this.forgotten, processKey(host, process)].slice(-MOST_SESSIONS);
-  }
-
-  isForgotten({ host, process }: Subject): boolean {
-    return process !== null && this.forgotten.includes(processKey(host, process));
   }
 
   remove(row: Row): void {

@@ -1,9 +1,9 @@
 import type { Rules } from "./attention.ts";
 import type { Row } from "./row.ts";
-import type { SessionAction } from "./session.ts";
+import type { MarkingAction } from "./session.ts";
 import { plain } from "./words.ts";
 
-export function applyAction(row: Row, action: SessionAction, rules: Rules, now: number): void {
+export function applyAction(row: Row, action: MarkingAction, rules: Rules, now: number): void {
   const { marks } = row;
   switch (action.kind) {
     case "snooze":

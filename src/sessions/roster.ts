@@ -9,7 +9,7 @@ import { tellApart } from "./names.ts";
 import { leastNeeded } from "./order.ts";
 import { agentOf, type Row, type Shown, subjectOf } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
-import type { SessionAction } from "./session.ts";
+import type { MarkingAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
 import type { Fact, ProcessId, Signal, Subject } from "./signal.ts";
 import { type Text, withText } from "./text.ts";
@@ -64,10 +64,6 @@ export class Roster {
     return this.directory.rows.get(id);
   }
 
-  withNumber(number: number): Row | undefined {
-    return this.directory.withNumber(number);
-  }
-
   withProcess(host: string | null, process: ProcessId | null | undefined): Row | undefined {
     return this.directory.withProcess(host, process);
   }
@@ -79,7 +75,8 @@ export class Roster {
   /** The rows that an id, number or name typed by the user may mean. Several: it is ambiguous. */
   named(typed: string): Row[] {
     const isNumber = /^\d{1,3}$/.test(typed);
-    const exact = this.withId(typed) ?? (isNumber ? this.withNumber(Number(typed)) : undefined);
+    const numbered = isNumber ? this.directory.withNumber(Number(typed)) : undefined;
+    const exact = this.withId(typed) ?? numbered;
     if (exact) return [exact];
     const sessions = this.views().map(({ session }) => session);
     return sessionsNamed(sessions, typed).flatMap(({ id }) => this.withId(id) ?? []);
@@ -155,12 +152,7 @@ export class Roster {
     if (row) this.remove(row);
   }
 
-  act(row: Row, action: SessionAction, now: number): void {
-    if (action.kind === "forget") {
-      this.directory.forget(row);
-      this.remove(row);
-      return;
-    }
+  act(row: Row, action: MarkingAction, now: number): void {
     applyAction(row, action, this.rules, now);
     this.touched.add(row);
   }
@@ -277,8 +269,6 @@ export class Roster {
     }
     const isNameless = !subject.process && subject.conversation === null;
     if (known || isNameless || !showsLife(signal)) return known;
-    // The search for processes would bring a forgotten row back at once, with nothing to tell.
-    if (signal.fact.kind === "found" && this.directory.isForgotten(subject)) return undefined;
     return this.add(subject, [signal.fact], at, now);
   }
 

@@ -104,12 +104,14 @@ export interface Snapshot {
 }
 
 /** What the user can do to one session, besides going to it. */
-export type SessionAction =
+export type MarkingAction =
   | { kind: "snooze"; forMs?: number }
   | { kind: "rename"; name: string }
   /** `seen` only marks it. `dismiss` also retires a block that no source can confirm. */
-  | { kind: "seen" | "dismiss" | "unread" | "forget" }
+  | { kind: "seen" | "dismiss" | "unread" }
   | { kind: "unsnooze" | "mute" | "unmute" | "pin" | "unpin" };
+
+export type SessionAction = MarkingAction | { kind: "forget" };
 
 /** Headless and nested agents stay out of menus unless they need the user. */
 export function isFolded(session: Session): boolean {

@@ -172,6 +172,16 @@ describe("a program in the settings", () => {
     expect(world.row.inferred).toBe(true);
   });
 
+  it("stays forgotten until a key is pressed in its terminal", async () => {
+    const world = await aider("> ");
+    world.ttyTimes = { outputAt: world.now, inputAt: world.now };
+    world.act("forget");
+    await world.pass(70_000);
+    expect(world.rows).toEqual([]);
+    world.ttyTimes = { outputAt: world.now, inputAt: world.now };
+    expect(await show(world, "Go on? [y/N] ", 10_000)).toBe("blocked");
+  });
+
   it("is not at work while the user types", async () => {
     const world = await aider("A banner\n> ");
     for (let key = 1; key < 20; key++) await show(world, `A banner\n> ${"x".repeat(key)}`, 500);
