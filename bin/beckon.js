@@ -1,6 +1,6 @@
 #!/usr/bin/env sh
 // 2>/dev/null; entry=$(readlink -f "$0"); . "${entry%/*}/launch.sh"
-// The line above is for sh, which is there whether the machine has only Node or only Bun.
+// The line above is for sh, which starts Bun without the current folder's .env and bunfig.toml.
 
 if (!globalThis.Bun) {
   await import("./from-node.js");

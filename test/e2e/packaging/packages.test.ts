@@ -21,6 +21,13 @@ const SOURCES = {
   },
 };
 
+/** A Node older than 22.15 stays as the watcher's parent, and passes on only a signal it can catch. */
+async function start(beckon, flags) {
+  beckon.isWatcher = () => true;
+  onTestFinished(() => beckon.stop());
+  await beckon.start(flags);
+}
+
 describeWith(
   { ...PANEL_PROGRAMS, git: "git", npm: "npm", curl: "curl" },
   "a global install",
@@ -46,7 +53,7 @@ describeWith(
           { command },
         );
         beckon.env.PATH = env.PATH;
-        await beckon.start([]);
+        await start(beckon, []);
         await report("shop", "blocked");
         await seeIcon("1");
         expect(touched()).toEqual([]);
@@ -77,7 +84,9 @@ describeWith(
 
       fs.renameSync(join(home, "prefix"), join(home, "moved"));
       const state = { ...env, BECKON_HOME: join(home, ".local/state/beckon") };
-      await (await new Beckon(state, [join(home, "moved/bin/beckon")]).start()).stop();
+      const moved = new Beckon(state, [join(home, "moved/bin/beckon")]);
+      await start(moved);
+      await moved.stop();
 
       const [, shell, launcher] = /^Exec=(\S+) "(.*)" start$/m.exec(
         read(".config/autostart/beckon.desktop"),
