@@ -99,13 +99,14 @@ export function startSystray(options: BackendOptions, platform: Platform = curre
   }
 
   /** A new helper would close a menu that the user is reading, so that one keeps its rows. */
-  async function reshape(): Promise<void> {
+  async function reshape(wasOpen = false): Promise<void> {
     const due = timer;
     const pid = await helper?.pid();
     const isOpen = pid && (await platform.hasOpenMenu?.(pid).catch(() => false));
     const isStillWanted = timer === due;
     if (!isStillWanted) return;
-    if (isOpen) after(OPEN_MENU_POLL_MS, () => void reshape());
+    // The click that has just closed it may still be on its way.
+    if (isOpen || wasOpen) after(OPEN_MENU_POLL_MS, () => void reshape(Boolean(isOpen)));
     else await end().then(start);
   }
 

@@ -133,7 +133,9 @@ it("keeps the helper on Windows for as long as its menu is open", async () => {
   await vi.advanceTimersByTimeAsync(60_000);
   expect(helpers[0].stop).not.toHaveBeenCalled();
   open.clear();
-  await vi.advanceTimersByTimeAsync(1000);
+  await vi.advanceTimersByTimeAsync(500);
+  expect(helpers[0].stop).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(500);
   expect(helpers).toHaveLength(2);
 });
 

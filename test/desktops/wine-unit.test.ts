@@ -1,0 +1,17 @@
+// The unit tests, run by Bun's Windows build.
+import { expect, it } from "vitest";
+import { copyProject, wine } from "./support/wine.ts";
+
+const PROJECT = "C:\\beckon";
+const VITEST = ["bun.exe", "--bun", "node_modules/vitest/vitest.mjs", "run"];
+/** Wine is several times slower than Windows at starting programs and opening files. */
+const PATIENT = ["--maxWorkers=2", "--testTimeout=180000", "--hookTimeout=180000"];
+
+it("passes the unit tests", { timeout: 14 * 60_000 }, async () => {
+  await copyProject(PROJECT);
+  const command = [...VITEST, ...PATIENT, "--project=unit"];
+  const { code, output } = await wine(command, { cwd: PROJECT });
+  console.log(code === 0 ? output.slice(output.lastIndexOf(" Test Files")) : output);
+  expect(code).toBe(0);
+  expect(output).toMatch(/Tests +\d{4,} passed/);
+});
