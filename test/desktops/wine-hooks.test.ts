@@ -24,7 +24,7 @@ const BECKON = `${HOME}\\bin\\beckon-windows-x64.exe`;
 const powerShell = (line) => ({ command: ["pwsh.exe", "-NoProfile", "-Command", line] });
 const SHELLS = {
   PowerShell: powerShell,
-  "a PowerShell pipeline": (line) => powerShell(`$input | & { $input | ${line} }`),
+  "a PowerShell pipeline": (line, input) => powerShell(`'${input}' | & { $input | ${line} }`),
   cmd: (line) => ({ command: ["cmd.exe", "/d", "/s", "/c", `"${line}"`], verbatim: true }),
   "cmd with escaped quotes": (line) => ({ command: ["cmd.exe", "/d", "/s", "/c", line] }),
 };
@@ -48,7 +48,8 @@ async function runHooks(cases) {
   const calls = cases.map(([agent, shell]) => {
     const setup = setupOf(agent);
     const [{ command }] = entriesIn(setup, fs.readFileSync(settingsOf(setup)), "windows");
-    return { ...SHELLS[shell](command), input: JSON.stringify({ agent, text: "Zoë" }) };
+    const input = JSON.stringify({ agent, text: "Zoë" });
+    return { ...SHELLS[shell](command, input), input };
   });
   write("C:\\calls.json", JSON.stringify(calls));
   await succeed(["bun.exe", `${PROJECT}\\test\\desktops\\support\\run-hooks.js`, "C:\\calls.json"]);

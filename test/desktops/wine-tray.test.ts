@@ -104,6 +104,8 @@ it("keeps its menu open while a session arrives, and goes to a window by a click
   await clickText("harbour", MENU);
   await soon(async () => expect(await windowTitles()).toMatch(/^harbour/));
   await soon(async () => {
+    // With no window manager, X has to be told to give Wine the keys. Wine chooses the window.
+    await hand("search", "--name", "Wine Desktop", "windowfocus", "mousemove", 300, 300);
     await hand("key", "comma", "ctrl+s");
     expect(read(`${HOME}\\harbour.txt`)).toContain(",");
   });

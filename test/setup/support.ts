@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { describe, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { beckonPaths } from "../../src/platform/paths.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
@@ -14,9 +14,7 @@ export const setupOf = (name) => SETUPS.find(({ agent }) => agent === name);
 
 /** For tests that use sh scripts or file modes, or whose login item would be the real registry's on Windows. */
 export function describeOnPosix(programs, title, body) {
-  return process.platform === "win32"
-    ? describe.skip(title, body)
-    : describeWith(programs, title, body);
+  return describeWith(programs, title, body);
 }
 
 /** A Beckon that finds no real agent. `programs` are stand-ins that print the given text. */

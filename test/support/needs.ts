@@ -1,10 +1,13 @@
 import { describe } from "vitest";
+import { onWindows } from "./systems.ts";
 
 /**
  * `describe` for tests that need programs, given as { program: package }.
  * Where one is missing they skip with the package's name; with CI=true they fail.
+ * They are driven by sh, so Windows skips them all.
  */
 export function describeWith(programs, title, body) {
+  if (onWindows) return describe.skip(`${title} (needs POSIX)`, body);
   const missing = [
     ...new Set(
       Object.keys(programs).flatMap((program) =>
