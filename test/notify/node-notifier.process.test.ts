@@ -10,6 +10,7 @@ import { linux } from "../../src/platform/linux.ts";
 import { macos } from "../../src/platform/macos.ts";
 import { windows } from "../../src/platform/windows.ts";
 import { tempFolder } from "../support/beckon.ts";
+import { onWindows } from "../support/systems.ts";
 
 const NOTICE = { title: '-remove "ALL"', body: "214 $(id) <b>\nC:\\new", urgent: true };
 
@@ -87,18 +88,22 @@ it("on Windows shows a silent toast with one id, hears its click, and closes it"
   expect(value("-close", runs[1])).toBe("1");
 });
 
-it("does without a click where notify-send is old, and keeps the text out of the error", async () => {
-  const { channel, runs, onError } = await opened(linux, "Linux", "6.1.0");
-  const folder = tempFolder();
-  writeFileSync(join(folder, "notify-send"), "", { mode: 0o755 });
-  vi.stubEnv("PATH", folder);
-  await channel.show(NOTICE);
-  const fail = ({ args, finish }, stderr) => {
-    const cmd = `notify-send ${args.join(" ")}`;
-    finish(Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { cmd }));
-  };
-  fail(runs[0], "Unknown option --action=0=Go there");
-  expect(runs[1].args.join(" ")).not.toContain("--action");
-  fail(runs[1], "Could not connect");
-  expect(onError.mock.calls).toEqual([["Could not connect"]]);
-});
+// Its stand-in for notify-send needs POSIX file modes.
+it.skipIf(onWindows)(
+  "does without a click where notify-send is old, and keeps the text out of the error",
+  async () => {
+    const { channel, runs, onError } = await opened(linux, "Linux", "6.1.0");
+    const folder = tempFolder();
+    writeFileSync(join(folder, "notify-send"), "", { mode: 0o755 });
+    vi.stubEnv("PATH", folder);
+    await channel.show(NOTICE);
+    const fail = ({ args, finish }, stderr) => {
+      const cmd = `notify-send ${args.join(" ")}`;
+      finish(Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { cmd }));
+    };
+    fail(runs[0], "Unknown option --action=0=Go there");
+    expect(runs[1].args.join(" ")).not.toContain("--action");
+    fail(runs[1], "Could not connect");
+    expect(onError.mock.calls).toEqual([["Could not connect"]]);
+  },
+);

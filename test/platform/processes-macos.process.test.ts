@@ -1,5 +1,6 @@
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { afterEach, expect, it, vi } from "vitest";
 import { psProcesses } from "../../src/platform/macos/ps-processes.ts";
+import { describeWith } from "../support/needs.ts";
 import { stage } from "../terminals/staged.ts";
 
 vi.mock(
@@ -42,7 +43,7 @@ function mac() {
   };
 }
 
-describe("the process table of macOS", () => {
+describeWith({}, "the process table of macOS", () => {
   it("reads processes, other users' too, and leaves out zombies", async () => {
     const { table } = mac();
     await table.refresh();

@@ -1,11 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describe, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { focus } from "../../src/terminals/focus.ts";
 import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
 import { tempFolder } from "../support/beckon.ts";
+import { describeWith } from "../support/needs.ts";
 import { aTable, HOSTILE, niri, raised } from "./staged.ts";
 
 vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
@@ -14,7 +15,7 @@ vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   sinceKeyMs: () => 0,
 }));
 
-describe("terminals and editors", () => {
+describeWith({}, "terminals and editors", () => {
   it("reaches a WezTerm pane by its device, through that WezTerm's socket", async () => {
     const env = { WEZTERM_UNIX_SOCKET: "/run/wez", WEZTERM_PANE: "0" };
     const table = aTable([

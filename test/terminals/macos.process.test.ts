@@ -1,12 +1,13 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, expect, it, vi } from "vitest";
 import { run } from "../../src/system/run.ts";
 import { permissionHealth } from "../../src/terminals/apps/automation.ts";
 import { focus } from "../../src/terminals/focus.ts";
 import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
+import { describeWith } from "../support/needs.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
 import { programs, stagedRun } from "./staged-run.ts";
 
@@ -63,7 +64,7 @@ const twoTabs = (name) =>
     [14, 13, "claude", "/dev/ttys002"],
   ]);
 
-describe("macOS", () => {
+describeWith({}, "macOS", () => {
   it.each([
     ["Terminal", "com.apple.Terminal", 10, "/dev/ttys002"],
     ["iTerm2", "com.googlecode.iterm2", 10, "/dev/ttys002"],
@@ -163,7 +164,7 @@ describe("macOS", () => {
   });
 });
 
-describe("the Automation permission", () => {
+describeWith({}, "the Automation permission", () => {
   const PANES = [
     ["A", "/dev/ttys001"],
     ["B", "/dev/ttys002"],
@@ -226,7 +227,7 @@ describe("the Automation permission", () => {
   });
 });
 
-describe("the desktop of macOS", () => {
+describeWith({}, "the desktop of macOS", () => {
   const alone = aTable([
     [10, 1, "alacritty"],
     [11, 10, "claude", "/dev/ttys001"],
