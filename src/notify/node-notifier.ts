@@ -14,7 +14,7 @@ import type { Notice } from "./notice.ts";
 
 const GROUP = "beckon";
 const TOAST_ID = 1;
-/** SnoreToast's exit codes for a toast that was clicked, hidden, dismissed, timed out or answered. */
+/** SnoreToast's exit codes: the toast was clicked, hidden, dismissed, timed out or answered. */
 const TOAST_OUTCOMES = [0, 1, 2, 3, 4];
 const END_LIMIT_MS = 1000;
 

@@ -1,7 +1,7 @@
 import { ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "../http/headers.ts";
 import { escapeBatch } from "../system/quote.ts";
 
-/** hook.cmd, which hands over to hook.js. BUN_BE_BUN makes a single-file Beckon act as plain Bun. */
+/** hook.cmd, which hands over to hook.js. BUN_BE_BUN makes a single-file Beckon act as Bun. */
 export function windowsHookCommand(runtime: string, home: string): string {
   const run = `"${escapeBatch(runtime, home)}" --no-env-file "--config=%~dp0hook.toml" "%~dp0hook.js" %1 %2 >NUL 2>&1`;
   return [
