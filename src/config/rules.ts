@@ -27,10 +27,11 @@ export function asWritten({ glob: _, ...rule }: MatchableRule): StandingRule {
   return rule;
 }
 
-/** `~` is the home folder, and a folder that is not absolute may lie anywhere. */
+/** `~` is the home folder. A host's home, and a folder that is not absolute, may lie anywhere. */
 function withGlob(rule: StandingRule): MatchableRule {
   if (rule.folder === undefined) return rule;
-  const path = rule.folder.replace(/^~(?=$|[\\/])/, homedir).replaceAll("\\", "/");
+  const home = (): string => (rule.host === undefined ? homedir() : "/**");
+  const path = rule.folder.replace(/^~(?=$|[\\/])/, home).replaceAll("\\", "/");
   const isAnchored = /^(\/|[a-z]:|\*\*)/i.test(path);
   // A glob covers all below the folders that it matches, so an ending that says so is dropped.
   return { ...rule, glob: (isAnchored ? path : `**/${path}`).replace(/(\/+(\*\*)?)+$/, "") };

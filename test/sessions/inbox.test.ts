@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { describe, expect, it } from "vitest";
 import { configSchema } from "../../src/config/schema.ts";
+import { rulesLike } from "../../src/sessions/rule-offers.ts";
 import { claudeIn } from "../support/claude.ts";
 import { Inbox } from "../support/inbox.ts";
 import { SHELL } from "../support/world.ts";
@@ -23,6 +24,25 @@ describe("a standing rule", () => {
   ])("%j covers %s: %s", async (rule, cwd, muted) => {
     const world = new Inbox({ settings: { rules: [{ ...rule, mute: true }] } });
     expect(await world.report("a", "done", 0, { cwd })).toMatchObject({ muted, unread: !muted });
+  });
+
+  it.each([
+    ["/src/*", "/src/shop"],
+    ["/src/[id]", "/src/i"],
+    ["/src/{a,b}?", "/src/ax"],
+  ])("that is offered for the folder %s does not cover %s", async (cwd, other) => {
+    const [rule] = rulesLike({ cwd, host: null }, "folder");
+    const world = new Inbox({ settings: { rules: [rule] } });
+    expect((await world.report("a", "done", 0, { cwd })).muted).toBe(true);
+    expect((await world.report("b", "done", 0, { cwd: other })).muted).toBe(false);
+  });
+
+  it("for a host does not take ~ for this machine's home folder", () => {
+    const rules = [{ host: "devbox", folder: "~/play", mute: true }];
+    const world = new Inbox({ settings: { rules } });
+    const report = { session: "a", state: "done", cwd: "/srv/users/dev/play/x" };
+    world.hook("custom", null, report, { host: "devbox" });
+    expect(world.row.muted).toBe(true);
   });
 
   it("that mutes yields to the user's own mark", async () => {
