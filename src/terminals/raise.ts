@@ -1,3 +1,4 @@
+import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
 import type { Window } from "./layers.ts";
 import { type Location, locate, tabOf } from "./locate.ts";
@@ -101,6 +102,9 @@ function nameOf({ terminal }: Location): string {
 }
 
 function tabRemedy(location: Location): string {
+  const { processes, tty } = location.clues;
+  const isEditorsOwn = platform.posix && processes.length > 0 && tty === null;
+  if (isEditorsOwn) return "It runs in no terminal. Pick its conversation in that window.";
   const general = `Beckon cannot choose a tab in ${nameOf(location)}. ${USE_TMUX}`;
   return location.terminal?.remedy ?? general;
 }

@@ -8,7 +8,7 @@ const LOOK_BACK = { lines: 60, bytes: 2 << 20 };
 /** Further behind than this, the tail jumps ahead rather than hold up the watcher. */
 const MOST_BACKLOG_BYTES = 48 << 20;
 /** After this much, the rest of a backlog waits until hooks and timers have had their turn. */
-const SLICE = { lines: 300, bytes: 1 << 20 };
+const SLICE = { lines: 60, bytes: 512 << 10 };
 const CHECKED_BYTES = 32;
 /** A link or a pipe that takes the file's place just now is neither followed nor waited for. */
 const OPEN_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK;
@@ -31,7 +31,7 @@ export class Tail {
   private reading = false;
   /** The file was seen missing or empty, so all that it holds is new. */
   private wasEmpty = false;
-  private nextSlice: NodeJS.Immediate | undefined;
+  private awaitsNextSlice = false;
 
   constructor(
     /** It changes when the file is moved. */
@@ -40,7 +40,7 @@ export class Tail {
   ) {}
 
   read(): void {
-    if (this.reading) return;
+    if (this.reading || this.awaitsNextSlice) return;
     const stats = attempt(() => fs.lstatSync(this.path, { throwIfNoEntry: false }));
     this.wasEmpty ||= !stats?.size;
     const version = `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
@@ -90,8 +90,11 @@ export class Tail {
 
   private continueSoon(): void {
     this.version = "";
-    clearImmediate(this.nextSlice);
-    this.nextSlice = setImmediate(() => this.read());
+    this.awaitsNextSlice = true;
+    setImmediate(() => {
+      this.awaitsNextSlice = false;
+      this.read();
+    });
   }
 
   private holdsLastBytes(fd: number): boolean {

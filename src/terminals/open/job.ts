@@ -27,7 +27,7 @@ export function shScript({ command, cwd, startsAgent, staysOpen }: TerminalJob):
   const steps = cwd ? [`cd -- ${quoteSh(cwd)}`] : [];
   if (startsAgent) {
     steps.push(`printf '%s\\n\\n%s ' ${commandLine([plain(line, 2000), CONFIRM])}`, "read -r _");
-    steps.push(`"\${SHELL:-/bin/sh}" -l -i -c ${quoteSh(line)}`);
+    steps.push(`"\${SHELL:-/bin/sh}" -i -c ${quoteSh(line)}`);
   } else steps.push(line);
   const wait = `{ printf '\\n%s' ${quoteSh(CLOSE)}; read -r _; }`;
   return `${steps.join(" && ")}${staysOpen ? ";" : " ||"} ${wait}; exit 0`;
