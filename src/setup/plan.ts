@@ -113,7 +113,9 @@ function eventsFor(
   const reaches = (first = "0.0.0"): boolean =>
     Bun.semver.order(version ?? hooks.assumedVersion ?? "0.0.0", first) >= 0;
   const known = hooks.events.filter((event) => reaches(since[event]));
-  const hasOtherSources = replaceable && !hooksOnly && reaches(replaceable.since);
+  // Hooks that a known version could do without are not missing just because it cannot be read.
+  const mayBeNewEnough = reaches(replaceable?.since) || (repairOnly && version === null);
+  const hasOtherSources = replaceable && !hooksOnly && mayBeNewEnough;
   const needed = known.filter((event) => !(hasOtherSources && replaceable.events.includes(event)));
   const events = repairOnly ? needed.filter((event) => !optional.includes(event)) : needed;
   // An unreadable version is no reason to drop what a known one was given.

@@ -121,6 +121,15 @@ describe("the hooks of every tool call", () => {
       expect(perCall(agent, null, target)).toContain("PreToolUse");
   });
 
+  it.each([
+    ["claude", "2.1.193", "2.1.100"],
+    ["gemini", "0.72.0", "0.60.0"],
+  ])("are not missed for %s when its version cannot be read", (agent, version, older) => {
+    const lean = install(agent, null, { version });
+    expect(install(agent, lean, { version: null, repairOnly: true })).toBe(lean);
+    expect(perCall(agent, lean, { version: older, repairOnly: true })).not.toEqual([]);
+  });
+
   it("go at the next install, but are no fault, and stay where trust goes by position", () => {
     const full = (agent) => install(agent, null, { hooksOnly: true });
     expect(perCall("claude", full("claude"))).toEqual([]);
