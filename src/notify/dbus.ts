@@ -74,7 +74,9 @@ export async function openDbus(options: ChannelOptions): Promise<Channel> {
   return {
     async show({ title, body, urgent }) {
       const abilities = await ask<string[]>("GetCapabilities");
-      const text = abilities.includes("body-markup") ? escapeMarkup(body) : body;
+      // GNOME shows a line break as a space, which would run the sessions together.
+      const lines = isGnome() ? body.replaceAll("\n", " | ") : body;
+      const text = abilities.includes("body-markup") ? escapeMarkup(lines) : lines;
       const actions = abilities.includes("actions") ? ["default", CLICK_LABEL] : [];
       const namesApplication = await mayNameApplication();
       // Plasma shows no banner when an entry of its history is replaced, and GNOME keeps the

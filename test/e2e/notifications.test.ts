@@ -33,6 +33,15 @@ describeWith(PANEL_PROGRAMS, "notifications in dunst", () => {
     onTestFinished(() => desktop.run("dunstctl", "close-all"));
   }
 
+  it("keeps the sessions apart for GNOME, which shows a line break as a space", async () => {
+    vi.stubEnv("XDG_CURRENT_DESKTOP", "GNOME");
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { notifier } = started("dbus");
+    const sent = await overhear(desktop, "Notify");
+    await notifier.show(notice("2 agents need attention", "214 shop\n305 api"));
+    await eventually(() => expect(sent.at(-1)?.[4]).toBe("214 shop | 305 api"));
+  });
+
   describe.each(["dbus", "node-notifier"])("through %s", (backend) => {
     it("replaces a notice with the next, and withdraws it", async () => {
       const { notifier, log } = started(backend);
