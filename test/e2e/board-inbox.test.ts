@@ -22,6 +22,18 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     await shows(NAMES, ["docs", "shop"]);
   });
 
+  it("colours a reply that asks like a request, and not like a finish", async () => {
+    const { card, report, shows } = await openBoard({ shop: "blocked", docs: "done" });
+    await report("api", "done", { reason: "question" });
+    await shows("h1", ["2 need you · 1 finished"]);
+    const colourOf = (name) =>
+      card(name)
+        .locator(".state")
+        .evaluate((state) => getComputedStyle(state).color);
+    expect(await colourOf("api")).toBe(await colourOf("shop"));
+    expect(await colourOf("api")).not.toBe(await colourOf("docs"));
+  });
+
   it("makes a rule for a folder, lists it, and removes it", async () => {
     const { page, card, report, shows } = await openBoard({ shop: "blocked" });
     await report("scratch", "blocked", { cwd: "/tmp/scratch" });
