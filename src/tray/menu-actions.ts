@@ -47,7 +47,7 @@ export function rulesMenu(sessions: readonly Session[], rules: readonly Standing
     sessions.flatMap((session) => rulesLike(session, trait)),
   );
   const entries = new Map<string, Entry>();
-  for (const rule of [...rules, ...offers.sort(byWords)]) {
+  for (const rule of [...rules, ...offers.sort(inMenuOrder)]) {
     const inForce = rules.includes(rule);
     const label = plain(ruleWords(rule), 64);
     if (!entries.has(label))
@@ -76,6 +76,11 @@ function isAlive({ state }: Session): boolean {
   return state !== "crashed" && state !== "exited";
 }
 
-function byWords(one: StandingRule, other: StandingRule): number {
-  return ruleWords(other).localeCompare(ruleWords(one));
+/** Muting before hiding, agents before hosts, and then by the alphabet. */
+function inMenuOrder(one: StandingRule, other: StandingRule): number {
+  return (
+    Number(!!one.hide) - Number(!!other.hide) ||
+    Number(!!one.host) - Number(!!other.host) ||
+    ruleWords(one).localeCompare(ruleWords(other))
+  );
 }

@@ -143,6 +143,14 @@ describe("the menu", () => {
     ]);
   });
 
+  it("offers rules by the alphabet", () => {
+    const agents = ["codex", "pi", "claude"];
+    const view = aView(agents.map((agent, index) => aSession({ agent, number: 300 + index })));
+    expect(find(view, "Rules").children.map(({ label }) => label)).toEqual(
+      ["Mute", "Hide"].flatMap((verb) => agents.toSorted().map((agent) => `${verb} ${agent}`)),
+    );
+  });
+
   it("turns each switch to its opposite", () => {
     expect(find(aView(), "Sound")).toMatchObject({
       checked: false,
