@@ -3,6 +3,7 @@ import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
 import { MOST_SESSIONS } from "../sessions/directory.ts";
 import { explain } from "../sessions/explain.ts";
+import { nameOf } from "../sessions/labels.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
 import { addRule, removeRule } from "../setup/rules.ts";
@@ -126,10 +127,10 @@ function rowNamed(engine: Engine, named: string): Row {
   const [first] = rows;
   if (!first) throw unknownSession(named);
   if (rows.length === 1) return first;
-  const numbers = rows.map(({ number }) => number).join(", ");
+  const meant = rows.flatMap((row) => engine.view(row) ?? []).map(({ session }) => nameOf(session));
   throw new Refusal(
     409,
-    `several sessions are named "${plain(named, 40)}": ${numbers}. Give the number`,
+    `several sessions match "${plain(named, 40)}": ${meant.join(", ")}. Give the number`,
   );
 }
 

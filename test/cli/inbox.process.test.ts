@@ -24,7 +24,7 @@ it("dismisses all, marks one as unread and forgets another, each by a part of it
   await beckon.stop("SIGKILL");
   await beckon.start();
   expect(await counts()).toEqual([0, 1]);
-  expect((await beckon.run("unread", "ch")).stderr).toContain("101, 102");
+  expect((await beckon.run("unread", "ch")).stderr).toContain("101 checkout, 102 search");
 });
 
 it("adds and removes rules with or without a watcher, and keeps the user's comments", async () => {

@@ -169,7 +169,7 @@ describe("actions", () => {
     await beckon.post("/hooks/claude", { ...BLOCK, session_id: "s2" });
     expect(await refusal(await act("shop", "mute"))).toEqual([
       409,
-      expect.stringContaining("101, 102"),
+      expect.stringMatching(/101 .*, 102 /),
     ]);
     expect(await (await act(101, "focus")).json()).toMatchObject({
       reached: "nothing",
