@@ -13,6 +13,8 @@ export interface CommandSpec {
   about: string;
   /** Its arguments, as "SESSION [DURATION]" or "[AGENT...]". Their number is checked from this. */
   args?: string;
+  /** Only Beckon itself calls it, so the help and the completions leave it out. */
+  internal?: boolean;
   options?: Readonly<Record<string, Option>>;
   load(): Promise<{ default: Command }>;
 }

@@ -19,7 +19,8 @@ const completions: Command = async ({ args: [shell = ""] }) => {
   const completer = COMPLETERS[inAnyCase(Object.keys(COMPLETERS), shell) ?? ""];
   if (!completer)
     throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
-  console.log(completer(Object.entries(COMMANDS).map(([name, spec]) => completionOf(name, spec))));
+  const offered = Object.entries(COMMANDS).filter(([, spec]) => !spec.internal);
+  console.log(completer(offered.map(([name, spec]) => completionOf(name, spec))));
   return 0;
 };
 

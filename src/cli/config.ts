@@ -7,7 +7,7 @@ import { platformSetup } from "../setup/platforms/current.ts";
 import { isAtTerminal } from "../setup/questions.ts";
 import { writeSettings } from "../setup/settings-file.ts";
 import { Failure } from "../system/errors.ts";
-import { writePrivate } from "../system/files.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { findProgram } from "../system/run.ts";
 import type { Command } from "./command.ts";
 
@@ -20,6 +20,9 @@ const config: Command = async ({ options }) => {
   console.log(path);
   if (options.path) return 0;
 
+  // The menu's switches and rules make a file that has only them.
+  if (!readText(path).includes(SCHEMA_FILE))
+    console.error("`beckon config --defaults` lists every setting.");
   await edit(path);
   const { mistake } = await loadConfig(path);
   if (mistake) throw new Failure(mistake, "Until it is mended, the last good settings stay.");

@@ -4,6 +4,7 @@ import { Failure } from "../system/errors.ts";
 import { selfCommand } from "../system/self.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
+import { list } from "./list.ts";
 
 /** The tour's projects. Each is given one of the first agents of the catalog. */
 const PROJECTS = ["shop", "api", "docs", "infra"] as const;
@@ -13,6 +14,7 @@ type Report = [
   more?: { reason?: string; caption?: string },
 ];
 
+/** A step without reports prints the list. */
 const TOUR: [says: string, ...reports: Report[]][] = [
   [
     "Four made-up agents start to work. The icon shows no number.",
@@ -21,26 +23,26 @@ const TOUR: [says: string, ...reports: Report[]][] = [
     ["docs", "working", { caption: "reading guide.md" }],
     ["infra", "working", { caption: "running terraform plan" }],
   ],
+  ["One finishes. The icon shows a green 1 for as long as that is unread.", ["docs", "done"]],
   [
-    "One needs permission: the icon shows 1, and a notification follows.",
+    "One wants to run npm install: the icon shows a red 1, and a notification follows.",
     ["shop", "blocked", { reason: "permission", caption: "running npm install" }],
   ],
   [
-    "Two more need you at once: the icon shows 3, and one notification tells of both.",
-    ["api", "blocked", { reason: "question" }],
+    "One ends its reply on a question, and one fails: the icon shows 3, with one notification.",
+    ["api", "done", { reason: "question" }],
     ["infra", "errored", { reason: "rate_limit" }],
   ],
   [
-    "Open the icon's menu, or try `beckon status` and `beckon open`. " +
-      "With a real agent, a click leads to its pane.",
+    "This is your inbox, as `beckon status`, the icon's menu and `beckon open` show it. " +
+      "With real agents, a click or `beckon next` leads to the pane.",
   ],
   [
-    "They are answered: the number goes, and so does the notification.",
+    "They are answered: the notification goes, and the unread finish is left.",
     ["shop", "working"],
     ["api", "working"],
     ["infra", "working"],
   ],
-  ["One finishes: a dot stays on the icon until you have seen it.", ["docs", "done"]],
 ];
 
 const demo: Command = async ({ options }) => {
@@ -62,6 +64,7 @@ const demo: Command = async ({ options }) => {
     for (const [says, ...reports] of TOUR) {
       console.log(says);
       for (const report of reports) await send(report);
+      if (reports.length === 0) console.log(`\n${list(await ask("GET", "/v1/sessions"))}\n`);
       if (await Promise.race([interrupted, Bun.sleep(stepMs)])) break;
     }
     console.log("That was the tour. `beckon install` sets up your real agents.");

@@ -48,7 +48,9 @@ const doctor: Command = async ({ options }) => {
     `Beckon ${about.version}, Bun ${about.bun}, ${about.system}`,
     ...checks.map(checkLine),
     "",
-    ...(agents.length > 0 ? agents.map(agentLines) : [`– agents: ${NO_AGENTS}`]),
+    ...(agents.length > 0
+      ? agents.map((agent) => agentLines(agent, running !== null))
+      : [`– agents: ${NO_AGENTS}`]),
   ];
   console.log(
     options.json ? jsonText({ ok: faults === 0, ...about, checks, agents }) : lines.join("\n"),
@@ -93,7 +95,7 @@ function remedyLine(remedy: string | undefined): string {
   return remedy ? `\n    → ${plain(remedy, 600)}` : "";
 }
 
-function agentLines(check: AgentCheck): string {
+function agentLines(check: AgentCheck, isWatched: boolean): string {
   const { label, installed, trusted, lastEventAt, roundTrip, blindSpots, faults } = check;
   const facts = [
     check.version ?? "version unknown",
@@ -102,11 +104,13 @@ function agentLines(check: AgentCheck): string {
     roundTrip !== null && (roundTrip ? "a test call arrived" : "a test call was lost"),
     lastEventAt
       ? `last event ${spanWords(Date.now() - Date.parse(lastEventAt))} ago`
-      : "nothing heard from it since Beckon started",
+      : isWatched && "nothing heard from it since Beckon started",
   ];
+  // The fine print would bury the remedy of an agent that is not set up at all.
+  const spots = installed || faults.length === 0 ? blindSpots : [];
   return [
     `${markOf(faults.length === 0, !check.works)} ${label}: ${facts.filter(Boolean).join(", ")}`,
     ...faults.map(({ detail, remedy }) => `    ${plain(detail, 600)}${remedyLine(remedy)}`),
-    ...blindSpots.map((spot) => `    Blind spot: ${spot}`),
+    ...spots.map((spot) => `    Blind spot: ${spot}`),
   ].join("\n");
 }

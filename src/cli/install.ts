@@ -37,6 +37,8 @@ const install: Command = async ({ args, options }) => {
     throw new Failure(`--status-line needs ${missingShell}.`, "Install it, or leave the flag out.");
 
   const review = new Review(options, undefined, "Set up Beckon");
+  // Some agents take seconds to tell their version.
+  if (review.isInteractive) say("Looking at your agents…");
   const versions = await Promise.all(setups.map(versionIfNeeded));
   for (const [index, setup] of setups.entries())
     planAgent(review, setup, versions[index] ?? null, statusLine);

@@ -14,6 +14,9 @@ import { table } from "./table.ts";
 const NO_SESSIONS =
   "No sessions yet. `beckon doctor` checks the set-up, and `beckon demo` shows some.";
 
+/** One long branch would push the state of every row off the screen. */
+const MOST_LETTERS = { name: 40, other: 24 };
+
 export function list(snapshot: Snapshot, now: number = Date.now()): string {
   // After an upgrade, the watcher that still runs may be one that tells no limits.
   const { sessions, costUsd, limits = [], paused, pausedUntil } = snapshot;
@@ -25,7 +28,7 @@ export function list(snapshot: Snapshot, now: number = Date.now()): string {
   );
   if (sessions.length === 0) return `${heading}\n${NO_SESSIONS}`;
   const rows = sessions.map((session) => [
-    `${markOf(session)} ${placeWords(session)}`,
+    `${markOf(session)} ${placeWords(session, MOST_LETTERS)}`,
     session.agentLabel,
     stateWords(session),
     spanWords(now - Date.parse(session.since)),

@@ -5,7 +5,7 @@ import { type Endpoint, readEndpoint } from "./endpoint.ts";
 
 export class NotRunning extends Failure {
   constructor() {
-    super("Beckon is not running.", "Start it with `beckon start`.");
+    super("Beckon is not running.", "Start it with `beckon start --detach`.");
   }
 }
 

@@ -14,6 +14,16 @@ describe("a call", () => {
       });
   });
 
+  it("for help lists the commands by task, without the one that only Beckon calls", async () => {
+    const beckon = new Beckon();
+    const { stdout } = await beckon.run("--help");
+    expect(stdout).toMatch(/^Set up\n {2}install .*^Go there\n {2}next /ms);
+    expect(Object.keys(COMMANDS).filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([
+      "far-end",
+    ]);
+    expect((await beckon.run("completions", "bash")).stdout).not.toContain("far-end");
+  });
+
   it.each([
     "stauts",
     "status --jsno",
@@ -38,7 +48,7 @@ describe("a call", () => {
     const beckon = new Beckon();
     expect(await beckon.run("status")).toMatchObject({
       code: 1,
-      stderr: "Beckon is not running.\nStart it with `beckon start`.\n",
+      stderr: "Beckon is not running.\nStart it with `beckon start --detach`.\n",
     });
     expect(await beckon.run("stop")).toMatchObject({ code: 0 });
   });
@@ -114,11 +124,30 @@ it("follows the count for a bar, also over a restart of the watcher", async () =
   expect(await next()).toBe("1\n");
 });
 
+it("cuts a long branch in the list, which would widen every row", async () => {
+  const beckon = await new Beckon().start();
+  beckon.write("shop/.git/HEAD", "ref: refs/heads/dependabot/npm_and_yarn/stripe-14.2.0\n");
+  await beckon.run("report", "working", "--cwd", join(beckon.home, "shop"));
+  await eventually(async () =>
+    expect((await beckon.run("status")).stdout).toContain("shop (dependabot/npm_and_yarn…)"),
+  );
+});
+
+it("says where all settings are listed when config.json holds only a rule", async () => {
+  const [fresh, used] = [new Beckon(), new Beckon()];
+  await used.run("rules", "mute", "--agent", "pi");
+  expect((await used.run("config")).stderr).toContain("beckon config --defaults");
+  expect((await fresh.run("config")).stderr).toBe("");
+});
+
 it("gives a tour through the real endpoint, and leaves no made-up agent or wait behind", async () => {
   const beckon = await new Beckon().start();
-  const tour = beckon.run("demo", "--step", "500ms");
+  const tour = beckon.run("demo", "--step", "1s");
   await eventually(async () => expect((await beckon.snapshot()).attention).toBe(3));
-  expect((await tour).code).toBe(0);
+  const { code, stdout } = await tour;
+  expect(code).toBe(0);
+  for (const row of [/● .*wants to run npm install/, /● .*asks a question/, /✓ .*finished/])
+    expect(stdout).toMatch(row);
   expect((await beckon.rows()).map(({ state }) => state)).toEqual(Array(4).fill("exited"));
   expect((await (await beckon.request("/v1/stats")).json()).waits).toBe(0);
 });

@@ -27,6 +27,16 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
     expect((await beckon.run("doctor")).stdout).toContain("✓ Gemini CLI:");
   });
 
+  it("tells a newcomer what to do, without fine print or talk of a watcher that never ran", async () => {
+    const beckon = new Beckon({ PATH: "/usr/bin:/bin" });
+    beckon.write(".codex/config.toml", "");
+    const { stdout } = await beckon.run("doctor");
+    expect(stdout).toContain("beckon install codex");
+    expect(stdout).not.toMatch(/Blind spot|since Beckon started/);
+    await beckon.run("install", "codex", "--yes", "--no-login");
+    expect((await beckon.run("doctor")).stdout).toContain("Blind spot");
+  });
+
   it.each([
     ["claude", ".claude/settings.json", { disableAllHooks: true }, "disableAllHooks"],
     ["codex", ".codex/config.toml", "[features]\nhooks = false\n", "features.hooks"],

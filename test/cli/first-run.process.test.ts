@@ -31,6 +31,7 @@ describeOnPosix({ tmux: "tmux" }, "at a terminal", () => {
     const beckon = newcomer();
     const pane = await atTerminal(beckon, "install", "pi", "codex");
     await pane.sees(/\[x\] pi .*\n.*\[x\] Codex +~\/.codex\/hooks.json\n.*\[x\] Start at login/);
+    expect(await pane.screen()).toMatch(/^Looking at your agents/);
     expect(await pane.screen()).not.toContain("codex Stop");
     await pane.press("Space");
     await pane.sees(/\[ \] pi/);
