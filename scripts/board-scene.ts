@@ -1,6 +1,7 @@
 // Made-up agents and their day, for pictures of the board.
 import type { Session, Snapshot, State } from "../src/sessions/session.ts";
 import type { Transition } from "../src/sessions/transition.ts";
+import { requestWords } from "../src/sessions/words.ts";
 
 export const NOW = Date.parse("2026-03-12T15:40:00Z");
 const MINUTE = 60_000;
@@ -38,14 +39,21 @@ const CAST: [name: string, agent: string, state: State, seconds: number, more: P
       "codex",
       "blocked",
       48,
-      { reason: "question", host: "devbox", branch: null, contextPercent: 31 },
+      { reason: "question", host: "devbox", branch: "invoices", contextPercent: 31 },
     ],
     [
       "search",
       "claude",
       "errored",
       95,
-      { reason: "rate_limit", branch: "ranking", contextPercent: 88, costUsd: 5.4, queued: 2 },
+      {
+        reason: "rate_limit",
+        resetsAt: new Date(NOW + 50 * MINUTE).toISOString(),
+        branch: "ranking",
+        contextPercent: 88,
+        costUsd: 5.4,
+        queued: 2,
+      },
     ],
     ["docs", "gemini", "done", 400, { branch: "api-guide", changes: 3 }],
     ["mobile", "copilot", "background", 130, { branch: "offline-mode", changes: 12 }],
@@ -99,7 +107,7 @@ function sessionOf(
   [name, agent, state, seconds, more]: (typeof CAST)[number],
   index: number,
 ): Session {
-  return {
+  const session: Session = {
     ...{
       id: `row-${index}`,
       number: 100 + ((114 + index * 263) % 900),
@@ -134,6 +142,7 @@ function sessionOf(
     ...{ unread: state === "done" && !more?.seen, request: null, requestText: null },
     ...more,
   };
+  return { ...session, request: requestWords(session) };
 }
 
 /** Work, a wait or a rest, and work again, up to the session's present state. The same day at every run. */
