@@ -7,7 +7,7 @@ import { startDesktop, until } from "../test/support/desktop.ts";
 import { notificationsOnScreen, openMenu } from "../test/support/desktop-eyes.ts";
 
 const TARGET = join(import.meta.dirname, "../docs/images/tray.png");
-const SCREEN = "1860x880";
+const SCREEN = "1960x1000";
 const DUNST = `
 scale = 2
 font = Inter 20
@@ -35,7 +35,7 @@ try {
   });
   await until(async () => (await readEndpoint(join(home, "endpoint.json"))) !== null, "Beckon");
 
-  await report("api", "fix/login", "codex", "blocked", { reason: "question" });
+  await report("api", "fix/login", "codex", "done", { reason: "question" });
   await report("mobile", "main", "claude", "working", { caption: "editing Cart.swift" });
   await Bun.sleep(61_000);
   await report("docs", "main", "gemini", "done");
