@@ -5,6 +5,7 @@ import { beforeEach, describe, expect, it } from "vitest";
 import { placeOf } from "../../src/engine/place.ts";
 import { BASH, claudeIn, said } from "../support/claude.ts";
 import { replay } from "../support/replay.ts";
+import { onWindows } from "../support/systems.ts";
 import { TestWorld } from "../support/world.ts";
 
 const REQUEST = { ...BASH, tool_use_id: undefined };
@@ -28,11 +29,15 @@ describe("other pids", () => {
     return (status, fields) => inner.status(status, { procStart: `${outer}0`, ...fields });
   };
 
-  it("binds a status file that names a sandbox's pid, with no hooks", async () => {
-    sandboxed(300, "s1")("waiting", WAITING);
-    await world.pass(6000);
-    expect(world.row).toMatchObject({ pid: 300, sessionId: "s1", state: "blocked" });
-  });
+  // These sandboxes are Linux's.
+  it.skipIf(onWindows)(
+    "binds a status file that names a sandbox's pid, with no hooks",
+    async () => {
+      sandboxed(300, "s1")("waiting", WAITING);
+      await world.pass(6000);
+      expect(world.row).toMatchObject({ pid: 300, sessionId: "s1", state: "blocked" });
+    },
+  );
 
   it("believes no status from a file that two sandboxes write", async () => {
     sandboxed(300, "s1")("idle");
@@ -174,25 +179,29 @@ describe("lost files", () => {
     expect(world.row.state).toBe("crashed");
   });
 
-  it("blocks while the folder is unreadable, and names it until it is mended", async () => {
-    const claude = claudeIn(world, { pid: 200 }).status("idle");
-    const folder = join(world.home, ".claude/sessions");
-    // A link to itself is unreadable for root too.
-    fs.renameSync(folder, `${folder}.away`);
-    fs.symlinkSync(folder, folder);
-    await world.pass(1000);
-    claude.hook("PermissionRequest", REQUEST);
-    await world.pass(20_000);
-    expect([world.row.state, fault()]).toEqual(["blocked", `${folder} cannot be read (ELOOP)`]);
-    fs.rmSync(folder);
-    fs.renameSync(`${folder}.away`, folder);
-    await world.pass(6000);
-    expect([world.row.state, fault(), world.engine.health().claude.faults.adapter]).toEqual([
-      "blocked",
-      undefined,
-      undefined,
-    ]);
-  });
+  // It needs a symbolic link of POSIX.
+  it.skipIf(onWindows)(
+    "blocks while the folder is unreadable, and names it until it is mended",
+    async () => {
+      const claude = claudeIn(world, { pid: 200 }).status("idle");
+      const folder = join(world.home, ".claude/sessions");
+      // A link to itself is unreadable for root too.
+      fs.renameSync(folder, `${folder}.away`);
+      fs.symlinkSync(folder, folder);
+      await world.pass(1000);
+      claude.hook("PermissionRequest", REQUEST);
+      await world.pass(20_000);
+      expect([world.row.state, fault()]).toEqual(["blocked", `${folder} cannot be read (ELOOP)`]);
+      fs.rmSync(folder);
+      fs.renameSync(`${folder}.away`, folder);
+      await world.pass(6000);
+      expect([world.row.state, fault(), world.engine.health().claude.faults.adapter]).toEqual([
+        "blocked",
+        undefined,
+        undefined,
+      ]);
+    },
+  );
 });
 
 describe("false finishes", () => {

@@ -6,6 +6,7 @@ import { opencodePlugin } from "../../src/agents/opencode/plugin.ts";
 import { piPlugin } from "../../src/agents/pi/plugin.ts";
 import { PLUGIN_HELPERS } from "../../src/agents/plugins/helpers.ts";
 import { CodexServer } from "./codex-server.ts";
+import { underWine } from "./systems.ts";
 import { TestWorld } from "./world.ts";
 
 const FOLDER = join(import.meta.dirname, "../fixtures/recordings");
@@ -14,7 +15,9 @@ const HEADLESS_ARGUMENTS = { codex: ["exec"], droid: ["exec"], opencode: ["run"]
 export const RECORDED_AGENTS = fs.readdirSync(FOLDER).filter((name) => !name.includes("."));
 
 export function scenariosOf(agent) {
-  return fs.readdirSync(join(FOLDER, agent)).map((file) => basename(file, ".jsonl"));
+  const all = fs.readdirSync(join(FOLDER, agent)).map((file) => basename(file, ".jsonl"));
+  // Wine opens files so slowly that it plays only one recording of each agent.
+  return underWine ? all.slice(0, 1) : all;
 }
 
 /**

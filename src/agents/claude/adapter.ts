@@ -82,7 +82,8 @@ function followMain(
 /** A subagent's own transcript tells of its tools, for captions and collisions. */
 function followSubagent({ followed, event, payload }: ReadHook<Memory>): void {
   const main = followed.transcriptPath;
-  const path = main?.replace(/\.jsonl$/, () => `/subagents/agent-${payload.agent_id}.jsonl`);
+  const below = `${sep}subagents${sep}agent-${payload.agent_id}.jsonl`;
+  const path = main?.replace(/\.jsonl$/, () => below);
   if (!path) return;
   if (event === "SubagentStart") followed.followTranscript(path, payload.agent_id);
   if (event === "SubagentStop") followed.stopFollowing(path);
