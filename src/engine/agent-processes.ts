@@ -24,8 +24,8 @@ interface Known extends Pick<ProcessInfo, "start" | "name"> {
 export class AgentProcesses {
   private readonly known = new Map<number, Known>();
   private readonly scanned = new Map<number, string>();
-  /** The agents' servers and utilities at the last search. */
-  private others: [pid: number, Known][] = [];
+  /** The agents' servers and utilities: those of the last search, and those met since. */
+  private readonly others = new Map<number, Known>();
   private found = new Map<Agent, RunningAgent[]>();
 
   constructor(
@@ -74,6 +74,8 @@ export class AgentProcesses {
     const argv = this.table.argv(pid);
     const known = { start, name, as: recognize(argv, name), program: programName(argv) };
     this.known.set(pid, known);
+    // A server's or a utility's first hook can come before any search has seen it.
+    if (known.as && known.as.role !== "terminal") this.others.set(pid, known);
     return known;
   }
 
@@ -94,9 +96,9 @@ export class AgentProcesses {
     return this.found.get(agent) ?? [];
   }
 
-  /** The agent's processes of the last search that are no terminal sessions. */
+  /** The agent's known processes that are no terminal sessions. */
   auxiliaries(agent: Agent, role: "server" | "utility"): RunningAgent[] {
-    return this.others.flatMap(([pid, { start, as }]) =>
+    return [...this.others].flatMap(([pid, { start, as }]) =>
       as?.agent === agent && as.role === role && this.line(pid)[0]?.start === start
         ? { pid, start, args: as.args, cwd: this.table.cwd(pid) }
         : [],
@@ -127,7 +129,7 @@ export class AgentProcesses {
     if (this.known.size > pids.length) this.forgetAllBut(new Set(pids));
     this.found = new Map();
     this.scanned.clear();
-    this.others = [];
+    this.others.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
       const info = before?.skipped ? undefined : this.table.get(pid);
@@ -136,7 +138,7 @@ export class AgentProcesses {
       const unchanged = before?.start === info.start && before.name === info.name;
       const known = unchanged ? before : this.examineInScope(info);
       known.skipped = unchanged && !known.as && !info.tty;
-      if (known.as && known.as.role !== "terminal") this.others.push([pid, known]);
+      if (known.as && known.as.role !== "terminal") this.others.set(pid, known);
       if (known.as?.role !== "terminal") continue;
       known.running ??= this.asRunning(info, known.as);
       if (known.running)
