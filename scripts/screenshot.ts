@@ -7,11 +7,11 @@ import { startDesktop, until } from "../test/support/desktop.ts";
 import { notificationsOnScreen, openMenu } from "../test/support/desktop-eyes.ts";
 
 const TARGET = join(import.meta.dirname, "../docs/images/tray.png");
-const SCREEN = "1960x1000";
+const SCREEN = "2040x1020";
 const DUNST = `
 scale = 2
 font = Inter 20
-width = 352
+width = 400
 offset = 16x48
 padding = 14
 horizontal_padding = 14
