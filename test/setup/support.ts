@@ -7,6 +7,7 @@ import { writeHook } from "../../src/setup/hook-script.ts";
 import { PLATFORM_SETUPS } from "../../src/setup/platforms/current.ts";
 import { Beckon, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
+import { withoutWineNoise } from "../support/systems.ts";
 
 export const TARGET = { hook: "/home/dev/.beckon/hook", platform: "linux", version: "2.1.358" };
 export const WITH_COMMANDS = SETUPS.filter(({ hooks }) => hooks && hooks.shape !== "plugin");
@@ -83,7 +84,7 @@ export async function execute(command, { input = "{}", env = {}, ...options } = 
     child.stderr.text(),
     child.exited,
   ]);
-  return { code, stdout, stderr };
+  return { code, stdout, stderr: withoutWineNoise(stderr) };
 }
 
 export const SILENT = { code: 0, stdout: "", stderr: "" };

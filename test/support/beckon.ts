@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { removeFolder } from "./systems.ts";
+import { removeFolder, withoutWineNoise } from "./systems.ts";
 
 export const ENTRY = resolve(import.meta.dirname, "../../bin/beckon.js");
 
@@ -70,7 +70,7 @@ export class Beckon {
       child.stderr.text(),
       child.exited,
     ]);
-    return { code, stdout, stderr };
+    return { code, stdout, stderr: withoutWineNoise(stderr) };
   }
 
   async start(flags = ["--no-tray"]) {

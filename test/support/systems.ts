@@ -8,3 +8,8 @@ export const underWine = onWindows && process.env.BECKON_TEST_WINE === "1";
 export function removeFolder(folder) {
   if (!underWine) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
+
+/** Under Wine, Bun prints this line on stderr for each package that it reads, and goes on. */
+export function withoutWineNoise(text) {
+  return text.replace(/^Internal error: directory mismatch.*\n/gm, "");
+}

@@ -2,12 +2,11 @@
 import * as fs from "node:fs";
 import { join, resolve } from "node:path";
 import { expect } from "vitest";
+import { withoutWineNoise } from "../../support/systems.ts";
 import { run, soon } from "./screen.ts";
 
 const PROJECT = resolve(import.meta.dirname, "../../..");
 const COPIED = /^(bin|docs|icons|scripts|src|test|README\.md|[^.].*\.(json|toml|ts))$/;
-/** Bun prints this under Wine, and goes on. */
-const WINE_NOISE = /^Internal error: directory mismatch.*\n/gm;
 
 export const HOME = `C:\\users\\${process.env.USER}`;
 export const STATE = `${HOME}\\AppData\\Local\\Beckon`;
@@ -41,7 +40,7 @@ export async function wine(command, { cwd = HOME, env = {} } = {}) {
     env: { ...process.env, NO_COLOR: "1", ...env },
   });
   const code = await child.exited;
-  const output = fs.readFileSync(log, "utf8").replaceAll("\r", "").replace(WINE_NOISE, "");
+  const output = withoutWineNoise(fs.readFileSync(log, "utf8").replaceAll("\r", ""));
   return { code, output };
 }
 
