@@ -4,7 +4,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { Beckon, eventually } from "../support/beckon.ts";
 
 const SANDBOX = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "--kill-child"];
-const hasSandboxes = Bun.spawnSync(["sh", "-c", `${SANDBOX.join(" ")} true`]).success;
+const hasSandboxes =
+  process.platform === "linux" && Bun.spawnSync(["sh", "-c", `${SANDBOX.join(" ")} true`]).success;
 
 describe.runIf(hasSandboxes)("an agent in a sandbox that shares the home folder", () => {
   it("has one row, with its pid outside, which ends with it", async () => {

@@ -4,7 +4,8 @@ import { linuxProcesses } from "../../src/platform/linux/processes.ts";
 import { eventually } from "../support/beckon.ts";
 
 const MODULE = join(import.meta.dirname, "../../src/platform/linux/processes.ts");
-const works = (command) => Bun.spawnSync(["sh", "-c", command]).success;
+const works = (command) =>
+  process.platform === "linux" && Bun.spawnSync(["sh", "-c", command]).success;
 
 function started(command) {
   const child = Bun.spawn(command);

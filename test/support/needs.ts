@@ -1,4 +1,4 @@
-import { describe } from "vitest";
+import { describe, it } from "vitest";
 import { onWindows } from "./systems.ts";
 
 /**
@@ -7,7 +7,8 @@ import { onWindows } from "./systems.ts";
  * They are driven by sh, so Windows skips them all.
  */
 export function describeWith(programs, title, body) {
-  if (onWindows) return describe.skip(`${title} (needs POSIX)`, body);
+  // A skipped `describe` still runs its body, which may look for a program.
+  if (onWindows) return it.skip(`${title} (needs POSIX)`, body);
   const missing = [
     ...new Set(
       Object.keys(programs).flatMap((program) =>
