@@ -9,6 +9,7 @@ import { claudeStandIn, type StandIn, standInProgram } from "./sessions.ts";
 
 const MINUTE_MS = 60_000;
 const SETTLE_MS = 15_000;
+const TOOL_MS = 1000;
 
 interface Minute {
   percent: number;
@@ -43,7 +44,7 @@ export async function workingDay(): Promise<Figure[]> {
 
   await counts(3);
   const idle = await minute();
-  const calling = setInterval(toolCaller(home, sessions.slice(3, 9)), 500);
+  const calling = setInterval(toolCaller(sessions.slice(3, 9)), 500);
   const busy = await minute().finally(() => clearInterval(calling));
   tmux("select-window", "-t", ":1");
   await counts(2);
@@ -125,33 +126,19 @@ async function startOthers(desktop: Desktop, count: number): Promise<void> {
   await until(() => started().length > count, `${count} processes`, 3 * MINUTE_MS);
 }
 
-/** Each call makes one agent, in turn, end a tool call and begin the next, with a hook for each. */
-function toolCaller(home: Home, agents: readonly StandIn[]): () => Promise<void> {
+/** Each call makes one agent, in turn, use a tool. Claude is given no hook for that. */
+function toolCaller(agents: readonly StandIn[]): () => Promise<void> {
   let calls = 0;
   return async () => {
-    const { id, transcript } = agents[calls % agents.length] as StandIn;
-    const tool = {
-      type: "tool_use",
-      id: `call${calls++}`,
-      name: "Bash",
-      input: { command: "make" },
-    };
-    const result = { type: "tool_result", tool_use_id: tool.id, content: "x".repeat(2000) };
-    const payload = {
-      session_id: id,
-      transcript_path: transcript,
-      tool_name: tool.name,
-      tool_input: tool.input,
-      tool_use_id: tool.id,
-    };
-    for (const [event, type, block] of [
-      ["PreToolUse", "assistant", tool],
-      ["PostToolUse", "user", result],
-    ] as const) {
+    const { transcript } = agents[calls % agents.length] as StandIn;
+    const id = `call${calls++}`;
+    const write = (type: string, block: object): void => {
       const line = { type, timestamp: new Date().toISOString(), message: { content: [block] } };
       fs.appendFileSync(transcript, `${JSON.stringify(line)}\n`);
-      await home.request(`/hooks/claude/${event}`, payload);
-    }
+    };
+    write("assistant", { type: "tool_use", id, name: "Bash", input: { command: "make" } });
+    await Bun.sleep(TOOL_MS);
+    write("user", { type: "tool_result", tool_use_id: id, content: "x".repeat(2000) });
   };
 }
 

@@ -77,7 +77,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     store,
     settings,
     notifier,
-    lookedAt: (places) => lookedAt(places, world.table),
+    lookedAt: (places, calmMs) => lookedAt(places, world.table, calmMs),
     elsewhere: (places) => elsewhere(places, world.table),
     gitState,
   });

@@ -5,8 +5,8 @@ import { countsFrom, type Rules } from "../sessions/attention.ts";
 import type { Row } from "../sessions/row.ts";
 import type { Place } from "../terminals/place.ts";
 
-/** Answers one question about the user for each place. */
-export type AskAboutPlaces = (places: readonly Place[]) => Promise<boolean[]>;
+/** Answers one question about the user for each place. No state has changed for `calmMs`. */
+export type AskAboutPlaces = (places: readonly Place[], calmMs: number) => Promise<boolean[]>;
 
 /** Whether the user is looking at a pane, and whether they are known to be at another. */
 export type PresenceQuestions = Record<"lookedAt" | "elsewhere", AskAboutPlaces>;
@@ -15,6 +15,8 @@ export type PresenceQuestions = Record<"lookedAt" | "elsewhere", AskAboutPlaces>
 const FRESH_FINISH_MS = 8000;
 /** Once every wait is this old and nobody is looking, only every third poll asks. */
 const OLD_WAIT_MS = 60_000;
+/** However calm it is, a screen that was locked is noticed within this time. */
+const MOST_CALM_MS = 5000;
 
 /** Asks where the user is, only about rows for which it matters. */
 export class Presence {
@@ -91,8 +93,9 @@ export class Presence {
     const here = rows.filter((row) => placeOf(row));
     const far = rows.filter((row) => row.far);
     const places = here.flatMap((row) => placeOf(row) ?? []);
+    const calmMs = Math.min(MOST_CALM_MS, ...here.map((row) => this.ageOf(row)));
     const [answersHere, answersFar] = await Promise.all([
-      here.length > 0 ? this.questions[question](places).catch(() => []) : [],
+      here.length > 0 ? this.questions[question](places, calmMs).catch(() => []) : [],
       far.length > 0 ? this.hosts?.[question](far).catch(() => []) : [],
     ]);
     const yes = [

@@ -82,9 +82,7 @@ export class Recorder {
     this.markedAliveAt = 0;
   }
 
-  /** Writes what could wait. */
   tick(now: number): void {
-    if (!this.store.failing) this.store.flush();
     if (this.isAliveMarkDue(now)) {
       this.store.markAlive(now);
       this.markedAliveAt = now;

@@ -144,7 +144,7 @@ export class Watcher {
     const paneNames = new PaneNames(engine);
     schedule.every(SECOND_MS, () => paneNames.poll());
     schedule.every(5 * SECOND_MS, () => this.discover());
-    // The tick leaves a failing store alone, so this is its next try.
+    // This writes what could wait, such as a caption, and is a failing store's next try.
     schedule.every(5 * SECOND_MS, () => store.flush());
     schedule.every(15 * SECOND_MS, () => engine.reread());
     schedule.every(10 * MINUTE_MS, () => engine.searchAllNext());

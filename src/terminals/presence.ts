@@ -11,14 +11,18 @@ import { type PaneView, PaneViews } from "./views.ts";
 
 /** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
-const LOCK_CHECK_MS = 5000;
 const lockChecks = new WeakMap<ProcessTable, { look: string; locked: boolean; at: number }>();
 
 /**
  * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
- * asked first.
+ * asked first. While a look goes on, a check of the screen lock that is younger than `calmMs`
+ * stands.
  */
-export async function lookedAt(places: readonly Place[], table: ProcessTable): Promise<boolean[]> {
+export async function lookedAt(
+  places: readonly Place[],
+  table: ProcessTable,
+  calmMs = 0,
+): Promise<boolean[]> {
   const survey = new Survey(table);
   const none = places.map(() => false);
   const front = places.length > 0 && (await terminalInUse(survey).catch(() => undefined));
@@ -29,14 +33,19 @@ export async function lookedAt(places: readonly Place[], table: ProcessTable): P
     (await isFrontTab(location, front, survey)) === true;
   const looks = await anyView(PaneViews.of(table).of(places, front, survey), isLookedAt, false);
   const lookedAtPlaces = places.filter((_, index) => looks[index]);
-  return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table)) ? none : looks;
+  return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table, calmMs))
+    ? none
+    : looks;
 }
 
-/** A look that begins is always checked. One that goes on is checked less often. */
-async function isBehindLock(places: readonly Place[], table: ProcessTable): Promise<boolean> {
+async function isBehindLock(
+  places: readonly Place[],
+  table: ProcessTable,
+  calmMs: number,
+): Promise<boolean> {
   const look = places.map(({ pid, tty }) => `${pid} ${tty}`).join();
   const last = lockChecks.get(table);
-  if (last?.look === look && performance.now() - last.at < LOCK_CHECK_MS) return last.locked;
+  if (last?.look === look && performance.now() - last.at < calmMs) return last.locked;
   const locked = await screenLocked(table);
   lockChecks.set(table, { look, locked, at: performance.now() });
   return locked;

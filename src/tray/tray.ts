@@ -30,6 +30,8 @@ type Role = "main" | "fallback";
 
 /** A panel fetches the whole menu after each change of order, which must not delay the icon. */
 const MENU_DELAY_MS = 250;
+/** What working agents are doing changes all day, and a closed menu need not follow each step. */
+const ACTIVITY_DELAY_MS = 5000;
 /** The menu gives times in whole minutes. */
 const CLOCK_MS = 60_000;
 const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another back end.";
@@ -44,7 +46,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   const statuses: { main: Status; fallback?: Status } = { main: STARTING };
   const dock = platform.name === "linux" ? startDock() : null;
   const enqueue = newQueue();
-  const timers: { menu?: Timer; clock?: Timer } = {};
+  const timers: { menu?: Timer; activity?: Timer; clock?: Timer } = {};
   let face: Face = STARTING_FACE;
   let menu: Entry[] = [{ key: "starting", label: face.tooltip }];
   let view: TrayView | undefined;
@@ -107,9 +109,9 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   }
 
   function refreshMenu(): void {
-    clearTimeout(timers.clock);
-    clearTimeout(timers.menu);
+    for (const timer of Object.values(timers)) clearTimeout(timer);
     timers.menu = undefined;
+    timers.activity = undefined;
     if (!view) return;
     menu = menuOf(view, Date.now());
     for (const backend of running.values()) backend.setMenu(menu);
@@ -123,12 +125,16 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
     health,
     show(next) {
       if (stopped) return;
-      const isFirst = !view;
+      const before = view;
       view = next;
+      if (before && Bun.deepEquals(withoutActivity(before), withoutActivity(next))) {
+        timers.activity ??= setTimeout(refreshMenu, ACTIVITY_DELAY_MS).unref();
+        return;
+      }
       face = faceOf(next);
       for (const backend of running.values()) backend.setFace(face);
       dock?.setCount(face.dockCount);
-      if (isFirst) refreshMenu();
+      if (!before) refreshMenu();
       else timers.menu ??= setTimeout(refreshMenu, MENU_DELAY_MS).unref();
     },
     async stop() {
@@ -137,4 +143,13 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
       await Promise.all([setRunning("main", false), setRunning("fallback", false), dock?.stop()]);
     },
   };
+}
+
+/** The view, less what a working agent changes at each tool call. */
+function withoutActivity(view: TrayView): TrayView {
+  const activity = { caption: null, contextPercent: null, costUsd: null };
+  const sessions = view.snapshot.sessions.map((session) =>
+    session.state === "working" ? { ...session, ...activity } : session,
+  );
+  return { ...view, snapshot: { ...view.snapshot, sessions, costUsd: null } };
 }

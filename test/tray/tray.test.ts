@@ -37,3 +37,20 @@ it("changes the icon at once, gathers changes of the menu, and keeps its times f
   await tray.stop();
   expect(backend.stop).toHaveBeenCalledOnce();
 });
+
+it("lets a working agent's caption wait, but not a change of state", async () => {
+  backend.started = false;
+  const tray = startTray({ backend: "dbus", home: "", log() {}, onCommand() {} });
+  await eventually(() => expect(backend.started).toBe(true));
+  vi.useFakeTimers({ now: 0 });
+  const rowAfter = (ms, fields) => {
+    if (fields) tray.show(aView(many(1, fields)));
+    vi.advanceTimersByTime(ms);
+    return backend.setMenu.mock.lastCall[0][2].label;
+  };
+  expect(rowAfter(1000, { state: "working", caption: "running make" })).toMatch(/make$/);
+  expect(rowAfter(1000, { state: "working", caption: "running ls" })).toMatch(/make$/);
+  expect(rowAfter(5000)).toMatch(/ls$/);
+  expect(rowAfter(300, { state: "blocked" })).toContain("needs permission");
+  await tray.stop();
+});

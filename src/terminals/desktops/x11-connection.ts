@@ -50,6 +50,11 @@ export class XConnection {
   send(opcode: number, detail: number, ...parts: Buffer[]): void {
     const body = padded(Buffer.concat(parts));
     this.#sequence = (this.#sequence + 1) & 0xffff;
+    // Requests that are made together go out in one write, which wakes the server once.
+    if (this.#socket.writableCorked === 0) {
+      this.#socket.cork();
+      process.nextTick(() => this.#socket.uncork());
+    }
     this.#socket.write(Buffer.concat([shorts(opcode | (detail << 8), 1 + body.length / 4), body]));
   }
 
