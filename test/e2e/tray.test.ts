@@ -77,7 +77,7 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
       await seePane("shop");
 
       for (const name of names) await set(name, "done");
-      await seeIcon("idle-done");
+      await seeIcon("unread-5");
       await eventually(async () => expect(await notificationsOnScreen(desktop)).toBe(0));
     });
 
