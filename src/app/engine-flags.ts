@@ -41,20 +41,3 @@ export function relaunchWithFlags(args: readonly string[]): void {
     [RELAUNCHED_PID]: `${process.pid}`,
   });
 }
-
-/**
- * Drops compiled code and garbage after a minute in which memory has grown by a fifth, and
- * otherwise every ten minutes: idle calls add up too, and would start the compilers in the end.
- */
-export function shrinkPeriodically(): void {
-  let least = 0;
-  let minutes = 0;
-  setInterval(() => {
-    const size = process.memoryUsage.rss();
-    least = Math.min(least, size);
-    const hasGrown = size >= least * 1.2;
-    if (++minutes < 10 && !hasGrown) return;
-    Bun.shrink();
-    [least, minutes] = [size, 0];
-  }, 60_000).unref();
-}

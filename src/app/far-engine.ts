@@ -21,7 +21,7 @@ import { readText, writePrivate } from "../system/files.ts";
 import { type Log, openLog } from "../system/log.ts";
 import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
-import { forgetFlags, shrinkPeriodically } from "./engine-flags.ts";
+import { forgetFlags } from "./engine-flags.ts";
 import { Hooks } from "./hooks.ts";
 import { systemWorld } from "./system-world.ts";
 import { DAY_MS, MINUTE_MS, TICK_MS } from "./timers.ts";
@@ -42,7 +42,6 @@ export async function runFarEngine(folder: string, isOutdated: () => boolean): P
   const lock = takeLock(join(folder, "lock"));
   if (!lock) return;
   forgetFlags();
-  shrinkPeriodically();
   const paths = beckonPaths({ BECKON_HOME: folder });
   const log = openLog(paths.log);
   const failed = (error: unknown): void => log(`Unexpected: ${stackOf(error)}`);

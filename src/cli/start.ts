@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { relaunchWithFlags, shrinkPeriodically, wasRelaunched } from "../app/engine-flags.ts";
+import { relaunchWithFlags, wasRelaunched } from "../app/engine-flags.ts";
 import { UPGRADE_PART } from "../app/upgrade.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import type { Endpoint } from "../http/endpoint.ts";
@@ -37,8 +37,7 @@ const start: Command = async ({ options }) => {
   if (process.env.BECKON_HOME) process.env.BECKON_HOME = paths.home;
   process.chdir(paths.home);
   // A relaunch releases the lock, and the new program takes it again.
-  if (isRelaunch) shrinkPeriodically();
-  else relaunchWithFlags(["start", ...flags]);
+  if (!isRelaunch) relaunchWithFlags(["start", ...flags]);
   // Loaded only now, or the whole program would be loaded both before and after the relaunch.
   const { runApp } = await import("../app/app.ts");
   await runApp(paths, !options["no-tray"]);

@@ -7,13 +7,6 @@ import { windows } from "./windows.ts";
 export const linux: Platform = {
   name: "linux",
   posix: true,
-  homeVariable: "HOME",
-  folders: (home, env) => ({
-    settings: join(applicationData(home, env), "beckon"),
-    // Shells set XDG_STATE_HOME and login items do not see it. Both must find one endpoint, so it
-    // is ignored.
-    state: join(home, ".local", "state", "beckon"),
-  }),
   applicationData,
   reportsAppends: true,
   hasSessionBus: true,

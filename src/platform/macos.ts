@@ -7,11 +7,6 @@ import type { Platform } from "./platform.ts";
 export const macos: Platform = {
   name: "macos",
   posix: true,
-  homeVariable: "HOME",
-  folders(home) {
-    const folder = join(applicationData(home), "Beckon");
-    return { settings: folder, state: folder };
-  },
   applicationData,
   reportsAppends: false,
   hasSessionBus: false,

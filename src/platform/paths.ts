@@ -1,6 +1,6 @@
+// Every command needs these, and loading the whole Platform would double its start-up time.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { platform } from "./current.ts";
 import type { Env } from "./platform.ts";
 
 export const SOCKET_FILE = "hook.sock";
@@ -19,7 +19,7 @@ export interface Paths {
 }
 
 export function userHome(env: Env = process.env): string {
-  return env[platform.homeVariable] || homedir();
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }
 
 /** Where Beckon's own files are: all under BECKON_HOME, else where the platform expects them. */
@@ -27,7 +27,7 @@ export function beckonPaths(env: Env = process.env): Paths {
   const chosen = env.BECKON_HOME && resolve(env.BECKON_HOME);
   const { settings, state: home } = chosen
     ? { settings: chosen, state: chosen }
-    : platform.folders(userHome(env), env);
+    : usualFolders(userHome(env), env);
   return {
     home,
     config: join(settings, "config.json"),
@@ -36,5 +36,19 @@ export function beckonPaths(env: Env = process.env): Paths {
     database: join(home, "beckon.db"),
     log: join(home, "beckon.log"),
     profiles: join(home, "profiles.json"),
+  };
+}
+
+function usualFolders(home: string, env: Env): { settings: string; state: string } {
+  const both = (folder: string) => ({ settings: folder, state: folder });
+  if (process.platform === "darwin")
+    return both(join(home, "Library", "Application Support", "Beckon"));
+  if (process.platform === "win32")
+    return both(join(env.LOCALAPPDATA || join(home, "AppData", "Local"), "Beckon"));
+  return {
+    settings: join(env.XDG_CONFIG_HOME || join(home, ".config"), "beckon"),
+    // Shells set XDG_STATE_HOME and login items do not see it. Both must find one endpoint, so it
+    // is ignored.
+    state: join(home, ".local", "state", "beckon"),
   };
 }

@@ -9,11 +9,6 @@ const TOAST_SETTINGS =
 export const windows: Platform = {
   name: "windows",
   posix: false,
-  homeVariable: "USERPROFILE",
-  folders(home, env) {
-    const folder = join(env.LOCALAPPDATA || join(home, "AppData", "Local"), "Beckon");
-    return { settings: folder, state: folder };
-  },
   applicationData: (home, env) => env.APPDATA || join(home, "AppData", "Roaming"),
   reportsAppends: true,
   hasSessionBus: false,
