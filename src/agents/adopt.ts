@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
 import type { AdapterContext } from "./agent.ts";
 import type { Conversations } from "./conversations.ts";
+import { processSubject } from "./process-subject.ts";
 
 export interface TranscriptPlaces {
   /** The transcripts of one project that may be in use. */
@@ -26,12 +27,7 @@ export function adoptTranscripts<Memory>(
   for (const { pid, start, cwd } of running) {
     const sharesFolder = running.some((other) => other.pid !== pid && other.cwd === cwd);
     if (cwd === null || sharesFolder) continue;
-    const subject = {
-      agent: context.agent,
-      host: null,
-      conversation: null,
-      process: { pid, start },
-    };
+    const subject = processSubject(context, { pid, start });
     const row = context.rowOf(subject);
     const hasHooks = row?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
     if (!row || hasHooks) continue;

@@ -7,6 +7,7 @@ import { EVENTS } from "../dialect.ts";
 import { causeOfStatus } from "../facts.ts";
 import { asText } from "../fields.ts";
 import { hooksAndTranscript } from "../hooks-and-transcript.ts";
+import { processSubject } from "../process-subject.ts";
 import { profileWatches } from "../profile-watches.ts";
 import type { Dialect, ReadHook } from "../read-hook.ts";
 import { titleReader } from "../title-file.ts";
@@ -80,12 +81,7 @@ export function adapt(context: AdapterContext): Adapter {
 /** A process that began while Beckon watched, and has no session, waits for its first prompt. */
 function markReady(context: AdapterContext, running: readonly RunningAgent[]): void {
   for (const { pid, start, cwd } of running) {
-    const subject = {
-      agent: context.agent,
-      host: null,
-      conversation: null,
-      process: { pid, start },
-    };
+    const subject = processSubject(context, { pid, start });
     const row = context.rowOf(subject);
     const isNew = (row?.foundAt ?? context.now()) - context.startedAt > FIRST_SEARCH_MS;
     if (!isNew || row?.conversations.length) continue;
