@@ -14,6 +14,8 @@ export const LOW_MEMORY_FLAGS = {
   BUN_JSC_useFTLJIT: "0",
   // Freeing at once spares a thread that would wake with every tick.
   MIMALLOC_PURGE_DELAY: "0",
+  // Bun would collect every second, which costs as much as all that an idle watcher does.
+  BUN_GC_TIMER_INTERVAL: "10000",
 };
 const RELAUNCHED_PID = "BECKON_RELAUNCHED";
 

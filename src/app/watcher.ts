@@ -140,6 +140,7 @@ export class Watcher {
     const { engine, schedule } = this;
     const { store, settings } = this.parts;
     schedule.every(TICK_MS, () => this.tick());
+    schedule.every(SECOND_MS, () => engine.checkSuspended());
     schedule.every(SECOND_MS, () => this.presence.poll());
     const paneNames = new PaneNames(engine);
     schedule.every(SECOND_MS, () => paneNames.poll());

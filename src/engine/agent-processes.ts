@@ -1,7 +1,7 @@
 import type { Agent, RunningAgent } from "../agents/agent.ts";
 import { programName, type Recognized, recognize } from "../agents/recognize.ts";
 import type { ProcessId, Surroundings, Terminal } from "../sessions/signal.ts";
-import { lineage, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
+import { keepOnly, lineage, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 import { TERMINAL_VARIABLES } from "../terminals/place.ts";
 
 export const idOf = ({ pid, start }: ProcessId): ProcessId => ({ pid, start });
@@ -126,7 +126,7 @@ export class AgentProcesses {
    */
   scan(): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
-    if (this.known.size > pids.length) this.forgetAllBut(new Set(pids));
+    if (this.known.size > pids.length) keepOnly(this.known, pids);
     this.found = new Map();
     this.scanned.clear();
     this.others.clear();
@@ -150,10 +150,6 @@ export class AgentProcesses {
   /** A skipped pid may be another process's by now. */
   forgetSkips(): void {
     for (const known of this.known.values()) known.skipped = false;
-  }
-
-  private forgetAllBut(present: ReadonlySet<number>): void {
-    for (const pid of this.known.keys()) if (!present.has(pid)) this.known.delete(pid);
   }
 
   /** The command line of a process outside the root is never read. */

@@ -174,9 +174,13 @@ export class Engine {
   tick(): void {
     this.world.files.poll(false);
     this.liveness.checkIfAnyPidIsGone();
-    this.liveness.checkSuspended();
     this.runners.tick();
     this.screens.tick();
+    this.advance();
+  }
+
+  checkSuspended(): void {
+    this.liveness.checkSuspended();
     this.advance();
   }
 

@@ -63,3 +63,9 @@ export function areTaken(pids: readonly number[]): boolean {
   }
   return true;
 }
+
+/** Drops what is remembered of the processes that have ended. */
+export function keepOnly(byPid: Map<number, unknown>, pids: readonly number[]): void {
+  const present = new Set(pids);
+  for (const pid of byPid.keys()) if (!present.has(pid)) byPid.delete(pid);
+}

@@ -1,5 +1,5 @@
 import { platform } from "../platform/current.ts";
-import { call, property, systemBus } from "../system/bus.ts";
+import { call, followService, property, systemBus } from "../system/bus.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import { repeatedSearch } from "../watch/process-search.ts";
 
@@ -14,6 +14,8 @@ const LOGIN_SESSION = {
   interface: "org.freedesktop.login1.Session",
 };
 const runningLockers = repeatedSearch(({ name }) => LOCKERS.test(name));
+/** Whether each screen saver runs, as the bus tells. Some are started only to lock the screen. */
+const saversRunning = new Map<string, boolean>();
 
 /**
  * On Linux the window behind a lock screen may still be called the front one. On macOS and Windows
@@ -22,11 +24,18 @@ const runningLockers = repeatedSearch(({ name }) => LOCKERS.test(name));
 export async function screenLocked(table: ProcessTable): Promise<boolean> {
   if (platform.name !== "linux") return false;
   const answers = await Promise.allSettled([
-    ...SAVERS.map((name) =>
+    ...SAVERS.filter(mayRun).map((name) =>
       call({ name, path: `/${name.replaceAll(".", "/")}`, interface: name }, "GetActive"),
     ),
     property({ ...LOGIN_SESSION, bus: systemBus() }, "LockedHint"),
   ]);
   if (answers.some((answer) => answer.status === "fulfilled" && answer.value === true)) return true;
   return runningLockers(table).length > 0;
+}
+
+function mayRun(saver: string): boolean {
+  return saversRunning.getOrInsertComputed(saver, () => {
+    followService(saver, (bus, running) => saversRunning.set(saver, running || bus === null));
+    return true;
+  });
 }

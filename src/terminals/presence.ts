@@ -12,18 +12,19 @@ import { type PaneView, PaneViews } from "./views.ts";
 /** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
 const lockChecks = new WeakMap<ProcessTable, { look: string; locked: boolean; at: number }>();
+const idleChecks = new WeakMap<ProcessTable, { idleMs: number; at: number }>();
 
 /**
  * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
- * asked first. While a look goes on, a check of the screen lock that is younger than `calmMs`
- * stands.
+ * asked first. A check that found someone at the machine stands for `calmMs`, and so does a check of
+ * the screen lock while a look goes on.
  */
 export async function lookedAt(
   places: readonly Place[],
   table: ProcessTable,
   calmMs = 0,
 ): Promise<boolean[]> {
-  const survey = new Survey(table);
+  const survey = new Survey(table, undefined, calmMs);
   const none = places.map(() => false);
   const front = places.length > 0 && (await terminalInUse(survey).catch(() => undefined));
   if (!front) return none;
@@ -110,5 +111,14 @@ async function isFrontTab(
 }
 
 function desktopIdleMs(survey: Survey): Promise<number | undefined> {
-  return survey.once("idle", async () => survey.desktop?.idleMs?.().catch(() => undefined));
+  return survey.once("idle", async () => {
+    const { table, calmMs, desktop } = survey;
+    const at = performance.now();
+    const last = idleChecks.get(table);
+    const atMostMs = last && at - last.at < calmMs ? last.idleMs + at - last.at : IDLE_MS;
+    if (atMostMs < IDLE_MS) return atMostMs;
+    const idleMs = await desktop?.idleMs?.().catch(() => undefined);
+    if (idleMs !== undefined) idleChecks.set(table, { idleMs, at });
+    return idleMs;
+  });
 }

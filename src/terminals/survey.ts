@@ -10,10 +10,14 @@ export class Survey {
   readonly desktop: Desktop | undefined = currentDesktop();
   readonly #answers = new Map<string, unknown>();
 
-  /** A jump adds to `undo` each pane and tab that it takes out of view. */
+  /**
+   * A jump adds to `undo` each pane and tab that it takes out of view. What seldom changes may be
+   * taken from a look that is younger than `calmMs`.
+   */
   constructor(
     readonly table: ProcessTable,
     readonly undo?: Undo[],
+    readonly calmMs = 0,
   ) {}
 
   once<T>(question: string, ask: () => T): T {
@@ -27,7 +31,7 @@ export class Survey {
   }
 
   ttys(): readonly HeldTty[] {
-    return this.once("ttys", () => heldTtys(this.table));
+    return this.once("ttys", () => heldTtys(this.table, this.calmMs));
   }
 
   windows(): Promise<Window[]> {

@@ -13,20 +13,34 @@ export interface HeldTty {
 }
 
 const SETTLE_MS = 2000;
-const scans = new WeakMap<ProcessTable, { devices: string; held: HeldTty[] }>();
 
-/** A scan costs more than the rest of a presence check, so it is kept until the devices change. */
-export function heldTtys(table: ProcessTable): HeldTty[] {
-  const createdAt = listFolder("/dev/pts").map((name) =>
-    name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs,
-  );
-  const devices = createdAt.join();
+interface Scan {
+  names: string;
+  /** A closed device's name is given to the next, so only its time of creation tells them apart. */
+  createdAt: string;
+  checkedAt: number;
+  held: HeldTty[];
+}
+
+const scans = new WeakMap<ProcessTable, Scan>();
+
+/**
+ * A scan costs more than the rest of a presence check, so it is kept until the devices change. A
+ * device that has been replaced under its name may go unnoticed for `calmMs`.
+ */
+export function heldTtys(table: ProcessTable, calmMs = 0): HeldTty[] {
+  const devices = listFolder("/dev/pts");
+  const names = devices.join();
+  const checkedAt = performance.now();
   const last = scans.get(table);
-  if (last?.devices === devices) return last.held;
-  const held = scan(table);
+  if (last?.names === names && checkedAt - last.checkedAt < calmMs) return last.held;
+  const ctimes = devices.map((name) => (name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs));
+  const createdAt = ctimes.join();
+  const held = last?.createdAt === createdAt ? last.held : scan(table);
   // A device exists a moment before its shell does.
-  const settled = createdAt.length > 0 && createdAt.every((time) => Date.now() - time > SETTLE_MS);
-  if (settled) scans.set(table, { devices, held });
+  const settled = ctimes.length > 0 && ctimes.every((time) => Date.now() - time > SETTLE_MS);
+  if (settled) scans.set(table, { names, createdAt, checkedAt, held });
+  else scans.delete(table);
   return held;
 }
 

@@ -1,4 +1,4 @@
-import type { ProcessInfo, ProcessTable } from "../system/processes.ts";
+import { keepOnly, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
 
 /** A new process takes a moment to get its own name and its terminal. */
 const SETTLE_MS = 2000;
@@ -22,17 +22,22 @@ export function repeatedSearch(
   return (table) => {
     const now = Date.now();
     const last = memories.get(table);
-    const before = last && Math.abs(now - last.searchedAt) < KEEP_MS ? last.others : undefined;
-    const others: Memory["others"] = new Map();
+    const isRecent = last && Math.abs(now - last.searchedAt) < KEEP_MS;
+    const others: Memory["others"] = isRecent ? last.others : new Map();
+    const pids = table.pids();
     const found: ProcessInfo[] = [];
-    for (const pid of table.pids()) {
-      const firstReadAt = before?.get(pid);
-      const info = firstReadAt === null ? undefined : table.get(pid);
-      if (info && test(info)) found.push(info);
-      else if (firstReadAt === undefined) others.set(pid, now);
-      else
-        others.set(pid, firstReadAt === null || now - firstReadAt > SETTLE_MS ? null : firstReadAt);
+    for (const pid of pids) {
+      const firstReadAt = others.get(pid);
+      if (firstReadAt === null) continue;
+      const info = table.get(pid);
+      if (info && test(info)) {
+        found.push(info);
+        others.delete(pid);
+      } else if (firstReadAt === undefined) others.set(pid, now);
+      else if (now - firstReadAt > SETTLE_MS) others.set(pid, null);
     }
+    const someHaveEnded = others.size + found.length > pids.length;
+    if (someHaveEnded) keepOnly(others, pids);
     memories.set(table, { searchedAt: now, others });
     return found;
   };

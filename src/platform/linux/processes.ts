@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { codeOf } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
-import { areTaken, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
+import { areTaken, keepOnly, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
 import { PidList } from "./pid-list.ts";
 
 /** What reading a process's file gives when the process has ended, or is hidden from this user. */
@@ -26,18 +26,18 @@ export function linuxProcesses(): ProcessTable {
     }
   }
 
-  function keepOnly(pids: ReadonlySet<number>): number[] {
-    if (lastRead.size > pids.size)
-      for (const pid of lastRead.keys()) if (!pids.has(pid)) lastRead.delete(pid);
-    return [...pids];
+  function listed(present: ReadonlySet<number>): number[] {
+    const pids = [...present];
+    if (lastRead.size > pids.length) keepOnly(lastRead, pids);
+    return pids;
   }
 
   return {
     refresh: async () => {},
     get,
     allExist: areTaken,
-    pids: () => keepOnly(pidList.update()),
-    all: () => keepOnly(pidList.relist()).flatMap((pid) => get(pid) ?? []),
+    pids: () => listed(pidList.update()),
+    all: () => listed(pidList.relist()).flatMap((pid) => get(pid) ?? []),
     argv(pid) {
       const [user] = statusNumbers(pid, "Uid");
       if (user !== process.getuid?.()) return [];

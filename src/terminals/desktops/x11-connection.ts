@@ -1,4 +1,4 @@
-// The five requests that Beckon needs. The x11 package would add 3 MB to the idle watcher, and
+// The six requests that Beckon needs. The x11 package would add 3 MB to the idle watcher, and
 // xdotool a program each second.
 import { connect, type Socket } from "node:net";
 import { hostname } from "node:os";
@@ -16,6 +16,7 @@ export class XConnection {
   /** The root window, once the server has let Beckon in. */
   readonly root: Promise<number>;
   closed = false;
+  onEvent: (event: Buffer) => void = () => {};
   readonly #socket: Socket;
   readonly #waiting = new Map<number, (reply: Buffer | Error) => void>();
   #received = Buffer.alloc(0);
@@ -82,8 +83,9 @@ export class XConnection {
       if (data.length < size) break;
       // From 2 up, the first byte marks an event, which answers no request.
       const isEvent = this.#greeted && data.readUInt8(0) >= 2;
-      if (!isEvent)
-        this.#waiting.get(this.#greeted ? data.readUInt16LE(2) : 0)?.(data.subarray(0, size));
+      const message = data.subarray(0, size);
+      if (isEvent) this.onEvent(message);
+      else this.#waiting.get(this.#greeted ? data.readUInt16LE(2) : 0)?.(message);
       this.#greeted = true;
       data = data.subarray(size);
     }

@@ -1,8 +1,9 @@
 import { Failure } from "../../system/errors.ts";
 import type { Desktop, Window } from "../layers.ts";
 import { longs, shorts, XConnection } from "./x11-connection.ts";
+import { WindowProperties } from "./x11-properties.ts";
 
-const [INTERN_ATOM, GET_PROPERTY, SEND_EVENT, QUERY_EXTENSION] = [16, 20, 25, 98];
+const [INTERN_ATOM, SEND_EVENT, QUERY_EXTENSION] = [16, 25, 98];
 const CLIENT_MESSAGE = 33;
 const TO_WINDOW_MANAGER = 0x180000;
 const FROM_PAGER = 2;
@@ -11,6 +12,7 @@ const STICKY = 0xffffffff;
 interface Display {
   name: string;
   x: XConnection;
+  properties: WindowProperties;
   /** The replies about atoms and extensions, by name. */
   known: Map<string, Promise<Buffer>>;
 }
@@ -77,8 +79,10 @@ export const x11: Desktop = {
 
 async function open(): Promise<{ display: Display; root: number }> {
   const name = process.env.DISPLAY ?? "";
-  if (current?.name !== name || current.x.closed)
-    current = { name, x: new XConnection(name), known: new Map() };
+  if (current?.name !== name || current.x.closed) {
+    const x = new XConnection(name);
+    current = { name, x, properties: new WindowProperties(x), known: new Map() };
+  }
   const display = current;
   return { display, root: await display.x.root };
 }
@@ -105,14 +109,8 @@ async function numbers(display: Display, window: number, property: string): Prom
   return Array.from({ length: value.length >> 2 }, (_, index) => value.readUInt32LE(4 * index));
 }
 
-/** Empty for a property that is not set, and for a window that has just closed. */
 async function read(display: Display, window: number, property: string): Promise<Buffer> {
-  const reply = await display.x.ask(
-    GET_PROPERTY,
-    0,
-    longs(window, await atom(display, property), 0, 0, 4096),
-  );
-  return reply.subarray(32, 32 + (reply.readUInt32LE(16) * reply.readUInt8(1)) / 8);
+  return display.properties.read(window, await atom(display, property));
 }
 
 async function atom(display: Display, name: string): Promise<number> {
