@@ -18,7 +18,7 @@ export const code = maybe(z.string().check(z.regex(/^(?!unknown$|other$)[a-z][a-
 /** An object that reads as an empty one where it is missing. Every field must be optional. */
 export function group<Shape extends z.core.$ZodLooseShape>(shape: Shape) {
   const schema = z.object(shape);
-  return z.catch(schema, () => schema.parse({}));
+  return z.catch(schema, schema.parse({}));
 }
 
 /** A list of such objects, which reads as empty where it is missing. */
@@ -32,6 +32,18 @@ export const time = maybe(
     z.transform((value) => (typeof value === "number" ? value : Date.parse(value)) || undefined),
   ),
 );
+
+/**
+ * Reads what comes all day, such as a transcript's lines. A compiled schema costs a tenth. It is
+ * compiled at its first use, since most people run few of the agents.
+ */
+export function readerOf<T>(schema: z.ZodMiniType<T>): (value: unknown) => T | undefined {
+  let compiled: z.ZodMiniType<T> | undefined;
+  return (value) => {
+    compiled ??= z.compile(schema, { strict: true });
+    return compiled.safeParse(value).data;
+  };
+}
 
 /** `String` would run an object's own `toString`, which a payload can supply. */
 export function asText(value: unknown): string {

@@ -8,22 +8,36 @@ const RENAME_CHECK_MS = 15_000;
 
 /** Keeps the rows' window names and pane numbers up to date. */
 export class PaneNames {
-  private named = "";
+  /** The rows that own a pane, each with what has put it there. */
+  private readonly placed = new Map<Row, string>();
+  private hasMoves = false;
   private askedAt = 0;
   private asking = false;
 
   constructor(private readonly engine: Engine) {}
 
+  changed(row: Row): void {
+    if (!ownsTmuxPane(row)) {
+      this.removed(row);
+      return;
+    }
+    const placement = `${row.placedFor} ${row.surroundings.viewer?.pid}`;
+    this.hasMoves ||= placement !== this.placed.get(row);
+    this.placed.set(row, placement);
+  }
+
+  removed(row: Row): void {
+    if (this.placed.delete(row)) this.hasMoves = true;
+  }
+
   /** For once a second. A new or ended row changes who is alone, so then it asks at once. */
   async poll(): Promise<void> {
     const { engine } = this;
-    const rows = [...engine.rows].filter(ownsTmuxPane);
-    const named = rows
-      .map(({ id, placedFor, surroundings }) => `${id} ${placedFor} ${surroundings.viewer?.pid}`)
-      .join();
+    if (this.asking || this.placed.size === 0) return;
     const isRecent = Math.abs(engine.world.now() - this.askedAt) < RENAME_CHECK_MS;
-    if (this.asking || (named === this.named && (isRecent || rows.length === 0))) return;
-    this.named = named;
+    if (isRecent && !this.hasMoves) return;
+    const rows = [...this.placed.keys()];
+    this.hasMoves = false;
     this.askedAt = engine.world.now();
     this.asking = true;
     const names = await engine.world

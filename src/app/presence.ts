@@ -22,6 +22,8 @@ const MOST_CALM_MS = 5000;
 export class Presence {
   /** Answers for the rows that an engine on a host watches. */
   hosts: Pick<Visits, "lookedAt" | "elsewhere" | "lastKeyAt"> | undefined;
+  /** The rows that count, will count or are unread. */
+  private readonly waiting = new Set<Row>();
   private asking: Promise<void> | null = null;
   private asksAtEveryPoll = true;
   private polls = 0;
@@ -35,18 +37,27 @@ export class Presence {
     private readonly questions: PresenceQuestions,
   ) {}
 
+  changed(row: Row): void {
+    const settings = this.settings();
+    const waits = countsFrom(row, settings) !== null || this.engine.view(row)?.session.unread;
+    if (waits && settings.presence && hasPane(row)) this.waiting.add(row);
+    else this.waiting.delete(row);
+  }
+
+  removed(row: Row): void {
+    this.waiting.delete(row);
+  }
+
   /** Whether a look at the row's pane would change anything now. */
   matters(row: Row): boolean {
-    const settings = this.settings();
-    if (!settings.presence || !hasPane(row)) return false;
-    if (countsFrom(row, settings) !== null) return true;
-    if (!this.engine.view(row)?.session.unread) return false;
-    const isFresh = this.ageOf(row) < FRESH_FINISH_MS;
-    return !row.far || isFresh || this.lastSshKeyAt !== this.hosts?.lastKeyAt();
+    if (!this.waiting.has(row)) return false;
+    if (!row.far || countsFrom(row, this.settings()) !== null) return true;
+    return this.ageOf(row) < FRESH_FINISH_MS || this.lastSshKeyAt !== this.hosts?.lastKeyAt();
   }
 
   /** For once a second. */
   poll(): void {
+    if (this.waiting.size + this.lookedAtBefore.size === 0) return;
     if (this.asksAtEveryPoll || ++this.polls % 3 === 0) void this.ask();
   }
 
@@ -61,7 +72,7 @@ export class Presence {
 
   private async askWhoIsLookedAt(): Promise<void> {
     const { engine } = this;
-    const rows = [...engine.rows];
+    const rows = [...this.waiting];
     const asked = rows.filter((row) => this.matters(row));
     if (rows.some(({ far }) => far)) this.lastSshKeyAt = this.hosts?.lastKeyAt();
     const lookedAt = await this.rowsWhere("lookedAt", asked);
@@ -74,11 +85,11 @@ export class Presence {
   /** A short turn's finish is announced once it has lain unread while the user is elsewhere. */
   private async askWhoIsElsewhere(): Promise<void> {
     const { engine } = this;
-    const { presence, unreadAfter } = this.settings();
-    const lainUnread = [...engine.rows].filter((row) => {
-      const isOld = presence && hasPane(row) && this.ageOf(row) >= unreadAfter;
-      const view = isOld ? engine.view(row) : null;
-      return view?.finish && view.session.unread && !view.elsewhere;
+    const { unreadAfter } = this.settings();
+    const lainUnread = [...this.waiting].filter((row) => {
+      const view = engine.view(row);
+      const isUntold = view?.finish && view.session.unread && !view.elsewhere;
+      return isUntold && this.ageOf(row) >= unreadAfter;
     });
     for (const row of await this.rowsWhere("elsewhere", lainUnread))
       engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);
@@ -89,6 +100,7 @@ export class Presence {
     question: keyof PresenceQuestions,
     rows: readonly Row[],
   ): Promise<Set<Row>> {
+    if (rows.length === 0) return new Set();
     const since = new Map(rows.map((row) => [row, row.shown.since]));
     const here = rows.filter((row) => placeOf(row));
     const far = rows.filter((row) => row.far);

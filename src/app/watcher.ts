@@ -2,6 +2,7 @@ import type { Agent } from "../agents/agent.ts";
 import { Engine } from "../engine/engine.ts";
 import type { World } from "../engine/world.ts";
 import type { Notifier } from "../notify/notifier.ts";
+import { differInActivityAlone } from "../sessions/activity.ts";
 import type { RosterListener } from "../sessions/roster.ts";
 import type { Row, Shown } from "../sessions/row.ts";
 import type { Snapshot } from "../sessions/session.ts";
@@ -52,6 +53,7 @@ export class Watcher {
   readonly presence: Presence;
   readonly schedule: Schedule;
   private readonly repositories: Repositories;
+  private readonly paneNames: PaneNames;
   private readonly listeners = new Set<(snapshot: Snapshot) => void>();
   private readonly followers: Follower[] = [];
   private readonly published = new WeakMap<Row, View>();
@@ -60,6 +62,8 @@ export class Watcher {
   private readonly aliveAt: number;
   private publishedAt = 0;
   private stale = true;
+  /** A working agent has taken a step that is not published yet. It may wait for a second. */
+  private hasActivity = false;
   private announceAt = 0;
   private tickedAt: number;
 
@@ -84,6 +88,8 @@ export class Watcher {
     this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
     const { lookedAt, elsewhere = async () => [] } = parts;
     this.presence = new Presence(this.engine, config, { lookedAt, elsewhere });
+    this.paneNames = new PaneNames(this.engine);
+    this.followers.push(this.presence, this.paneNames);
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
     this.alarm = new Alarm(clock, () => this.publishIfDue());
     this.schedule = new Schedule(clock.timers, (error) =>
@@ -142,8 +148,8 @@ export class Watcher {
     schedule.every(TICK_MS, () => this.tick());
     schedule.every(SECOND_MS, () => engine.checkSuspended());
     schedule.every(SECOND_MS, () => this.presence.poll());
-    const paneNames = new PaneNames(engine);
-    schedule.every(SECOND_MS, () => paneNames.poll());
+    schedule.every(SECOND_MS, () => this.paneNames.poll());
+    schedule.every(SECOND_MS, () => this.hasActivity && this.publishSoon());
     schedule.every(5 * SECOND_MS, () => this.discover());
     // This writes what could wait, such as a caption, and is a failing store's next try.
     schedule.every(5 * SECOND_MS, () => store.flush());
@@ -176,8 +182,13 @@ export class Watcher {
     for (const follower of this.followers) follower.changed?.(row);
     this.alarm.set(this.engine.dueAt);
     const sameState = before?.state === row.shown.state;
-    if (sameState && Bun.deepEquals(view, this.published.get(row))) return;
+    const last = this.published.get(row);
+    if (sameState && Bun.deepEquals(view, last)) return;
     this.published.set(row, view);
+    if (sameState && last && differInActivityAlone(view, last)) {
+      this.hasActivity = true;
+      return;
+    }
     if (sameState || !this.presence.matters(row)) {
       this.publishSoon();
       return;
@@ -197,6 +208,7 @@ export class Watcher {
       this.announceAt = this.announcer.step(views, now);
       if (this.stale || pause !== this.announcer.pause) {
         this.stale = false;
+        this.hasActivity = false;
         this.publishedAt = now;
         const snapshot = snapshotOf(views, this.announcer.pause);
         for (const listener of this.listeners) listener(snapshot);

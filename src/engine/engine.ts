@@ -41,7 +41,16 @@ export class Engine {
     agents: readonly Agent[] = AGENTS,
   ) {
     this.startedAt = world.now();
-    const roster = new Roster(settings, labelOf, listener);
+    const roster = new Roster(settings, labelOf, {
+      changed: (row, view, before) => {
+        this.screens.changed(row);
+        listener.changed(row, view, before);
+      },
+      removed: (row) => {
+        this.screens.removed(row);
+        listener.removed(row);
+      },
+    });
     const processes = new AgentProcesses(world.table, world.root);
     const intake = new Intake(world, roster, processes, () => this.liveness.rowsChanged());
     this.roster = roster;

@@ -1,5 +1,6 @@
 import type { Config } from "../config/schema.ts";
 import { platform } from "../platform/current.ts";
+import { withoutActivity } from "../sessions/activity.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
@@ -127,7 +128,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
       if (stopped) return;
       const before = view;
       view = next;
-      if (before && Bun.deepEquals(withoutActivity(before), withoutActivity(next))) {
+      if (before && Bun.deepEquals(calmed(before), calmed(next))) {
         timers.activity ??= setTimeout(refreshMenu, ACTIVITY_DELAY_MS).unref();
         return;
       }
@@ -145,11 +146,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
   };
 }
 
-/** The view, less what a working agent changes at each tool call. */
-function withoutActivity(view: TrayView): TrayView {
-  const activity = { caption: null, contextPercent: null, costUsd: null };
-  const sessions = view.snapshot.sessions.map((session) =>
-    session.state === "working" ? { ...session, ...activity } : session,
-  );
+function calmed(view: TrayView): TrayView {
+  const sessions = view.snapshot.sessions.map(withoutActivity);
   return { ...view, snapshot: { ...view.snapshot, sessions, costUsd: null } };
 }

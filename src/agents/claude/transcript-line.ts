@@ -1,5 +1,17 @@
 import * as z from "zod/mini";
-import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
+import {
+  anything,
+  code,
+  flag,
+  group,
+  maybe,
+  number,
+  path,
+  readerOf,
+  text,
+  time,
+  word,
+} from "../fields.ts";
 
 /** The kinds of line that are known to say nothing of the state. */
 export const BOOKKEEPING = new RegExp(
@@ -19,7 +31,7 @@ const blockSchema = z.object({
   is_error: flag,
 });
 
-export const lineSchema = z.object({
+const lineSchema = z.object({
   type: z.enum([
     "user",
     "assistant",
@@ -68,6 +80,7 @@ export const lineSchema = z.object({
   totalCostUSD: number,
 });
 export type Line = z.output<typeof lineSchema>;
+export const readLine = readerOf(lineSchema);
 
 export function blocksOf({ message }: Line): z.output<typeof blockSchema>[] {
   return Array.isArray(message?.content) ? message.content : [];

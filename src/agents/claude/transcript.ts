@@ -6,7 +6,7 @@ import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
 import { digestOf, type Memory } from "./memory.ts";
 import { toolAnswered, toolEnded, toolStarted } from "./tools.ts";
-import { BOOKKEEPING, blocksOf, type Line, lineSchema } from "./transcript-line.ts";
+import { BOOKKEEPING, blocksOf, type Line, readLine } from "./transcript-line.ts";
 
 const MOST_QUEUED = 100;
 /** The transcript counts the subagents and workflows that still run, and does not name them. */
@@ -15,7 +15,7 @@ const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 export const transcript: Transcript<Memory> = {
   read(value, memory, actor) {
     if (BOOKKEEPING.test(asText(valueAt(value, "type")))) return { facts: [] };
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     const at = line.timestamp ?? line.call?.at;
     if (actor) return { at, facts: toolFacts(line, memory, actor) };

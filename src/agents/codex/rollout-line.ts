@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { anything, code, maybe, number, path, text, time, word } from "../fields.ts";
+import { anything, code, maybe, number, path, readerOf, text, time, word } from "../fields.ts";
 
 const limitSchema = maybe(
   z.object({ used_percent: z.number(), window_minutes: number, resets_at: number }),
 );
 
-export const lineSchema = z.object({
+const lineSchema = z.object({
   type: z.string(),
   timestamp: time,
   payload: z.object({
@@ -47,3 +47,4 @@ export const lineSchema = z.object({
 });
 export type Payload = z.output<typeof lineSchema>["payload"];
 export type Item = NonNullable<Payload["item"]>;
+export const readLine = readerOf(lineSchema);

@@ -6,14 +6,14 @@ import { contextFill, replied } from "../facts.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
 import { type Memory, MOST_ENDED } from "./memory.ts";
-import { lineSchema, type Payload } from "./rollout-line.ts";
+import { type Payload, readLine } from "./rollout-line.ts";
 import { callReturned, callStarted, commandEnded, itemEnded } from "./tools.ts";
 
 const DAY_MS = 86_400_000;
 
 export const rollout: Transcript<Memory> = {
   read(value, memory, actor) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     const { payload, timestamp: at } = line;
     const ends = payload.type === "task_complete" || payload.type === "turn_aborted";

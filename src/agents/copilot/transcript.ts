@@ -4,7 +4,19 @@ import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { contextFill, replied } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
-import { anything, code, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
+import {
+  anything,
+  code,
+  flag,
+  group,
+  maybe,
+  number,
+  path,
+  readerOf,
+  text,
+  time,
+  word,
+} from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -46,10 +58,11 @@ const lineSchema = z.object({
   }),
 });
 type Line = z.output<typeof lineSchema>;
+const readLine = readerOf(lineSchema);
 
 export const transcript: Transcript<Memory> = {
   read(value, memory) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     const facts = factsOf(line, memory);
     for (const { kind } of facts) {

@@ -2,7 +2,18 @@ import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import type { Calls } from "../dialect.ts";
 import { named, replied, titled } from "../facts.ts";
-import { anything, code, flag, group, listOf, text, textOf, time, word } from "../fields.ts";
+import {
+  anything,
+  code,
+  flag,
+  group,
+  listOf,
+  readerOf,
+  text,
+  textOf,
+  time,
+  word,
+} from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -37,6 +48,7 @@ const lineSchema = z.object({
   }),
 });
 type Line = z.output<typeof lineSchema>;
+const readLine = readerOf(lineSchema);
 
 const CAUSES = new Map([
   ["model_rate_limited", "rate_limit"],
@@ -46,7 +58,7 @@ const CAUSES = new Map([
 
 export const transcript: Transcript<Memory> = {
   read(value, memory, _actor, cwd) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     memory.lastAt = line.timestamp ?? memory.lastAt;
     return { at: memory.lastAt, facts: factsOf(line, memory, cwd) };

@@ -8,7 +8,7 @@ import { newestIn, type TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
 import { replied, titled } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
-import { anything, group, listOf, maybe, text, textOf, time, word } from "../fields.ts";
+import { anything, group, listOf, maybe, readerOf, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -32,6 +32,7 @@ const lineSchema = z.object({
   $rewindTo: anything,
   $patch: anything,
 });
+const readLine = readerOf(lineSchema);
 
 type Line = z.output<typeof lineSchema>;
 
@@ -39,7 +40,7 @@ const projectsSchema = group({ projects: maybe(z.record(z.string(), word)) });
 
 export const transcript: Transcript<Memory> = {
   read(value, memory, actor, cwd) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     const isKnown =
       line && (line.type || line.sessionId || line.$set || line.$rewindTo || line.$patch);
     if (!isKnown) return null;
@@ -109,6 +110,6 @@ export const places: TranscriptPlaces = {
   },
   idOf(path) {
     const [header = ""] = readText(path).split("\n", 1);
-    return lineSchema.safeParse(parseJson(header)).data?.sessionId;
+    return readLine(parseJson(header))?.sessionId;
   },
 };

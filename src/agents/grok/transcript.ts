@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { Fact, Outcome } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf } from "../facts.ts";
-import { time, word } from "../fields.ts";
+import { readerOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -33,10 +33,11 @@ const lineSchema = z.object({
   tool_call_id: word,
 });
 type Line = z.output<typeof lineSchema>;
+const readLine = readerOf(lineSchema);
 
 export const transcript: Transcript<Memory> = {
   read(value, memory, actor) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     return line ? { at: time.parse(line.ts), facts: factsOf(line, memory, actor) } : null;
   },
 };

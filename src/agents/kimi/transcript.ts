@@ -4,7 +4,7 @@ import type { Fact } from "../../sessions/signal.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { captionOf, replied, requested, requestTextOf } from "../facts.ts";
 import { requestFailed, retryParked } from "../failures.ts";
-import { anything, flag, group, number, text, textOf, time, word } from "../fields.ts";
+import { anything, flag, group, number, readerOf, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -38,10 +38,11 @@ const lineSchema = z.object({
   }),
 });
 type Line = z.output<typeof lineSchema>;
+const readLine = readerOf(lineSchema);
 
 export const transcript: Transcript<Memory> = {
   read(value, memory, _actor, cwd) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     return line ? { at: line.time, facts: factsOf(line, memory, cwd) } : null;
   },
 };

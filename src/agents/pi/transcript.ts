@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { Outcome } from "../../sessions/signal.ts";
 import { newestIn, type TranscriptPlaces } from "../adopt.ts";
 import { named, replied, titled } from "../facts.ts";
-import { anything, maybe, text, textOf, time, word } from "../fields.ts";
+import { anything, maybe, readerOf, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
@@ -30,11 +30,12 @@ const lineSchema = z.object({
   name: text,
   message: maybe(z.object({ role: word, content: anything, stopReason: word })),
 });
+const readLine = readerOf(lineSchema);
 
 /** No line says that a turn is over: a retry or a queued message may follow any of them. */
 export const transcript: Transcript<Memory> = {
   read(value, { hooked }) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     const { type, timestamp: at, message } = line;
     const outcome = OUTCOMES.get(message?.stopReason);

@@ -1,7 +1,7 @@
 // No line marks a turn's end or an interrupt, so the state is left to the hooks.
 import * as z from "zod/mini";
 import { named, titled } from "../facts.ts";
-import { group, text, time, word } from "../fields.ts";
+import { group, readerOf, text, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 
 const lineSchema = z.object({
@@ -10,10 +10,11 @@ const lineSchema = z.object({
   timestamp: time,
   systemPayload: group({ customTitle: text, titleSource: word }),
 });
+const readLine = readerOf(lineSchema);
 
 export const transcript: Transcript<unknown> = {
   read(value) {
-    const line = lineSchema.safeParse(value).data;
+    const line = readLine(value);
     if (!line) return null;
     const { subtype, timestamp: at } = line;
     const { customTitle, titleSource } = line.systemPayload;

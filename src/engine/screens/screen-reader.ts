@@ -37,6 +37,8 @@ interface Due {
 
 /** Reads the panes of the rows that no other source explains, and drops their text at once. */
 export class ScreenReader {
+  /** The rows that are in question, and those that have changed since they were not. */
+  private readonly candidates = new Set<Row>();
   private readonly plans = new WeakMap<Row, ReadingPlan>();
   private readonly programs = new WeakMap<Row, ProgramState>();
   private reading = false;
@@ -51,16 +53,28 @@ export class ScreenReader {
     this.startedAt = parts.world.now();
   }
 
+  changed(row: Row): void {
+    this.candidates.add(row);
+  }
+
+  removed(row: Row): void {
+    this.candidates.delete(row);
+  }
+
   tick(): void {
     if (this.reading) return;
-    const { world, roster } = this.parts;
+    const { world } = this.parts;
     const due: Due[] = [];
-    for (const row of roster.rows) {
+    for (const row of this.candidates) {
       // A host's engine reads its own screens.
-      if (row.host !== null || row.death) continue;
-      const question = this.questionAbout(row);
-      const pane = question && this.follow(row, question);
-      if (!question) this.forget(row);
+      const runsHere = row.host === null && !row.death;
+      const question = runsHere && this.questionAbout(row);
+      if (!question) {
+        this.candidates.delete(row);
+        if (runsHere) this.forget(row);
+        continue;
+      }
+      const pane = this.follow(row, question);
       if (pane && !this.findsSuspended(row)) due.push(pane);
     }
     const { startedAt } = this;
