@@ -3,40 +3,44 @@ import { SETUPS } from "../../src/agents/catalog.ts";
 import { selfCommand } from "../../src/system/self.ts";
 import { type Desktop, startDesktop, until } from "../../test/support/desktop.ts";
 import { overhear } from "../../test/support/desktop-eyes.ts";
-import { cpuMs, type Figure, Home, memoryMb, quantile } from "./harness.ts";
+import { cleanUp, cpuMs, type Figure, Home, memoryMb, quantile } from "./harness.ts";
 import { claudeStandIn } from "./sessions.ts";
+
+/** Presence is asked about less often once a wait is a minute old. */
+const SETTLE_MS = 70_000;
 
 export async function idle(): Promise<Figure[]> {
   await using desktop = await inDesktop();
   const bare = await new Home().serve("bare-serve.ts");
   for (let count = 0; count < 20; count++)
     await fetch(`http://127.0.0.1:${bare.port}`, { method: "POST", body: "{}", proxy: false });
-  const [direct, helped] = [
-    await withTwentySessions(desktop, "dbus"),
-    await withTwentySessions(desktop, "systray2"),
-  ];
+  const direct = await withTwentySessions(desktop, "dbus");
   const ticking = new Home().spawn([process.execPath, "-e", "setInterval(() => {}, 500)"]);
-  // Presence is asked about less often once a wait is a minute old.
-  await Bun.sleep(70_000);
+  await Bun.sleep(SETTLE_MS);
   const [percent = 0, floor = 0] = await Promise.all([direct.pid, ticking.pid].map(percentOfCore));
+  const baseline = memoryMb(bare.pid);
+  const [whole, own] = [memoryMb(direct.pid), memoryMb(direct.pid, "RssAnon")];
+  // A second Beckon would list the first one's agents too.
+  await cleanUp();
+  const helped = await withTwentySessions(desktop, "systray2");
+  await Bun.sleep(SETTLE_MS);
   const helpers = fs
     .readFileSync(`/proc/${helped.pid}/task/${helped.pid}/children`, "utf8")
     .split(" ")
     .filter(Boolean)
     .map(Number);
-  const baseline = memoryMb(bare.pid);
   return [
     {
       name: "Idle RSS: D-Bus tray, 20 sessions, all agents enabled",
       unit: "MB",
-      value: memoryMb(direct.pid),
+      value: whole,
       baseline,
       most: 3.4,
     },
     {
       name: "  of which its own, not pages of Bun's file",
       unit: "MB",
-      value: memoryMb(direct.pid, "RssAnon"),
+      value: own,
     },
     {
       name: "Idle RSS with systray2, its helper included",

@@ -30,6 +30,8 @@ export async function workingDay(): Promise<Figure[]> {
   stack.defer(() => void tmux("kill-server"));
   await startOthers(desktop, 500);
 
+  // A reminder is recorded like any notification, and would fall into a minute meant to have none.
+  home.write(".beckon/config.json", { reminder: "0s" });
   home.time([...selfCommand(), "install", "claude", "--yes", "--no-login"]);
   home.env.BUN_OPTIONS = `--preload=${join(import.meta.dirname, "count-programs.ts")}`;
   home.env.BENCH_PROGRAM_COUNTER = counter;

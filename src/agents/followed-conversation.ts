@@ -35,8 +35,9 @@ const NOT_UNDERSTOOD = `${MOST_UNKNOWN_LINES} lines in a row are of no known kin
 
 /** One conversation that an adapter follows, with the transcripts that it writes. */
 export class FollowedConversation<Memory> {
-  private readonly tails = new Map<string, { tail: Tail; watch: Watch }>();
+  private readonly tails = new Map<string, { tail: Tail; watch: Watch | null }>();
   private isCwdTold = false;
+  private polled = false;
   cwd: string | undefined;
 
   constructor(
@@ -48,6 +49,10 @@ export class FollowedConversation<Memory> {
 
   get hasTranscript(): boolean {
     return this.tails.size > 0;
+  }
+
+  get isPolled(): boolean {
+    return this.polled;
   }
 
   /** The main agent's transcript. */
@@ -114,15 +119,29 @@ export class FollowedConversation<Memory> {
     for (const { tail } of this.tails.values()) tail.read();
   }
 
+  /** While it is polled, no write wakes Beckon, and the adapter has to call `catchUp`. */
+  setPolled(polled: boolean): void {
+    if (polled === this.polled) return;
+    this.polled = polled;
+    for (const followed of this.tails.values()) {
+      followed.watch?.close();
+      followed.watch = this.watchOf(followed.tail);
+    }
+  }
+
   close(): void {
     for (const path of this.tails.keys()) this.drop(path);
   }
 
   private start(tail: Tail, actor?: string): void {
     const { path } = tail;
-    this.tails.set(path, { tail, watch: this.context.watch(path, () => tail.read()) });
+    this.tails.set(path, { tail, watch: this.watchOf(tail) });
     if (!actor) this.emitNow([{ kind: "details", details: { transcript: path } }]);
     tail.read();
+  }
+
+  private watchOf(tail: Tail): Watch | null {
+    return this.polled ? null : this.context.watch(tail.path, () => tail.read());
   }
 
   private mayRead(path: string): boolean {
@@ -132,7 +151,7 @@ export class FollowedConversation<Memory> {
   }
 
   private drop(path: string): void {
-    this.tails.get(path)?.watch.close();
+    this.tails.get(path)?.watch?.close();
     this.tails.delete(path);
   }
 

@@ -15,7 +15,7 @@ export const LOW_MEMORY_FLAGS = {
   // Freeing at once spares a thread that would wake with every tick.
   MIMALLOC_PURGE_DELAY: "0",
   // Bun would collect every second, which costs as much as all that an idle watcher does.
-  BUN_GC_TIMER_INTERVAL: "10000",
+  BUN_GC_TIMER_INTERVAL: "30000",
 };
 const RELAUNCHED_PID = "BECKON_RELAUNCHED";
 

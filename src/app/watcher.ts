@@ -146,7 +146,7 @@ export class Watcher {
     const { engine, schedule } = this;
     const { store, settings } = this.parts;
     schedule.every(TICK_MS, () => this.tick());
-    schedule.every(SECOND_MS, () => engine.checkSuspended());
+    schedule.every(2 * SECOND_MS, () => engine.checkSuspended());
     schedule.every(SECOND_MS, () => this.presence.poll());
     schedule.every(SECOND_MS, () => this.paneNames.poll());
     schedule.every(SECOND_MS, () => this.hasActivity && this.publishSoon());

@@ -32,7 +32,7 @@ type Role = "main" | "fallback";
 /** A panel fetches the whole menu after each change of order, which must not delay the icon. */
 const MENU_DELAY_MS = 250;
 /** What working agents are doing changes all day, and a closed menu need not follow each step. */
-const ACTIVITY_DELAY_MS = 5000;
+const ACTIVITY_DELAY_MS = 10_000;
 /** The menu gives times in whole minutes. */
 const CLOCK_MS = 60_000;
 const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another back end.";

@@ -297,8 +297,10 @@ describe("what a row tells with no hook on tool calls", () => {
     const own = path.slice(world.home.length).replace(".jsonl", "/subagents/agent-a1.jsonl");
     const write = (line) => world.file(own, { isSidechain: true, ...line }, "append");
     write(calls("e1", "Edit", input));
+    await world.pass(1000);
     expect(claude.row.caption).toBe("editing cart.ts");
     write(returns("e1"));
+    await world.pass(1000);
     expect(claude.row.collisions).toEqual([other.row.number]);
   });
 

@@ -69,7 +69,7 @@ describe("a first hook whose shell has ended before it is read", () => {
 describe("Ctrl+Z", () => {
   const suspend = async (stopped) => {
     world.processes.get(200).stopped = stopped;
-    await world.pass(1100);
+    await world.pass(2100);
   };
 
   it("interrupts a turn until `fg`", async () => {

@@ -50,7 +50,7 @@ it("lets a working agent's caption wait, but not a change of state", async () =>
   };
   expect(rowAfter(1000, { state: "working", caption: "running make" })).toMatch(/make$/);
   expect(rowAfter(1000, { state: "working", caption: "running ls" })).toMatch(/make$/);
-  expect(rowAfter(5000)).toMatch(/ls$/);
+  expect(rowAfter(10_000)).toMatch(/ls$/);
   expect(rowAfter(300, { state: "blocked" })).toContain("needs permission");
   await tray.stop();
 });

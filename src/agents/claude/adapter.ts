@@ -12,6 +12,9 @@ import { statusFolderIn } from "./status-files.ts";
 import { StatusSignals } from "./status-signals.ts";
 import { transcript } from "./transcript.ts";
 
+/** A busy session's transcript is read once a second. */
+const TICKS_PER_POLL = 2;
+
 /** Joins Claude's three sources: status files, transcripts and hooks. */
 export function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations(context, freshMemory, transcript);
@@ -20,6 +23,7 @@ export function adapt(context: AdapterContext): Adapter {
   const { files, jobs } = status;
   const readFolder = (profile: string): void => files.readFolder(profile);
   const watches = profileWatches(context, statusFolderIn, readFolder);
+  let ticks = 0;
 
   return {
     resume: lifecycle.resume,
@@ -36,6 +40,10 @@ export function adapt(context: AdapterContext): Adapter {
       if (payload.agent_id) followSubagent(hook);
       else followMain(hook, !!local && !!files.of(local), context);
       return followed.subject;
+    },
+    tick() {
+      if (++ticks % TICKS_PER_POLL !== 0) return;
+      for (const followed of conversations.values()) if (followed.isPolled) followed.catchUp();
     },
     reconcile() {
       watches.update();

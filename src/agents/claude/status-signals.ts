@@ -54,6 +54,9 @@ export class StatusSignals implements StatusListener {
     // The folder changes with a worktree, and not with `cd`.
     const hasMoved = entry.cwd !== (isNew ? followed.cwd : before.cwd);
     if (hasMoved) followed.movedTo(entry.cwd, transcript());
+    // The status will tell of a block or an end. Until then the transcript, which grows at every
+    // step, has nothing urgent.
+    followed.setPolled(statusOf(entry)?.is === "busy");
     if (!followed.hasTranscript) followed.followTranscript(transcript());
     followed.catchUp();
 
@@ -75,6 +78,7 @@ export class StatusSignals implements StatusListener {
   lost(file: StatusFile, removed: boolean): void {
     const at = this.context.now();
     if (removed) this.removals = [...this.recentRemovals(), { pid: file.process.pid, at }];
+    this.conversations.find(file.entry.sessionId)?.setPolled(false);
     const facts: Fact[] = [{ kind: "status", status: null }];
     this.context.emit(this.subjectOf(file), { at, source: "status" }, facts);
   }

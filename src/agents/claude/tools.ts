@@ -20,9 +20,10 @@ export function requestIdOf({ actor = "", tool, input }: Omit<ToolCall, "id">): 
 
 export function toolStarted(call: ToolCall, memory: Memory): Fact[] {
   const { tools, requestIds, calls } = memory;
-  remember(memory.recorded, requestIdOf(call));
+  const derivedId = requestIdOf(call);
+  remember(memory.recorded, derivedId);
   const isKnownToHooks = calls.some(({ id }) => id === call.id);
-  const requestId = isKnownToHooks ? call.id : requestIdOf(call);
+  const requestId = isKnownToHooks ? call.id : derivedId;
   if (requestIds.size >= MOST_OPEN) requestIds.clear();
   requestIds.set(call.id, requestId);
   const started = tools.start(call);
