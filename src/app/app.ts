@@ -12,8 +12,10 @@ import { stackOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
+import { currentDesktop } from "../terminals/desktops/index.ts";
 import { elsewhere, lookedAt } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
+import { takeStir } from "../terminals/stirs.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
@@ -79,6 +81,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     notifier,
     lookedAt: (places, calmMs) => lookedAt(places, world.table, calmMs),
     elsewhere: (places) => elsewhere(places, world.table),
+    hasStirred: () => takeStir(currentDesktop()),
     gitState,
   });
   const keepAwake = new KeepAwake(platform.keepAwake(process.env));

@@ -8,15 +8,22 @@ import type { Place } from "../terminals/place.ts";
 /** Answers one question about the user for each place. No state has changed for `calmMs`. */
 export type AskAboutPlaces = (places: readonly Place[], calmMs: number) => Promise<boolean[]>;
 
-/** Whether the user is looking at a pane, and whether they are known to be at another. */
-export type PresenceQuestions = Record<"lookedAt" | "elsewhere", AskAboutPlaces>;
+export interface PresenceQuestions {
+  lookedAt: AskAboutPlaces;
+  /** Whether the user is known to be at another pane. */
+  elsewhere: AskAboutPlaces;
+  /** Whether a window or a terminal may have changed since this was last asked. */
+  hasStirred(): boolean;
+}
 
 /** A finish on a host is asked about for this long. Later, only after a key in an ssh login. */
 const FRESH_FINISH_MS = 8000;
-/** Once every wait is this old and nobody is looking, only every third poll asks. */
+/** Some changes come with no event, such as the user's return, so they are looked for this often. */
+const POLLS_PER_CHECK = 3;
+/** Once every wait is this old and nobody is looking, nothing but those checks is made. */
 const OLD_WAIT_MS = 60_000;
 /** However calm it is, a screen that was locked is noticed within this time. */
-const MOST_CALM_MS = 5000;
+const MOST_CALM_MS = 15_000;
 
 /** Asks where the user is, only about rows for which it matters. */
 export class Presence {
@@ -25,7 +32,8 @@ export class Presence {
   /** The rows that count, will count or are unread. */
   private readonly waiting = new Set<Row>();
   private asking: Promise<void> | null = null;
-  private asksAtEveryPoll = true;
+  private followsClosely = true;
+  private hasFarRows = false;
   private polls = 0;
   private lookedAtBefore = new Set<Row>();
   /** The time of the last key in an ssh login, as of the last question. */
@@ -57,8 +65,10 @@ export class Presence {
 
   /** For once a second. */
   poll(): void {
-    if (this.waiting.size + this.lookedAtBefore.size === 0) return;
-    if (this.asksAtEveryPoll || ++this.polls % 3 === 0) void this.ask();
+    if (this.asking || this.waiting.size + this.lookedAtBefore.size === 0) return;
+    const hasStirred = this.questions.hasStirred() || this.hasFarRows;
+    const isCheckDue = ++this.polls % POLLS_PER_CHECK === 0;
+    if (isCheckDue || (hasStirred && this.followsClosely)) void this.ask();
   }
 
   ask(): Promise<void> {
@@ -74,12 +84,13 @@ export class Presence {
     const { engine } = this;
     const rows = [...this.waiting];
     const asked = rows.filter((row) => this.matters(row));
-    if (rows.some(({ far }) => far)) this.lastSshKeyAt = this.hosts?.lastKeyAt();
+    this.hasFarRows = rows.some(({ far }) => far);
+    if (this.hasFarRows) this.lastSshKeyAt = this.hosts?.lastKeyAt();
     const lookedAt = await this.rowsWhere("lookedAt", asked);
     for (const row of this.lookedAtBefore) if (!lookedAt.has(row)) engine.look(row, false);
     for (const row of lookedAt) if (!this.lookChangesNothing(row)) engine.look(row, true);
     this.lookedAtBefore = lookedAt;
-    this.asksAtEveryPoll = lookedAt.size > 0 || asked.some((row) => this.ageOf(row) < OLD_WAIT_MS);
+    this.followsClosely = lookedAt.size > 0 || asked.some((row) => this.ageOf(row) < OLD_WAIT_MS);
   }
 
   /** A short turn's finish is announced once it has lain unread while the user is elsewhere. */
@@ -97,7 +108,7 @@ export class Presence {
 
   /** The rows for which the answer is yes, and whose state has not changed meanwhile. */
   private async rowsWhere(
-    question: keyof PresenceQuestions,
+    question: "lookedAt" | "elsewhere",
     rows: readonly Row[],
   ): Promise<Set<Row>> {
     if (rows.length === 0) return new Set();

@@ -12,7 +12,7 @@ import { stackOf } from "../system/errors.ts";
 import { Announcer } from "./announcer.ts";
 import { Alarm, type Clock } from "./clock.ts";
 import { PaneNames } from "./pane-names.ts";
-import { type AskAboutPlaces, Presence } from "./presence.ts";
+import { type AskAboutPlaces, Presence, type PresenceQuestions } from "./presence.ts";
 import { Recorder } from "./recorder.ts";
 import { type GitState, Repositories } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
@@ -32,6 +32,8 @@ export interface WatcherParts {
   lookedAt: AskAboutPlaces;
   /** Without it, the user is never known to be elsewhere. */
   elsewhere?: AskAboutPlaces;
+  /** Without it, anything may have changed at any time. */
+  hasStirred?: PresenceQuestions["hasStirred"];
   gitState: GitState;
   /** All of them, unless told. */
   agents?: readonly Agent[];
@@ -86,8 +88,8 @@ export class Watcher {
     const wake = () => this.publishSoon();
     const setBackMs = Math.min(0, now() - this.aliveAt);
     this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
-    const { lookedAt, elsewhere = async () => [] } = parts;
-    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere });
+    const { lookedAt, elsewhere = async () => [], hasStirred = () => true } = parts;
+    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, hasStirred });
     this.paneNames = new PaneNames(this.engine);
     this.followers.push(this.presence, this.paneNames);
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);

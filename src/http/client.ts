@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
 import { type Endpoint, readEndpoint } from "./endpoint.ts";
@@ -56,8 +55,11 @@ export async function request(
   if (!endpoint) throw new NotRunning();
   // After a kill, the pid can be another program's and the port another user's. The socket cannot.
   const { socket } = beckonPaths();
+  const hasSocket = await Bun.file(socket)
+    .stat()
+    .catch(() => null);
   const response = await fetch(endpoint.url + path, {
-    ...(existsSync(socket) ? { unix: socket } : {}),
+    ...(hasSocket ? { unix: socket } : {}),
     method,
     headers: { ...headers, authorization: `Bearer ${endpoint.token}` },
     body: body === undefined ? null : JSON.stringify(body),

@@ -16,13 +16,14 @@ export function addHookRoutes(routes: Routes, service: Pick<Service, "hook">): v
     const { agent, event = null } = context.req.param();
     const env: Record<string, string> = {};
     let pid: number | null = null;
+    let ancestors: ProcessId[] = [];
     // The headers are read first: they are gone once the sender has hung up.
     raw.headers.forEach((value, header) => {
       const name = VARIABLES.get(header);
       if (name && value.length <= 1024) env[name] = Buffer.from(value, "latin1").toString();
       if (header === PID_HEADER && /^[1-9]\d{0,8}$/.test(value)) pid = Number(value);
+      if (header === ANCESTORS_HEADER) ancestors = ancestorsIn(value);
     });
-    const ancestors = ancestorsIn(raw.headers.get(ANCESTORS_HEADER) ?? "");
     await service.hook(agent.toLowerCase(), {
       event,
       env,

@@ -87,6 +87,8 @@ export interface Tab {
 }
 
 export interface Desktop {
+  /** It calls `stir` when a window that it has described changes, or another comes in front. */
+  tellsChanges?: boolean;
   name: string;
   detect(env: Env): boolean;
   /** Rejects with a Failure if the desktop does not tell. */

@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import { platform } from "../platform/current.ts";
 import { TERMINAL_TIME_GRAIN_MS, terminalTimes } from "../watch/terminal-times.ts";
+import { stir } from "./stirs.ts";
 
 interface Device {
   /** Set until the next write. */
@@ -42,6 +43,7 @@ function watchNextWrite(tty: string, outputAt: number, modifiedAt: number): Devi
   const end = (): void => {
     device.watcher?.close();
     device.watcher = null;
+    stir();
   };
   try {
     device.watcher = watch(tty, { persistent: false }, end).on("error", end);

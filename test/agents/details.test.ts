@@ -92,7 +92,7 @@ describe("the fields, from the recordings", () => {
   });
 
   it.each([
-    ["claude", "queued-prompt", 9500],
+    ["claude", "queued-prompt", 9000],
     ["opencode", "queued-follow-up", 17_000],
     ["pi", "queued-follow-up", 9500],
   ])("%s counts a queued prompt until it is taken up", async (agent, scenario, until) => {

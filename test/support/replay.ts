@@ -76,7 +76,10 @@ export async function replay(
   for (const entry of [...played, ...hooks, ...checks].sort(
     (a, b) => a.t - b.t || order.get(`${a.t} ${a.kind}`) - order.get(`${b.t} ${b.kind}`),
   )) {
-    if (entry.t > until) break;
+    if (entry.t > until) {
+      await world.pass(origin + until - world.now);
+      break;
+    }
     if (edit && entry.data) entry.data = entry.data.split("\n").map(edit).join("\n");
     await world.pass(origin + entry.t - world.now);
     if (entry.kind === "check")

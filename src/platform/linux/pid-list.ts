@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { listFolder } from "../../system/files.ts";
 
-const RELIST_MS = 60_000;
+/** No pid is given out again before the series wraps, and a wrap brings a listing at once. */
+const RELIST_MS = 10 * 60_000;
 
 /**
  * The pids in use. Listing /proc takes 10 ms among 5,000 processes. Linux gives pids out in order
@@ -26,7 +27,7 @@ export class PidList {
     return this.pids;
   }
 
-  /** Every process, and perhaps some that have ended within the last minute. */
+  /** Every process, and perhaps some that have ended since the last listing. */
   update(): ReadonlySet<number> {
     const last = lastPidGivenOut();
     const isInOrder = last > 0 && last >= this.triedUpTo;
@@ -38,6 +39,10 @@ export class PidList {
     this.triedTwiceUpTo = this.triedUpTo;
     this.triedUpTo = last;
     return this.pids;
+  }
+
+  drop(endedPid: number): void {
+    this.pids.delete(endedPid);
   }
 }
 

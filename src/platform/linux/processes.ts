@@ -22,7 +22,9 @@ export function linuxProcesses(): ProcessTable {
       return info;
     } catch (error) {
       const hasEnded = NO_SUCH_PROCESS.includes(codeOf(error) ?? "") || !areTaken([pid]);
-      return hasEnded ? undefined : lastRead.get(pid);
+      if (!hasEnded) return lastRead.get(pid);
+      pidList.drop(pid);
+      return undefined;
     }
   }
 

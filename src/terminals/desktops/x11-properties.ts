@@ -1,3 +1,4 @@
+import { stir } from "../stirs.ts";
 import { longs, type XConnection } from "./x11-connection.ts";
 
 const [CHANGE_WINDOW_ATTRIBUTES, GET_PROPERTY] = [2, 20];
@@ -37,7 +38,9 @@ export class WindowProperties {
   }
 
   #forget(window: number): void {
-    if (this.#byWindow.delete(window)) this.#subscribe(window, NO_EVENTS);
+    if (!this.#byWindow.delete(window)) return;
+    this.#subscribe(window, NO_EVENTS);
+    stir();
   }
 
   #subscribe(window: number, events: number): void {

@@ -23,6 +23,7 @@ let current: Display | undefined;
 export const x11: Desktop = {
   name: "X11",
   detect: (env) => Boolean(env.DISPLAY),
+  tellsChanges: true,
   async windows() {
     const { display, root } = await open();
     const [ids, [front], [manager]] = await Promise.all([
