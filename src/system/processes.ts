@@ -31,6 +31,8 @@ export interface ProcessTable {
   allExist(pids: readonly number[]): boolean;
   /** Far cheaper than `all`. It may hold some that have ended. */
   pids(): number[];
+  /** The last reading of a process that has stayed the same for `SETTLE_MS`. It may have ended. */
+  settled?(pid: number): ProcessInfo | undefined;
   all(): ProcessInfo[];
   /** None for a process of another user. */
   argv(pid: number): string[];
@@ -69,3 +71,6 @@ export function keepOnly(byPid: Map<number, unknown>, pids: readonly number[]): 
   const present = new Set(pids);
   for (const pid of byPid.keys()) if (!present.has(pid)) byPid.delete(pid);
 }
+
+/** A new process takes a moment to get its own name and its terminal. */
+export const SETTLE_MS = 2000;

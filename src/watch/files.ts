@@ -19,7 +19,12 @@ interface Entry {
   onChange(): void;
   watcher: FSWatcher | null;
   refused: boolean;
+  /** How many polls in a row have found no file. */
+  misses: number;
 }
+
+/** After a minute of polls, a missing path is looked for only at every fourth. */
+const LONG_MISSING = { polls: 120, lookEvery: 4 };
 
 /** Each path gets its own watcher, so that the cost does not grow with the old files beside it. */
 export function watchFiles(reportsAppends = true, start: typeof watch = watch): Files {
@@ -43,6 +48,7 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
       detach(entry);
     };
     unwatched.delete(entry);
+    entry.misses = 0;
     try {
       entry.watcher = start(entry.path, { ignoreInitial: true, depth: 0, atomic: false })
         .on("ready", tell)
@@ -58,7 +64,7 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
 
   return {
     watch(path, onChange) {
-      const entry: Entry = { path, onChange, watcher: null, refused: false };
+      const entry: Entry = { path, onChange, watcher: null, refused: false, misses: 0 };
       entries.add(entry);
       if (existsSync(path)) attach(entry);
       else unwatched.add(entry);
@@ -72,9 +78,15 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
     poll(all) {
       for (const entry of all || !reportsAppends ? entries : unwatched) {
         if (entry.watcher || entry.refused) entry.onChange();
-        else if (existsSync(entry.path)) attach(entry);
+        else if ((all || isWorthLooking(entry)) && existsSync(entry.path)) attach(entry);
       }
     },
     refused: () => [...entries].filter((entry) => entry.refused).length,
   };
+}
+
+/** Most missing paths are those of agents that the user does not have. */
+function isWorthLooking(entry: Entry): boolean {
+  entry.misses++;
+  return entry.misses <= LONG_MISSING.polls || entry.misses % LONG_MISSING.lookEvery === 0;
 }

@@ -1,7 +1,5 @@
-import { keepOnly, type ProcessInfo, type ProcessTable } from "../system/processes.ts";
+import { keepOnly, type ProcessInfo, type ProcessTable, SETTLE_MS } from "../system/processes.ts";
 
-/** A new process takes a moment to get its own name and its terminal. */
-const SETTLE_MS = 2000;
 /** After a pause this long, a pid may be another process's. */
 const KEEP_MS = 60_000;
 
@@ -13,7 +11,7 @@ interface Memory {
 
 /**
  * Makes a search that is cheap to repeat. Reading 5,000 processes takes 100 ms, so one that has
- * gone on failing the test is not read again.
+ * gone on failing the test, or that the table knows to fail it, is not read again.
  */
 export function repeatedSearch(
   test: (info: ProcessInfo) => boolean,
@@ -29,6 +27,11 @@ export function repeatedSearch(
     for (const pid of pids) {
       const firstReadAt = others.get(pid);
       if (firstReadAt === null) continue;
+      const settled = table.settled?.(pid);
+      if (settled && !test(settled)) {
+        others.set(pid, null);
+        continue;
+      }
       const info = table.get(pid);
       if (info && test(info)) {
         found.push(info);

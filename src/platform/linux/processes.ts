@@ -1,31 +1,52 @@
 import * as fs from "node:fs";
 import { codeOf } from "../../system/errors.ts";
 import { listFolder } from "../../system/files.ts";
-import { areTaken, keepOnly, type ProcessInfo, type ProcessTable } from "../../system/processes.ts";
+import {
+  areTaken,
+  keepOnly,
+  type ProcessInfo,
+  type ProcessTable,
+  SETTLE_MS,
+} from "../../system/processes.ts";
 import { PidList } from "./pid-list.ts";
 
 /** What reading a process's file gives when the process has ended, or is hidden from this user. */
 const NO_SUCH_PROCESS = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
+
+interface Reading {
+  info: ProcessInfo;
+  /** Since when it has had this name and terminal. */
+  sameSince: number;
+  at: number;
+}
 
 /**
  * Reads /proc afresh at each question. Where that fails, as when no descriptors are left, the last
  * answer stands for as long as the pid is taken: an error is no death.
  */
 export function linuxProcesses(): ProcessTable {
-  const lastRead = new Map<number, ProcessInfo>();
+  const lastRead = new Map<number, Reading>();
   const pidList = new PidList();
 
   function get(pid: number): ProcessInfo | undefined {
     try {
       const info = parseStat(pid, readStat(pid));
-      if (info) lastRead.set(pid, info);
+      if (info) remember(info);
       return info;
     } catch (error) {
       const hasEnded = NO_SUCH_PROCESS.includes(codeOf(error) ?? "") || !areTaken([pid]);
-      if (!hasEnded) return lastRead.get(pid);
+      if (!hasEnded) return lastRead.get(pid)?.info;
       pidList.drop(pid);
       return undefined;
     }
+  }
+
+  function remember(info: ProcessInfo): void {
+    const at = performance.now();
+    const last = lastRead.get(info.pid);
+    const isSame =
+      last?.info.start === info.start && last.info.name === info.name && last.info.tty === info.tty;
+    lastRead.set(info.pid, { info, sameSince: isSame ? last.sameSince : at, at });
   }
 
   function listed(present: ReadonlySet<number>): number[] {
@@ -39,6 +60,10 @@ export function linuxProcesses(): ProcessTable {
     get,
     allExist: areTaken,
     pids: () => listed(pidList.update()),
+    settled(pid) {
+      const last = lastRead.get(pid);
+      return last && last.at - last.sameSince > SETTLE_MS ? last.info : undefined;
+    },
     all: () => listed(pidList.relist()).flatMap((pid) => get(pid) ?? []),
     argv(pid) {
       const [user] = statusNumbers(pid, "Uid");
