@@ -286,6 +286,34 @@ describe("stuck", () => {
   });
 });
 
+describe("a busy session's transcript", () => {
+  const INTERRUPT = { type: "user", message: { content: "[Request interrupted by user]" } };
+  const isWatched = () => [...world.watches].some(({ path }) => /projects.+\.jsonl$/.test(path));
+
+  it("wakes nobody, and is read within a second", async () => {
+    const claude = claudeIn(world, { pid: 200 }).status("busy").prompt();
+    claude.line(calls("t", "Bash", { command: "make" }));
+    expect(isWatched()).toBe(false);
+    await world.pass(1000);
+    expect(claude.row.caption).toBe("running make");
+  });
+
+  it("is read at once when the status changes, and at each write after that", async () => {
+    const claude = claudeIn(world, { pid: 200 }).status("busy").prompt();
+    claude.line(calls("t", "Bash", { command: "make" })).status("waiting", WAITING);
+    expect(claude.row).toMatchObject({ state: "blocked", caption: "running make" });
+    await world.pass(100);
+    claude.line(INTERRUPT);
+    expect(claude.row.state).toBe("interrupted");
+  });
+
+  it("is watched again when the status file goes", () => {
+    claudeIn(world, { pid: 200 }).status("busy").prompt();
+    world.file(".claude/sessions/200.json", null);
+    expect(isWatched()).toBe(true);
+  });
+});
+
 describe("what a row tells with no hook on tool calls", () => {
   it("takes a subagent's captions and edits from its own transcript", async () => {
     const input = { file_path: join(world.project, "cart.ts") };

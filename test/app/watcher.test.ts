@@ -13,6 +13,7 @@ let store;
 let shown;
 let asked;
 let looking;
+let stirred;
 let counts;
 let outside;
 
@@ -33,6 +34,7 @@ function start() {
     settings,
     notifier,
     lookedAt,
+    hasStirred: () => stirred,
     gitState: outside.gitState,
   });
   watcher.subscribe(({ attention }) => counts.push(attention));
@@ -42,6 +44,7 @@ function start() {
 beforeEach(async () => {
   vi.useFakeTimers();
   [shown, counts, asked, looking, outside] = [[], [], 0, false, new TestWorld()];
+  stirred = true;
   outside.spawn(200, ["tool"]);
   start();
   await pass(1000);
@@ -127,4 +130,36 @@ it("neither counts nor announces a pane that the user is looking at, not for a m
   report("errored", "a", 200);
   await pass(10_000);
   expect([Math.max(...counts), shown, row().seen]).toEqual([0, [], true]);
+});
+
+it("asks about presence at every third poll while nothing stirs, and at each when it does", async () => {
+  report("blocked", "a", 200);
+  stirred = false;
+  await pass(1000);
+  asked = 0;
+  await pass(9000);
+  expect(asked).toBe(3);
+  stirred = true;
+  await pass(3000);
+  expect(asked).toBe(6);
+});
+
+it("publishes a working agent's steps once a second, and its block at once", async () => {
+  const step = (caption) => {
+    const payload = { session: "a", state: "working", caption };
+    watcher.engine.report({ payload, env: {}, host: null, pid: null });
+  };
+  step("first");
+  await pass(1000);
+  const published = [];
+  watcher.subscribe(({ sessions: [{ state, caption }] }) => published.push([state, caption]));
+  for (const caption of ["second", "third", "fourth"]) {
+    step(caption);
+    await pass(100);
+  }
+  await pass(800);
+  expect(published).toEqual([["working", "fourth"]]);
+  report("blocked");
+  await pass(50);
+  expect(published.at(-1)[0]).toBe("blocked");
 });

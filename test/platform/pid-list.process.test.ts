@@ -1,6 +1,8 @@
 import * as fs from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { PidList } from "../../src/platform/linux/pid-list.ts";
+import { linuxProcesses } from "../../src/platform/linux/processes.ts";
+import { SETTLE_MS } from "../../src/system/processes.ts";
 
 const STARTS_THREAD = `new Worker("data:text/javascript,console.log(1); setInterval(() => {}, 1000)")`;
 
@@ -24,5 +26,23 @@ it.runIf(process.platform === "linux")(
     const pids = list.update();
     expect(ids.length).toBeGreaterThan(1);
     expect(ids.filter((id) => pids.has(id))).toEqual([threaded.pid]);
+  },
+);
+
+it.runIf(process.platform === "linux")(
+  "calls a process settled once it has kept its name, and no longer when it takes another",
+  async () => {
+    const child = start(["sh", "-c", "echo; read _; exec cat"]);
+    const output = child.stdout.getReader();
+    await output.read();
+    const table = linuxProcesses();
+    const settledName = () => table.get(child.pid) && table.settled(child.pid)?.name;
+    expect(settledName()).toBeUndefined();
+    await Bun.sleep(SETTLE_MS + 100);
+    expect(settledName()).toBe("sh");
+    child.stdin.write("go\nechoed\n");
+    await child.stdin.flush();
+    await output.read();
+    expect(settledName()).toBeUndefined();
   },
 );

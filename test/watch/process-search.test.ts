@@ -20,7 +20,7 @@ function scene() {
     read.length = 0;
     return search(table).map(({ pid }) => pid);
   };
-  return { names, read, after };
+  return { names, read, after, table };
 }
 
 it("reads only what is new or has matched, once the others have settled", () => {
@@ -46,4 +46,10 @@ it("finds a pid that was given out again during a long pause", () => {
   for (const ms of [0, 5000]) after(ms);
   names.set(1, "wanted");
   expect(after(600_000)).toEqual([1, 2]);
+});
+
+it("does not read a process that the table knows to have settled as another", () => {
+  const { names, read, after, table } = scene();
+  table.settled = (pid) => ({ pid, name: names.get(pid) });
+  expect([after(0), read]).toEqual([[2], [2]]);
 });

@@ -113,3 +113,17 @@ it("hears of a file in a folder that does not exist yet, and of its appends and 
   fs.appendFileSync(path, lines(5));
   await eventually(() => expect(got.at(-1)).toBe(5));
 });
+
+it("still finds a file that has been missing for long, within four polls", async () => {
+  path = join(path, "..", "late.jsonl");
+  tail = new Tail(path, { line: (value) => got.push(value.n), replaced() {} });
+  const files = watchFiles();
+  onTestFinished(files.watch(path, () => tail.read()).close);
+  const poll = (times) => {
+    for (let count = 0; count < times; count++) files.poll(false);
+  };
+  poll(1000);
+  fs.writeFileSync(path, lines(1));
+  poll(4);
+  await eventually(() => expect(got).toEqual([1]));
+});

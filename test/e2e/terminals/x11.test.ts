@@ -2,9 +2,11 @@ import { join } from "node:path";
 import { createClient, defineInterface } from "dbus-native";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { x11 } from "../../../src/terminals/desktops/x11.ts";
+import { XConnection } from "../../../src/terminals/desktops/x11-connection.ts";
 import { diagnose } from "../../../src/terminals/diagnose.ts";
 import { focus } from "../../../src/terminals/focus.ts";
 import { IDLE_MS, lookedAt } from "../../../src/terminals/presence.ts";
+import { takeStir } from "../../../src/terminals/stirs.ts";
 import { readTitle } from "../../../src/terminals/title.ts";
 import { eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
@@ -107,6 +109,38 @@ describeWith(
       await eventually(async () =>
         expect(await readTitle(place, table)).toBe("✋  Action Required (shop)"),
       );
+    });
+
+    it("asks the server nothing until it tells of a new title or another front window", async () => {
+      const [first, second] = [await x.xterm("first"), await x.xterm("second")];
+      const asked = vi.spyOn(XConnection.prototype, "ask");
+      onTestFinished(() => asked.mockRestore());
+      const seeInFront = (title) =>
+        eventually(async () => {
+          takeStir(x11);
+          asked.mockClear();
+          const front = await x11.front();
+          expect([front.title, asked.mock.calls.length, takeStir(x11)]).toEqual([title, 0, false]);
+        });
+      await seeInFront("second");
+      await x.desktop.run("wmctrl", "-ir", second.env.WINDOWID, "-N", "renamed");
+      await eventually(() => expect(takeStir(x11)).toBe(true));
+      await seeInFront("renamed");
+      await x.desktop.run("xdotool", "windowactivate", first.env.WINDOWID);
+      await eventually(() => expect(takeStir(x11)).toBe(true));
+      await seeInFront("first");
+    });
+
+    it("lets a calm check of the user stand only while it shows that someone is there", async () => {
+      const place = await x.xterm();
+      await x.looksAt([place], 0);
+      const idle = vi.spyOn(x11, "idleMs").mockResolvedValue(0);
+      onTestFinished(() => idle.mockRestore());
+      expect(await lookedAt([place], table, 60_000)).toEqual([true]);
+      expect(idle).not.toHaveBeenCalled();
+      idle.mockResolvedValueOnce(IDLE_MS);
+      expect(await lookedAt([place], table)).toEqual([false]);
+      expect(await lookedAt([place], table, 60_000)).toEqual([true]);
     });
 
     it("takes an idle or blanked screen for nobody looking", async () => {
