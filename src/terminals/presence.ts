@@ -11,13 +11,13 @@ import { type PaneView, PaneViews } from "./views.ts";
 
 /** Under a minute, so that someone who gives a prompt and walks off hears of a long turn's end. */
 export const IDLE_MS = 45_000;
-const lockChecks = new WeakMap<ProcessTable, { look: string; locked: boolean; at: number }>();
+const seenUnlocked = new WeakMap<ProcessTable, { look: string; at: number }>();
 const idleChecks = new WeakMap<ProcessTable, { idleMs: number; at: number }>();
 
 /**
  * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
- * asked first. A check that found someone at the machine stands for `calmMs`, and so does a check of
- * the screen lock while a look goes on.
+ * asked first. A check that found someone at the machine stands for `calmMs`, and while a look goes
+ * on, so does one that found the screen unlocked.
  */
 export async function lookedAt(
   places: readonly Place[],
@@ -45,10 +45,11 @@ async function isBehindLock(
   calmMs: number,
 ): Promise<boolean> {
   const look = places.map(({ pid, tty }) => `${pid} ${tty}`).join();
-  const last = lockChecks.get(table);
-  if (last?.look === look && performance.now() - last.at < calmMs) return last.locked;
+  const last = seenUnlocked.get(table);
+  if (last?.look === look && performance.now() - last.at < calmMs) return false;
   const locked = await screenLocked(table);
-  lockChecks.set(table, { look, locked, at: performance.now() });
+  if (locked) seenUnlocked.delete(table);
+  else seenUnlocked.set(table, { look, at: performance.now() });
   return locked;
 }
 

@@ -183,6 +183,10 @@ describeWith(
       await x.looksAt([place], 0);
       locked = true;
       expect(await lookedAt([place], table)).toEqual([false]);
+      locked = false;
+      expect(await lookedAt([place], table, 60_000), "an unlock is noticed at once").toEqual([
+        true,
+      ]);
     });
 
     it("gets into a display that asks for a key, and says why when it cannot", async () => {
