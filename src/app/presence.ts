@@ -18,7 +18,7 @@ export interface PresenceQuestions {
 
 /** A finish on a host is asked about for this long. Later, only after a key in an ssh login. */
 const FRESH_FINISH_MS = 8000;
-/** Some changes come with no event, such as the user's return, so they are looked for this often. */
+/** Some changes, such as the user's return, bring no event. They are looked for this often. */
 const POLLS_PER_CHECK = 3;
 /** Once every wait is this old and nobody is looking, nothing but those checks is made. */
 const OLD_WAIT_MS = 60_000;

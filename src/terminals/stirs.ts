@@ -8,7 +8,7 @@ export function stir(): void {
   stirred = true;
 }
 
-/** Whether that may have happened since the last call. Always so on a desktop that does not tell. */
+/** Whether that may have happened since the last call, as always on a desktop with no events. */
 export function takeStir(desktop: Desktop | undefined): boolean {
   const mayHave = stirred || !desktop?.tellsChanges;
   stirred = false;
