@@ -34,7 +34,7 @@ export const time = maybe(
 );
 
 /**
- * Reads what comes all day, such as a transcript's lines. A compiled schema costs a tenth. It is
+ * Reads what comes all day, such as a transcript's lines. A compiled schema costs half. It is
  * compiled at its first use, since most people run few of the agents.
  */
 export function readerOf<T>(schema: z.ZodMiniType<T>): (value: unknown) => T | undefined {

@@ -55,6 +55,7 @@ export async function request(
   if (!endpoint) throw new NotRunning();
   // After a kill, the pid can be another program's and the port another user's. The socket cannot.
   const { socket } = beckonPaths();
+  // Loading node:fs for this would add 3 ms to every command.
   const hasSocket = await Bun.file(socket)
     .stat()
     .catch(() => null);

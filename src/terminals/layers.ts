@@ -87,8 +87,6 @@ export interface Tab {
 }
 
 export interface Desktop {
-  /** It calls `stir` when a window that it has described changes, or another comes in front. */
-  tellsChanges?: boolean;
   name: string;
   detect(env: Env): boolean;
   /** Rejects with a Failure if the desktop does not tell. */
@@ -101,6 +99,8 @@ export interface Desktop {
   idleMs?(): Promise<number>;
   /** Its "windows" are whole applications, with no title. */
   appsOnly?: boolean;
+  /** It calls `stir` when a window that it has described changes, or another comes in front. */
+  tellsChanges?: boolean;
 }
 
 export interface Window {
