@@ -35,11 +35,12 @@ export async function saveScreenshot(name) {
 }
 
 /** The lines of text in an area, each with the middle of its first word. `ink` is light or dark. */
-export async function linesIn(area) {
+export async function linesIn(area, pixels = undefined) {
   // This keeps only thin strokes, black on white, whatever lies behind them.
   const strokes = ["-morphology", area.ink === "light" ? "TopHat" : "BottomHat", "Square:3"];
   const steps = ["-colorspace", "Gray", ...strokes, "-negate", "-resize", `${ZOOM * 100}%`];
-  const picture = await output(["magick", "-", ...steps, "pgm:-"], await pixelsOf(area));
+  const shown = pixels ?? (await pixelsOf(area));
+  const picture = await output(["magick", "-", ...steps, "pgm:-"], shown);
   const table = await output(["tesseract", "-", "-", "--psm", "11", "tsv"], picture);
   const rows = `${table}`.split("\n").map((row) => row.split("\t"));
   const words = rows.filter(([level]) => level === "5");
@@ -55,16 +56,29 @@ export async function linesIn(area) {
 
 export const textIn = async (area) => (await linesIn(area)).map(({ text }) => text).join("\n");
 
-/** Waits for a line with these words, and gives its place. */
-export function seeText(words, area) {
-  return soon(async () => {
-    const lines = await linesIn(area);
-    expect(lines.map(({ text }) => text).join("\n")).toContain(words);
-    return lines.find(({ text }) => text.includes(words));
-  });
+async function lineWith(words, area, pixels = undefined) {
+  const lines = await linesIn(area, pixels);
+  expect(lines.map(({ text }) => text).join("\n")).toContain(words);
+  return lines.find(({ text }) => text.includes(words));
 }
 
-export const clickText = async (words, area) => click(await seeText(words, area));
+/** Waits for a line with these words, and gives its place. */
+export const seeText = (words, area) => soon(() => lineWith(words, area));
+
+/** A menu that has just opened may still gain rows, so the line must not move while it is read. */
+export async function clickText(words, area) {
+  const place = await soon(async () => {
+    const before = await pixelsOf(area);
+    const line = await lineWith(words, area, before);
+    const after = await pixelsOf(area);
+    const rowBytes = 3 * area.width;
+    const rowOf = (pixels) =>
+      pixels.subarray((line.y - area.y - area.height) * rowBytes).subarray(0, rowBytes);
+    expect(rowOf(after).equals(rowOf(before)), `"${words}" stands still`).toBe(true);
+    return line;
+  });
+  await click(place);
+}
 
 /** The middle of each icon in a panel that has the colour of Beckon's count. */
 export async function countIconsIn(panel) {
