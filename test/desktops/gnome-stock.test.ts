@@ -31,6 +31,11 @@ import {
 } from "./support/screen.ts";
 
 const EXTENSION = join(process.env.HOME, ".local/share/gnome-shell/extensions/beckon@beckon-tray");
+/**
+ * The Shell reads a new application's entry 5 s after it is written, and tells nobody. Until then a
+ * click on that application's notification brings no token.
+ */
+const APPLICATION_KNOWN_MS = 8000;
 
 describe("before the next login", () => {
   beforeAll(() => run("log-in"));
@@ -45,6 +50,7 @@ describe("before the next login", () => {
     expect(await enabledExtensions()).toContain("beckon@beckon-tray");
     const after = await startScene();
     await soon(() => expect(after.log()).toMatch(/GNOME has no tray.*Log out and in again/));
+    await Bun.sleep(APPLICATION_KNOWN_MS);
   });
 
   it("takes a click on the notification to GNOME Terminal's window and tab", async () => {
