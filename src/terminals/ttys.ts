@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { listFolder } from "../system/files.ts";
-import { lineage, type ProcessTable } from "../system/processes.ts";
+import { lineage, type ProcessTable, SETTLE_MS } from "../system/processes.ts";
 import { onTerminals } from "../watch/process-search.ts";
 
 /** A terminal device in use. */
@@ -11,8 +11,6 @@ export interface HeldTty {
   /** That process's ancestors. */
   ancestors: readonly number[];
 }
-
-const SETTLE_MS = 2000;
 
 interface Scan {
   names: string;

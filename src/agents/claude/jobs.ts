@@ -2,6 +2,7 @@
 // Terminals only show jobs: `claude attach ID`, `claude agents`, and one that has parked its own.
 import type { ProcessId } from "../../sessions/signal.ts";
 import type { AdapterContext } from "../agent.ts";
+import { processSubject } from "../process-subject.ts";
 import type { Entry } from "./status-entry.ts";
 import type { StatusFile, StatusFiles } from "./status-files.ts";
 
@@ -43,7 +44,7 @@ export class Jobs {
   findViewer({ process, entry }: StatusFile, afresh: boolean): void {
     const { context } = this;
     if (!entry.jobId) return;
-    const subject = { agent: context.agent, host: null, conversation: null, process };
+    const subject = processSubject(context, process);
     const known = context.rowOf(subject)?.surroundings.viewer;
     if (known && this.lives(known) && !entry.unwatched) return;
     if (afresh && !entry.unwatched) context.running(true);

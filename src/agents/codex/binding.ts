@@ -2,6 +2,7 @@
 // variables are those of whichever terminal started the server.
 import type { ProcessId } from "../../sessions/signal.ts";
 import type { AdapterContext, RunningAgent } from "../agent.ts";
+import { processSubject } from "../process-subject.ts";
 
 /** Started so, Codex runs its own turns (0.177.3). */
 export const STANDALONE = /(^| )(--no-daemon|-c|--config)([ =]|$)|^(exec|e|review)( |$)/;
@@ -50,7 +51,7 @@ function usesServer({ args }: RunningAgent): boolean {
 }
 
 function isUnbound(context: AdapterContext, process: ProcessId): boolean {
-  const row = context.rowOf({ agent: context.agent, host: null, conversation: null, process });
+  const row = context.rowOf(processSubject(context, process));
   return !row?.shown.conversation;
 }
 
