@@ -90,6 +90,7 @@ describeWith(
       await x.open(["xterm", "-e", ...login("devbox")]);
       await attached(1);
       box.wire.cut();
+      await eventually(async () => expect(await x.windows()).toEqual([]));
       box.wire.restore();
       await x.open(["xterm", "-e", "ssh", "-t", "-F", box.config, "devbox", "cat"]);
       await laptop.reports("linked");

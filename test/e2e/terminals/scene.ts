@@ -8,27 +8,43 @@ import { eventually } from "../../support/beckon.ts";
 import { startDesktop } from "../../support/desktop.ts";
 import { anAgent, table } from "../../terminals/real.ts";
 
+/** wmctrl fails when a window closes while it is being listed, and is then asked again. */
+function listWindows(desktop) {
+  return eventually(async () => {
+    const listing = await desktop.run("wmctrl", "-lp").catch((error) => {
+      const isBeforeFirstWindow = error.message.includes("Cannot get client list");
+      if (isBeforeFirstWindow) return "";
+      throw error;
+    });
+    return listing
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => {
+        const [id, , pid] = line.split(/ +/);
+        return { id: `${Number(id)}`, pid };
+      });
+  });
+}
+
 export function useX11() {
   const x = {
     active: () => x.desktop.run("xdotool", "getactivewindow"),
     activate: (id) => x.desktop.run("xdotool", "windowactivate", "--sync", id),
     /** Moves the pointer, so that the screen is not idle. */
     stir: () => x.desktop.run("xdotool", "mousemove", "1", "1", "mousemove", "3", "3"),
-    async windows() {
-      // Until the first window comes there is no list, and wmctrl fails.
-      return (await x.desktop.run("wmctrl", "-l").catch(() => ""))
-        .split("\n")
-        .flatMap((line) => (line ? `${Number(line.split(" ")[0])}` : []));
-    },
+    windows: async () => (await listWindows(x.desktop)).map(({ id }) => id),
     /** Starts a program, and gives the id of the window that it opens once that is in front. */
     async open(command, env = {}) {
-      const before = await x.windows();
+      const before = await listWindows(x.desktop);
+      // X gives a closed window's id to the next one, so the id alone does not tell them apart.
+      const isNew = ({ id, pid }) => !before.some((old) => old.id === id && old.pid === pid);
       const child = x.desktop.launch(command, { SHELL: "/bin/sh", ...env });
       onTestFinished(() => void child.kill());
-      const id = await eventually(
-        async () => (await x.windows()).find((one) => !before.includes(one)).toString(),
-        60_000,
-      );
+      const { id } = await eventually(async () => {
+        const opened = (await listWindows(x.desktop)).find(isNew);
+        if (!opened) throw new Error(`No window came of: ${command.join(" ")}`);
+        return opened;
+      }, 60_000);
       await x.activate(id);
       return id;
     },
@@ -53,8 +69,7 @@ export function useX11() {
     for (const [name, value] of Object.entries(x.desktop.env)) vi.stubEnv(name, value);
     vi.stubEnv("DBUS_SYSTEM_BUS_ADDRESS", x.desktop.env.DBUS_SESSION_BUS_ADDRESS);
   });
-  // X gives a closed window's id to the next one, so no test begins before the window manager has
-  // let go of the last one's.
+  // No test begins before the window manager has let go of the last one's windows.
   beforeEach(() => eventually(async () => expect(await x.windows()).toEqual([])));
   afterAll(async () => {
     vi.unstubAllEnvs();
