@@ -1,19 +1,17 @@
-import { advance, earliest, leavesAt } from "./advance.ts";
 import { applySignal, callsForUser, showsLife } from "./apply.ts";
 import type { Rules } from "./attention.ts";
-import { Collisions } from "./collisions.ts";
 import { Directory, MOST_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
 import { copyFarRow } from "./mirrored.ts";
-import { tellApart } from "./names.ts";
 import { leastNeeded } from "./order.ts";
-import { agentOf, type Row, type Shown, subjectOf } from "./row.ts";
+import { type Row, type Shown, subjectOf } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
 import type { MarkingAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
 import type { Fact, ProcessId, Signal, Subject } from "./signal.ts";
 import { type Text, withText } from "./text.ts";
-import { byRank, type Context, type View, viewOf } from "./view.ts";
+import type { View } from "./view.ts";
+import { ViewCache } from "./view-cache.ts";
 
 export class TooManySessions extends Error {
   override message = `Beckon holds at most ${MOST_SESSIONS} sessions`;
@@ -25,39 +23,36 @@ export interface RosterListener {
   removed(row: Row): void;
 }
 
-interface Entry {
-  view: View | null;
-  dueAt: number;
-  looking: boolean;
-  elsewhere: boolean;
-  text: Text;
-}
-
 /** All sessions. Signals go in, `settle` updates the rows they touched, and views come out. */
 export class Roster {
-  /** No row changes by itself before this time. */
-  dueAt = Number.POSITIVE_INFINITY;
   private readonly directory = new Directory();
-  private readonly entries = new Map<Row, Entry>();
-  private readonly touched = new Set<Row>();
-  private readonly crashed = new Set<Row>();
-  private readonly collisions = new Collisions();
-  private readonly hostsUp = new Set<string>();
+  private readonly viewCache: ViewCache;
 
   constructor(
     private rules: Rules,
-    private readonly labelOf: (agent: string) => string,
+    labelOf: (agent: string) => string,
     private readonly listener: RosterListener,
-  ) {}
+  ) {
+    this.viewCache = new ViewCache({
+      labelOf,
+      parentOf: (row) => this.withProcess(row.host, row.surroundings.parent),
+      changed: (row, view, before) => listener.changed(row, view, before),
+      expired: (row) => this.remove(row),
+    });
+  }
+
+  /** No row changes by itself before this time. */
+  get dueAt(): number {
+    return this.viewCache.dueAt;
+  }
 
   get rows(): Iterable<Row> {
-    return this.entries.keys();
+    return this.viewCache.entries.keys();
   }
 
   restore(row: Row): void {
     this.directory.file(row);
-    this.entries.set(row, { view: null, dueAt: 0, looking: false, elsewhere: false, text: {} });
-    this.touched.add(row);
+    this.viewCache.add(row);
   }
 
   withId(id: string): Row | undefined {
@@ -90,7 +85,7 @@ export class Roster {
   /** Removes a wrapper script's row, and gives its name, pin and mute to the agent it started. */
   replaceWrapper(wrapper: Row, row: Row): void {
     row.marks = { ...wrapper.marks, ...row.marks };
-    this.touched.add(row);
+    this.viewCache.touch(row);
     this.remove(wrapper);
   }
 
@@ -101,7 +96,7 @@ export class Roster {
     Object.assign(row, { process, detached: false });
     for (const field of ["placedFor", "death", "leftAt", "suspendedAt"] as const) delete row[field];
     this.directory.file(row);
-    this.touched.add(row);
+    this.viewCache.touch(row);
   }
 
   find(subject: Subject): Row | undefined {
@@ -113,7 +108,7 @@ export class Roster {
 
   apply(signal: Signal, now: number): Row | undefined {
     const row = this.rowFor(signal, now);
-    const entry = row && this.entries.get(row);
+    const entry = row && this.viewCache.entries.get(row);
     if (!row || !entry) return undefined;
     const { conversations, process } = row;
     applySignal(row, signal, now);
@@ -122,7 +117,7 @@ export class Roster {
     if (signal.fact.kind === "placed" && signal.fact.surroundings.terminal) this.clearCrashIn(row);
     if (signal.fact.kind === "elsewhere") entry.elsewhere = signal.fact.known;
     if (this.rules.showText) entry.text = withText(entry.text, signal);
-    this.touched.add(row);
+    this.viewCache.touch(row);
     return row;
   }
 
@@ -133,20 +128,20 @@ export class Roster {
     const row = known ?? this.add({ ...subjectOf(farRow), host }, facts, now, now);
     copyFarRow(row, farRow);
     this.directory.file(row);
-    const entry = this.entries.get(row);
+    const entry = this.viewCache.entries.get(row);
     if (entry) entry.text = this.rules.showText ? text : {};
-    this.touched.add(row);
+    this.viewCache.touch(row);
     return row;
   }
 
   textOf(row: Row): Text {
-    return this.entries.get(row)?.text ?? {};
+    return this.viewCache.entries.get(row)?.text ?? {};
   }
 
   /** In a full list, removes a row that matters less than the newcomer that these facts tell of. */
   makeRoomFor(subject: Subject, facts: readonly Fact[]): void {
-    if (this.entries.size < MOST_SESSIONS || this.find(subject)) return;
-    const views = [...this.entries.values()].flatMap(({ view }) => view ?? []);
+    if (this.viewCache.entries.size < MOST_SESSIONS || this.find(subject)) return;
+    const views = [...this.viewCache.entries.values()].flatMap(({ view }) => view ?? []);
     const spared = leastNeeded(views, facts.some(callsForUser));
     const row = spared && this.withId(spared.session.id);
     if (row) this.remove(row);
@@ -154,7 +149,7 @@ export class Roster {
 
   act(row: Row, action: MarkingAction, now: number): void {
     applyAction(row, action, this.rules, now);
-    this.touched.add(row);
+    this.viewCache.touch(row);
   }
 
   /** Pins exactly these rows, in this order. */
@@ -162,96 +157,53 @@ export class Roster {
     for (const row of this.rows) {
       if (pinned.includes(row)) row.marks.pin = pinned.indexOf(row);
       else delete row.marks.pin;
-      this.touched.add(row);
+      this.viewCache.touch(row);
     }
   }
 
   look(row: Row, looking: boolean, now: number): void {
-    const entry = this.entries.get(row);
+    const entry = this.viewCache.entries.get(row);
     if (!entry || (!looking && !entry.looking)) return;
     entry.looking = looking;
     if (looking) applyLook(row, this.rules, now);
-    this.touched.add(row);
+    this.viewCache.touch(row);
   }
 
   link(host: string, up: boolean): void {
-    if (up === this.hostsUp.has(host)) return;
-    if (up) this.hostsUp.add(host);
-    else this.hostsUp.delete(host);
-    for (const row of this.rows) if (row.host === host) this.touched.add(row);
+    this.viewCache.link(host, up);
   }
 
   configure(rules: Rules): void {
     this.rules = rules;
-    for (const [row, entry] of this.entries) {
+    for (const [row, entry] of this.viewCache.entries) {
       if (!rules.showText) entry.text = {};
-      this.touched.add(row);
+      this.viewCache.touch(row);
     }
   }
 
   shift(byMs: number): void {
     for (const row of this.rows) {
       shiftRow(row, byMs);
-      this.touched.add(row);
+      this.viewCache.touch(row);
     }
   }
 
   settle(now: number): void {
-    if (this.dueAt <= now) {
-      this.dueAt = Number.POSITIVE_INFINITY;
-      for (const [row, { dueAt }] of this.entries) {
-        if (dueAt <= now) this.touched.add(row);
-        else this.dueAt = Math.min(this.dueAt, dueAt);
-      }
-    }
-    for (const row of this.touched) {
-      this.touched.delete(row);
-      this.refresh(row, now);
-    }
+    this.viewCache.settle(this.rules, now);
   }
 
   view(row: Row): View | null {
-    return this.entries.get(row)?.view ?? null;
+    return this.viewCache.entries.get(row)?.view ?? null;
   }
 
   views(): View[] {
-    const views: View[] = [];
-    for (const { view } of this.entries.values()) if (view && !view.hidden) views.push(view);
-    return tellApart(views.sort(byRank));
+    return this.viewCache.listed();
   }
 
-  private refresh(row: Row, now: number): void {
-    const entry = this.entries.get(row);
-    if (!entry) return;
-    const before = entry.view && row.shown;
-    const isReachable = row.host === null || this.hostsUp.has(row.host);
-    const changesAt = advance(row, isReachable, now);
-    if (leavesAt(row) <= now) {
-      this.remove(row);
-      return;
-    }
-    const hasExited = row.shown.state === "exited";
-    if (row.death && !hasExited) this.crashed.add(row);
-    else this.crashed.delete(row);
-    // Presence is asked afresh for each state, and until then a doubt means "not looking".
-    if (before?.state !== row.shown.state || before.since !== row.shown.since) {
-      entry.looking = false;
-      entry.elsewhere = false;
-    }
-    for (const other of this.collisions.update(row, !row.death && !hasExited))
-      this.touched.add(other);
-    const context: Context = {
-      label: this.labelOf(agentOf(row)),
-      looking: entry.looking,
-      elsewhere: entry.elsewhere,
-      parent: this.directory.withProcess(row.host, row.surroundings.parent)?.id ?? null,
-      collisions: this.collisions.others(row).map(({ number }) => number),
-      text: entry.text,
-    };
-    entry.view = viewOf(row, context, this.rules, now);
-    entry.dueAt = earliest([changesAt, entry.view.changesAt]);
-    this.dueAt = Math.min(this.dueAt, entry.dueAt);
-    this.listener.changed(row, entry.view, before);
+  remove(row: Row): void {
+    this.directory.remove(row);
+    this.viewCache.remove(row);
+    this.listener.removed(row);
   }
 
   private rowFor(signal: Signal, now: number): Row | undefined {
@@ -274,7 +226,7 @@ export class Roster {
 
   private add(subject: Subject, facts: readonly Fact[], at: number, now: number): Row {
     this.makeRoomFor(subject, facts);
-    if (this.entries.size >= MOST_SESSIONS) throw new TooManySessions();
+    if (this.viewCache.entries.size >= MOST_SESSIONS) throw new TooManySessions();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
     return row;
@@ -306,18 +258,10 @@ export class Roster {
   private clearCrashIn(row: Row): void {
     const { tty, leader } = row.surroundings.terminal ?? {};
     if (!leader || row.surroundings.headless || row.surroundings.parent) return;
-    for (const other of this.crashed) {
+    for (const other of this.viewCache.crashed) {
       const terminal = other.surroundings.terminal;
       if (other !== row && terminal?.tty === tty && terminal?.leader?.pid === leader.pid)
         this.remove(other);
     }
-  }
-
-  remove(row: Row): void {
-    this.directory.remove(row);
-    this.entries.delete(row);
-    this.crashed.delete(row);
-    for (const other of this.collisions.update(row, false)) this.touched.add(other);
-    this.listener.removed(row);
   }
 }
