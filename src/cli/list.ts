@@ -9,7 +9,7 @@ import {
   spanWords,
   stateWords,
 } from "../sessions/words.ts";
-import { table } from "./table.ts";
+import { fitted, table } from "./table.ts";
 
 const NO_SESSIONS =
   "No sessions yet. `beckon doctor` checks the set-up, and `beckon demo` shows some.";
@@ -34,7 +34,8 @@ export function list(snapshot: Snapshot, now: number = Date.now()): string {
     spanWords(now - Date.parse(session.since)),
     dotted(...notesOf(session, now)),
   ]);
-  return [heading, table(rows), ...limits.map((limit) => limitWords(limit, now))].join("\n");
+  const quotas = limits.map((limit) => limitWords(limit, now));
+  return [heading, fitted(table(rows)), ...quotas].join("\n");
 }
 
 function markOf({ needsAttention, unread }: Session): string {

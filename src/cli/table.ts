@@ -9,3 +9,13 @@ export function table(rows: readonly (readonly string[])[]): string {
     widths[column] ? cell + " ".repeat(widths[column] - Bun.stringWidth(cell) + 2) : "";
   return rows.map((row) => row.map(pad).join("").trimEnd()).join("\n");
 }
+
+/** Cuts the lines that a terminal would wrap. A pipe or a file has no columns, and gets all. */
+export function fitted(text: string): string {
+  const { columns } = process.stdout;
+  if (!columns) return text;
+  return text
+    .split("\n")
+    .map((line) => Bun.sliceAnsi(line, 0, columns, "…"))
+    .join("\n");
+}

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Beckon } from "../support/beckon.ts";
+import { Beckon, eventually } from "../support/beckon.ts";
 
 const report = (beckon, name, state, more) =>
   beckon.post("/hooks/custom", { session: name, cwd: `/src/${name}`, state, ...more });
@@ -56,4 +56,22 @@ it.each([
   [["rules", "--agent", "aider"]],
 ])("refuses %j as a wrong call", async (args) => {
   expect((await new Beckon().run(...args)).code).toBe(2);
+});
+
+it("fits the list to a terminal's width, and gives a pipe all of it", async () => {
+  const beckon = await new Beckon().start();
+  const caption = "安装依赖 and then a caption that runs far past the edge";
+  await report(beckon, "shop", "working", { caption });
+  await report(beckon, "blog", "done");
+  expect((await beckon.run("status")).stdout).toContain(caption);
+
+  const drawn = [];
+  const terminal = { cols: 60, data: (_, bytes) => drawn.push(Buffer.from(bytes)) };
+  await beckon.spawn(["status"], { terminal, stdout: undefined, stderr: undefined }).exited;
+  await eventually(() => {
+    const [, blog, shop] = Buffer.concat(drawn).toString().split("\r\n");
+    expect(blog).toMatch(/blog.*\ds$/);
+    expect(shop).toMatch(/shop.*安装依赖.*…$/);
+    expect(Bun.stringWidth(shop)).toBe(60);
+  });
 });
