@@ -19,6 +19,8 @@ const PREFIX = `${HOME}\\AppData\\Roaming\\npm`;
 const RUN_KEY = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
 const ICON = { x: 1268, y: 790 };
 const MENU = { x: 880, y: 380, width: 400, height: 420, ink: "dark" };
+/** A closed menu gets its new rows after 2 s, and the new helper takes a moment to start. */
+const NEW_ROWS_MS = 5000;
 
 const env = { WINEPATH: `${PREFIX};${process.env.WINEPATH}` };
 const beckon = (...args) => wine(["cmd", "/d", "/c", "beckon", ...args], { env });
@@ -57,10 +59,14 @@ async function openWindow(name) {
 /** Wine gives a tray's menu no keys, so this clicks on the empty taskbar. */
 const closeMenu = () => click({ x: 800, y: 790 });
 
-/** The icon is away for a moment while the helper is replaced, so one click may not do. */
+/**
+ * New rows come with a new helper, which starts only once the menu has been left closed. The icon
+ * is away meanwhile, so one click may not do.
+ */
 function openMenuWith(words) {
   return soon(async () => {
     await closeMenu();
+    await Bun.sleep(NEW_ROWS_MS);
     await click(ICON);
     await Bun.sleep(1000);
     expect(await textIn(MENU)).toContain(words);
@@ -98,8 +104,7 @@ it("keeps its menu open while a session arrives, and goes to a window by a click
   await openWindow("other");
   await openMenuWith("harbour");
   await report("orchard", "working");
-  // A closed menu gets its new rows after 2 s.
-  await Bun.sleep(5000);
+  await Bun.sleep(NEW_ROWS_MS);
   await saveScreenshot("wine-menu");
   await clickText("harbour", MENU);
   await soon(async () => expect(await windowTitles()).toMatch(/^harbour/));
