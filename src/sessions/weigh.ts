@@ -9,6 +9,8 @@ type Changes = Partial<Evidence>;
 const MOST_OPEN = 32;
 /** The tools of one model answer start within this time of each other. */
 const SAME_ANSWER_MS = 1000;
+/** An echo that was sent just before an answer arrives within this time of it. */
+const ECHO_LAG_MS = 5000;
 
 /** The evidence with one more fact in it. */
 export function withFact(before: Evidence, fact: TurnFact, stamp: Stamp): Evidence {
@@ -195,8 +197,10 @@ function asked(evidence: Evidence, request: Request): Changes {
 function isOvertaken(evidence: Evidence, request: Request): boolean {
   const { at, actor, paired, outlivesTurn, echo } = request;
   const { work, reading, answeredAt } = evidence;
-  // An echo can trail the answer to the request that it repeats.
-  if (echo && at < answeredAt) return true;
+  // An echo can trail the answer to the request that it repeats. Where a status would tell of a
+  // new request at once, nothing is lost by doubting echoes for a little longer.
+  const hasTimelyStatus = reading !== null && !reading.lags;
+  if (echo && at < answeredAt + (hasTimelyStatus ? ECHO_LAG_MS : 0)) return true;
   // A dialog between turns has gone once work begins. A paired one is closed by its answer.
   if (outlivesTurn) return !paired && at < (work?.at ?? 0);
   // The main agent's requests end with its turn.
@@ -239,7 +243,10 @@ function statusRead(evidence: Evidence, { status, lags }: FactOf<"status">, stam
   // A status that lags can still say "busy" after a request has opened.
   const mayBeWaiting = status.is === "waiting" || (lags && status.is === "busy");
   if (mayBeWaiting) return { reading };
-  return { reading, requests: closing(evidence, stamp.at, (open) => !open.outlivesTurn) };
+  const requests = closing(evidence, stamp.at, (open) => !open.outlivesTurn);
+  const endsWait = evidence.reading?.is === "waiting";
+  const answeredAt = Math.max(endsWait ? stamp.at : 0, evidence.answeredAt);
+  return { reading, requests, answeredAt };
 }
 
 /** Whether a fact of this time belongs to a turn whose end is already known. */

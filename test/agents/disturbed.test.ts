@@ -74,3 +74,16 @@ describe.each(RECORDED_AGENTS)("%s, killed at any moment with its hooks disturbe
     await fc.assert(property, { seed: SEED, numRuns: RUNS * 8, endOnFailure: true });
   });
 });
+
+it.each([
+  ["permission-approve", 14_328, "working"],
+  ["subagent-background-permission", 16_042, "background"],
+])("keeps the approval in %s when Claude's reminder trails it", async (scenario, at, state) => {
+  for (const lateMs of [20, 4000]) {
+    const disturb = (hooks) =>
+      hooks.map((hook) => (hook.event === "Notification" ? { ...hook, t: at + lateMs } : hook));
+    const { world } = await replay("claude", scenario, { disturb, until: at + 6000 });
+    const said = world.timeline.map((step) => step.said);
+    expect(said.slice(said.indexOf("blocked"))).toEqual(["blocked", state]);
+  }
+});

@@ -113,6 +113,14 @@ describe("a late or repeated signal", () =>
       [prompt, ask(2), hook(4, "answered"), ask(3, { id: "b", echo: true })],
       "working",
     ],
+    "that echoes a wait which the status has just ended is dropped": [
+      [prompt, waiting(12), status(18, "busy"), ask(19, { echo: true })],
+      "working",
+    ],
+    "that echoes nothing recent is a request, although the status says busy": [
+      [prompt, waiting(12), status(18, "busy"), ask(24, { echo: true })],
+      "blocked",
+    ],
     "of an end yields to the transcript's account": [
       [prompt, transcript(2, "ended", { outcome: "interrupted" }), end(3)],
       "interrupted",
