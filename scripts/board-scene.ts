@@ -1,7 +1,7 @@
 // Made-up agents and their day, for pictures of the board.
 import type { Session, Snapshot, State } from "../src/sessions/session.ts";
 import type { Transition } from "../src/sessions/transition.ts";
-import { requestWords } from "../src/sessions/words.ts";
+import { formatRequest } from "../src/sessions/words.ts";
 
 export const NOW = Date.parse("2026-03-12T15:40:00Z");
 const MINUTE = 60_000;
@@ -142,7 +142,7 @@ function sessionOf(
     ...{ unread: state === "done" && !more?.seen, request: null, requestText: null },
     ...more,
   };
-  return { ...session, request: requestWords(session) };
+  return { ...session, request: formatRequest(session) };
 }
 
 /** Work, a wait or a rest, and work again, up to the session's present state. The same day at every run. */

@@ -1,7 +1,7 @@
 // Compiles single-file programs: bun run build [--out FOLDER] [TARGET...]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { farProgram } from "../src/app/far-program.ts";
+import { hostProgram } from "../src/app/host-program.ts";
 import { buildPage } from "../src/board/build-page.ts";
 import { buildExtension } from "../src/gnome-shell/build.ts";
 
@@ -33,7 +33,7 @@ for (const target of TARGETS.filter(
     minify: { syntax: true },
     define: {
       BUILT_PAGE: JSON.stringify(await buildPage()),
-      FAR_PROGRAM: JSON.stringify(await farProgram()),
+      HOST_PROGRAM: JSON.stringify(await hostProgram()),
       BUILT_EXTENSION: JSON.stringify(await buildExtension()),
     },
     compile: { target: `bun-${target}`, outfile, autoloadDotenv: false, autoloadBunfig: false },

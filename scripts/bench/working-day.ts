@@ -36,10 +36,11 @@ export async function workingDay(): Promise<Figure[]> {
   home.env.BUN_OPTIONS = `--preload=${join(import.meta.dirname, "count-programs.ts")}`;
   home.env.BENCH_PROGRAM_COUNTER = counter;
   await home.start();
-  const stir = () => desktop.run("xdotool", "mousemove", "9", "99", "mousemove", "11", "101");
-  const stirring = setInterval(stir, 10_000);
+  const markChanged = () =>
+    desktop.run("xdotool", "mousemove", "9", "99", "mousemove", "11", "101");
+  const stirring = setInterval(markChanged, 10_000);
   stack.defer(() => clearInterval(stirring));
-  await stir();
+  await markChanged();
   const counts = (number: number) =>
     until(async () => (await home.snapshot()).attention === number, `a count of ${number}`);
   const minute = () => measureMinute(home.pid, counter);

@@ -19,9 +19,9 @@ export interface Agent {
   /** The variables of its own that a hook forwards, besides `program.pidVariable`. */
   variables?: readonly string[];
   /** Other agents run the hooks in its settings too. */
-  lendsHooks?: boolean;
+  sharesHooks?: boolean;
   /** For an agent that runs the hooks that others lend: whether it made this call. */
-  ranOthersHook?(call: Pick<HookCall, "payload" | "env">): boolean;
+  sentSharedHook?(call: Pick<HookCall, "payload" | "env">): boolean;
   /** The command that resumes a conversation whose id follows it. */
   resumeCommand?: readonly string[];
   /** What `beckon run` does before it starts a session of this agent. */
@@ -117,7 +117,7 @@ export interface AdapterContext {
    */
   showIn(subject: Subject, viewer: ProcessId | null): void;
   /** The process holds no session any more. Its row goes, or passes to the one that carries on. */
-  releaseRow(process: ProcessId, heir?: ProcessId): void;
+  releaseRow(process: ProcessId, successor?: ProcessId): void;
   rowOf(subject: Subject): Readonly<Row> | undefined;
   /** The agent's folders on this machine. */
   profiles(): readonly string[];
@@ -128,10 +128,10 @@ export interface AdapterContext {
   /** Any living process. */
   identify(pid: number): ProcessId | null;
   /** The living process that has this pid and start time, here or inside its sandbox. */
-  knowingItselfAs(process: ProcessId): ProcessId | null;
+  findBySandboxPid(process: ProcessId): ProcessId | null;
   isAgent(pid: number): boolean;
-  /** This agent's terminal processes. With `afresh`, the process table is searched first. */
-  running(afresh?: boolean): RunningAgent[];
+  /** This agent's terminal processes. With `rescan`, the process table is searched first. */
+  running(rescan?: boolean): RunningAgent[];
   /** Its other processes, as of the last search. */
   auxiliaries(role: "server" | "utility"): RunningAgent[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;

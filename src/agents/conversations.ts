@@ -28,7 +28,7 @@ export class Conversations<Memory> {
     return this.all.values();
   }
 
-  /** Finds the conversation, or begins to follow it. In another process it begins afresh. */
+  /** Finds the conversation, or begins to follow it. In another process it begins again. */
   get(subject: Subject): FollowedConversation<Memory> {
     const { context } = this;
     if (subject.conversation === null)

@@ -40,7 +40,7 @@ export function parseReport(payload: unknown): Report {
   return data;
 }
 
-/** A session that was reported as `exited` starts afresh with its next report. */
+/** A session that was reported as `exited` starts again with its next report. */
 export function factsOfReport(report: Report, exited: boolean): Fact[] {
   const surroundings: Surroundings = {};
   if (report.agent && plain(report.agent)) surroundings.alias = plain(report.agent, 40);

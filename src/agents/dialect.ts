@@ -45,7 +45,7 @@ export interface Calls {
   unmatched?: Omit<OpenCall, "target">[];
 }
 
-const MOST_OPEN_CALLS = 32;
+const MAX_OPEN_CALLS = 32;
 
 export type Handler = (payload: Payload, memory: Calls, raw: Record<string, unknown>) => Fact[];
 export type Events = Readonly<Record<string, Handler>>;
@@ -126,7 +126,7 @@ function toolStarted(payload: Payload, memory: Calls): Fact[] {
   const { agent_id: actor, tool_name: tool, tool_input } = payload;
   const id = payload.tool_use_id ?? unnamedCall(payload);
   const call = { id, actor, tool, target: targetOf(payload) };
-  memory.calls = [...memory.calls, call].slice(-MOST_OPEN_CALLS);
+  memory.calls = [...memory.calls, call].slice(-MAX_OPEN_CALLS);
   const caption = captionOf(tool, tool_input);
   const started: Fact = { kind: "tool-started", id, actor, caption };
   const reason = reasonOfTool(tool);
@@ -144,7 +144,7 @@ export function permissionRequest(idOfUnmatched: (payload: Payload) => string): 
     const known = payload.tool_use_id ?? call?.id;
     const id = known ?? idOfUnmatched(payload);
     if (!known)
-      memory.unmatched = [...(memory.unmatched ?? []), { id, actor, tool }].slice(-MOST_OPEN_CALLS);
+      memory.unmatched = [...(memory.unmatched ?? []), { id, actor, tool }].slice(-MAX_OPEN_CALLS);
     return asked(id, reasonOfTool(tool) ?? "permission", payload);
   };
 }

@@ -23,7 +23,7 @@ const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
   [SHELLS, "running a command"],
 ];
 
-const MOST_TEXT = 160;
+const MAX_TEXT = 160;
 /** Where tools have the words of their request, the most telling first. */
 const REQUEST_FIELDS = [
   ["questions", 0, "question"],
@@ -87,11 +87,11 @@ export function named(name: string | undefined): Fact {
 export function replied(reply: string | undefined): Fact[] {
   if (!reply?.trim()) return [];
   const { asks, lastLine } = replyEnding(reply);
-  const isLong = lastLine.length > MOST_TEXT;
-  const end = isLong ? `…${lastLine.slice(1 - MOST_TEXT).toWellFormed()}` : lastLine;
+  const isLong = lastLine.length > MAX_TEXT;
+  const end = isLong ? `…${lastLine.slice(1 - MAX_TEXT).toWellFormed()}` : lastLine;
   return [
     { kind: "replied", asks },
-    { kind: "text", lastReply: plain(end, MOST_TEXT) },
+    { kind: "text", lastReply: plain(end, MAX_TEXT) },
   ];
 }
 
@@ -105,8 +105,8 @@ export function requestTextOf(input: unknown): string | undefined {
   const words = REQUEST_FIELDS.map((path) => valueAt(input, ...path))
     .map((value) => (Array.isArray(value) ? value.map(asText).join(" ") : asText(value)))
     .find(Boolean);
-  const shown = patchedFiles(input).join(", ") || words?.slice(0, 2 * MOST_TEXT);
-  return shown && plain(shown, MOST_TEXT);
+  const shown = patchedFiles(input).join(", ") || words?.slice(0, 2 * MAX_TEXT);
+  return shown && plain(shown, MAX_TEXT);
 }
 
 /** The end of a turn, from an agent's own word for how it went. */

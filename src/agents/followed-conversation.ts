@@ -28,10 +28,10 @@ export interface Transcript<Memory> {
 /** The time of something that happened before all that Beckon knows. Zero means never. */
 export const LONG_AGO = 1;
 
-const MOST_TAILS = 8;
+const MAX_TAILS = 8;
 /** So many lines in a row that mean nothing to Beckon show that the format has changed. */
-const MOST_UNKNOWN_LINES = 20;
-const NOT_UNDERSTOOD = `${MOST_UNKNOWN_LINES} lines in a row are of no known kind`;
+const MAX_UNKNOWN_LINES = 20;
+const NOT_UNDERSTOOD = `${MAX_UNKNOWN_LINES} lines in a row are of no known kind`;
 
 /** One conversation that an adapter follows, with the transcripts that it writes. */
 export class FollowedConversation<Memory> {
@@ -85,7 +85,7 @@ export class FollowedConversation<Memory> {
   /** Starts on a transcript, if it is on this machine and inside one of the agent's folders. */
   followTranscript(path: string | undefined, actor?: string): void {
     if (!path || !this.transcript || this.tails.has(path) || !this.mayRead(path)) return;
-    if (this.tails.size >= MOST_TAILS) {
+    if (this.tails.size >= MAX_TAILS) {
       const [_main, oldestSubagent] = this.tails.keys();
       if (oldestSubagent) this.drop(oldestSubagent);
     }
@@ -168,12 +168,12 @@ export class FollowedConversation<Memory> {
       line: (value, old) => {
         const line = transcript.read(value, this.memory, actor, this.cwd);
         if (!line) {
-          if (++unknownLines >= MOST_UNKNOWN_LINES)
+          if (++unknownLines >= MAX_UNKNOWN_LINES)
             context.reportFault("transcript", NOT_UNDERSTOOD);
           return;
         }
-        // A transcript that makes sense again shows that the fault is mended, as does a new one.
-        if (isFirstLine || unknownLines >= MOST_UNKNOWN_LINES)
+        // A transcript that makes sense again shows that the fault is fixed, as does a new one.
+        if (isFirstLine || unknownLines >= MAX_UNKNOWN_LINES)
           context.reportFault("transcript", null);
         isFirstLine = false;
         unknownLines = 0;

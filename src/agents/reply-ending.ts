@@ -10,7 +10,7 @@ export interface ReplyEnding {
  * Its source is copied into the plugins: it may use nothing from outside its own body.
  */
 export function replyEnding(reply: string): ReplyEnding {
-  const MOST_CHARACTERS = 400;
+  const MAX_CHARACTERS = 400;
   const FENCE = /^\s*(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`]*$)|~{3,})/;
   const INDENTED_CODE = /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)]) )/;
   const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
@@ -32,11 +32,11 @@ export function replyEnding(reply: string): ReplyEnding {
   let lastLine = "";
   let openFence: string | undefined;
   for (const line of reply.split(/\r\n?|\n/)) {
-    const fence = FENCE.exec(line.slice(0, MOST_CHARACTERS))?.[1];
+    const fence = FENCE.exec(line.slice(0, MAX_CHARACTERS))?.[1];
     if (openFence) {
       if (fence?.startsWith(openFence) && line.trim() === fence) openFence = undefined;
     } else if (fence) openFence = fence;
-    else if (isProse(line.slice(0, MOST_CHARACTERS))) lastLine = line;
+    else if (isProse(line.slice(0, MAX_CHARACTERS))) lastLine = line;
   }
 
   function isProse(line: string): boolean {
@@ -44,7 +44,7 @@ export function replyEnding(reply: string): ReplyEnding {
     return !isCode && /[\p{L}\p{N}]/u.test(line.replace(TAGS_AND_LINK_TARGETS, ""));
   }
 
-  lastLine = lastLine.trim().slice(-MOST_CHARACTERS);
+  lastLine = lastLine.trim().slice(-MAX_CHARACTERS);
   const words = lastLine
     .replace(INLINE_CODE, "code")
     .replace(TAGS_AND_LINK_TARGETS, "")

@@ -17,7 +17,7 @@ interface OpenCall extends Pick<ToolCall, "id" | "tool" | "actor"> {
   edits: Fact[];
 }
 
-const MOST_OPEN = 64;
+const MAX_OPEN = 64;
 
 /** The tools that have started and not ended, for sources that name a call's input only once. */
 export class ToolCalls {
@@ -36,7 +36,7 @@ export class ToolCalls {
     const caption = captionOf(tool, input);
     const edits = editsOf(tool, input, cwd);
     const call = { id, tool, actor, caption, edits, requestText: requestTextOf(input) };
-    this.open = [...this.open.filter((other) => other.id !== id), call].slice(-MOST_OPEN);
+    this.open = [...this.open.filter((other) => other.id !== id), call].slice(-MAX_OPEN);
     return [{ kind: "tool-started", id, actor, caption }];
   }
 

@@ -12,10 +12,10 @@ import { stackOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
+import { takeChange } from "../terminals/changes.ts";
 import { currentDesktop } from "../terminals/desktops/index.ts";
 import { elsewhere, lookedAt } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
-import { takeStir } from "../terminals/stirs.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
 import { Clock } from "./clock.ts";
@@ -79,9 +79,9 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     store,
     settings,
     notifier,
-    lookedAt: (places, calmMs) => lookedAt(places, world.table, calmMs),
+    lookedAt: (places, maxAgeMs) => lookedAt(places, world.table, maxAgeMs),
     elsewhere: (places) => elsewhere(places, world.table),
-    hasStirred: () => takeStir(currentDesktop()),
+    hasChanged: () => takeChange(currentDesktop()),
     gitState,
   });
   const keepAwake = new KeepAwake(platform.keepAwake(process.env));
@@ -147,7 +147,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       part?.then(() => watcher.publishSoon(), failed);
   };
   settings.onChange();
-  await Promise.all([repairLogin(), settings.lookAround()]).catch(failed);
+  await Promise.all([repairLogin(), settings.refreshInstallState()]).catch(failed);
 
   await stopping.promise;
   folder.leave();

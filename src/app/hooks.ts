@@ -5,7 +5,7 @@ import { Refusal } from "../http/service.ts";
 import { plain } from "../sessions/words.ts";
 import type { Watcher } from "./watcher.ts";
 
-const MOST_PROBES = 32;
+const MAX_PROBES = 32;
 
 /** Takes what the hook routes receive. */
 export class Hooks {
@@ -22,7 +22,7 @@ export class Hooks {
     if (!agent && name !== "custom")
       throw new Refusal(404, `no agent is named "${plain(name, 40)}"`);
     const { beckon_probe: probe, pid } = request.payload;
-    if (typeof probe === "string") return remember(this.probes, probe.slice(0, 64), MOST_PROBES);
+    if (typeof probe === "string") return remember(this.probes, probe.slice(0, 64), MAX_PROBES);
     if (request.host === null) {
       if (request.pid !== null) await table.refresh(request.pid);
       if (!agent && typeof pid === "number") await table.refresh(pid);

@@ -1,7 +1,7 @@
 import type { Remote } from "../remote/hosts.ts";
 import { Links } from "../remote/links.ts";
 import { Mirror } from "../remote/mirror.ts";
-import { farSettingsSchema } from "../remote/protocol.ts";
+import { clientSettingsSchema } from "../remote/protocol.ts";
 import { Visits } from "../remote/visits.ts";
 import { isMidTurn } from "../sessions/row.ts";
 import { lookedAt } from "../terminals/presence.ts";
@@ -34,7 +34,7 @@ export class Hosts {
       port,
       log,
       now,
-      settings: () => farSettingsSchema.parse(settings.config),
+      settings: () => clientSettingsSchema.parse(settings.config),
       mirrorOf: (host) =>
         this.mirrors.getOrInsertComputed(host, () => new Mirror(host, engine, store)),
       onLink: (host, up) => this.linkChanged(host, up),

@@ -1,7 +1,7 @@
 import { openInBrowser } from "../board/open.ts";
 import type { Service, Visit } from "../http/service.ts";
 import type { Notifier } from "../notify/notifier.ts";
-import { placeWords } from "../sessions/words.ts";
+import { formatPlace } from "../sessions/words.ts";
 import { openSetup } from "../setup/interactive.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import { settleToken } from "../terminals/raise-by-token.ts";
@@ -18,7 +18,7 @@ export async function runMenuCommand(
     const visit = await carryOut(command, service, boardUrl).finally(settleToken);
     if (!visit?.session || !visit.remedy) return;
     await notifier.show({
-      title: `${placeWords(visit.session)} is in ${visit.where}`,
+      title: `${formatPlace(visit.session)} is in ${visit.where}`,
       body: visit.remedy,
       urgent: false,
     });

@@ -12,7 +12,7 @@ import type { FocusResult } from "../terminals/place.ts";
 import { attachIfDetached, reopen } from "../terminals/reopen.ts";
 import { type Undo, WayBack } from "../terminals/way-back.ts";
 
-const MOST_WAYS_BACK = 20;
+const MAX_WAYS_BACK = 20;
 const NOWHERE: Visit = { reached: "nothing", where: "", remedy: null, session: null };
 
 /** Takes the user to sessions, and back. */
@@ -55,7 +55,7 @@ export class Navigator {
   private async jump(row: Row): Promise<FocusResult> {
     const wayBack = new WayBack(this.engine.world.table);
     const result = await wayBack.record(() => this.show(row, wayBack.steps));
-    if (!wayBack.isEmpty) this.waysBack = [...this.waysBack, wayBack].slice(-MOST_WAYS_BACK);
+    if (!wayBack.isEmpty) this.waysBack = [...this.waysBack, wayBack].slice(-MAX_WAYS_BACK);
     return result;
   }
 

@@ -5,15 +5,15 @@ import { countsFrom, type Rules } from "../sessions/attention.ts";
 import type { Row } from "../sessions/row.ts";
 import type { Place } from "../terminals/place.ts";
 
-/** Answers one question about the user for each place. No state has changed for `calmMs`. */
-export type AskAboutPlaces = (places: readonly Place[], calmMs: number) => Promise<boolean[]>;
+/** Answers one question about the user for each place. No state has changed for `maxAgeMs`. */
+export type AskAboutPlaces = (places: readonly Place[], maxAgeMs: number) => Promise<boolean[]>;
 
 export interface PresenceQuestions {
   lookedAt: AskAboutPlaces;
   /** Whether the user is known to be at another pane. */
   elsewhere: AskAboutPlaces;
   /** Whether a window or a terminal may have changed since this was last asked. */
-  hasStirred(): boolean;
+  hasChanged(): boolean;
 }
 
 /** A finish on a host is asked about for this long. Later, only after a key in an ssh login. */
@@ -23,7 +23,7 @@ const POLLS_PER_CHECK = 3;
 /** Once every wait is this old and nobody is looking, nothing but those checks is made. */
 const OLD_WAIT_MS = 60_000;
 /** However calm it is, a screen that was locked is noticed within this time. */
-const MOST_CALM_MS = 15_000;
+const MAX_ANSWER_AGE_MS = 15_000;
 
 /** Asks where the user is, only about rows for which it matters. */
 export class Presence {
@@ -33,7 +33,7 @@ export class Presence {
   private readonly waiting = new Set<Row>();
   private asking: Promise<void> | null = null;
   private followsClosely = true;
-  private hasFarRows = false;
+  private hasRemoteRows = false;
   private polls = 0;
   private lookedAtBefore = new Set<Row>();
   /** The time of the last key in an ssh login, as of the last question. */
@@ -66,9 +66,9 @@ export class Presence {
   /** For once a second. */
   poll(): void {
     if (this.asking || this.waiting.size + this.lookedAtBefore.size === 0) return;
-    const hasStirred = this.questions.hasStirred() || this.hasFarRows;
+    const hasChanged = this.questions.hasChanged() || this.hasRemoteRows;
     const isCheckDue = ++this.polls % POLLS_PER_CHECK === 0;
-    if (isCheckDue || (hasStirred && this.followsClosely)) void this.ask();
+    if (isCheckDue || (hasChanged && this.followsClosely)) void this.ask();
   }
 
   ask(): Promise<void> {
@@ -84,8 +84,8 @@ export class Presence {
     const { engine } = this;
     const rows = [...this.waiting];
     const asked = rows.filter((row) => this.matters(row));
-    this.hasFarRows = rows.some(({ far }) => far);
-    if (this.hasFarRows) this.lastSshKeyAt = this.hosts?.lastKeyAt();
+    this.hasRemoteRows = rows.some(({ far }) => far);
+    if (this.hasRemoteRows) this.lastSshKeyAt = this.hosts?.lastKeyAt();
     const lookedAt = await this.rowsWhere("lookedAt", asked);
     for (const row of this.lookedAtBefore) if (!lookedAt.has(row)) engine.look(row, false);
     for (const row of lookedAt) if (!this.lookChangesNothing(row)) engine.look(row, true);
@@ -116,9 +116,9 @@ export class Presence {
     const here = rows.filter((row) => placeOf(row));
     const far = rows.filter((row) => row.far);
     const places = here.flatMap((row) => placeOf(row) ?? []);
-    const calmMs = Math.min(MOST_CALM_MS, ...here.map((row) => this.ageOf(row)));
+    const maxAgeMs = Math.min(MAX_ANSWER_AGE_MS, ...here.map((row) => this.ageOf(row)));
     const [answersHere, answersFar] = await Promise.all([
-      here.length > 0 ? this.questions[question](places, calmMs).catch(() => []) : [],
+      here.length > 0 ? this.questions[question](places, maxAgeMs).catch(() => []) : [],
       far.length > 0 ? this.hosts?.[question](far).catch(() => []) : [],
     ]);
     const yes = [

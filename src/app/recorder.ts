@@ -28,7 +28,7 @@ export class Recorder {
   restore(aliveAt: number, now: number): void {
     for (const transition of this.store.latest()) this.recorded.set(transition.session, transition);
     if (now < aliveAt) this.shift(now - aliveAt);
-    this.blind(aliveAt, now);
+    this.recordGap(aliveAt, now);
   }
 
   changed(row: Row, view: View, before: Shown | null, now: number): void {
@@ -68,7 +68,7 @@ export class Recorder {
   }
 
   /** Notes that Beckon saw nothing between two times: it was stopped, or the machine slept. */
-  blind(from: number, to: number): void {
+  recordGap(from: number, to: number): void {
     if (to - from < LEAST_GAP_MS) return;
     for (const last of this.recorded.values()) {
       if (last.state !== "exited" && last.state !== "unknown")

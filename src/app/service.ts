@@ -1,7 +1,7 @@
 import { asWritten } from "../config/rules.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Refusal, type Service } from "../http/service.ts";
-import { MOST_SESSIONS } from "../sessions/directory.ts";
+import { MAX_SESSIONS } from "../sessions/directory.ts";
 import { explain } from "../sessions/explain.ts";
 import { nameOf } from "../sessions/labels.ts";
 import type { Row } from "../sessions/row.ts";
@@ -117,8 +117,8 @@ export function serviceOf({
 
 /** An agent's hook drops the refusal that it gets, so `doctor` has to tell of it. */
 function fullListHealth(engine: Engine): Health[] {
-  if ([...engine.rows].length < MOST_SESSIONS) return [];
-  const detail = `all ${MOST_SESSIONS} rows are taken, so a new session is listed only once it needs you`;
+  if ([...engine.rows].length < MAX_SESSIONS) return [];
+  const detail = `all ${MAX_SESSIONS} rows are taken, so a new session is listed only once it needs you`;
   return [{ part: "sessions", ok: false, detail, remedy: "End some, or use `beckon forget`." }];
 }
 

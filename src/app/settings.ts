@@ -41,7 +41,7 @@ export class Settings {
   }
 
   /** Reads what other programs may have changed with no sign in Beckon's own files. */
-  async lookAround(): Promise<void> {
+  async refreshInstallState(): Promise<void> {
     const { hooksInstalled, login } = this;
     this.hooksInstalled = anyHooksInstalled();
     this.login = await loginEnabled();
@@ -50,7 +50,7 @@ export class Settings {
 
   async turn(name: Switch, on: boolean): Promise<void> {
     await setSwitch(this.paths.config, name, on);
-    await Promise.all([this.reload(), this.lookAround()]);
+    await Promise.all([this.reload(), this.refreshInstallState()]);
   }
 
   /** Changes config.json, and applies it without waiting for the file's event. */
@@ -70,7 +70,7 @@ export class Settings {
       part: "settings",
       ok: false,
       detail: this.mistake,
-      remedy: "Mend the file. The last good settings stay until then.",
+      remedy: "Fix the file. The last good settings stay until then.",
     };
   }
 
@@ -87,7 +87,7 @@ export class Settings {
     if (mistake) this.log(`${mistake}. The ${first ? "default" : "last good"} settings stay.`);
     if (first) return;
     this.onChange();
-    await this.lookAround();
+    await this.refreshInstallState();
   }
 }
 

@@ -27,13 +27,13 @@ export interface WatcherParts {
   world: World;
   clock: Clock;
   store: Store;
-  settings: Pick<Settings, "config" | "lookAround">;
+  settings: Pick<Settings, "config" | "refreshInstallState">;
   notifier: Pick<Notifier, "show" | "withdraw">;
   lookedAt: AskAboutPlaces;
   /** Without it, the user is never known to be elsewhere. */
   elsewhere?: AskAboutPlaces;
   /** Without it, anything may have changed at any time. */
-  hasStirred?: PresenceQuestions["hasStirred"];
+  hasChanged?: PresenceQuestions["hasChanged"];
   gitState: GitState;
   /** All of them, unless told. */
   agents?: readonly Agent[];
@@ -88,8 +88,8 @@ export class Watcher {
     const wake = () => this.publishSoon();
     const setBackMs = Math.min(0, now() - this.aliveAt);
     this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
-    const { lookedAt, elsewhere = async () => [], hasStirred = () => true } = parts;
-    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, hasStirred });
+    const { lookedAt, elsewhere = async () => [], hasChanged = () => true } = parts;
+    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, hasChanged });
     this.paneNames = new PaneNames(this.engine);
     this.followers.push(this.presence, this.paneNames);
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
@@ -157,7 +157,7 @@ export class Watcher {
     schedule.every(5 * SECOND_MS, () => store.flush());
     schedule.every(15 * SECOND_MS, () => engine.reread());
     schedule.every(10 * MINUTE_MS, () => engine.searchAllNext());
-    schedule.every(MINUTE_MS, () => settings.lookAround());
+    schedule.every(MINUTE_MS, () => settings.refreshInstallState());
     schedule.start();
   }
 
@@ -220,7 +220,7 @@ export class Watcher {
   }
 
   private woke(now: number): void {
-    this.recorder.blind(this.tickedAt, now);
+    this.recorder.recordGap(this.tickedAt, now);
     this.engine.woke();
     for (const follower of this.followers) follower.woke?.();
     this.alarm.clear();

@@ -20,7 +20,7 @@ export interface BoardAccess {
 /** Long enough for a cold browser to start, or for a printed address to be pasted. */
 export const CODE_LIFE_MS = 120_000;
 export const PASS_LIFE_MS = 30 * 86_400_000;
-export const MOST_KEPT = 64;
+export const MAX_KEPT = 64;
 
 /**
  * Codes and keys live in memory alone, as digests, so that the time of a look-up tells nothing
@@ -36,7 +36,7 @@ export function boardAccess(token: string, clock: () => number = Date.now): Boar
     kept.delete(digest(secret));
     kept.set(digest(secret), clock());
     const [oldest = ""] = kept.keys();
-    if (kept.size > MOST_KEPT) kept.delete(oldest);
+    if (kept.size > MAX_KEPT) kept.delete(oldest);
     return secret;
   }
 

@@ -1,6 +1,6 @@
 import { ask } from "../http/client.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
-import { placeWords, plain, spanWords } from "../sessions/words.ts";
+import { formatPlace, formatSpan, plain } from "../sessions/words.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
@@ -25,7 +25,7 @@ const action: Command = async ({ name, args: [named = "", given], options }) => 
   const answer = await ask<{ session: Session | null }>("POST", sessionRoute(named, name), body);
   const { session } = answer;
   const sentence = session
-    ? `${placeWords(session)} ${outcomeOf(name, session)}.`
+    ? `${formatPlace(session)} ${outcomeOf(name, session)}.`
     : `${plain(named)} has left the list.`;
   console.log(options.json ? jsonText(answer) : sentence);
   return 0;
@@ -54,7 +54,7 @@ function outcomeOf(name: string, session: Session): string {
       return muted ? "is muted, and shows as unread once it is unmuted" : "has nothing to read";
     case "snooze": {
       const leftMs = snoozedUntil ? Date.parse(snoozedUntil) - Date.now() : 0;
-      return `is snoozed for ${spanWords(Math.ceil(leftMs / 1000) * 1000)}`;
+      return `is snoozed for ${formatSpan(Math.ceil(leftMs / 1000) * 1000)}`;
     }
     default:
       return DONE[name] ?? "is changed";

@@ -1,6 +1,6 @@
 import { moodOf } from "../sessions/mood.ts";
 import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
-import { headerWords, placeWords, stateWords } from "../sessions/words.ts";
+import { formatHeader, formatPlace, formatState } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
 import { jsonText } from "./json.ts";
 
@@ -25,7 +25,7 @@ function tmux(snapshot: Snapshot | null): string {
 }
 
 function waybar(snapshot: Snapshot | null): string {
-  const lines = snapshot ? [headerWords(snapshot), ...listed(snapshot).map(label)] : [STOPPED];
+  const lines = snapshot ? [formatHeader(snapshot), ...listed(snapshot).map(label)] : [STOPPED];
   const mood = snapshot ? moodOf(snapshot) : "stopped";
   return jsonText({
     // Waybar hides a module whose text is empty, and then no class could show.
@@ -58,7 +58,7 @@ function swiftbar(snapshot: Snapshot | null): string {
   return [
     title,
     "---",
-    headerWords(snapshot),
+    formatHeader(snapshot),
     ...items,
     "---",
     `Next | ${runs("next")}`,
@@ -77,5 +77,5 @@ function listed({ sessions }: Snapshot): Session[] {
 }
 
 function label(session: Session): string {
-  return `${placeWords(session)} · ${session.agentLabel} · ${stateWords(session)}`;
+  return `${formatPlace(session)} · ${session.agentLabel} · ${formatState(session)}`;
 }

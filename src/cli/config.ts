@@ -25,7 +25,7 @@ const config: Command = async ({ options }) => {
     console.error("`beckon config --defaults` lists every setting.");
   await edit(path);
   const { mistake } = await loadConfig(path);
-  if (mistake) throw new Failure(mistake, "Until it is mended, the last good settings stay.");
+  if (mistake) throw new Failure(mistake, "Until it is fixed, the last good settings stay.");
   return 0;
 };
 

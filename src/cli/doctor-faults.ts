@@ -1,4 +1,4 @@
-// What `doctor` says is wrong with an agent, and how to mend it.
+// What `doctor` says is wrong with an agent, and how to fix it.
 import type { AdapterHealth } from "../engine/runner.ts";
 import type { AgentReport, ProfileReport } from "../setup/inspect.ts";
 
@@ -19,7 +19,7 @@ export function setupFault(report: AgentReport): Fault | null {
     if (!detail) continue;
     if (profile.fault?.kind === "switched-off")
       return { detail, remedy: "Take that out, and start the agent again." };
-    const first = profile.fault?.kind === "unusable" ? "With the file in order" : "To mend that";
+    const first = profile.fault?.kind === "unusable" ? "With the file in order" : "To fix that";
     return { detail, remedy: `${first}, ${install(profile)}` };
   }
   const bare = profiles.find(({ installed }) => !installed);

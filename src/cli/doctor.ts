@@ -6,7 +6,7 @@ import { ask } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { plain, spanWords } from "../sessions/words.ts";
+import { formatSpan, plain } from "../sessions/words.ts";
 import { loginEnabled, loginPlace } from "../setup/login.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
@@ -75,9 +75,7 @@ async function whileStopped(error: unknown): Promise<Health[]> {
       detail,
       remedy: (error instanceof Failure && error.remedy) || "Run `beckon start`.",
     },
-    ...(mistake
-      ? [{ part: "settings", ok: false, detail: mistake, remedy: "Mend the file." }]
-      : []),
+    ...(mistake ? [{ part: "settings", ok: false, detail: mistake, remedy: "Fix the file." }] : []),
   ];
 }
 
@@ -103,7 +101,7 @@ function agentLines(check: AgentCheck, isWatched: boolean): string {
     trusted !== null && (trusted ? "trusted" : "not trusted"),
     roundTrip !== null && (roundTrip ? "a test call arrived" : "a test call was lost"),
     lastEventAt
-      ? `last event ${spanWords(Date.now() - Date.parse(lastEventAt))} ago`
+      ? `last event ${formatSpan(Date.now() - Date.parse(lastEventAt))} ago`
       : isWatched && "nothing heard from it since Beckon started",
   ];
   // The fine print would bury the remedy of an agent that is not set up at all.

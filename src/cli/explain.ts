@@ -1,6 +1,6 @@
 import { ask } from "../http/client.ts";
 import type { Explanation } from "../sessions/explain.ts";
-import { placeWords, plain, spanWords, stateWords } from "../sessions/words.ts";
+import { formatPlace, formatSpan, formatState, plain } from "../sessions/words.ts";
 import type { Command } from "./command.ts";
 import { jsonText } from "./json.ts";
 import { sessionRoute } from "./session-route.ts";
@@ -8,25 +8,25 @@ import { table } from "./table.ts";
 
 const explain: Command = async ({ args: [named = ""], options }) => {
   const answer = await ask<Explanation>("GET", sessionRoute(named, "explain"));
-  console.log(options.json ? jsonText(answer) : inWords(answer));
+  console.log(options.json ? jsonText(answer) : formatExplanation(answer));
   return 0;
 };
 
 export default explain;
 
-function inWords({ session, rule, evidence }: Explanation): string {
+function formatExplanation({ session, rule, evidence }: Explanation): string {
   const rows = evidence.map(({ source, ageMs, what, conversation }) => [
-    `  ${spanWords(ageMs)} ago`,
+    `  ${formatSpan(ageMs)} ago`,
     source,
     what,
     conversation === null || conversation === session.sessionId
       ? ""
       : `in conversation ${plain(conversation, 14)}`,
   ]);
-  const age = spanWords(Date.now() - Date.parse(session.since));
+  const age = formatSpan(Date.now() - Date.parse(session.since));
   const state = session.inferred ? `${session.state} (inferred)` : session.state;
   return [
-    [placeWords(session), session.agentLabel, stateWords(session), age].join(" · "),
+    [formatPlace(session), session.agentLabel, formatState(session), age].join(" · "),
     `State: ${state}, ${session.needsAttention ? "counted" : "not counted"}`,
     `Rule: ${rule}`,
     "Evidence:",

@@ -1,10 +1,10 @@
-import { runFarEnd } from "../app/far-end.ts";
+import { runHostJob } from "../app/host-job.ts";
 import { Upgrade } from "../app/upgrade.ts";
 import type { Command } from "./command.ts";
 
 const farEnd: Command = async ({ args: [job = "", folder = ""] }) => {
   const upgrade = new Upgrade();
-  await runFarEnd(job, folder, () => upgrade.hasHappened());
+  await runHostJob(job, folder, () => upgrade.hasHappened());
   return 0;
 };
 

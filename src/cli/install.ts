@@ -140,7 +140,7 @@ async function startAndTry(review: Review): Promise<void> {
     const isSent = parts.every(({ part, ok }) => ok || part !== "notifications");
     say(`Beckon is running${isSent ? ", and has sent you a test notification" : ""}.`);
     for (const { part, ok, detail, remedy = "" } of parts)
-      if (!ok) review.toDo.add(`Mend the ${part} (${detail}). ${remedy}`.trim());
+      if (!ok) review.toDo.add(`Fix the ${part} (${detail}). ${remedy}`.trim());
   } catch {
     review.toDo.add("Restart Beckon: `beckon stop`, then `beckon start --detach`.");
   }

@@ -1,13 +1,13 @@
 import { dollars, dotted, timeLeft } from "../sessions/labels.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
 import {
-  activityWords,
-  headerWords,
-  limitWords,
-  placeWords,
-  resetWords,
-  spanWords,
-  stateWords,
+  formatActivity,
+  formatHeader,
+  formatLimit,
+  formatPlace,
+  formatReset,
+  formatSpan,
+  formatState,
 } from "../sessions/words.ts";
 import { fitted, table } from "./table.ts";
 
@@ -15,26 +15,26 @@ const NO_SESSIONS =
   "No sessions yet. `beckon doctor` checks the set-up, and `beckon demo` shows some.";
 
 /** One long branch would push the state of every row off the screen. */
-const MOST_LETTERS = { name: 40, other: 24 };
+const MAX_LETTERS = { name: 40, other: 24 };
 
 export function list(snapshot: Snapshot, now: number = Date.now()): string {
   // After an upgrade, the watcher that still runs may be one that tells no limits.
   const { sessions, costUsd, limits = [], paused, pausedUntil } = snapshot;
-  const pauseLength = pausedUntil ? ` for ${spanWords(Date.parse(pausedUntil) - now)}` : "";
+  const pauseLength = pausedUntil ? ` for ${formatSpan(Date.parse(pausedUntil) - now)}` : "";
   const heading = dotted(
-    headerWords(snapshot),
+    formatHeader(snapshot),
     costUsd !== null && `${dollars(costUsd)} in all`,
     paused && `notifications paused${pauseLength}`,
   );
   if (sessions.length === 0) return `${heading}\n${NO_SESSIONS}`;
   const rows = sessions.map((session) => [
-    `${markOf(session)} ${placeWords(session, MOST_LETTERS)}`,
+    `${markOf(session)} ${formatPlace(session, MAX_LETTERS)}`,
     session.agentLabel,
-    stateWords(session),
-    spanWords(now - Date.parse(session.since)),
+    formatState(session),
+    formatSpan(now - Date.parse(session.since)),
     dotted(...notesOf(session, now)),
   ]);
-  const quotas = limits.map((limit) => limitWords(limit, now));
+  const quotas = limits.map((limit) => formatLimit(limit, now));
   return [heading, fitted(table(rows)), ...quotas].join("\n");
 }
 
@@ -46,8 +46,8 @@ function markOf({ needsAttention, unread }: Session): string {
 function notesOf(session: Session, now: number): (string | false | null)[] {
   const { snoozedUntil, changes, contextPercent, costUsd, queued, collisions } = session;
   return [
-    activityWords(session),
-    resetWords(session, now),
+    formatActivity(session),
+    formatReset(session, now),
     snoozedUntil && `snoozed, ${timeLeft(snoozedUntil, now)}`,
     ...(["muted", "pinned", "inferred", "headless"] as const).map((flag) => session[flag] && flag),
     session.parent && "nested",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { farProgram } from "../app/far-program.ts";
+import { hostProgram } from "../app/host-program.ts";
 import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
@@ -36,7 +36,7 @@ const remote: Command = async ({ args: [host, ...agents], options }) => {
     known,
     agents,
     options,
-    program: farProgram,
+    program: hostProgram,
     config: typeof given === "string" ? resolve(given) : known?.ssh?.config,
   };
   if (options.token) return printToken(request);

@@ -3,7 +3,7 @@ import { loadConfig } from "../config/load.ts";
 import { asWritten, ruleSchema } from "../config/rules.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { ruleWords } from "../sessions/labels.ts";
+import { formatRule } from "../sessions/labels.ts";
 import type { StandingRule } from "../sessions/session.ts";
 import { addRule, removeRule } from "../setup/rules.ts";
 import { Failure, UsageError } from "../system/errors.ts";
@@ -28,7 +28,7 @@ const rules: Command = async ({ args: [verb, number], options }) => {
     throw new UsageError("A rule is added with mute or hide, and taken out with remove.");
   }
   const all = await rulesIn(path);
-  const lines = all.map((rule, index) => `${index + 1}  ${ruleWords(rule)}`);
+  const lines = all.map((rule, index) => `${index + 1}  ${formatRule(rule)}`);
   console.log(options.json ? jsonText({ rules: all }) : lines.join("\n") || NONE);
   return 0;
 };
@@ -37,7 +37,7 @@ export default rules;
 
 async function rulesIn(path: string): Promise<StandingRule[]> {
   const { config, mistake } = await loadConfig(path);
-  if (!config) throw new Failure(mistake, "Mend the file.");
+  if (!config) throw new Failure(mistake, "Fix the file.");
   return config.rules.map(asWritten);
 }
 

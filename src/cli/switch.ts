@@ -23,7 +23,7 @@ const turn: Command = async ({ args: [named, typed], options }) => {
       ? ask("POST", `/v1/switches/${name}`, { on })
       : setSwitch(path, name, on));
   const { config, mistake } = await loadConfig(path);
-  if (!config) throw new Failure(mistake, "Mend the file.");
+  if (!config) throw new Failure(mistake, "Fix the file.");
   const all: Record<Switch, boolean> = { ...config, login: await loginEnabled() };
   const shown = (name ? [name] : SWITCHES).map((each) => [each, all[each]] as const);
   console.log(

@@ -1,6 +1,6 @@
 import { ask } from "../http/client.ts";
 import type { Visit } from "../http/service.ts";
-import { placeWords, plain } from "../sessions/words.ts";
+import { formatPlace, plain } from "../sessions/words.ts";
 import { Failure } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { jsonText } from "./json.ts";
@@ -16,7 +16,7 @@ const visit: Command = async ({ name, args: [named = ""], options }) => {
   else if (!session) console.log("No agent needs attention.");
   else
     console.log(
-      `${placeWords(session)}: ${reached === "pane" ? "" : "raised the window of "}${where}`,
+      `${formatPlace(session)}: ${reached === "pane" ? "" : "raised the window of "}${where}`,
     );
   if (remedy) console.error(remedy);
   return 0;
@@ -35,7 +35,7 @@ export async function go(route: string, printJson = false): Promise<Visit> {
   if (answer.reached !== "nothing" || !(answer.session || where))
     return { ...answer, where, remedy };
   const cause = answer.session
-    ? `Could not reach ${placeWords(answer.session)}. It is in ${where}.`
+    ? `Could not reach ${formatPlace(answer.session)}. It is in ${where}.`
     : `Could not go back to ${where}.`;
   throw new Failure(cause, remedy ?? undefined);
 }

@@ -16,18 +16,20 @@ export async function loadConfig(path: string): Promise<Loaded> {
   if (!bytes) return { mistake: `${path} cannot be read, or is larger than 1 MB` };
   const { value = {}, mistake } = parseJsonc(decodeText(bytes));
   if (mistake) return { mistake: `${path}, line ${mistake.line}: ${mistake.what}` };
-  const { data, error } = configSchema.safeParse(withSwitchesRespelt(value));
-  return data ? { config: data } : { mistake: `${path}: ${error.issues.map(inWords).join("; ")}` };
+  const { data, error } = configSchema.safeParse(withSwitchesAsBooleans(value));
+  return data
+    ? { config: data }
+    : { mistake: `${path}: ${error.issues.map(formatIssue).join("; ")}` };
 }
 
-function withSwitchesRespelt(settings: unknown): unknown {
+function withSwitchesAsBooleans(settings: unknown): unknown {
   if (!settings || typeof settings !== "object" || Array.isArray(settings)) return settings;
   return Object.fromEntries(
     Object.entries(settings).map(([key, value]) => [inAnyCase(SWITCHES, key) ?? key, value]),
   );
 }
 
-function inWords(issue: core.$ZodIssue): string {
+function formatIssue(issue: core.$ZodIssue): string {
   const quoted = (path: readonly PropertyKey[]) => `"${path.join(".")}"`;
   if (issue.code === "unrecognized_keys") {
     const names = issue.keys.map((key) => quoted([...issue.path, key]));

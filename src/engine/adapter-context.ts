@@ -21,7 +21,7 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
     now: world.now,
     emit: (subject, stamp, facts) => intake.emit(subject, stamp, facts),
     showIn: (subject, viewer) => intake.showIn(subject, viewer),
-    releaseRow: (process, heir) => intake.release(process, heir),
+    releaseRow: (process, successor) => intake.release(process, successor),
     rowOf: (subject) => roster.find(subject),
     profiles: () => world.profiles(agent.name),
     watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
@@ -39,13 +39,13 @@ export function adapterContext(runner: Runner, parts: EngineParts): AdapterConte
       const info = pid > 0 ? world.table.get(pid) : undefined;
       return info ? idOf(info) : null;
     },
-    knowingItselfAs: (process) => processes.knowingItselfAs(process) ?? null,
+    findBySandboxPid: (process) => processes.findBySandboxPid(process) ?? null,
     isAgent(pid) {
       const [info] = processes.line(pid);
       return !!info && processes.recognized(info)?.agent === agent;
     },
-    running(afresh) {
-      if (afresh) processes.scan();
+    running(rescan) {
+      if (rescan) processes.scan();
       return processes.running(agent);
     },
     auxiliaries: (role) => processes.auxiliaries(agent, role),

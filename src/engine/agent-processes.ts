@@ -46,7 +46,7 @@ export class AgentProcesses {
    * The living process that knows itself by this pid and start time. In a sandbox it has another
    * pid than here, and then only the processes of the last search are tried.
    */
-  knowingItselfAs({ pid, start }: ProcessId): ProcessId | undefined {
+  findBySandboxPid({ pid, start }: ProcessId): ProcessId | undefined {
     if (this.lives({ pid, start })) return { pid, start };
     for (const [outer, known] of this.known) {
       const isMatch = known.start === start && this.table.innerPids?.(outer).includes(pid);

@@ -18,7 +18,7 @@ export function withLocalPid(
   if (nearest) return { ...request, pid: nearest.pid };
 
   processes.scan();
-  const outer = ancestors.map((ancestor) => processes.knowingItselfAs(ancestor)).find(Boolean);
+  const outer = ancestors.map((ancestor) => processes.findBySandboxPid(ancestor)).find(Boolean);
   // The pid in the agent's variable is the sandbox's too, and here it is some other process's.
   const { [agent.program.pidVariable ?? ""]: _innerPid, ...env } = request.env;
   return { ...request, env, pid: outer?.pid ?? null };

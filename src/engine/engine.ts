@@ -151,8 +151,8 @@ export class Engine {
   }
 
   /** The one way in for the rows of a host's engine. `known` is the row's copy so far. */
-  mirror(host: string, known: Row | undefined, farRow: Row, text: Text): Readonly<Row> {
-    const row = this.roster.mirror(host, known, farRow, text, this.world.now());
+  mirror(host: string, known: Row | undefined, remoteRow: Row, text: Text): Readonly<Row> {
+    const row = this.roster.mirror(host, known, remoteRow, text, this.world.now());
     this.advance();
     return row;
   }

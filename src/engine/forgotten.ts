@@ -1,4 +1,4 @@
-import { MOST_SESSIONS } from "../sessions/directory.ts";
+import { MAX_SESSIONS } from "../sessions/directory.ts";
 import type { Row } from "../sessions/row.ts";
 import type { ProcessId } from "../sessions/signal.ts";
 import type { World } from "./world.ts";
@@ -20,7 +20,7 @@ export class Forgotten {
     const reports = conversations.some(({ evidence }) => evidence.reportedAt ?? evidence.reading);
     const tty = reports ? null : (surroundings.terminal?.tty ?? null);
     const entry = { ...process, at: this.world.now(), tty };
-    this.entries = [...this.entries, entry].slice(-MOST_SESSIONS);
+    this.entries = [...this.entries, entry].slice(-MAX_SESSIONS);
   }
 
   has({ pid, start }: ProcessId): boolean {

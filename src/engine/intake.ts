@@ -59,11 +59,13 @@ export class Intake {
     this.emit(subject, stamp, [{ kind: "placed", surroundings }]);
   }
 
-  /** Takes away a process's row. The heir gets it, with its number and marks, if it has none. */
-  release(process: ProcessId, heir?: ProcessId): void {
+  /**
+   * Takes away a process's row. The successor gets it, with its number and marks, if it has none.
+   */
+  release(process: ProcessId, successor?: ProcessId): void {
     const row = this.roster.withProcess(null, process);
     if (!row) return;
-    if (heir && !this.roster.withProcess(null, heir)) this.roster.rebind(row, heir);
+    if (successor && !this.roster.withProcess(null, successor)) this.roster.rebind(row, successor);
     else this.roster.remove(row);
     this.onFacts();
     this.settleSoon();

@@ -33,7 +33,7 @@ export function originOf(processes: AgentProcesses, named: Agent, request: HookR
 
   const index = line.findIndex((info) => processes.recognized(info));
   const nearest = line[index] && processes.recognized(line[index])?.agent;
-  const borrowsHooks = named.lendsHooks && nearest?.ranOthersHook !== undefined;
+  const borrowsHooks = named.sharesHooks && nearest?.sentSharedHook !== undefined;
   const nearestMadeCall = nearest && (nearest === named || borrowsHooks);
   const agent = nearestMadeCall ? nearest : claimedAgent(named, request);
   const fromAgentUp = nearestMadeCall
@@ -65,7 +65,7 @@ function remoteOrigin(named: Agent, request: HookRequest): Origin {
 
 /** The agent that made the call, going by what the call carries. */
 function claimedAgent(named: Agent, request: HookRequest): Agent {
-  const borrower = named.lendsHooks && AGENTS.find((agent) => agent.ranOthersHook?.(request));
+  const borrower = named.sharesHooks && AGENTS.find((agent) => agent.sentSharedHook?.(request));
   return borrower || named;
 }
 

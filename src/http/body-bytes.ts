@@ -4,7 +4,7 @@ import { Refusal } from "./service.ts";
 /** Nearly every body is smaller than this, and is read at once. */
 const SMALL_BYTES = 256 << 10;
 /** The system holds back the rest of a large body that waits, so each costs little memory. */
-const MOST_WAITING = 48;
+const MAX_WAITING = 48;
 /** A sender that takes longer would hold up the other large bodies. */
 const LARGE_BODY_MS = 5000;
 const COLLECT_ABOVE_BYTES = 100 << 20;
@@ -44,8 +44,8 @@ async function asLargeBody(
   reader: { cancel(): Promise<void> },
   read: () => Promise<unknown>,
 ): Promise<void> {
-  if (waiting >= MOST_WAITING)
-    throw new Refusal(429, `at most ${MOST_WAITING} large bodies can be under way`);
+  if (waiting >= MAX_WAITING)
+    throw new Refusal(429, `at most ${MAX_WAITING} large bodies can be under way`);
   waiting++;
   await oneAtATime(async () => {
     // Bun would let the copies of twenty earlier bodies pile up before it collects them (1.5.0).

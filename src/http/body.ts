@@ -1,22 +1,22 @@
 import type * as z from "zod/mini";
 import { decodeText, parseJson } from "../system/encoding.ts";
-import { holdsTooManyValues, MOST_JSON_VALUES } from "../system/json-size.ts";
+import { holdsTooManyValues, MAX_JSON_VALUES } from "../system/json-size.ts";
 import { readBytes } from "./body-bytes.ts";
 import { Refusal } from "./service.ts";
 
-const MOST_BODY_BYTES = 16 << 20;
+const MAX_BODY_BYTES = 16 << 20;
 
 /** The request's JSON object. With `optional`, no body at all reads as an empty object. */
 export async function readObject(
   request: Request,
   optional = false,
-  most = MOST_BODY_BYTES,
+  most = MAX_BODY_BYTES,
 ): Promise<Record<string, unknown>> {
   const text = decodeText(await readBytes(request, most));
   if (optional && text.trim() === "") return {};
   const value = parseJson(text);
   if (value === undefined && holdsTooManyValues(text))
-    throw new Refusal(413, `the body holds more than ${MOST_JSON_VALUES} values`);
+    throw new Refusal(413, `the body holds more than ${MAX_JSON_VALUES} values`);
   // The parser's own message would quote the body.
   if (value === undefined) throw new Refusal(400, "the body is not valid JSON");
   if (typeof value !== "object" || value === null || Array.isArray(value))

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../sessions/session.ts";
 import { Refusal, type Service } from "./service.ts";
 
-const MOST_READERS = 100;
+const MAX_READERS = 100;
 const HEADERS = { "content-type": "text/event-stream", "cache-control": "no-store" };
 
 /**
@@ -23,8 +23,8 @@ export function eventStreams(
   return (request) => {
     // Nobody would read or cancel the stream of a HEAD request.
     if (request.method === "HEAD") return new Response(null, { headers: HEADERS });
-    if (readers >= MOST_READERS)
-      throw new Refusal(429, `at most ${MOST_READERS} event streams can be open`);
+    if (readers >= MAX_READERS)
+      throw new Refusal(429, `at most ${MAX_READERS} event streams can be open`);
     readers++;
     let owed: Snapshot | null = service.snapshot();
     let sent: Uint8Array = new Uint8Array();

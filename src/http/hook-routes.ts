@@ -4,7 +4,7 @@ import { ownerOrRemote, type Routes } from "./guard.ts";
 import { ANCESTORS_HEADER, ENV_HEADER, FORWARDED_VARIABLES, PID_HEADER } from "./headers.ts";
 import type { Service } from "./service.ts";
 
-const MOST_ANCESTORS = 8;
+const MAX_ANCESTORS = 8;
 const VARIABLES = new Map(
   FORWARDED_VARIABLES.map((name) => [`${ENV_HEADER}${name}`.toLowerCase(), name]),
 );
@@ -37,6 +37,6 @@ export function addHookRoutes(routes: Routes, service: Pick<Service, "hook">): v
 }
 
 function ancestorsIn(header: string): ProcessId[] {
-  const pairs = header.matchAll(/\b([1-9]\d{0,8}):(\d{1,20})\b/g).take(MOST_ANCESTORS);
+  const pairs = header.matchAll(/\b([1-9]\d{0,8}):(\d{1,20})\b/g).take(MAX_ANCESTORS);
   return pairs.map(([, pid, start = ""]) => ({ pid: Number(pid), start })).toArray();
 }

@@ -25,7 +25,7 @@ export interface NotifierOptions extends Pick<ChannelOptions, "onClick" | "click
   log: Log;
 }
 
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 
 export function startNotifier(options: NotifierOptions): Notifier {
   const { backend: setting, home, log, onClick, clickUsesToken } = options;
@@ -67,7 +67,7 @@ export function startNotifier(options: NotifierOptions): Notifier {
       enqueue(async () => {
         if (stopped) return false;
         failure = "";
-        const lines = body.split("\n", MOST_LINES).map((line) => plain(line, 200));
+        const lines = body.split("\n", MAX_LINES).map((line) => plain(line, 200));
         await (await channel()).show({ title: plain(title, 120), body: lines.join("\n"), ...rest });
         // A program that failed as it started has told `onError` by now.
         return failure === "";

@@ -1,7 +1,7 @@
 import { dotted } from "../sessions/labels.ts";
 import type { Session } from "../sessions/session.ts";
 import type { View } from "../sessions/view.ts";
-import { activityWords, placeWords, plain, resetWords, spanWords } from "../sessions/words.ts";
+import { formatActivity, formatPlace, formatReset, formatSpan, plain } from "../sessions/words.ts";
 import type { Announcement } from "./policy.ts";
 import { titleOf, unlistedCount, whatOf } from "./wording.ts";
 
@@ -27,11 +27,11 @@ export function composePush(
     const { session, since } = announcement.view;
     const line = dotted(
       // `where` can be a part of a path.
-      placeWords({ ...session, where: null }),
+      formatPlace({ ...session, where: null }),
       announcements.length > 1 && `${session.agentLabel} ${whatOf(announcement)}`,
-      activityWords(session),
-      announcement.occasion === "new" && resetWords(session, now),
-      spanWords(now - since),
+      formatActivity(session),
+      announcement.occasion === "new" && formatReset(session, now),
+      formatSpan(now - since),
     );
     return plain(line, MOST.characters);
   });

@@ -1,18 +1,18 @@
-import { dotted, ownWords } from "../sessions/labels.ts";
+import { dotted, formatOwnText } from "../sessions/labels.ts";
 import { countsOf, type View } from "../sessions/view.ts";
 import {
-  activityWords,
-  attentionWords,
   displayName,
-  placeWords,
-  resetWords,
-  spanWords,
-  stateWords,
+  formatActivity,
+  formatAttention,
+  formatPlace,
+  formatReset,
+  formatSpan,
+  formatState,
 } from "../sessions/words.ts";
 import type { Notice } from "./notice.ts";
 import { type Announcement, isSummary } from "./policy.ts";
 
-const MOST_LINES = 5;
+const MAX_LINES = 5;
 
 /** `views` are all sessions, of which the title may give the icon's number. */
 export function noticeOf(
@@ -25,16 +25,16 @@ export function noticeOf(
   const [first, second] = announcements;
   if (first && !second) {
     const { session } = first.view;
-    const status = dotted(placeWords(session), activityWords(session), noteOf(first, now));
-    return { title, body: [status, ownWords(session)].filter(Boolean).join("\n"), urgent };
+    const status = dotted(formatPlace(session), formatActivity(session), noteOf(first, now));
+    return { title, body: [status, formatOwnText(session)].filter(Boolean).join("\n"), urgent };
   }
-  const lines = announcements.slice(0, MOST_LINES).map((announcement) => {
+  const lines = announcements.slice(0, MAX_LINES).map((announcement) => {
     const { session } = announcement.view;
-    const what = ownWords(session)
+    const what = formatOwnText(session)
       ? whatOf(announcement)
       : (session.request ?? whatOf(announcement));
     const note = noteOf(announcement, now);
-    return dotted(placeWords(session), session.agentLabel, what, note, ownWords(session));
+    return dotted(formatPlace(session), session.agentLabel, what, note, formatOwnText(session));
   });
   const more = unlistedCount(announcements, views, lines.length);
   return { title, body: [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"), urgent };
@@ -46,7 +46,7 @@ export function titleOf(announcements: readonly Announcement[], views: readonly 
   if (first && !second) return `${first.view.session.agentLabel} ${whatOf(first)}`;
   if (announcements.every(({ occasion }) => occasion === "limit reset")) return "Agents can go on";
   const { attention, unread } = countsOf(views);
-  if (isSummary(announcements)) return attentionWords(attention);
+  if (isSummary(announcements)) return formatAttention(attention);
   if (announcements.some(({ state }) => state !== "done")) return "Agents have stopped";
   return attention === 0 && unread > 1 ? `${unread} agents finished` : "Agents finished";
 }
@@ -74,7 +74,7 @@ export function speechOf(announcements: readonly Announcement[], views: readonly
 
 export function whatOf({ view, state, occasion }: Announcement): string {
   if (occasion === "limit reset") return "can go on";
-  return stateWords({ state, reason: view.session.reason });
+  return formatState({ state, reason: view.session.reason });
 }
 
 function isUrgent({ view, state }: Announcement): boolean {
@@ -84,9 +84,9 @@ function isUrgent({ view, state }: Announcement): boolean {
 function noteOf({ occasion, view }: Announcement, now: number): string | null {
   switch (occasion) {
     case "new":
-      return resetWords(view.session, now);
+      return formatReset(view.session, now);
     case "reminder":
-      return `waiting for ${spanWords(now - view.since)}`;
+      return `waiting for ${formatSpan(now - view.since)}`;
     case "snooze ended":
       return occasion;
     case "limit reset":

@@ -20,7 +20,7 @@ export interface Pipes extends Connection {
 
 export const FLOODED = "it sent more than any Beckon would";
 const CONNECT_LIMIT_MS = 60_000;
-const MOST_CHATTER_BYTES = 4 << 20;
+const MAX_CHATTER_BYTES = 4 << 20;
 
 /**
  * Starts the ssh of a link. What it runs on the host reads our pipe, so when the watcher dies,
@@ -86,7 +86,7 @@ export function tailOf(stream: AsyncIterable<Uint8Array>, onFlood = () => {}) {
   const read = async (): Promise<void> => {
     for await (const chunk of stream) {
       bytes += chunk.length;
-      if (bytes > MOST_CHATTER_BYTES) onFlood();
+      if (bytes > MAX_CHATTER_BYTES) onFlood();
       tail += Buffer.from(chunk).toString();
       if (awaited && tail.includes(awaited.word)) awaited.heard();
       tail = tail.slice(-2000);

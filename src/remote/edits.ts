@@ -5,8 +5,8 @@ import { type Change, isNeeded } from "../setup/changes.ts";
 import { planInstall, planUninstall } from "../setup/plan.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
+import type { Profile } from "./host-info.ts";
 import { printCommands, type Shell } from "./shell.ts";
-import type { Profile } from "./survey.ts";
 
 export function remoteInstall(
   { setup, folder, file, bytes, version, fault }: Profile,

@@ -66,14 +66,14 @@ export const digestOf = (token: string): string => Bun.CryptoHasher.hash("sha256
  * socket.
  */
 export function socketOf({ token, ssh }: SshRemote): string {
-  return `${ssh.folder}/${laptopIdOf({ token })}`;
+  return `${ssh.folder}/${clientIdOf({ token })}`;
 }
 
 /** The file on the host that says that this machine uses its engine, and when it last did. */
-export function laptopFileOf(remote: SshRemote): string {
-  return `${remote.ssh.folder}/laptops/${laptopIdOf(remote)}`;
+export function clientFileOf(remote: SshRemote): string {
+  return `${remote.ssh.folder}/laptops/${clientIdOf(remote)}`;
 }
 
-export function laptopIdOf({ token }: Pick<Remote, "token">): string {
+export function clientIdOf({ token }: Pick<Remote, "token">): string {
   return digestOf(token).slice(0, 8);
 }

@@ -5,7 +5,7 @@ import type { Log } from "../system/log.ts";
 import type { Connection } from "./connection.ts";
 import type { Remote, SshRemote } from "./hosts.ts";
 import type { Mirror } from "./mirror.ts";
-import { MOST_ROWS } from "./protocol.ts";
+import { MAX_ROWS } from "./protocol.ts";
 import { Stream, type StreamParts } from "./stream.ts";
 import { openTunnel } from "./tunnel.ts";
 
@@ -20,7 +20,7 @@ export interface LinkParts extends Pick<StreamParts, "now" | "settings"> {
 }
 
 export const CONNECTING = "connecting";
-/** A connection that has lasted this long starts the pauses afresh. */
+/** A connection that has lasted this long starts the pauses again. */
 const STEADY_MS = 30_000;
 
 /**
@@ -49,7 +49,7 @@ export class Link {
     private readonly parts: LinkParts,
   ) {
     parts.onLink(remote.host, !remote.ssh);
-    this.hurry();
+    this.resetBackoff();
   }
 
   /** Undefined while the link is down, and for a host with hooks alone. */
@@ -73,7 +73,7 @@ export class Link {
     }
     const refused = this.parts.mirrorOf(host).refused.size;
     if (refused > 0) {
-      const remedy = `A host can show ${MOST_ROWS} sessions. If it has fewer, ${again}.`;
+      const remedy = `A host can show ${MAX_ROWS} sessions. If it has fewer, ${again}.`;
       return { part, ok: false, detail: `linked; sessions that are not shown: ${refused}`, remedy };
     }
     const theirs = this.stream?.hello?.version ?? version;
@@ -82,13 +82,13 @@ export class Link {
   }
 
   /** Tries at once, if the link is down. */
-  hurry(): void {
+  resetBackoff(): void {
     const { ssh } = this.remote;
     if (!ssh || this.upAt !== undefined) return;
     clearTimeout(this.retry);
     this.failures = 0;
     this.cause = "";
-    // A try that is under way may have begun before the fault was mended.
+    // A try that is under way may have begun before the fault was fixed.
     if (this.connection) this.retriesAtOnce = true;
     else void this.connect({ ...this.remote, ssh });
   }
@@ -96,7 +96,7 @@ export class Link {
   reconnect(): void {
     this.connection?.close("this machine has slept");
     this.wentDown();
-    this.hurry();
+    this.resetBackoff();
   }
 
   async stop(): Promise<void> {

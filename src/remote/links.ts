@@ -29,7 +29,7 @@ export class Links {
       this.parts.onLink(link.remote.host, false);
     }
     this.parts.onHosts(remotes);
-    for (const link of this.links.values()) link.hurry();
+    for (const link of this.links.values()) link.resetBackoff();
     for (const [key, remote] of wanted)
       if (!this.links.has(key)) this.links.set(key, new Link(remote, this.parts));
   }

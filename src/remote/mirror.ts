@@ -8,7 +8,7 @@ import { shiftRow } from "../sessions/shift.ts";
 import type { Text } from "../sessions/text.ts";
 import { rowSchema } from "../store/row-schema.ts";
 import type { Store } from "../store/store.ts";
-import { MOST_ROWS } from "./protocol.ts";
+import { MAX_ROWS } from "./protocol.ts";
 
 export interface SentRow {
   id: string;
@@ -32,11 +32,11 @@ const textSchema = z.object({
   reply: z.optional(z.object({ at: z.number(), text: z.string() })),
   requests: z.optional(z.array(z.object({ id: z.string(), text: z.string() }))),
 } satisfies Record<keyof Text, unknown>);
-const farRowSchema = z.compile(rowSchema);
+const remoteRowSchema = z.compile(rowSchema);
 
-/** Keeps the rows of one host the same as the far end's. All that it is given is suspect. */
+/** Keeps the rows of one host the same as the remote engine's. All that it is given is suspect. */
 export class Mirror {
-  /** The far ids of the rows that could not be taken. */
+  /** The host's ids of the rows that could not be taken. */
   readonly refused = new Set<string>();
   private readonly rows = new Map<string, Row>();
   private readonly dismissed: Map<string, number>;
@@ -54,9 +54,9 @@ export class Mirror {
     for (const row of engine.rows) if (row.host === host && row.far) this.rows.set(row.far.id, row);
   }
 
-  /** The far end read its clock as `farNow` at some time between `askedAt` and now. */
-  beginList(farNow: number, askedAt: number): void {
-    const [least, most] = [askedAt - farNow, this.engine.world.now() - farNow];
+  /** The remote engine read its clock as `remoteNow` at some time between `askedAt` and now. */
+  beginList(remoteNow: number, askedAt: number): void {
+    const [least, most] = [askedAt - remoteNow, this.engine.world.now() - remoteNow];
     const stillFits =
       this.offsetMs >= least - OFFSET_TOLERANCE_MS && this.offsetMs <= most + OFFSET_TOLERANCE_MS;
     if (!stillFits) this.offsetMs = Math.round((least + most) / 2);
@@ -75,14 +75,14 @@ export class Mirror {
     this.remember();
   }
 
-  fitsClock(farNow: number): boolean {
-    const travelMs = this.engine.world.now() - (farNow + this.offsetMs);
+  fitsClock(remoteNow: number): boolean {
+    const travelMs = this.engine.world.now() - (remoteNow + this.offsetMs);
     return travelMs >= TRAVEL_MS.least && travelMs <= TRAVEL_MS.most;
   }
 
   take(sent: SentRow): void {
     const held = this.list ?? this.rows;
-    const hasRoom = held.has(sent.id) || held.size < MOST_ROWS;
+    const hasRoom = held.has(sent.id) || held.size < MAX_ROWS;
     if (!hasRoom) this.refuse(sent.id);
     else if (this.list) this.list.set(sent.id, sent);
     else this.mirror(sent);
@@ -101,7 +101,7 @@ export class Mirror {
     const id = row.far?.id;
     if (id === undefined || this.rows.get(id) !== row) return;
     this.rows.delete(id);
-    const hasRoom = this.dismissed.size < MOST_ROWS;
+    const hasRoom = this.dismissed.size < MAX_ROWS;
     if (isCutOff(row) || !hasRoom) return;
     this.dismissed.set(id, Math.ceil(lastNewsAt(row) - this.offsetMs) + 1);
     this.remember();
@@ -112,10 +112,10 @@ export class Mirror {
   }
 
   private mirror({ id, row: sent, text }: SentRow): void {
-    const farRow = farRowSchema.safeParse(sent).data;
-    if (farRow && lastNewsAt(farRow) <= (this.dismissed.get(id) ?? -1)) return;
+    const remoteRow = remoteRowSchema.safeParse(sent).data;
+    if (remoteRow && lastNewsAt(remoteRow) <= (this.dismissed.get(id) ?? -1)) return;
     if (this.dismissed.delete(id)) this.remember();
-    const copy = farRow && this.inLocalTime({ ...forExport(farRow), id });
+    const copy = remoteRow && this.inLocalTime({ ...forExport(remoteRow), id });
     if (!copy) {
       this.refuse(id);
       return;
@@ -136,14 +136,14 @@ export class Mirror {
   private inLocalTime(row: Row): Row | undefined {
     if (this.offsetMs === 0) return row;
     shiftRow(row, this.offsetMs);
-    return farRowSchema.safeParse(row).data;
+    return remoteRowSchema.safeParse(row).data;
   }
 
   /** What was known of the row is no longer true, so it goes too. */
   private refuse(id: string): void {
     const row = this.rows.get(id);
     if (row) this.drop(row);
-    if (this.refused.size < MOST_ROWS) this.refused.add(id);
+    if (this.refused.size < MAX_ROWS) this.refused.add(id);
   }
 
   private drop(row: Row): void {

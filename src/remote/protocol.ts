@@ -6,25 +6,25 @@ import { withoutControls } from "../sessions/words.ts";
 /** Raised only for a change that the other end cannot skip. */
 export const PROTOCOL = 1;
 
-export const MOST_LINE_BYTES = 128 << 10;
+export const MAX_LINE_BYTES = 128 << 10;
 /** Of one host, which thus cannot take all of Beckon's room. */
-export const MOST_ROWS = 250;
-/** An idle far end says this often that it still runs. */
+export const MAX_ROWS = 250;
+/** An idle remote engine says this often that it still runs. */
 export const HEARTBEAT_MS = 15_000;
 
-const MOST_TEXT = 1024;
-const MOST_ITEMS = 256;
+const MAX_TEXT = 1024;
+const MAX_ITEMS = 256;
 
 const id = z.string().check(z.maxLength(64));
 const time = z.number().check(z.gte(0), z.lte(8.64e15));
 
-/** The laptop's settings that decide what the far end reads and sends. */
-export const farSettingsSchema = z.object({
+/** The client's settings that decide what the remote engine reads and sends. */
+export const clientSettingsSchema = z.object({
   showText: z._default(z.boolean(), false),
   readScreen: z._default(z.boolean(), true),
   programs: z._default(z.array(z.string()), () => []),
 });
-export type FarSettings = z.output<typeof farSettingsSchema>;
+export type ClientSettings = z.output<typeof clientSettingsSchema>;
 
 /** An ssh login that shows a pane. */
 const login = z.object({
@@ -48,16 +48,16 @@ const selection = z.object({
 });
 export type Selection = z.output<typeof selection>;
 
-const toFarEnd = z.discriminatedUnion("type", [
+const toHost = z.discriminatedUnion("type", [
   /** Asks for all rows, and from then on for each change. */
-  z.object({ type: z.literal("watch"), settings: farSettingsSchema }),
+  z.object({ type: z.literal("watch"), settings: clientSettingsSchema }),
   z.object({ type: z.literal("select"), question: z.int(), id }),
   z.object({ type: z.literal("who-looks"), question: z.int(), ids: z.array(id) }),
 ]);
-export type ToFarEnd = z.output<typeof toFarEnd>;
+export type ToHost = z.output<typeof toHost>;
 
-const fromFarEnd = z.discriminatedUnion("type", [
-  /** `address` is the laptop's, as the host sees it. */
+const fromHost = z.discriminatedUnion("type", [
+  /** `address` is the client's, as the host sees it. */
   z.object({
     type: z.literal("hello"),
     protocol: z.int(),
@@ -81,26 +81,26 @@ const fromFarEnd = z.discriminatedUnion("type", [
   /** For each id that was asked about, the logins in which its pane has the keyboard. */
   z.object({ type: z.literal("looking"), question: z.int(), logins: z.array(z.array(login)) }),
 ]);
-export type FromFarEnd = z.output<typeof fromFarEnd>;
+export type FromHost = z.output<typeof fromHost>;
 
-export function lineOf(message: ToFarEnd | FromFarEnd): string {
+export function lineOf(message: ToHost | FromHost): string {
   return `${JSON.stringify(message)}\n`;
 }
 
-export const parseToFarEnd = parserOf(toFarEnd);
-export const parseFromFarEnd = parserOf(fromFarEnd);
+export const parseToHost = parserOf(toHost);
+export const parseFromHost = parserOf(fromHost);
 
 /** The lines of a stream. Throws at one that is too long, without having held more than that. */
 export async function* linesOf(stream: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let rest = Buffer.alloc(0);
   for await (const chunk of stream) {
     rest = Buffer.concat([rest, chunk]);
-    for (let end = rest.indexOf(10); end >= 0 && end <= MOST_LINE_BYTES; end = rest.indexOf(10)) {
+    for (let end = rest.indexOf(10); end >= 0 && end <= MAX_LINE_BYTES; end = rest.indexOf(10)) {
       yield rest.toString("utf8", 0, end);
       rest = rest.subarray(end + 1);
     }
-    if (rest.length > MOST_LINE_BYTES)
-      throw new Error(`it sent a line of over ${MOST_LINE_BYTES >> 10} KB`);
+    if (rest.length > MAX_LINE_BYTES)
+      throw new Error(`it sent a line of over ${MAX_LINE_BYTES >> 10} KB`);
   }
 }
 
@@ -122,6 +122,6 @@ function parserOf<Option extends z.ZodMiniObject<{ type: z.ZodMiniLiteral<string
 
 /** Cuts every text and list, and lets no control character or direction override through. */
 function bounded(_key: string, value: unknown): unknown {
-  if (typeof value === "string") return withoutControls(value.slice(0, MOST_TEXT));
-  return Array.isArray(value) && value.length > MOST_ITEMS ? value.slice(0, MOST_ITEMS) : value;
+  if (typeof value === "string") return withoutControls(value.slice(0, MAX_TEXT));
+  return Array.isArray(value) && value.length > MAX_ITEMS ? value.slice(0, MAX_ITEMS) : value;
 }

@@ -1,21 +1,21 @@
-// Puts the far end on a host, and takes it away.
+// Puts the remote engine on a host, and takes it away.
 import { hostname } from "node:os";
 import { version } from "../../package.json";
 import { POSIX_HOOK } from "../setup/hook-posix.ts";
 import { say } from "../setup/terminal-text.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
-import { digestOf, laptopFileOf, type SshRemote, socketOf } from "./hosts.ts";
+import type { Machine } from "./host-info.ts";
+import { clientFileOf, digestOf, type SshRemote, socketOf } from "./hosts.ts";
 import { type Runtime, withRuntimeFile } from "./runtime.ts";
 import { printCommands, shellOn, Unreachable } from "./shell.ts";
-import type { Machine } from "./survey.ts";
 import { upload } from "./upload.ts";
 
 /** None of the runtimes worked. The message says why the last did not. */
 export class NothingRuns extends Failure {}
 
 /** What the user is told before agreeing. */
-export function planWords(runtime: Runtime, { copies }: Machine, folder: string): string {
+export function formatPlan(runtime: Runtime, { copies }: Machine, folder: string): string {
   if (runtime.kind !== "copy") {
     const what = runtime.kind === "beckon" ? "" : `Copy Beckon's program to ${folder}. `;
     return `${what}Run Beckon's engine there with ${runtime.path}, and keep a link to it.`;
@@ -28,7 +28,7 @@ export function planWords(runtime: Runtime, { copies }: Machine, folder: string)
 }
 
 /** Starts the engine on the host with the first runtime that works. */
-export async function startFarEnd(
+export async function startRemoteEngine(
   remote: SshRemote,
   machine: Machine,
   runtimes: readonly Runtime[],
@@ -45,7 +45,7 @@ export async function startFarEnd(
   let cause = "";
   for (const runtime of runtimes) {
     if (cause)
-      say(`That did not work: ${cause}. ${planWords(runtime, machine, remote.ssh.folder)}`);
+      say(`That did not work: ${cause}. ${formatPlan(runtime, machine, remote.ssh.folder)}`);
     const isCopy = runtime.kind === "copy";
     try {
       if (runtime.kind !== "beckon" && !present.has(programName))
@@ -126,7 +126,7 @@ ${writeScript("next", launcher)} || exit 1
 sh next protocol >/dev/null || { rm -f next; exit 1; }
 ${STOP_ENGINE}
 mv -f next run && mkdir -p laptops &&
-${writeScript(laptopFileOf(remote), `${hostname()}\n`)} &&
+${writeScript(clientFileOf(remote), `${hostname()}\n`)} &&
 ${writeScript("profiles.json", JSON.stringify(folders))} || exit 1
 for file in program/*; do case $file in ${inUse}) ;; *) rm -f "$file" ;; esac; done
 sh run start`;

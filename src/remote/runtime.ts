@@ -1,13 +1,13 @@
-// What can run Beckon's far end on a host: something that is there, or a Bun that is copied.
+// What can run Beckon's remote engine on a host: something that is there, or a Bun that is copied.
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
 import { run } from "../system/run.ts";
+import type { Machine } from "./host-info.ts";
 import { PROTOCOL } from "./protocol.ts";
 import { complaintIn } from "./ssh.ts";
-import type { Machine } from "./survey.ts";
 
 export type Runtime =
   | { kind: "beckon" | "bun"; path: string }

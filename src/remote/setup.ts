@@ -5,9 +5,10 @@ import { say } from "../setup/terminal-text.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
 import { filesOn, remoteInstall, remoteUninstall } from "./edits.ts";
+import { type HostInfo, holdsOurHooks, readHostInfo } from "./host-info.ts";
 import {
-  laptopFileOf,
-  laptopIdOf,
+  clientFileOf,
+  clientIdOf,
   newToken,
   type Remote,
   type SshRemote,
@@ -15,15 +16,14 @@ import {
   socketOf,
 } from "./hosts.ts";
 import {
+  formatPlan,
   hooksOnlyScript,
   NothingRuns,
-  planWords,
   removalScript,
-  startFarEnd,
+  startRemoteEngine,
 } from "./provision.ts";
 import { type Runtime, runtimesFor } from "./runtime.ts";
 import { shellOn } from "./shell.ts";
-import { holdsOurHooks, type Survey, survey } from "./survey.ts";
 
 export interface Request {
   home: string;
@@ -31,7 +31,7 @@ export interface Request {
   known: Remote | undefined;
   agents: string[];
   config: string | undefined;
-  /** The far end as one script. */
+  /** The remote engine as one script. */
   program(): Promise<string>;
   /** `yes`, `dry-run` and `hooks-only`. */
   options: Readonly<Record<string, unknown>>;
@@ -43,7 +43,7 @@ export interface Outcome {
 }
 
 // macOS allows 104 bytes, and the tunnel adds seven to the name that the hooks know.
-const MOST_SOCKET_BYTES = 96;
+const MAX_SOCKET_BYTES = 96;
 
 const HOOKS_ALONE =
   "With hooks alone, an approval or a kill shows late, and what happens during a cut is lost.";
@@ -55,7 +55,7 @@ const HOOKS_ALONE =
 export async function addHost(request: Request): Promise<Outcome> {
   const { host, known, agents, config, options } = request;
   const setups = agents.length > 0 ? namedAgents(agents) : SETUPS;
-  const found = await survey(shellOn(host, config), setups, known?.ssh?.profiles ?? []);
+  const found = await readHostInfo(shellOn(host, config), setups, known?.ssh?.profiles ?? []);
   if (options["hooks-only"]) return setUp(request, found, []);
   const runtimes = runtimesFor(found.machine);
   if (runtimes.length === 0) say(`Beckon's engine does not run on ${found.machine.uname}.`);
@@ -69,7 +69,7 @@ export async function addHost(request: Request): Promise<Outcome> {
 /** With no `runtimes`, for hooks alone. */
 async function setUp(
   { home, host, known, agents, config, options, program }: Request,
-  { folder, hasCurl, profiles, machine, laptops }: Survey,
+  { folder, hasCurl, profiles, machine, laptops }: HostInfo,
   runtimes: readonly Runtime[],
 ): Promise<Outcome> {
   const shell = shellOn(host, config);
@@ -97,7 +97,7 @@ async function setUp(
     authSocket: process.env.SSH_AUTH_SOCK,
   };
   const remote: SshRemote = { host, token: known?.token ?? newToken(), ssh };
-  const fitsSocket = Buffer.byteLength(socketOf(remote)) <= MOST_SOCKET_BYTES;
+  const fitsSocket = Buffer.byteLength(socketOf(remote)) <= MAX_SOCKET_BYTES;
   const canBeForwarded = !/[:%$"\\[\]\p{Cc}]/u.test(folder);
   if (!fitsSocket || !canBeForwarded) {
     throw new Failure(
@@ -115,12 +115,12 @@ async function setUp(
     review.add(setup, profile.folder, () => remoteInstall(profile, folder, !runtime));
   }
   const tunnel = `Write the hook and this host's token to ${folder}, and keep a tunnel to it.`;
-  review.also(runtime ? planWords(runtime, machine, folder) : tunnel, async () => {});
+  review.also(runtime ? formatPlan(runtime, machine, folder) : tunnel, async () => {});
   if (!runtime) say(HOOKS_ALONE);
-  const sharers = otherLaptops(laptops, remote);
+  const sharers = otherClients(laptops, remote);
   if (!runtime && sharers) say(`This ends the engine there, which ${sharers} also used.`);
   const changed = await review.carryOut(async () => {
-    if (runtime) await startFarEnd(remote, machine, runtimes, await program());
+    if (runtime) await startRemoteEngine(remote, machine, runtimes, await program());
     else await shell(hooksOnlyScript(remote));
     saveRemote(home, host, remote);
   });
@@ -145,8 +145,8 @@ export async function removeHost({
     if (ssh?.engine) console.error("The engine there ends by itself within a day.");
     return null;
   };
-  const found = ssh && (await survey(shell, SETUPS, ssh.profiles).catch(leftBehind));
-  const sharers = otherLaptops(found?.laptops ?? [], known);
+  const found = ssh && (await readHostInfo(shell, SETUPS, ssh.profiles).catch(leftBehind));
+  const sharers = otherClients(found?.laptops ?? [], known);
   // Hooks that name another folder are those of a Beckon that the host runs for itself.
   const ours = sharers ? [] : (found?.profiles.filter(holdsOurHooks) ?? []);
 
@@ -158,7 +158,7 @@ export async function removeHost({
     const [words, script] = sharers
       ? [
           `Leave the hooks and the engine on ${host} to ${sharers}.`,
-          `rm -f ${quoteSh(laptopFileOf(remote))}`,
+          `rm -f ${quoteSh(clientFileOf(remote))}`,
         ]
       : [`End Beckon on ${host}, and remove ${ssh.folder}.`, removalScript(remote)];
     review.also(words, async () => void (await shell(script)));
@@ -169,7 +169,7 @@ export async function removeHost({
 }
 
 /** The names of the other machines that use the host's engine; empty if there are none. */
-function otherLaptops(laptops: Survey["laptops"], remote: Remote): string {
-  const others = laptops.filter(({ id }) => id !== laptopIdOf(remote));
+function otherClients(laptops: HostInfo["laptops"], remote: Remote): string {
+  const others = laptops.filter(({ id }) => id !== clientIdOf(remote));
   return others.map(({ name }) => name || "another machine").join(", ");
 }

@@ -1,39 +1,39 @@
 import { quoteSh } from "../system/quote.ts";
 import { type Connection, connect, FLOODED, type Pipes } from "./connection.ts";
-import { laptopFileOf, type SshRemote } from "./hosts.ts";
+import { clientFileOf, type SshRemote } from "./hosts.ts";
 import type { Mirror } from "./mirror.ts";
 import {
-  type FarSettings,
-  type FromFarEnd,
+  type ClientSettings,
+  type FromHost,
   HEARTBEAT_MS,
   type Login,
   lineOf,
   linesOf,
   PROTOCOL,
-  parseFromFarEnd,
+  parseFromHost,
   type Selection,
-  type ToFarEnd,
+  type ToHost,
 } from "./protocol.ts";
 import { ALONE, sshCommand } from "./ssh.ts";
 
-type Message<Type> = Extract<FromFarEnd, { type: Type }>;
+type Message<Type> = Extract<FromHost, { type: Type }>;
 type Answer = Message<"selected" | "looking">;
 
 export interface StreamParts {
   mirror: Mirror;
   now(): number;
-  settings(): FarSettings;
-  /** The rows here are those of the far end now. */
+  settings(): ClientSettings;
+  /** The rows here are those of the remote engine now. */
   onUp(): void;
 }
 
 const SELECT_LIMIT_MS = 10_000;
 const LOOK_LIMIT_MS = 1500;
 const LIST_LIMIT_MS = 120_000;
-/** More than an honest far end sends, since that one paces itself. */
+/** More than an honest remote engine sends, since that one paces itself. */
 const FLOOD = { withinMs: 10_000, lines: 10_000, bytes: 48 << 20 };
 
-/** One connection to the engine at a host's far end. */
+/** One connection to the engine at a host's remote engine. */
 export class Stream implements Connection {
   readonly ended: Promise<string>;
   hello: Message<"hello"> | undefined;
@@ -43,7 +43,7 @@ export class Stream implements Connection {
   /** When the list was asked for, until it begins. */
   private askedAt: number | null = null;
   private listing = false;
-  private sentSettings: FarSettings | undefined;
+  private sentSettings: ClientSettings | undefined;
   private questions = 0;
   private readonly waiting = new Map<number, (answer: Answer | null) => void>();
 
@@ -69,7 +69,7 @@ export class Stream implements Connection {
     if (this.hello && !Bun.deepEquals(this.sentSettings, this.parts.settings())) this.askForList();
   }
 
-  /** Null if the far end does not answer. */
+  /** Null if the remote engine does not answer. */
   async select(id: string): Promise<Selection | null> {
     const question = ++this.questions;
     const answer = await this.ask({ type: "select", question, id }, SELECT_LIMIT_MS);
@@ -85,20 +85,21 @@ export class Stream implements Connection {
 
   private async converse(pipes: Pipes, remote: SshRemote): Promise<void> {
     this.pipes = pipes;
-    // Nothing more is written until the far end says hello, since sh may read ahead of its script.
+    // Nothing more is written until the remote engine says hello, since sh may read ahead of its
+    // script.
     pipes.write(linkScript(remote));
     const meter = floodMeter();
     for await (const line of linesOf(pipes.output)) {
       if (this.closed) return;
       if (meter(line)) return this.close(FLOODED);
-      const message = parseFromFarEnd(line);
+      const message = parseFromHost(line);
       // What comes before the hello is from the host's login scripts.
       if (message === "garbled" && this.hello) return this.close("it sent a garbled message");
       if (typeof message !== "string") this.take(message);
     }
   }
 
-  private take(message: FromFarEnd): void {
+  private take(message: FromHost): void {
     if (!this.hello) {
       if (message.type === "hello") this.greeted(message);
       return;
@@ -146,8 +147,8 @@ export class Stream implements Connection {
   }
 
   /** False while a list is on its way. One is asked for if either clock has been set. */
-  private isCurrent(farNow: number): boolean {
-    if (this.askedAt === null && !this.parts.mirror.fitsClock(farNow)) this.askForList();
+  private isCurrent(remoteNow: number): boolean {
+    if (this.askedAt === null && !this.parts.mirror.fitsClock(remoteNow)) this.askForList();
     return this.askedAt === null;
   }
 
@@ -158,7 +159,7 @@ export class Stream implements Connection {
     this.pipes?.expect(LIST_LIMIT_MS, "the far end did not list its sessions");
   }
 
-  private ask(message: ToFarEnd & { question: number }, limitMs: number): Promise<Answer | null> {
+  private ask(message: ToHost & { question: number }, limitMs: number): Promise<Answer | null> {
     if (!this.hello || this.closed) return Promise.resolve(null);
     const { promise, resolve } = Promise.withResolvers<Answer | null>();
     const limit = setTimeout(resolve, limitMs, null);
@@ -175,7 +176,7 @@ function linkScript(remote: SshRemote): string {
   const run = quoteSh(`${remote.ssh.folder}/run`);
   return `{
 [ -f ${run} ] || { echo "Beckon's files there are gone" >&2; exit 1; }
-touch -c ${quoteSh(laptopFileOf(remote))}
+touch -c ${quoteSh(clientFileOf(remote))}
 echo
 exec sh ${run} link
 }

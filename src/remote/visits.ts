@@ -1,4 +1,4 @@
-// The laptop's half of focus and presence for sessions on hosts.
+// The client's half of focus and presence for sessions on hosts.
 import type { World } from "../engine/world.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
@@ -7,7 +7,7 @@ import { MULTIPLEXERS } from "../terminals/multiplexers/index.ts";
 import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult, Place } from "../terminals/place.ts";
 import { elsewhere } from "../terminals/presence.ts";
-import { Survey } from "../terminals/survey.ts";
+import { Probe } from "../terminals/probe.ts";
 import type { Links } from "./links.ts";
 import { clientOf, clientsNaming, loginIn, type SshClient, sshClients } from "./place.ts";
 import type { Login } from "./protocol.ts";
@@ -17,7 +17,7 @@ import type { Stream } from "./stream.ts";
 const CLIENTS_KEEP_MS = 10_000;
 const KEY_KEEP_MS = 500;
 /** Each login that a host names costs a search here. */
-const MOST_LOGINS = 8;
+const MAX_LOGINS = 8;
 
 interface Answer {
   host: string;
@@ -53,7 +53,7 @@ export class Visits {
       return missed(somewhere, `${host} does not answer. \`beckon remote\` shows its link.`);
     const where = selection.where ? `${plain(selection.where, 200)} on ${host}` : somewhere;
     const clients = await this.listClients(0);
-    for (const login of selection.logins.slice(0, MOST_LOGINS)) {
+    for (const login of selection.logins.slice(0, MAX_LOGINS)) {
       const client = await this.clientOf(login, host, stream, clients);
       if (!client) continue;
       const here = await focus(client.place, this.world.table);
@@ -89,7 +89,7 @@ export class Visits {
     const { table } = this.world;
     const none = rows.map(() => false);
     const places = (await this.listClients(CLIENTS_KEEP_MS)).map(({ place }) => place);
-    if (!(await new Survey(table).front().catch(() => undefined))) return none;
+    if (!(await new Probe(table).front().catch(() => undefined))) return none;
     const behind = await elsewhere(places, table);
     if (places.length > 0 && behind.every(Boolean)) return rows.map(() => true);
     // A login that is not ssh's, such as mosh's or an editor's, may show the pane.
@@ -113,7 +113,7 @@ export class Visits {
       const stream = this.links.streamTo(host);
       const each = await stream?.whoLooks(ofHost.map(({ far }) => far?.id ?? ""));
       for (const [index, row] of ofHost.entries()) {
-        const logins = each?.[index]?.slice(0, MOST_LOGINS);
+        const logins = each?.[index]?.slice(0, MAX_LOGINS);
         if (stream && logins) answers.set(row, { host, stream, logins });
       }
     };

@@ -14,7 +14,7 @@ const LINK_IS_DOWN = "the link to its host is down";
 export function advance(row: Row, reachable: boolean, now: number): number {
   const verdict: RowVerdict =
     reachable || row.shown.state === "exited"
-      ? withFarTime(judgeRow(row, now), row)
+      ? withRemoteTime(judgeRow(row, now), row)
       : { state: "unknown", at: now, rule: LINK_IS_DOWN, conversation: row.shown.conversation };
   const { marks } = row;
   const settling = verdict.settlesAt !== undefined && now < verdict.settlesAt;
@@ -54,6 +54,6 @@ export function earliest(times: readonly (number | undefined)[]): number {
 }
 
 /** The host's engine saw the state begin, also while the link was down. */
-function withFarTime(verdict: RowVerdict, { far }: Row): RowVerdict {
+function withRemoteTime(verdict: RowVerdict, { far }: Row): RowVerdict {
   return far?.state === verdict.state ? { ...verdict, at: far.since } : verdict;
 }

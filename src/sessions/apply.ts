@@ -3,8 +3,8 @@ import { type Conversation, currentOf, isMidTurn, newConversation, type Row } fr
 import type { Fact, Signal } from "./signal.ts";
 import { withFact } from "./weigh.ts";
 
-const MOST_CONVERSATIONS = 12;
-const MOST_EDITS = 200;
+const MAX_CONVERSATIONS = 12;
+const MAX_EDITS = 200;
 const SIGNS_OF_LIFE: ReadonlySet<Fact["kind"]> = new Set([
   "found",
   "opened",
@@ -53,7 +53,7 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
   else if (fact.kind === "spent")
     conversation.details = { ...details, costUsd: (details.costUsd ?? 0) + fact.usd };
   else if (fact.kind === "edited")
-    conversation.edited = [...new Set([...edited, fact.file])].slice(-MOST_EDITS);
+    conversation.edited = [...new Set([...edited, fact.file])].slice(-MAX_EDITS);
   else {
     const wasClosed = conversation.evidence.closed;
     conversation.evidence = withFact(conversation.evidence, fact, { at, source });
@@ -83,7 +83,7 @@ function conversationFor(row: Row, signal: Signal): Conversation | undefined {
   // The first conversation with an id replaces the nameless one that stood in for it.
   row.conversations = [...row.conversations.filter((other) => other.id !== null), conversation];
   closeOthers(row, conversation, signal);
-  if (row.conversations.length > MOST_CONVERSATIONS) {
+  if (row.conversations.length > MAX_CONVERSATIONS) {
     const idle = row.conversations.findIndex(({ evidence }) => evidence.closed || evidence.end);
     row.conversations.splice(Math.max(idle, 0), 1);
   }

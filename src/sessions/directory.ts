@@ -1,7 +1,7 @@
 import { newRow, type Row } from "./row.ts";
 import type { ProcessId, Subject } from "./signal.ts";
 
-export const MOST_SESSIONS = 1000;
+export const MAX_SESSIONS = 1000;
 
 /** Finds rows by id, number, process and conversation, each in constant time. */
 export class Directory {

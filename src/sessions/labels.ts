@@ -1,12 +1,12 @@
 import type { Session, StandingRule } from "./session.ts";
 import {
-  activityWords,
+  formatActivity,
+  formatPlace,
+  formatReset,
+  formatSpan,
+  formatState,
   minutesUntil,
-  placeWords,
   plain,
-  resetWords,
-  spanWords,
-  stateWords,
 } from "./words.ts";
 
 const MINUTE = 60_000;
@@ -14,12 +14,12 @@ const CROWDED_PERCENT = 80;
 
 /** "214 shop (main)", each foreign part cut so that a long one hides no other. */
 export function nameOf(session: Session): string {
-  return placeWords(session, { name: 28, other: 20 });
+  return formatPlace(session, { name: 28, other: 20 });
 }
 
 /** "214 shop (main) · AGENT · needs permission" */
 export function summaryOf(session: Session): string {
-  return dotted(nameOf(session), plain(session.agentLabel, 20), plain(stateWords(session), 32));
+  return dotted(nameOf(session), plain(session.agentLabel, 20), plain(formatState(session), 32));
 }
 
 /** The summary, how long it has been so, why, and whatever is unusual about the session. */
@@ -29,9 +29,9 @@ export function rowOf(session: Session, now: number): string {
   return dotted(
     summaryOf(session),
     // Seconds would be stale before anyone read them.
-    waited < MINUTE ? "now" : spanWords(waited),
-    plain(ownWords(session) ?? activityWords(session) ?? session.title ?? "", 40),
-    resetWords(session, now),
+    waited < MINUTE ? "now" : formatSpan(waited),
+    plain(formatOwnText(session) ?? formatActivity(session) ?? session.title ?? "", 40),
+    formatReset(session, now),
     session.snoozedUntil && `snoozed, ${timeLeft(session.snoozedUntil, now)}`,
     session.hooksOnly && "less sure",
     session.muted && "muted",
@@ -42,7 +42,7 @@ export function rowOf(session: Session, now: number): string {
 }
 
 /** With `showText`: the request or the end of the reply that a session waits on. */
-export function ownWords({
+export function formatOwnText({
   needsAttention,
   unread,
   requestText,
@@ -80,7 +80,7 @@ export function timeLeft(until: string, now: number): string {
 }
 
 /** "Mute AGENT in ~/scratch on devbox". */
-export function ruleWords({ folder, agent, host, hide }: StandingRule): string {
+export function formatRule({ folder, agent, host, hide }: StandingRule): string {
   const whom = [agent ?? "agents", folder && `in ${folder}`, host && `on ${host}`];
   return plain([hide ? "Hide" : "Mute", ...whom].filter(Boolean).join(" "), 120);
 }

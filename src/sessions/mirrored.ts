@@ -18,9 +18,9 @@ export function forExport(row: Row): Row {
   };
 }
 
-/** Makes `row` say what `farRow` does, and keeps what the user has done about it here. */
-export function copyFarRow(row: Row, farRow: Row): void {
-  const { id, number, host, shown, marks, ...evidence } = forExport(farRow);
+/** Makes `row` say what `remoteRow` does, and keeps what the user has done about it here. */
+export function copyRemoteRow(row: Row, remoteRow: Row): void {
+  const { id, number, host, shown, marks, ...evidence } = forExport(remoteRow);
   const conversations = evidence.conversations.map((far) => withOwnLook(far, row));
   const isDismissed = row.screen?.dismissed && row.screen.at === evidence.screen?.at;
   for (const field of Object.keys(row))

@@ -1,7 +1,7 @@
 import { agentOf, type Row } from "./row.ts";
 import { isFolded, type Session } from "./session.ts";
 import type { Surroundings } from "./signal.ts";
-import { placeWords, plain } from "./words.ts";
+import { formatPlace, plain } from "./words.ts";
 
 export function nameOf(row: Row): string {
   return givenNameOf(row) ?? (folderOf(row) || agentOf(row));
@@ -51,7 +51,7 @@ interface Placed {
 export function tellApart<View extends Placed>(views: readonly View[]): View[] {
   const listed = views.filter(({ session }) => session.state !== "exited" && !isFolded(session));
   const readsAs = ({ session }: View): string =>
-    `${placeWords({ ...session, number: 0 })} ${session.agent}`;
+    `${formatPlace({ ...session, number: 0 })} ${session.agent}`;
   const wheres = new Map<View, string | null>();
   for (const alike of Map.groupBy(listed, readsAs).values()) {
     const kind = alike.length > 1 ? mostTellingPlace(alike) : -1;

@@ -1,8 +1,8 @@
 import { applySignal, callsForUser, showsLife } from "./apply.ts";
 import type { Rules } from "./attention.ts";
-import { Directory, MOST_SESSIONS } from "./directory.ts";
+import { Directory, MAX_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
-import { copyFarRow } from "./mirrored.ts";
+import { copyRemoteRow } from "./mirrored.ts";
 import { leastNeeded } from "./order.ts";
 import { type Row, type Shown, subjectOf } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
@@ -14,7 +14,7 @@ import type { View } from "./view.ts";
 import { ViewCache } from "./view-cache.ts";
 
 export class TooManySessions extends Error {
-  override message = `Beckon holds at most ${MOST_SESSIONS} sessions`;
+  override message = `Beckon holds at most ${MAX_SESSIONS} sessions`;
 }
 
 export interface RosterListener {
@@ -122,11 +122,11 @@ export class Roster {
   }
 
   /** Takes a row of a host's engine, with its times in ours. `known` is its copy so far. */
-  mirror(host: string, known: Row | undefined, farRow: Row, text: Text, now: number): Row {
-    const isBlocked = farRow.shown.state === "blocked";
+  mirror(host: string, known: Row | undefined, remoteRow: Row, text: Text, now: number): Row {
+    const isBlocked = remoteRow.shown.state === "blocked";
     const facts: Fact[] = isBlocked ? [{ kind: "asked", id: "", reason: null }] : [];
-    const row = known ?? this.add({ ...subjectOf(farRow), host }, facts, now, now);
-    copyFarRow(row, farRow);
+    const row = known ?? this.add({ ...subjectOf(remoteRow), host }, facts, now, now);
+    copyRemoteRow(row, remoteRow);
     this.directory.file(row);
     const entry = this.viewCache.entries.get(row);
     if (entry) entry.text = this.rules.showText ? text : {};
@@ -140,7 +140,7 @@ export class Roster {
 
   /** In a full list, removes a row that matters less than the newcomer that these facts tell of. */
   makeRoomFor(subject: Subject, facts: readonly Fact[]): void {
-    if (this.viewCache.entries.size < MOST_SESSIONS || this.find(subject)) return;
+    if (this.viewCache.entries.size < MAX_SESSIONS || this.find(subject)) return;
     const views = [...this.viewCache.entries.values()].flatMap(({ view }) => view ?? []);
     const spared = leastNeeded(views, facts.some(callsForUser));
     const row = spared && this.withId(spared.session.id);
@@ -226,7 +226,7 @@ export class Roster {
 
   private add(subject: Subject, facts: readonly Fact[], at: number, now: number): Row {
     this.makeRoomFor(subject, facts);
-    if (this.viewCache.entries.size >= MOST_SESSIONS) throw new TooManySessions();
+    if (this.viewCache.entries.size >= MAX_SESSIONS) throw new TooManySessions();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
     return row;

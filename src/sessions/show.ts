@@ -6,7 +6,7 @@ import { isMidTurn, type Row, type Shown } from "./row.ts";
 /** A program that answers requests for its agent is quicker than this. */
 const HUMAN_ANSWER_MS = 1000;
 
-/** Makes the row show a verdict. What is new gets a new time, and counts afresh. */
+/** Makes the row show a verdict. What is new gets a new time, and counts again. */
 export function show(row: Row, verdict: RowVerdict, now: number): void {
   const before = row.shown;
   const evidence =

@@ -40,7 +40,7 @@ export type Status =
   | { is: "waiting"; reason: Reason; onlyInTurn?: boolean };
 
 /** What a pane was seen to show. It holds none of the pane's text. */
-export interface Sighting {
+export interface ScreenReading {
   state: "blocked" | "working" | "done" | "ready";
   reason?: Reason | undefined;
   /** What was recognised, as `explain` prints it. */
@@ -163,7 +163,7 @@ export type Fact =
   | { kind: "text"; title?: string; lastReply?: string; request?: { id: string; text: string } }
   | { kind: "placed"; surroundings: Surroundings }
   /** What its pane shows now. Null if that tells nothing. */
-  | { kind: "screen"; sighting: Sighting | null }
+  | { kind: "screen"; sighting: ScreenReading | null }
   /** The process exists. */
   | { kind: "found" }
   /** The process was stopped, as by Ctrl-Z, or runs again. */

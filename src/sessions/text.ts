@@ -7,7 +7,7 @@ export interface Text {
   requests?: { id: string; text: string }[];
 }
 
-const MOST_REQUESTS = 8;
+const MAX_REQUESTS = 8;
 
 export function withText(before: Text, { fact, at }: Signal): Text {
   const isNewer = at >= (before.reply?.at ?? 0);
@@ -18,6 +18,6 @@ export function withText(before: Text, { fact, at }: Signal): Text {
   return {
     title: title ?? before.title,
     reply: lastReply !== undefined && isNewer ? { at, text: lastReply } : before.reply,
-    requests: request ? [...others, request].slice(-MOST_REQUESTS) : others,
+    requests: request ? [...others, request].slice(-MAX_REQUESTS) : others,
   };
 }

@@ -92,7 +92,7 @@ export class ViewCache {
     const hasExited = row.shown.state === "exited";
     if (row.death && !hasExited) this.crashed.add(row);
     else this.crashed.delete(row);
-    // Presence is asked afresh for each state, and until then a doubt means "not looking".
+    // Presence is asked again for each state, and until then a doubt means "not looking".
     if (before?.state !== row.shown.state || before.since !== row.shown.since) {
       entry.looking = false;
       entry.elsewhere = false;

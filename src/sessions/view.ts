@@ -10,7 +10,7 @@ import type { Session, Snapshot } from "./session.ts";
 import type { Limit } from "./signal.ts";
 import { isHidden, isMuted } from "./standing.ts";
 import type { Text } from "./text.ts";
-import { requestWords } from "./words.ts";
+import { formatRequest } from "./words.ts";
 
 /** What the roster knows about a row and does not store with it. */
 export interface Context {
@@ -135,7 +135,7 @@ function sessionOf(row: Row, context: Context, rules: Rules, now: number): Sessi
     pid: row.process?.pid ?? null,
     branch: surroundings.branch ?? null,
     caption,
-    request: requestWords({ ...shown, caption }),
+    request: formatRequest({ ...shown, caption }),
     contextPercent: details.contextPercent ?? null,
     costUsd: details.costUsd === undefined ? null : rounded(details.costUsd),
     changes: surroundings.changes ?? null,

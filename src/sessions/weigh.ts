@@ -6,7 +6,7 @@ type FactOf<Kind extends TurnFact["kind"]> = Extract<TurnFact, { kind: Kind }>;
 type Changes = Partial<Evidence>;
 
 /** The most requests, tools and tasks that are kept for one conversation. */
-const MOST_OPEN = 32;
+const MAX_OPEN = 32;
 /** The tools of one model answer start within this time of each other. */
 const SAME_ANSWER_MS = 1000;
 /** An echo that was sent just before an answer arrives within this time of it. */
@@ -226,7 +226,7 @@ function tasksListed(evidence: Evidence, { tasks }: FactOf<"tasks">, at: number)
   const isOutdated = at < evidence.tasksAt;
   // `tasksAt` dates a finish that waited for tasks, so a turn that had none must not move it.
   const staysEmpty = evidence.tasks.length === 0 && tasks.length === 0;
-  return isOutdated || staysEmpty ? {} : { tasks: tasks.slice(0, MOST_OPEN), tasksAt: at };
+  return isOutdated || staysEmpty ? {} : { tasks: tasks.slice(0, MAX_OPEN), tasksAt: at };
 }
 
 function taskChanged(evidence: Evidence, { task, running }: FactOf<"task">, at: number): Changes {
@@ -260,5 +260,5 @@ function closing(evidence: Evidence, at: number, closes: (open: Request) => bool
 }
 
 function put<T extends { id: string }>(items: readonly T[], item: T): T[] {
-  return [...items.filter(({ id }) => id !== item.id), item].slice(-MOST_OPEN);
+  return [...items.filter(({ id }) => id !== item.id), item].slice(-MAX_OPEN);
 }

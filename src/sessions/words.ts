@@ -19,7 +19,7 @@ const VERBS = new Map([
 ]);
 
 /** The state as the rest of a sentence that begins with the agent's name. */
-export function stateWords(
+export function formatState(
   session: Pick<Session, "state" | "reason"> & Partial<Pick<Session, "unread">>,
 ): string {
   const { state, reason } = session;
@@ -42,19 +42,22 @@ export function stateWords(
   }
 }
 
-export function attentionWords(count: number): string {
+export function formatAttention(count: number): string {
   return count === 1 ? "1 agent needs attention" : `${count || "No"} agents need attention`;
 }
 
 /** "2 need you · 5 finished". */
-export function headerWords({ attention, unread }: Pick<Snapshot, "attention" | "unread">): string {
-  if (!unread) return attentionWords(attention);
+export function formatHeader({
+  attention,
+  unread,
+}: Pick<Snapshot, "attention" | "unread">): string {
+  if (!unread) return formatAttention(attention);
   if (attention === 0) return `${unread} finished`;
   return `${attention} ${attention === 1 ? "needs" : "need"} you · ${unread} finished`;
 }
 
 /** "wants to run git push", for a block that asks leave to do what its caption says. */
-export function requestWords({
+export function formatRequest({
   state,
   reason,
   caption,
@@ -66,27 +69,27 @@ export function requestWords({
 }
 
 /** What it wants to do, or else what it is doing. */
-export function activityWords({ request, caption }: Session): string | null {
+export function formatActivity({ request, caption }: Session): string | null {
   return request ?? caption;
 }
 
 /** "can go on in 2h 5m", for a session that a rate limit has stopped. */
-export function resetWords({ resetsAt }: Session, now: number): string | null {
+export function formatReset({ resetsAt }: Session, now: number): string | null {
   if (!resetsAt) return null;
   return Date.parse(resetsAt) > now ? `can go on in ${minutesUntil(resetsAt, now)}` : "can go on";
 }
 
 /** "AGENT: 37% of 5h used, resets in 2h 5m". */
-export function limitWords(limit: AgentLimit, now: number): string {
+export function formatLimit(limit: AgentLimit, now: number): string {
   const { agentLabel, usedPercent, windowMinutes, resetsAt } = limit;
-  const window = windowMinutes ? ` of ${spanWords(windowMinutes * 60_000)}` : "";
+  const window = windowMinutes ? ` of ${formatSpan(windowMinutes * 60_000)}` : "";
   const reset = resetsAt ? `, resets in ${minutesUntil(resetsAt, now)}` : "";
   return `${agentLabel}: ${Math.round(usedPercent)}%${window} used${reset}`;
 }
 
 /** The time that is left, rounded up to a minute. */
 export function minutesUntil(time: string, now: number): string {
-  return spanWords(Math.max(1, Math.ceil((Date.parse(time) - now) / 60_000)) * 60_000);
+  return formatSpan(Math.max(1, Math.ceil((Date.parse(time) - now) / 60_000)) * 60_000);
 }
 
 /** Its name. One that is only a worktree's folder has the repository in front: "shop/cart". */
@@ -101,7 +104,7 @@ export function displayName({ name, project, worktree }: Session): string {
  * "214 shop (main)", with "@host" behind the name of a remote session. With `most`, each foreign
  * part is cut, so that a long one hides no other.
  */
-export function placeWords(session: Session, most?: { name: number; other: number }): string {
+export function formatPlace(session: Session, most?: { name: number; other: number }): string {
   const { number, host, branch, where } = session;
   const name = displayName(session);
   const cut = (part: string): string => (most ? plain(part, most.other) : part);
@@ -124,7 +127,7 @@ function repeatsWorktree(session: Session): boolean {
 }
 
 /** A length of time in its largest whole units: 40s, 4m, 2h 5m, 1d 23h. */
-export function spanWords(ms: number): string {
+export function formatSpan(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { beckonPaths } from "../platform/paths.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readText, writePrivate } from "../system/files.ts";
-import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./profiles.ts";
 
 /** What only `install` can know: whether a file, a folder or an empty list was there before it. */
 export interface Receipt {
@@ -40,7 +40,7 @@ export function writeReceipt(file: string, { original, created, written }: Recei
 }
 
 export function readReceipt(file: string): Receipt | null {
-  const text = readText(join(folderFor(file), "receipt.json"), 2 * MOST_SETTINGS_BYTES);
+  const text = readText(join(folderFor(file), "receipt.json"), 2 * MAX_SETTINGS_BYTES);
   const { data } = storedReceipt.safeParse(parseJson(text));
   if (!data) return null;
   const original = data.original === null ? null : Buffer.from(data.original, "base64");

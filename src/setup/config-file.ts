@@ -12,7 +12,7 @@ export async function editConfig(
   edit: (text: string, root: Node) => string,
 ): Promise<void> {
   const { mistake } = await loadConfig(path);
-  if (mistake) throw new Failure(mistake, "Mend the file first. It was not changed.");
+  if (mistake) throw new Failure(mistake, "Fix the file first. It was not changed.");
   const bytes = readSmall(path);
   const changed = editText(bytes, (original) => {
     const text = withRoot(original);

@@ -1,13 +1,13 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
-import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./profiles.ts";
 
 /** Edits the text, and keeps its encoding and its byte order mark. */
 export function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {
   const bytes = Buffer.from(old ?? []);
-  if (bytes.length > MOST_SETTINGS_BYTES)
-    throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
+  if (bytes.length > MAX_SETTINGS_BYTES)
+    throw new Failure(`it is larger than ${MAX_SETTINGS_BYTES >> 20} MB`);
   const encoding = getBOMEncoding(bytes) ?? "utf-8";
   const encode = (text: string) => {
     const encoded = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");

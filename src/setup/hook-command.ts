@@ -33,7 +33,7 @@ const ENDING = String.raw`(?:[\s;|&]|[12]?>\s*(?:/dev/null|&[12])|true|:|exit 0)
 
 /**
  * Whether a command does nothing but run Beckon's hook for this agent: as `hookCommand` wrote it
- * for any folder and platform, or as a person or an agent has respelt it.
+ * for any folder and platform, or as a person or an agent has reformatted it.
  */
 export function isHookCommand(command: unknown, agent: string): boolean {
   if (typeof command !== "string") return false;
@@ -68,19 +68,19 @@ function isBeckonFolder(folder: string): boolean {
  * A machine may run a Beckon of its own and also report to one elsewhere. Each has its own hooks in
  * the same files, and leaves the other's alone.
  */
-export type Family = "local" | "remote";
+export type HookOwner = "local" | "remote";
 
-/** The family of a hook's path or command. */
-export function familyOf(hook: string): Family {
+/** The owner of a hook's path or command. */
+export function hookOwnerOf(hook: string): HookOwner {
   return hook.includes("/.beckon-remote/") ? "remote" : "local";
 }
 
-export function ownFamily(): Family {
-  return familyOf(`${beckonPaths().home}/`);
+export function ownHookOwner(): HookOwner {
+  return hookOwnerOf(`${beckonPaths().home}/`);
 }
 
-export function isHookOf(family: Family, agent: string, command: unknown): boolean {
-  return isHookCommand(command, agent) && familyOf(String(command)) === family;
+export function isHookOf(owner: HookOwner, agent: string, command: unknown): boolean {
+  return isHookCommand(command, agent) && hookOwnerOf(String(command)) === owner;
 }
 
 /** A rough test, for a file that cannot be parsed. */

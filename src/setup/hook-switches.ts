@@ -4,7 +4,7 @@ import type { CommandHooks, OffSwitch } from "../agents/agent-setup.ts";
 import { valueAt } from "../agents/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
 import { readText } from "../system/files.ts";
-import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./profiles.ts";
 
 /** The setting in a profile that keeps the agent from running Beckon's hooks, with its file. */
 export function switchedOffBy(
@@ -21,7 +21,7 @@ export function switchedOffBy(
 
 /** Whatever can be read of a settings file. */
 export function settingsIn(file: string): unknown {
-  const text = readText(file, MOST_SETTINGS_BYTES);
+  const text = readText(file, MAX_SETTINGS_BYTES);
   try {
     return file.endsWith(".toml") ? parseToml(text) : parseJsonc(text).value;
   } catch {

@@ -119,7 +119,7 @@ function inspectProfile(
   }
 }
 
-/** A file that is Beckon's own would be written afresh, and so differ from an older, sound one. */
+/** A file that is Beckon's own would be written again, and so differ from an older, sound one. */
 function asEdit(setup: AgentSetup): AgentSetup {
   const { hooks } = setup;
   return hooks && hooks.shape !== "plugin"

@@ -5,12 +5,12 @@ import { Failure } from "../system/errors.ts";
 import { editText } from "./edit-text.ts";
 import type { Editor, Entry } from "./editor.ts";
 import {
-  type Family,
-  familyOf,
+  type HookOwner,
   type HookPlace,
   hookCommand,
+  hookOwnerOf,
   isHookOf,
-  ownFamily,
+  ownHookOwner,
 } from "./hook-command.ts";
 import { jsonEditor } from "./json-hooks.ts";
 import type { PlatformName } from "./platforms/current.ts";
@@ -42,8 +42,8 @@ export function planInstall(
     return Buffer.from(
       pluginSource(agent, hooks, target.hook.replace(/[^\\/]*$/, "endpoint.json")),
     );
-  const family = familyOf(target.hook);
-  const editor = editorFor(agent, hooks, target.platform, family);
+  const owner = hookOwnerOf(target.hook);
+  const editor = editorFor(agent, hooks, target.platform, owner);
   const wanted = (event: string) => ({ event, command: hookCommand(agent, event, hooks, target) });
   const { events, kept } = eventsFor(hooks, target);
 
@@ -57,7 +57,7 @@ export function planInstall(
     }
     const missing = events.filter((event) => !present.some((entry) => entry.event === event));
     if (missing.length > 0) text = editor.add(text, missing.map(wanted));
-    if (sharesStatusLine(hooks, family) && (target.statusLine || hasStatusLine(text, agent)))
+    if (sharesStatusLine(hooks, owner) && (target.statusLine || hasStatusLine(text, agent)))
       text = addStatusLine(text, agent, statusLineCommand(agent, hooks, target));
     // This throws if the edits have made the text unreadable.
     editor.find(text);
@@ -70,12 +70,12 @@ export function planUninstall(
   { agent, hooks }: AgentSetup,
   old: Uint8Array | null,
   platform: PlatformName,
-  family: Family = ownFamily(),
+  owner: HookOwner = ownHookOwner(),
 ): Buffer | null {
   if (!old || !hooks || hooks.shape === "plugin" || hooks.owned) return null;
-  const editor = editorFor(agent, hooks, platform, family);
+  const editor = editorFor(agent, hooks, platform, owner);
   return editText(old, (original) => {
-    let text = sharesStatusLine(hooks, family) ? removeStatusLine(original, agent) : original;
+    let text = sharesStatusLine(hooks, owner) ? removeStatusLine(original, agent) : original;
     for (let left = editor.find(text).length; left > 0; left = editor.find(text).length)
       text = editor.remove(text, left - 1);
     return text;
@@ -87,16 +87,16 @@ export function entriesIn(
   { agent, hooks }: AgentSetup,
   bytes: Uint8Array,
   platform: PlatformName,
-  family: Family = ownFamily(),
+  owner: HookOwner = ownHookOwner(),
 ): Entry[] {
   return hooks && hooks.shape !== "plugin"
-    ? editorFor(agent, hooks, platform, family).find(decodeText(bytes))
+    ? editorFor(agent, hooks, platform, owner).find(decodeText(bytes))
     : [];
 }
 
 /** There is one status line, and it is the local Beckon's to share. */
-function sharesStatusLine({ statusLine }: CommandHooks, family: Family): boolean {
-  return statusLine === true && family === "local";
+function sharesStatusLine({ statusLine }: CommandHooks, owner: HookOwner): boolean {
+  return statusLine === true && owner === "local";
 }
 
 /** It is joined to the user's own command in the language of sh, on every platform. */
@@ -133,8 +133,8 @@ function editorFor(
   agent: string,
   hooks: CommandHooks,
   platform: PlatformName,
-  family: Family,
+  owner: HookOwner,
 ): Editor {
-  const isOurs = (command: unknown) => isHookOf(family, agent, command);
+  const isOurs = (command: unknown) => isHookOf(owner, agent, command);
   return hooks.shape === "toml" ? tomlEditor(isOurs, hooks) : jsonEditor(isOurs, hooks, platform);
 }

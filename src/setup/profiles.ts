@@ -8,10 +8,10 @@ import { beckonPaths, userHome } from "../platform/paths.ts";
 import type { Env } from "../platform/platform.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readText, writePrivate } from "../system/files.ts";
-import { isHookOf, mentionsHook, ownFamily } from "./hook-command.ts";
+import { isHookOf, mentionsHook, ownHookOwner } from "./hook-command.ts";
 import { isShared } from "./status-line.ts";
 
-export const MOST_SETTINGS_BYTES = 4 << 20;
+export const MAX_SETTINGS_BYTES = 4 << 20;
 
 const storedProfiles = z.catch(z.record(z.string(), z.catch(z.array(z.string()), [])), {});
 
@@ -61,7 +61,7 @@ export function anyHooksInstalled(): boolean {
 /** Whether any string in the file runs the hook. Unlike the editors, this never throws. */
 export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean {
   if (!hooks) return false;
-  const text = readText(join(folder, hooks.file), MOST_SETTINGS_BYTES);
+  const text = readText(join(folder, hooks.file), MAX_SETTINGS_BYTES);
   if (hooks.shape === "plugin") return text.includes("endpoint.json");
   try {
     const { value, mistake } =
@@ -69,8 +69,8 @@ export function hasHooks({ agent, hooks }: AgentSetup, folder: string): boolean 
         ? { value: parseToml(text, { integersAsBigInt: "asNeeded" }) }
         : parseJsonc(text);
     if (mistake) return mentionsHook(text, agent);
-    const family = ownFamily();
-    return stringsIn(value).some((each) => isHookOf(family, agent, each) || isShared(each, agent));
+    const owner = ownHookOwner();
+    return stringsIn(value).some((each) => isHookOf(owner, agent, each) || isShared(each, agent));
   } catch {
     return mentionsHook(text, agent);
   }

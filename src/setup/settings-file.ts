@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { Failure, messageOf } from "../system/errors.ts";
 import { replaceFile } from "../system/files.ts";
 import { backupsFolder } from "./backups.ts";
-import { MOST_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./profiles.ts";
 
 /** A write that failed halfway and could not be undone. */
 export class PartlyWritten extends Failure {}
@@ -16,8 +16,8 @@ export function readSettings(path: string): Buffer | null {
     throw new Failure("it is a link to a file that does not exist");
   if (!stats) return null;
   if (!stats.isFile()) throw new Failure("it is not a regular file");
-  if (stats.size > MOST_SETTINGS_BYTES)
-    throw new Failure(`it is larger than ${MOST_SETTINGS_BYTES >> 20} MB`);
+  if (stats.size > MAX_SETTINGS_BYTES)
+    throw new Failure(`it is larger than ${MAX_SETTINGS_BYTES >> 20} MB`);
   return fs.readFileSync(path);
 }
 

@@ -32,7 +32,7 @@ export interface Stats {
   commands: Tally[];
 }
 
-const MOST_COMMANDS = 20;
+const MAX_COMMANDS = 20;
 
 interface Wait extends Pick<Transition, "project" | "name" | "agent" | "reason" | "caption"> {
   ms: number;
@@ -84,7 +84,7 @@ class Sums {
       byRequest: longestFirst(this.byRequest),
       commands: longestFirst(this.commands)
         .sort((a, b) => b.waits - a.waits)
-        .slice(0, MOST_COMMANDS),
+        .slice(0, MAX_COMMANDS),
     };
   }
 

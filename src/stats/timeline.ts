@@ -14,13 +14,13 @@ export interface Timeline {
   to: number;
   /** One for each session, in the order of their starts. */
   lanes: Lane[];
-  /** Sessions past MOST_LANES. Those that waited least are left out. */
+  /** Sessions past MAX_LANES. Those that waited least are left out. */
   omitted: number;
 }
 
-export const MOST_LANES = 60;
+export const MAX_LANES = 60;
 /** A lane with more spans than this loses its earliest ones. */
-const MOST_SPANS = 2000;
+const MAX_SPANS = 2000;
 
 /** `transitions` are read twice: to choose the lanes, and to fill only those. */
 export async function timeline(
@@ -38,7 +38,7 @@ export async function timeline(
   });
   const byStart = [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
   const ranked = byStart.toReversed().sort((a, b) => b.waitedMs - a.waitedMs);
-  const kept = new Set(ranked.slice(0, MOST_LANES).map(({ session }) => session));
+  const kept = new Set(ranked.slice(0, MAX_LANES).map(({ session }) => session));
 
   const lanes = new Map<string, Lane>();
   await eachSpan(transitions, period, (span) => {
@@ -61,7 +61,7 @@ function extended(lane: Lane | undefined, { of, from, to }: Span): Lane {
   const goesOn = last?.to === from && last.state === state && state !== "blocked";
   if (goesOn) last.to = to;
   else spans.push({ from, to, state, reason, caption });
-  if (spans.length > MOST_SPANS) spans.shift();
+  if (spans.length > MAX_SPANS) spans.shift();
   const waitedMs = (lane?.waitedMs ?? 0) + (state === "blocked" ? to - from : 0);
   return { session, number, agent, project, name, waitedMs, spans };
 }

@@ -55,7 +55,7 @@ export class DatabaseFile {
       detail,
       newer
         ? "Upgrade Beckon."
-        : "Free some disk space or mend the folder's permissions, then restart Beckon.",
+        : "Free some disk space or fix the folder's permissions, then restart Beckon.",
     );
     return openDatabase(":memory:");
   }

@@ -3,7 +3,7 @@ import type { Transition } from "../sessions/transition.ts";
 
 const HISTORY_MS = 90 * 86_400_000;
 /** No one statement reads or deletes more rows than these, so that a hook never waits long. */
-const MOST_ROWS = { read: 200, deleted: 1000 };
+const MAX_ROWS = { read: 200, deleted: 1000 };
 
 const COLUMNS = "at, session, number, agent, project, state, reason, caption, unread, name";
 
@@ -20,7 +20,7 @@ export function* transitionsSince(database: Database, from: number): Generator<T
   );
   const pageAfter = database.query<Stored & { id: number }, [number, number]>(
     `SELECT ${COLUMNS}, rowid AS id FROM transitions WHERE (at, rowid) > (?, ?)
-     ORDER BY at, rowid LIMIT ${MOST_ROWS.read}`,
+     ORDER BY at, rowid LIMIT ${MAX_ROWS.read}`,
   );
   const met = new Set<string>();
   function* stateAtStart(session: string): Generator<Transition> {
@@ -81,10 +81,10 @@ export function dropOld(database: Database, now: number): boolean {
   const { changes } = database
     .query(
       `DELETE FROM transitions
-       WHERE rowid IN (SELECT rowid FROM transitions WHERE at < ? LIMIT ${MOST_ROWS.deleted})`,
+       WHERE rowid IN (SELECT rowid FROM transitions WHERE at < ? LIMIT ${MAX_ROWS.deleted})`,
     )
     .run(now - HISTORY_MS);
-  return changes === MOST_ROWS.deleted;
+  return changes === MAX_ROWS.deleted;
 }
 
 function storedSessions(database: Database): string[] {

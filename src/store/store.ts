@@ -19,7 +19,7 @@ import {
 } from "./history.ts";
 import { rowSchema } from "./row-schema.ts";
 
-const MOST_UNWRITTEN = 50_000;
+const MAX_UNWRITTEN = 50_000;
 
 /** Keeps sessions, notes and history. What cannot be written waits in memory for another try. */
 export class Store {
@@ -123,7 +123,7 @@ export class Store {
   }
 
   putTransition(transition: Transition): void {
-    if (this.transitions.length < MOST_UNWRITTEN) this.transitions.push(transition);
+    if (this.transitions.length < MAX_UNWRITTEN) this.transitions.push(transition);
   }
 
   /** Whether an empty database took over since the last call. All rows must then be put again. */

@@ -1,4 +1,4 @@
-/** Something that the user can mend. The CLI prints cause and remedy, and exits 1. */
+/** Something that the user can fix. The CLI prints cause and remedy, and exits 1. */
 export class Failure extends Error {
   constructor(
     cause: string,

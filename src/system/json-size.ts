@@ -1,16 +1,16 @@
 /** A list of small values takes a hundred times its text in memory, once parsed and checked. */
-export const MOST_JSON_VALUES = 200_000;
+export const MAX_JSON_VALUES = 200_000;
 
 /** Counts the commas that stand outside of strings. */
 export function holdsTooManyValues(json: string): boolean {
-  if (json.length <= MOST_JSON_VALUES) return false;
+  if (json.length <= MAX_JSON_VALUES) return false;
   let commas = 0;
   const marks = /[",]/g;
-  for (let mark = marks.exec(json); mark && commas < MOST_JSON_VALUES; mark = marks.exec(json)) {
+  for (let mark = marks.exec(json); mark && commas < MAX_JSON_VALUES; mark = marks.exec(json)) {
     if (mark[0] === ",") commas++;
     else marks.lastIndex = endOfString(json, mark.index);
   }
-  return commas >= MOST_JSON_VALUES;
+  return commas >= MAX_JSON_VALUES;
 }
 
 /** The position behind the string that opens at `start`. */

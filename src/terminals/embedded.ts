@@ -2,8 +2,8 @@
 import type { ProcessInfo } from "../system/processes.ts";
 import { run } from "../system/run.ts";
 import type { PaneClues } from "./layers.ts";
+import type { Probe } from "./probe.ts";
 import { programOf } from "./programs.ts";
-import type { Survey } from "./survey.ts";
 
 /** These pass one terminal through whole, and show nothing of their own. */
 const PASSES_THROUGH = /^(script|sudo|su|doas|asciinema|expect|unbuffer|rlwrap|luit)$/;
@@ -20,13 +20,13 @@ const SHOW_JOB = `(function(pid)
 end)(_A)`.replaceAll(/\s+/g, " ");
 
 /** Brings the agent's terminal into view in its pane. Gives the program that may still hide it. */
-export async function uncover({ processes }: PaneClues, survey: Survey): Promise<string | null> {
+export async function uncover({ processes }: PaneClues, probe: Probe): Promise<string | null> {
   for (const [index, job] of processes.entries()) {
     const provider = processes[index + 1];
     const isProvided = provider && job.tty !== null && provider.tty !== job.tty;
     const hasTerminalAbove = processes.slice(index + 1).some(({ tty }) => tty);
     if (!isProvided || !hasTerminalAbove || PASSES_THROUGH.test(provider.name)) continue;
-    const shown = provider.name === "nvim" && (await showInNeovim(job, provider, survey));
+    const shown = provider.name === "nvim" && (await showInNeovim(job, provider, probe));
     if (!shown) return provider.name;
   }
   return null;
@@ -35,7 +35,7 @@ export async function uncover({ processes }: PaneClues, survey: Survey): Promise
 async function showInNeovim(
   job: ProcessInfo,
   nvim: ProcessInfo,
-  { table }: Survey,
+  { table }: Probe,
 ): Promise<boolean> {
   const { NVIM } = table.env(job.pid, ["NVIM"]);
   if (!NVIM) return false;

@@ -3,11 +3,11 @@ import { Failure, messageOf } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import { uncover } from "./embedded.ts";
 import type { Multiplexer, PaneClues } from "./layers.ts";
-import { clientPlace, type Location, locate, MOST_NESTED } from "./locate.ts";
+import { clientPlace, type Location, locate, MAX_NESTED } from "./locate.ts";
 import { commandLine } from "./open/job.ts";
 import type { FocusResult, Place } from "./place.ts";
+import { Probe } from "./probe.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";
-import { Survey } from "./survey.ts";
 import { PaneViews } from "./views.ts";
 import type { Undo } from "./way-back.ts";
 
@@ -21,7 +21,7 @@ export async function focus(
   undo?: Undo[],
 ): Promise<FocusResult> {
   const layers: string[] = [];
-  const { remedy, ...outcome } = await reach(place, new Survey(table, undo), layers).catch(failed);
+  const { remedy, ...outcome } = await reach(place, new Probe(table, undo), layers).catch(failed);
   PaneViews.of(table).forget();
   return {
     ...outcome,
@@ -31,13 +31,13 @@ export async function focus(
 }
 
 /** Adds to `layers` the name of each layer that it passes. */
-async function reach(place: Place, survey: Survey, layers: string[]): Promise<Outcome> {
-  const location = await locate(place, survey);
+async function reach(place: Place, probe: Probe, layers: string[]): Promise<Outcome> {
+  const location = await locate(place, probe);
   const { multiplexer, clues, embedded } = location;
-  const hiddenIn = embedded ? await uncover(clues, survey) : null;
+  const hiddenIn = embedded ? await uncover(clues, probe) : null;
   const outcome = multiplexer
-    ? await reachPane(multiplexer, clues, survey, layers)
-    : await reachTerminal(location, survey, layers);
+    ? await reachPane(multiplexer, clues, probe, layers)
+    : await reachTerminal(location, probe, layers);
   if (!hiddenIn || outcome.reached !== "pane") return outcome;
   const remedy = outcome.remedy ?? `It runs in a terminal inside ${hiddenIn}. Go to it there.`;
   return { ...outcome, reached: "window", remedy };
@@ -46,14 +46,14 @@ async function reach(place: Place, survey: Survey, layers: string[]): Promise<Ou
 async function reachPane(
   multiplexer: Multiplexer,
   clues: PaneClues,
-  survey: Survey,
+  probe: Probe,
   layers: string[],
 ): Promise<Outcome> {
-  if (layers.length >= MOST_NESTED) {
+  if (layers.length >= MAX_NESTED) {
     const cause = `${multiplexer.name} is attached only to itself`;
     throw new Failure(cause, "Attach it from a terminal.");
   }
-  const pane = await multiplexer.find(clues, survey);
+  const pane = await multiplexer.find(clues, probe);
   layers.push(pane?.where ?? `a ${multiplexer.name} pane`);
   if (!pane) {
     const cause = `That pane has closed, or ${multiplexer.name} does not answer`;
@@ -61,25 +61,21 @@ async function reachPane(
   }
 
   const { client, typing, selected, attach, undo, remedy = null } = await pane.select();
-  if (undo) survey.undo?.push(undo);
+  if (undo) probe.undo?.push(undo);
   if (attach) {
     const howToAttach = `No terminal is attached to it. Run: ${commandLine(attach)}`;
     return { reached: selected ? "pane" : "nothing", remedy: howToAttach, attach };
   }
   if (client === null) return { reached: "nothing", remedy };
-  await survey.table.refresh(client);
-  const outer = await reach(clientPlace(client, clues), survey.again(), layers).catch(failed);
+  await probe.table.refresh(client);
+  const outer = await reach(clientPlace(client, clues), probe.again(), layers).catch(failed);
   const windowCame = outer.reached !== "nothing";
   if (!selected) return { reached: windowCame ? "window" : "nothing", remedy };
   // A key binding inside the multiplexer needs no window raised, so it works on every desktop.
   return typing && !windowCame ? { reached: "pane", remedy: null } : outer;
 }
 
-async function reachTerminal(
-  location: Location,
-  survey: Survey,
-  layers: string[],
-): Promise<Outcome> {
+async function reachTerminal(location: Location, probe: Probe, layers: string[]): Promise<Outcome> {
   const { offDesktop, terminal, clues } = location;
   const showsMultiplexer = layers.length > 0;
   const name = terminalName(location);
@@ -89,13 +85,13 @@ async function reachTerminal(
     );
   if (offDesktop === "closed")
     throw new Failure("That terminal has closed", "Resume the session in another.");
-  const mayHaveWindow = !offDesktop && (survey.desktop || terminal || hasDisplay(clues, survey));
+  const mayHaveWindow = !offDesktop && (probe.desktop || terminal || hasDisplay(clues, probe));
   if (showsMultiplexer && !mayHaveWindow) return { reached: "pane", remedy: null };
   if (offDesktop) {
     const remedy = "Run the agent inside tmux, where Beckon can select its pane.";
     throw new Failure("It has no window on this desktop", remedy);
   }
-  return raiseTerminal(location, survey);
+  return raiseTerminal(location, probe);
 }
 
 function terminalName({ offDesktop, terminal }: Location): string | undefined {
@@ -103,7 +99,7 @@ function terminalName({ offDesktop, terminal }: Location): string | undefined {
   return offDesktop === "console" ? "the console" : terminal?.name;
 }
 
-function hasDisplay({ processes: [own] }: PaneClues, { table }: Survey): boolean {
+function hasDisplay({ processes: [own] }: PaneClues, { table }: Probe): boolean {
   const env = own ? table.env(own.pid, ["DISPLAY", "WAYLAND_DISPLAY"]) : process.env;
   return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }

@@ -3,7 +3,7 @@ import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
 import type { PaneText } from "./pane-text.ts";
 import type { FocusResult } from "./place.ts";
-import type { Survey } from "./survey.ts";
+import type { Probe } from "./probe.ts";
 import type { Undo } from "./way-back.ts";
 
 /** What a multiplexer or a terminal is given to find a process's pane. */
@@ -25,7 +25,7 @@ export interface Multiplexer {
   /** Whether variables point to it. Asked only when no process is left to tell. */
   claims(env: Env): boolean;
   /** Null if the pane is gone or its server does not answer. */
-  find(clues: PaneClues, survey: Survey): Promise<Pane | null>;
+  find(clues: PaneClues, probe: Probe): Promise<Pane | null>;
 }
 
 export interface Pane {
@@ -64,11 +64,11 @@ export interface Terminal {
   /** Gets the user's leave for `find`, which may show a dialog. Only a focus calls it. */
   askPermission?(): Promise<void>;
   /** Null, or a rejection, if it does not tell. */
-  find?(clues: PaneClues, survey: Survey): Promise<Tab | null>;
+  find?(clues: PaneClues, probe: Probe): Promise<Tab | null>;
   /** Editors only: the open project that holds the pane. An editor may hide its terminal. */
   project?(clues: PaneClues): string | null;
   /** Raises its own window with a click's activation token, and tells how near the pane that is. */
-  raiseWithToken?(clues: PaneClues, token: string, survey: Survey): Promise<FocusResult["reached"]>;
+  raiseWithToken?(clues: PaneClues, token: string, probe: Probe): Promise<FocusResult["reached"]>;
   /** It can save a title and put it back, so a title can tell its windows apart for a moment. */
   savesTitles?: boolean;
   /** What to tell the user when the tab cannot be reached. */
@@ -99,7 +99,9 @@ export interface Desktop {
   idleMs?(): Promise<number>;
   /** Its "windows" are whole applications, with no title. */
   appsOnly?: boolean;
-  /** It calls `stir` when a window that it has described changes, or another comes in front. */
+  /**
+   * It calls `markChanged` when a window that it has described changes, or another comes in front.
+   */
   tellsChanges?: boolean;
 }
 

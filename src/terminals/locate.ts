@@ -3,8 +3,8 @@ import { TERMINALS } from "./apps/index.ts";
 import type { Multiplexer, PaneClues, Tab, Terminal } from "./layers.ts";
 import { MULTIPLEXERS } from "./multiplexers/index.ts";
 import { type Place, TERMINAL_VARIABLES } from "./place.ts";
+import type { Probe } from "./probe.ts";
 import { REMOTE_LOGIN } from "./programs.ts";
-import type { Survey } from "./survey.ts";
 
 /** The kind of program that shows a place. With none set, it is unknown or missing. */
 interface ShownBy {
@@ -24,7 +24,7 @@ export interface Location extends ShownBy {
 }
 
 /** Bounds a walk outward through multiplexers, whose client may sit in one of their own panes. */
-export const MOST_NESTED = 5;
+export const MAX_NESTED = 5;
 
 // These start terminals and own windows, and never show a terminal themselves.
 const LAUNCHER =
@@ -32,12 +32,12 @@ const LAUNCHER =
 const LINUX_CONSOLE = /^\/dev\/tty\d+$/;
 
 /** Ancestry decides. Variables are inherited, so they count only when no process is left. */
-export async function locate(place: Place, survey: Survey): Promise<Location> {
-  const ancestry = belowLauncher(ancestryOf(place, survey));
+export async function locate(place: Place, probe: Probe): Promise<Location> {
+  const ancestry = belowLauncher(ancestryOf(place, probe));
   if (ancestry.length === 0) return locateByVariables(place);
-  const owner = await paneOwner(ancestry, survey);
+  const owner = await paneOwner(ancestry, probe);
   const processes = owner ? ancestry.slice(0, ancestry.indexOf(owner)) : ancestry;
-  const clues = cluesOf(place, processes, owner, survey);
+  const clues = cluesOf(place, processes, owner, probe);
   const embedded = new Set(processes.flatMap((info) => info.tty ?? [])).size > 1;
   const location = { clues, ancestry, embedded };
   if (owner) return { ...location, ...asPaneOwner(owner) };
@@ -53,19 +53,19 @@ export function clientPlace(pid: number, inner: Pick<Place, "cwd">): Place {
 }
 
 /** The terminal's tab, if the terminal tells. */
-export async function tabOf({ terminal, clues }: Location, survey: Survey): Promise<Tab | null> {
-  return (await terminal?.find?.(clues, survey).catch(() => null)) ?? null;
+export async function tabOf({ terminal, clues }: Location, probe: Probe): Promise<Tab | null> {
+  return (await terminal?.find?.(clues, probe).catch(() => null)) ?? null;
 }
 
 /** The ancestry of the place's process or, if that leads to no terminal, of its device's shell. */
-function ancestryOf(place: Place, survey: Survey): ProcessInfo[] {
-  const { table } = survey;
+function ancestryOf(place: Place, probe: Probe): ProcessInfo[] {
+  const { table } = probe;
   const byPid = place.pid === null ? [] : lineage(table, place.pid);
   const tty = place.tty ?? byPid[0]?.tty;
   const pidReused = Boolean(byPid[0]?.tty) && byPid[0]?.tty !== tty;
   const own = pidReused ? [] : byPid;
   if (!tty || own.slice(1).some(asPaneOwner)) return own;
-  const shell = survey.ttys().find((held) => held.tty === tty);
+  const shell = probe.ttys().find((held) => held.tty === tty);
   if (!shell || own.some((info) => info.pid === shell.pid)) return own;
   // A device's number is given out again, and then its shell's variables differ from the place's.
   const shellVariables = Object.entries(table.env(shell.pid, TERMINAL_VARIABLES));
@@ -83,13 +83,13 @@ function belowLauncher(ancestry: ProcessInfo[]): ProcessInfo[] {
 /** The nearest multiplexer, terminal or login server, unless a program below it has a window. */
 async function paneOwner(
   ancestry: readonly ProcessInfo[],
-  survey: Survey,
+  probe: Probe,
 ): Promise<ProcessInfo | undefined> {
   const index = ancestry.findIndex((info, at) => at > 0 && asPaneOwner(info));
   if (index < 0) return undefined;
   const below = ancestry.slice(0, index);
   const onOneDevice = below.every((info) => info.tty && info.tty === below[0]?.tty);
-  const windows = onOneDevice ? [] : await survey.windows().catch(() => []);
+  const windows = onOneDevice ? [] : await probe.windows().catch(() => []);
   const hasOwnWindow = windows.some((window) => below.some((info) => info.pid === window.pid));
   return hasOwnWindow ? undefined : ancestry[index];
 }
@@ -118,7 +118,7 @@ function cluesOf(
   place: Place,
   processes: readonly ProcessInfo[],
   owner: ProcessInfo | undefined,
-  { table }: Survey,
+  { table }: Probe,
 ): PaneClues {
   const ownersChild = owner ? processes.at(-1) : undefined;
   const variables = (info: ProcessInfo | undefined) =>

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Tab, Window } from "./layers.ts";
 import type { Location } from "./locate.ts";
+import type { Probe } from "./probe.ts";
 import { only } from "./programs.ts";
-import type { Survey } from "./survey.ts";
 
 export interface OwnWindows {
   /** Every window of the program that shows the place. */
@@ -15,18 +15,18 @@ export interface OwnWindows {
 
 export async function ownWindows(
   location: Location,
-  survey: Survey,
+  probe: Probe,
   tab?: Tab | null,
 ): Promise<OwnWindows> {
   const { clues, ancestry, terminal } = location;
-  const all = programsWindows(location, await survey.windows());
+  const all = programsWindows(location, await probe.windows());
   const isAncestor = (pid: number) => ancestry.some((info) => info.pid === pid);
   const known =
     all.find((window) => window.consoles?.some(isAncestor)) ??
     all.find((window) => window.id === (tab?.windowId ?? clues.env.WINDOWID)) ??
     only(all);
   if (known) {
-    const sole = showsNothingElse(known, all, location, survey) ? known : undefined;
+    const sole = showsNothingElse(known, all, location, probe) ? known : undefined;
     return { all, likely: [known], sole };
   }
   const folder = basename(terminal?.project?.(clues) ?? clues.cwd ?? "");
@@ -61,13 +61,13 @@ function showsNothingElse(
   window: Window,
   all: readonly Window[],
   { clues: { owner }, terminal }: Location,
-  survey: Survey,
+  probe: Probe,
 ): boolean {
   if (window.consoles) return window.consoles.length === 1;
   // An editor, or a program of unknown make, may show anything in its window.
   if (!owner || !terminal || terminal.project) return false;
   // With no more devices than windows, no window has a second tab.
-  const devices = survey.ttys().filter((held) => held.ancestors[0] === owner.pid);
+  const devices = probe.ttys().filter((held) => held.ancestors[0] === owner.pid);
   return devices.length > 0 && devices.length <= all.length;
 }
 

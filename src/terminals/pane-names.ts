@@ -4,7 +4,7 @@ import { locate } from "./locate.ts";
 import { tmux } from "./multiplexers/tmux.ts";
 import { panesOf, serverOf, stateOf, type TmuxPane } from "./multiplexers/tmux-server.ts";
 import type { Place } from "./place.ts";
-import { Survey } from "./survey.ts";
+import { Probe } from "./probe.ts";
 
 export interface PaneName {
   /** Such as "work:2.1". */
@@ -24,15 +24,15 @@ export function paneNames(
   const keyOf = ({ pid, tty }: Place) => `${pid} ${tty}`;
 
   return async (places) => {
-    const survey = new Survey(table);
+    const probe = new Probe(table);
     const known = located;
     located = new Map();
     const found = [];
     for (const place of places) {
       const key = keyOf(place);
-      const clues = known.has(key) ? (known.get(key) ?? null) : await tmuxClues(place, survey);
+      const clues = known.has(key) ? (known.get(key) ?? null) : await tmuxClues(place, probe);
       located.set(key, clues);
-      const [pane] = clues ? panesOf(clues, await stateOf(serverOf(clues, survey), survey)) : [];
+      const [pane] = clues ? panesOf(clues, await stateOf(serverOf(clues, probe), probe)) : [];
       found.push(clues && pane && { clues, pane, window: `${pane.serverPid} ${pane.window}` });
     }
     const byWindow = Map.groupBy(found, (one) => one?.window);
@@ -48,8 +48,8 @@ export function paneNames(
   };
 }
 
-async function tmuxClues(place: Place, survey: Survey): Promise<PaneClues | null> {
-  const { multiplexer, clues } = await locate(place, survey);
+async function tmuxClues(place: Place, probe: Probe): Promise<PaneClues | null> {
+  const { multiplexer, clues } = await locate(place, probe);
   return multiplexer === tmux ? clues : null;
 }
 

@@ -5,7 +5,7 @@ import { type Location, tabOf } from "./locate.ts";
 import { screenLocked } from "./lock.ts";
 import { ownWindows } from "./own-window.ts";
 import type { Place } from "./place.ts";
-import { Survey } from "./survey.ts";
+import { Probe } from "./probe.ts";
 import { sinceKeyMs } from "./ttys.ts";
 import { type PaneView, PaneViews } from "./views.ts";
 
@@ -16,25 +16,25 @@ const idleChecks = new WeakMap<ProcessTable, { idleMs: number; at: number }>();
 
 /**
  * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
- * asked first. A check that found someone at the machine stands for `calmMs`, and while a look goes
- * on, so does one that found the screen unlocked.
+ * asked first. A check that found someone at the machine stands for `maxAgeMs`, and while a look
+ * goes on, so does one that found the screen unlocked.
  */
 export async function lookedAt(
   places: readonly Place[],
   table: ProcessTable,
-  calmMs = 0,
+  maxAgeMs = 0,
 ): Promise<boolean[]> {
-  const survey = new Survey(table, undefined, calmMs);
+  const probe = new Probe(table, undefined, maxAgeMs);
   const none = places.map(() => false);
-  const front = places.length > 0 && (await terminalInUse(survey).catch(() => undefined));
+  const front = places.length > 0 && (await terminalInUse(probe).catch(() => undefined));
   if (!front) return none;
   const isLookedAt = async ({ location, inDoubt }: PaneView) =>
     !inDoubt &&
-    (await hasUser(location, survey)) &&
-    (await isFrontTab(location, front, survey)) === true;
-  const looks = await anyView(PaneViews.of(table).of(places, front, survey), isLookedAt, false);
+    (await hasUser(location, probe)) &&
+    (await isFrontTab(location, front, probe)) === true;
+  const looks = await anyView(PaneViews.of(table).of(places, front, probe), isLookedAt, false);
   const lookedAtPlaces = places.filter((_, index) => looks[index]);
-  return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table, calmMs))
+  return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table, maxAgeMs))
     ? none
     : looks;
 }
@@ -42,11 +42,11 @@ export async function lookedAt(
 async function isBehindLock(
   places: readonly Place[],
   table: ProcessTable,
-  calmMs: number,
+  maxAgeMs: number,
 ): Promise<boolean> {
   const look = places.map(({ pid, tty }) => `${pid} ${tty}`).join();
   const last = seenUnlocked.get(table);
-  if (last?.look === look && performance.now() - last.at < calmMs) return false;
+  if (last?.look === look && performance.now() - last.at < maxAgeMs) return false;
   const locked = await screenLocked(table);
   if (locked) seenUnlocked.delete(table);
   else seenUnlocked.set(table, { look, at: performance.now() });
@@ -55,12 +55,12 @@ async function isBehindLock(
 
 /** For each place, whether another window, tab or pane is known to be in front. */
 export async function elsewhere(places: readonly Place[], table: ProcessTable): Promise<boolean[]> {
-  const survey = new Survey(table);
-  const front = await survey.front().catch(() => undefined);
+  const probe = new Probe(table);
+  const front = await probe.front().catch(() => undefined);
   if (!front) return places.map(() => false);
   const mayBeInFront = async ({ location }: PaneView) =>
-    (await isFrontTab(location, front, survey)) !== false;
-  const maybe = await anyView(PaneViews.of(table).of(places, front, survey), mayBeInFront, true);
+    (await isFrontTab(location, front, probe)) !== false;
+  const maybe = await anyView(PaneViews.of(table).of(places, front, probe), mayBeInFront, true);
   return maybe.map((mayBe) => !mayBe);
 }
 
@@ -75,29 +75,29 @@ function anyView(
 }
 
 /** The front window, if someone is at the machine and that window can hold a terminal. */
-async function terminalInUse(survey: Survey): Promise<Window | undefined> {
-  if (!survey.desktop) return undefined;
+async function terminalInUse(probe: Probe): Promise<Window | undefined> {
+  if (!probe.desktop) return undefined;
   const idleMs =
-    (await desktopIdleMs(survey)) ?? Math.min(...survey.ttys().map(({ tty }) => sinceKeyMs(tty)));
-  const front = idleMs < IDLE_MS ? await survey.front() : undefined;
+    (await desktopIdleMs(probe)) ?? Math.min(...probe.ttys().map(({ tty }) => sinceKeyMs(tty)));
+  const front = idleMs < IDLE_MS ? await probe.front() : undefined;
   if (!front) return undefined;
   const holdsTerminal =
     front.consoles ||
     TERMINALS.some(({ app }) => app?.test(front.app ?? "")) ||
-    survey.ttys().some(({ ancestors }) => ancestors.includes(front.pid));
+    probe.ttys().some(({ ancestors }) => ancestors.includes(front.pid));
   return holdsTerminal ? front : undefined;
 }
 
 /** Where the desktop tells of no input, only a key in this very terminal shows a user. */
-async function hasUser({ clues }: Location, survey: Survey): Promise<boolean> {
-  return (await desktopIdleMs(survey)) !== undefined || sinceKeyMs(clues.tty) < IDLE_MS;
+async function hasUser({ clues }: Location, probe: Probe): Promise<boolean> {
+  return (await desktopIdleMs(probe)) !== undefined || sinceKeyMs(clues.tty) < IDLE_MS;
 }
 
 /** Whether keys pressed in the front window go to this terminal; null if that cannot be told. */
 async function isFrontTab(
   location: Location,
   front: Window,
-  survey: Survey,
+  probe: Probe,
 ): Promise<boolean | null> {
   const { multiplexer, offDesktop, terminal, clues, ancestry } = location;
   if (multiplexer || offDesktop || ancestry.length === 0) return null;
@@ -105,18 +105,18 @@ async function isFrontTab(
     ancestry.some(({ pid }) => pid === front.pid || front.consoles?.includes(pid)) ||
     (clues.owner && terminal?.app?.test(front.app ?? ""));
   if (!itsTerminalIsInFront) return false;
-  const { all, sole } = await ownWindows(location, survey);
+  const { all, sole } = await ownWindows(location, probe);
   if (sole) return sole.id === front.id;
   if (!all.some(({ id }) => id === front.id)) return false;
-  return (await tabOf(location, survey))?.focused ?? null;
+  return (await tabOf(location, probe))?.focused ?? null;
 }
 
-function desktopIdleMs(survey: Survey): Promise<number | undefined> {
-  return survey.once("idle", async () => {
-    const { table, calmMs, desktop } = survey;
+function desktopIdleMs(probe: Probe): Promise<number | undefined> {
+  return probe.once("idle", async () => {
+    const { table, maxAgeMs, desktop } = probe;
     const at = performance.now();
     const last = idleChecks.get(table);
-    const atMostMs = last && at - last.at < calmMs ? last.idleMs + at - last.at : IDLE_MS;
+    const atMostMs = last && at - last.at < maxAgeMs ? last.idleMs + at - last.at : IDLE_MS;
     if (atMostMs < IDLE_MS) return atMostMs;
     const idleMs = await desktop?.idleMs?.().catch(() => undefined);
     if (idleMs !== undefined) idleChecks.set(table, { idleMs, at });

@@ -8,19 +8,19 @@ import { TERMINALS } from "./apps/index.ts";
 import type { Terminal } from "./layers.ts";
 import { type Location, locate } from "./locate.ts";
 import type { FocusResult, Place } from "./place.ts";
-import { Survey } from "./survey.ts";
+import { Probe } from "./probe.ts";
 import { type HeldTty, sinceKeyMs } from "./ttys.ts";
 
 /** Null if this way is not needed, or not open. */
 export async function raiseByToken(
   location: Location,
-  survey: Survey,
+  probe: Probe,
 ): Promise<Omit<FocusResult, "where"> | null> {
   const { terminal, clues } = location;
-  if (!terminal?.raiseWithToken || (await listsWindows(survey))) return null;
+  if (!terminal?.raiseWithToken || (await listsWindows(probe))) return null;
   const token = takeToken();
   if (!token) return null;
-  const reached = await terminal.raiseWithToken(clues, token.value, survey).catch((error) => {
+  const reached = await terminal.raiseWithToken(clues, token.value, probe).catch((error) => {
     // It goes back, for `settleToken`.
     offerToken(token);
     throw error;
@@ -35,12 +35,12 @@ export async function wouldUseToken(
   places: readonly (Place | null)[],
   table: ProcessTable,
 ): Promise<boolean> {
-  const survey = new Survey(table);
-  if (places.length === 0 || (await listsWindows(survey))) return false;
+  const probe = new Probe(table);
+  if (places.length === 0 || (await listsWindows(probe))) return false;
   for (const place of places) {
-    const location = place && (await locate(place, survey));
+    const location = place && (await locate(place, probe));
     const takesToken = location?.multiplexer
-      ? allTerminalsTakeTokens(survey)
+      ? allTerminalsTakeTokens(probe)
       : location?.terminal?.raiseWithToken;
     if (!takesToken) return false;
   }
@@ -57,33 +57,33 @@ export async function settleToken(): Promise<void> {
 
 /** With no extension, only raising a window gives the keyboard back. */
 async function raiseLastTerminal(token: string): Promise<boolean> {
-  const survey = new Survey(platform.processes());
-  if (await listsWindows(survey)) return false;
-  const [last] = panesOfTerminals(survey)
+  const probe = new Probe(platform.processes());
+  if (await listsWindows(probe)) return false;
+  const [last] = panesOfTerminals(probe)
     .filter(({ terminal }) => terminal.raiseWithToken)
     .sort((one, other) => sinceKeyMs(one.tty) - sinceKeyMs(other.tty));
   if (!last) return false;
-  const { clues } = await locate({ pid: last.pid, tty: last.tty, cwd: null, env: {} }, survey);
-  await last.terminal.raiseWithToken?.(clues, token, survey);
+  const { clues } = await locate({ pid: last.pid, tty: last.tty, cwd: null, env: {} }, probe);
+  await last.terminal.raiseWithToken?.(clues, token, probe);
   return true;
 }
 
 /** Which terminal will show a multiplexer's pane is known only once the pane is selected. */
-function allTerminalsTakeTokens(survey: Survey): boolean {
-  const panes = panesOfTerminals(survey);
+function allTerminalsTakeTokens(probe: Probe): boolean {
+  const panes = panesOfTerminals(probe);
   return panes.length > 0 && panes.every(({ terminal }) => terminal.raiseWithToken);
 }
 
-function panesOfTerminals(survey: Survey): (HeldTty & { terminal: Terminal })[] {
-  return survey.ttys().flatMap((held) => {
-    const owner = survey.table.get(held.ancestors[0] ?? 0)?.name ?? "";
+function panesOfTerminals(probe: Probe): (HeldTty & { terminal: Terminal })[] {
+  return probe.ttys().flatMap((held) => {
+    const owner = probe.table.get(held.ancestors[0] ?? 0)?.name ?? "";
     const terminal = TERMINALS.find(({ process }) => process.test(owner));
     return terminal ? { ...held, terminal } : [];
   });
 }
 
-function listsWindows(survey: Survey): Promise<boolean> {
-  return survey.windows().then(
+function listsWindows(probe: Probe): Promise<boolean> {
+  return probe.windows().then(
     () => true,
     () => false,
   );

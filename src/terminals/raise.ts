@@ -4,9 +4,9 @@ import type { Window } from "./layers.ts";
 import { type Location, locate, tabOf } from "./locate.ts";
 import { type OwnWindows, ownWindows } from "./own-window.ts";
 import type { FocusResult } from "./place.ts";
+import type { Probe } from "./probe.ts";
 import { only } from "./programs.ts";
 import { raiseByToken } from "./raise-by-token.ts";
-import type { Survey } from "./survey.ts";
 import { windowShowing } from "./title-probe.ts";
 
 export type Outcome = Omit<FocusResult, "where">;
@@ -17,7 +17,7 @@ const TELL_WINDOWS_APART =
   "Let the window's title show the project's folder, or start each window as a process of its own.";
 
 /** Selects the terminal's tab and raises its window. Rejects with a Failure if no window came. */
-export async function raiseTerminal(location: Location, before: Survey): Promise<Outcome> {
+export async function raiseTerminal(location: Location, before: Probe): Promise<Outcome> {
   const { terminal, clues } = location;
   const byToken = await raiseByToken(location, before);
   if (byToken) return byToken;
@@ -29,25 +29,21 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
   if (selected && tab?.focused === null) await Bun.sleep(200);
 
-  const survey = before.again();
-  const windows = await ownWindows(
-    location,
-    survey,
-    selected ? await tabOf(location, survey) : null,
-  );
+  const probe = before.again();
+  const windows = await ownWindows(location, probe, selected ? await tabOf(location, probe) : null);
   const { all, likely, sole } = windows;
   if (all.length === 0) {
     const remedy = "Run the agent in a terminal on this desktop.";
     throw new Failure("No window on this desktop belongs to it", remedy);
   }
-  if (selected && !sole) return raiseSelectedTab(location, windows, survey);
-  const probed = all.length > 1 ? await windowShowing(location, survey) : undefined;
+  if (selected && !sole) return raiseSelectedTab(location, windows, probe);
+  const probed = all.length > 1 ? await windowShowing(location, probe) : undefined;
   const window = probed ?? only(likely);
   if (!window) {
     const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
     throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
   }
-  await raiseWindow(window, survey, terminal?.project?.(clues) ?? null);
+  await raiseWindow(window, probe, terminal?.project?.(clues) ?? null);
   return sole || probed ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
 }
 
@@ -55,11 +51,11 @@ export async function raiseTerminal(location: Location, before: Survey): Promise
 async function raiseSelectedTab(
   location: Location,
   { all, likely }: OwnWindows,
-  survey: Survey,
+  probe: Probe,
 ): Promise<Outcome> {
-  const tabIsFocused = async () => (await tabOf(location, survey.again()))?.focused;
+  const tabIsFocused = async () => (await tabOf(location, probe.again()))?.focused;
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
-    await raiseWindow(window, survey, null);
+    await raiseWindow(window, probe, null);
     const focused = await askWhileFalse(tabIsFocused, 400);
     if (focused === false) continue;
     if (focused || likely.length === 1) return AT_PANE;
@@ -72,27 +68,27 @@ async function raiseSelectedTab(
 /** Rejects with a Failure if the window does not come to the front. */
 export async function raiseWindow(
   window: Window,
-  survey: Survey,
+  probe: Probe,
   project: string | null,
 ): Promise<void> {
-  await survey.desktop?.raise(window, project);
-  const isInFront = async () => (await survey.again().front())?.id === window.id;
+  await probe.desktop?.raise(window, project);
+  const isInFront = async () => (await probe.again().front())?.id === window.id;
   if (await askWhileFalse(isInFront, 1500)) return;
-  const cause = `${survey.desktop?.name} did not bring the window to the front`;
+  const cause = `${probe.desktop?.name} did not bring the window to the front`;
   throw new Failure(cause, "Turn down its focus stealing prevention.");
 }
 
 /** Notes how to return to the terminal's tab that has the keyboard, unless that is this one. */
-async function noteActiveTab(location: Location, survey: Survey): Promise<void> {
+async function noteActiveTab(location: Location, probe: Probe): Promise<void> {
   const { owner, tty: own } = location.clues;
-  const others = survey
+  const others = probe
     .ttys()
     .filter(({ tty, ancestors }) => tty !== own && owner && ancestors.includes(owner.pid));
   for (const { pid, tty } of others) {
-    const other = await locate({ pid, tty, cwd: null, env: {} }, survey);
-    const tab = other.terminal === location.terminal ? await tabOf(other, survey) : null;
+    const other = await locate({ pid, tty, cwd: null, env: {} }, probe);
+    const tab = other.terminal === location.terminal ? await tabOf(other, probe) : null;
     if (!tab?.focused) continue;
-    survey.undo?.push({ where: `${nameOf(location)} on ${tty}`, run: () => tab.select() });
+    probe.undo?.push({ where: `${nameOf(location)} on ${tty}`, run: () => tab.select() });
     return;
   }
 }

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import { platform } from "../platform/current.ts";
 import { TERMINAL_TIME_GRAIN_MS, terminalTimes } from "../watch/terminal-times.ts";
-import { stir } from "./stirs.ts";
+import { markChanged } from "./changes.ts";
 
 interface Device {
   /** Set until the next write. */
@@ -43,7 +43,7 @@ function watchNextWrite(tty: string, outputAt: number, modifiedAt: number): Devi
   const end = (): void => {
     device.watcher?.close();
     device.watcher = null;
-    stir();
+    markChanged();
   };
   try {
     device.watcher = watch(tty, { persistent: false }, end).on("error", end);

@@ -2,7 +2,7 @@
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import type { Window } from "./layers.ts";
 import type { Location } from "./locate.ts";
-import type { Survey } from "./survey.ts";
+import type { Probe } from "./probe.ts";
 
 // None of these makes the terminal answer, so nothing reaches the agent's input.
 const SAVE_TITLE = "\x1b[22;2t";
@@ -15,7 +15,7 @@ const POLL_MS = 25;
 /** The window whose front tab is the pane. Undefined if there is none, or it cannot be told. */
 export async function windowShowing(
   { terminal, clues: { tty } }: Location,
-  survey: Survey,
+  probe: Probe,
 ): Promise<Window | undefined> {
   if (!terminal?.savesTitles || !tty) return undefined;
   const marker = `Beckon ${crypto.randomUUID().slice(0, 8)}`;
@@ -23,7 +23,7 @@ export async function windowShowing(
   try {
     for (const end = performance.now() + LIMIT_MS; performance.now() < end; ) {
       await Bun.sleep(POLL_MS);
-      const found = (await survey.again().windows()).find(({ title }) => title.includes(marker));
+      const found = (await probe.again().windows()).find(({ title }) => title.includes(marker));
       if (found) return found;
     }
     return undefined;

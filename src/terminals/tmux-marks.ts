@@ -17,8 +17,8 @@ import {
   tmuxRun,
 } from "./multiplexers/tmux-server.ts";
 import type { Place } from "./place.ts";
+import { Probe } from "./probe.ts";
 import { itemsOf } from "./programs.ts";
-import { Survey } from "./survey.ts";
 import { OPTIONS, readFormats, withMarks, withoutMarks } from "./tmux-formats.ts";
 
 export interface Mark {
@@ -45,7 +45,7 @@ interface Wanted {
 const SIGNS = { waiting: "?", unread: "+", working: "~" };
 const NO_COUNTS: Counts = { waiting: 0, unread: 0 };
 // tmux takes about 16 KB of commands in one call.
-const MOST_COMMANDS = 100;
+const MAX_COMMANDS = 100;
 
 const StoredServer = z.object({ program: z.string(), socket: z.string() });
 
@@ -63,7 +63,7 @@ export function tmuxMarks(table: ProcessTable, log: Log): TmuxMarks {
   }
 
   async function apply(marks: readonly Mark[], counts: Counts): Promise<void> {
-    const wanted = await signsByServer(marks, new Survey(table));
+    const wanted = await signsByServer(marks, new Probe(table));
     const servers = wanted.map(({ server }) => server);
     const left = marked.filter(({ socket }) => !servers.some((server) => server.socket === socket));
     // Written first, so that a kill in the middle leaves a record of every server touched.
@@ -92,13 +92,13 @@ export function tmuxMarks(table: ProcessTable, log: Log): TmuxMarks {
   };
 }
 
-async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wanted[]> {
+async function signsByServer(marks: readonly Mark[], probe: Probe): Promise<Wanted[]> {
   const wanted = new Map<string, Wanted>();
   for (const { place, mark } of marks) {
-    const { multiplexer, clues } = await locate(place, survey);
+    const { multiplexer, clues } = await locate(place, probe);
     if (multiplexer !== tmux) continue;
-    const server = serverOf(clues, survey);
-    const [pane] = panesOf(clues, await stateOf(server, survey));
+    const server = serverOf(clues, probe);
+    const [pane] = panesOf(clues, await stateOf(server, probe));
     if (!pane) continue;
     const entry = wanted.get(server.socket) ?? { server, signs: new Map() };
     wanted.set(server.socket, entry);
@@ -112,7 +112,7 @@ async function signsByServer(marks: readonly Mark[], survey: Survey): Promise<Wa
 }
 
 /**
- * Compares with what the server holds, not with what was sent. That also mends a reloaded tmux.conf
+ * Compares with what the server holds, not with what was sent. That also fixes a reloaded tmux.conf
  * and a killed Beckon's marks.
  */
 async function update(
@@ -140,8 +140,8 @@ async function update(
     return [value ? ["set-option", "-q", ...option, value] : ["set-option", "-qu", ...option]];
   });
   const commands = [...changes, ...reformat(formats)];
-  for (let at = 0; at < commands.length; at += MOST_COMMANDS)
-    await tmuxRun(server, commands.slice(at, at + MOST_COMMANDS));
+  for (let at = 0; at < commands.length; at += MAX_COMMANDS)
+    await tmuxRun(server, commands.slice(at, at + MAX_COMMANDS));
 }
 
 function isCount(id: string): id is keyof Counts {

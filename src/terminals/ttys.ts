@@ -24,14 +24,14 @@ const scans = new WeakMap<ProcessTable, Scan>();
 
 /**
  * A scan costs more than the rest of a presence check, so it is kept until the devices change. A
- * device that has been replaced under its name may go unnoticed for `calmMs`.
+ * device that has been replaced under its name may go unnoticed for `maxAgeMs`.
  */
-export function heldTtys(table: ProcessTable, calmMs = 0): HeldTty[] {
+export function heldTtys(table: ProcessTable, maxAgeMs = 0): HeldTty[] {
   const devices = listFolder("/dev/pts");
   const names = devices.join();
   const checkedAt = performance.now();
   const last = scans.get(table);
-  if (last?.names === names && checkedAt - last.checkedAt < calmMs) return last.held;
+  if (last?.names === names && checkedAt - last.checkedAt < maxAgeMs) return last.held;
   const ctimes = devices.map((name) => (name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs));
   const createdAt = ctimes.join();
   const held = last?.createdAt === createdAt ? last.held : scan(table);

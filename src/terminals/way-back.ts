@@ -1,8 +1,8 @@
 import type { ProcessTable } from "../system/processes.ts";
 import type { Window } from "./layers.ts";
 import type { FocusResult } from "./place.ts";
+import { Probe } from "./probe.ts";
 import { raiseWindow } from "./raise.ts";
-import { Survey } from "./survey.ts";
 
 /** One pane or tab that a jump has taken out of view. */
 export interface Undo {
@@ -38,7 +38,7 @@ export class WayBack {
     for (const step of this.steps) if (!(await step.run().catch(() => false))) allReturned = false;
     const { window } = this;
     if (window) {
-      const raised = raiseWindow(window, new Survey(this.table), null).then(() => true);
+      const raised = raiseWindow(window, new Probe(this.table), null).then(() => true);
       const where = window.app ? `the window of ${window.app}` : "the last window";
       if (await raised.catch(() => false)) return { reached: "window", where, remedy: null };
       return { reached: "nothing", where, remedy: "That window has closed, or did not come." };
@@ -50,6 +50,6 @@ export class WayBack {
   }
 
   private front(): Promise<Window | undefined> {
-    return new Survey(this.table).front().catch(() => undefined);
+    return new Probe(this.table).front().catch(() => undefined);
   }
 }

@@ -1,7 +1,7 @@
 import { dotted, summaryOf } from "../sessions/labels.ts";
 import { isAtWork } from "../sessions/mood.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
-import { attentionWords } from "../sessions/words.ts";
+import { formatAttention } from "../sessions/words.ts";
 import type { TrayView } from "./view.ts";
 
 const DIGITS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;
@@ -36,7 +36,7 @@ export const STARTING_FACE: Face = {
 export function faceOf({ snapshot, switches, dockBadge }: TrayView): Face {
   const { attention, unread, sessions } = snapshot;
   const count = switches.badge ? attention : 0;
-  const tooltip = attentionWords(attention);
+  const tooltip = formatAttention(attention);
   const finished = unread > 0 && `${unread} finished`;
   const details = [
     ...firstFew(sessions.filter((session) => session.needsAttention)),

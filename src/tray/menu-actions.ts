@@ -1,9 +1,9 @@
 // What can be done about sessions from the menu. Each label names its session: where items are
 // renamed in place, an open submenu can come to be another session's.
-import { detailsOf, nameOf, ruleWords } from "../sessions/labels.ts";
+import { detailsOf, formatRule, nameOf } from "../sessions/labels.ts";
 import { rulesLike } from "../sessions/rule-offers.ts";
 import type { Session, SessionAction, StandingRule } from "../sessions/session.ts";
-import { plain, spanWords } from "../sessions/words.ts";
+import { formatSpan, plain } from "../sessions/words.ts";
 import { type Entry, item, submenu } from "./menu-entry.ts";
 import type { MenuCommand } from "./view.ts";
 
@@ -49,7 +49,7 @@ export function rulesMenu(sessions: readonly Session[], rules: readonly Standing
   const entries = new Map<string, Entry>();
   for (const rule of [...rules, ...offers.sort(inMenuOrder)]) {
     const inForce = rules.includes(rule);
-    const label = plain(ruleWords(rule), 64);
+    const label = plain(formatRule(rule), 64);
     if (!entries.has(label))
       entries.set(label, { ...item(label, toggling(rule, !inForce)), checked: inForce });
   }
@@ -60,7 +60,7 @@ function snoozes(session: Session, snoozeMs: number): Entry[] {
   const { id, number } = session;
   const lengths = isAlive(session) ? [...new Set([snoozeMs, HOUR, 4 * HOUR])] : [];
   return lengths.map((forMs) =>
-    item(`Snooze ${number} for ${spanWords(forMs)}`, {
+    item(`Snooze ${number} for ${formatSpan(forMs)}`, {
       kind: "act",
       id,
       action: { kind: "snooze", forMs },
@@ -81,6 +81,6 @@ function inMenuOrder(one: StandingRule, other: StandingRule): number {
   return (
     Number(!!one.hide) - Number(!!other.hide) ||
     Number(!!one.host) - Number(!!other.host) ||
-    ruleWords(one).localeCompare(ruleWords(other))
+    formatRule(one).localeCompare(formatRule(other))
   );
 }

@@ -2,7 +2,7 @@ import { SWITCHES, type Switch } from "../config/schema.ts";
 import { dollars, dotted, rowOf, timeLeft } from "../sessions/labels.ts";
 import { isAtWork } from "../sessions/mood.ts";
 import { isFolded, type Session } from "../sessions/session.ts";
-import { headerWords, limitWords, plain, spanWords } from "../sessions/words.ts";
+import { formatHeader, formatLimit, formatSpan, plain } from "../sessions/words.ts";
 import { manage, rulesMenu, snoozeLongestWait } from "./menu-actions.ts";
 import { type Dot, type Entry, item, separator, submenu } from "./menu-entry.ts";
 import type { TrayView } from "./view.ts";
@@ -37,7 +37,7 @@ export function menuOf(view: TrayView, now: number): Entry[] {
     .sort((one, other) => one.number - other.number);
   const resume = `Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`;
   return [
-    { key: "heading", label: dotted(headerWords(snapshot), total) },
+    { key: "heading", label: dotted(formatHeader(snapshot), total) },
     separator("sessions"),
     ...(sessions.length ? [] : [{ key: "none", label: "No agents are running" }]),
     ...listed.slice(0, ROWS.top).map((session) => row(session, now)),
@@ -45,7 +45,7 @@ export function menuOf(view: TrayView, now: number): Entry[] {
     ...fold("headless or nested", folded, now),
     ...limits.map((limit, line) => ({
       key: `limit ${line}`,
-      label: plain(limitWords(limit, now)),
+      label: plain(formatLimit(limit, now)),
     })),
     separator("actions"),
     { ...item("Go to next", { kind: "next" }), disabled },
@@ -93,7 +93,7 @@ function fold(what: string, sessions: Session[], now: number): Entry[] {
 
 function pauses(): Entry[] {
   const timed = [HOUR / 2, HOUR, 4 * HOUR].map((forMs) =>
-    item(`For ${spanWords(forMs)}`, { kind: "pause", forMs }),
+    item(`For ${formatSpan(forMs)}`, { kind: "pause", forMs }),
   );
   return [...timed, item("Until resumed", { kind: "pause" })];
 }

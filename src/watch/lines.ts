@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-export const MOST_LINE_BYTES = 16 << 20;
+export const MAX_LINE_BYTES = 16 << 20;
 const NEWLINE = 10;
 
 /** Joins chunks of bytes into lines of text. A line past the limit is skipped. */
@@ -59,7 +59,7 @@ export class LineSplitter {
 
   private append(bytes: Buffer): void {
     this.unfinishedBytes += bytes.length;
-    if (this.unfinishedBytes > MOST_LINE_BYTES) this.skipLine();
+    if (this.unfinishedBytes > MAX_LINE_BYTES) this.skipLine();
     if (!this.skipping) this.unfinished.push(bytes);
   }
 }

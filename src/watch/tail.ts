@@ -6,7 +6,7 @@ import { LineSplitter } from "./lines.ts";
 const CHUNK_BYTES = 64 << 10;
 const LOOK_BACK = { lines: 60, bytes: 2 << 20 };
 /** Further behind than this, the tail jumps ahead rather than hold up the watcher. */
-const MOST_BACKLOG_BYTES = 48 << 20;
+const MAX_BACKLOG_BYTES = 48 << 20;
 /** After this much, the rest of a backlog waits until hooks and timers have had their turn. */
 const SLICE = { lines: 60, bytes: 512 << 10 };
 const CHECKED_BYTES = 32;
@@ -64,7 +64,7 @@ export class Tail {
     const old = hasRead ? wasReplaced : !this.wasEmpty;
     if (wasReplaced) this.reader.replaced();
     this.inode = ino;
-    if (!continues || size - this.offset > MOST_BACKLOG_BYTES) this.startNearEnd(fd, size);
+    if (!continues || size - this.offset > MAX_BACKLOG_BYTES) this.startNearEnd(fd, size);
     // UTF-16 is read in whole units, so that each chunk starts at an even offset.
     const end = this.lines.encoding === "utf-8" ? size : size - (size % 2);
     const start = this.offset;

@@ -181,7 +181,7 @@ describe("lost files", () => {
 
   // It needs a symbolic link of POSIX.
   it.skipIf(onWindows)(
-    "blocks while the folder is unreadable, and names it until it is mended",
+    "blocks while the folder is unreadable, and names it until it is fixed",
     async () => {
       const claude = claudeIn(world, { pid: 200 }).status("idle");
       const folder = join(world.home, ".claude/sessions");

@@ -13,7 +13,7 @@ let store;
 let shown;
 let asked;
 let looking;
-let stirred;
+let changed;
 let counts;
 let outside;
 
@@ -22,7 +22,7 @@ function start() {
   const world = { ...outside.ports(), now: clock.now };
   const settings = {
     config: configSchema.parse({ respectDoNotDisturb: false }),
-    lookAround: async () => {},
+    refreshInstallState: async () => {},
   };
   const notifier = { show: async ({ title }) => shown.push(title), withdraw: async () => {} };
   const lookedAt = async (places) => places.map(() => asked++ >= 0 && looking);
@@ -34,7 +34,7 @@ function start() {
     settings,
     notifier,
     lookedAt,
-    hasStirred: () => stirred,
+    hasChanged: () => changed,
     gitState: outside.gitState,
   });
   watcher.subscribe(({ attention }) => counts.push(attention));
@@ -44,7 +44,7 @@ function start() {
 beforeEach(async () => {
   vi.useFakeTimers();
   [shown, counts, asked, looking, outside] = [[], [], 0, false, new TestWorld()];
-  stirred = true;
+  changed = true;
   outside.spawn(200, ["tool"]);
   start();
   await pass(1000);
@@ -132,14 +132,14 @@ it("neither counts nor announces a pane that the user is looking at, not for a m
   expect([Math.max(...counts), shown, row().seen]).toEqual([0, [], true]);
 });
 
-it("asks about presence at every third poll while nothing stirs, and at each when it does", async () => {
+it("asks about presence at every third poll while nothing changes, and at each when it does", async () => {
   report("blocked", "a", 200);
-  stirred = false;
+  changed = false;
   await pass(1000);
   asked = 0;
   await pass(9000);
   expect(asked).toBe(3);
-  stirred = true;
+  changed = true;
   await pass(3000);
   expect(asked).toBe(6);
 });

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { boardAccess, CODE_LIFE_MS, MOST_KEPT, PASS_LIFE_MS } from "../../src/board/access.ts";
+import { boardAccess, CODE_LIFE_MS, MAX_KEPT, PASS_LIFE_MS } from "../../src/board/access.ts";
 
 describe("access to the board", () => {
   it("sells one key for one code, and takes neither for the other", () => {
@@ -30,11 +30,11 @@ describe("access to the board", () => {
   it("forgets the oldest code, and the key that has gone unused longest", () => {
     const access = boardAccess("token");
     const code = access.mintCode();
-    for (let count = 0; count < MOST_KEPT; count++) access.mintCode();
+    for (let count = 0; count < MAX_KEPT; count++) access.mintCode();
     expect(access.exchange(code)).toBeNull();
 
     const [used, unused] = Array.from(
-      { length: MOST_KEPT },
+      { length: MAX_KEPT },
       () => access.exchange(access.mintCode()).key,
     );
     access.accepts(used);

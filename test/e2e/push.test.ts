@@ -98,7 +98,7 @@ describeWith({ ntfy: "ntfy" }, "pushes to a real ntfy server", () => {
     ]);
   });
 
-  it("shows a refusal in doctor without the topic, and works once the settings are mended", async () => {
+  it("shows a refusal in doctor without the topic, and works once the settings are fixed", async () => {
     const { url, token, holds } = await startNtfy();
     const beckon = await new Beckon().configure({ push: { after: "0s", ntfy: { url } } }).start();
     await report(beckon, "shop");

@@ -4,7 +4,7 @@ import { quoteSh } from "../../src/system/quote.ts";
 import { run } from "../../src/system/run.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../support/desktop.ts";
-import { farAgent } from "../support/far-agent.ts";
+import { remoteAgent } from "../support/far-agent.ts";
 import { aLaptop } from "../support/laptop.ts";
 import { describeWith } from "../support/needs.ts";
 import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
@@ -25,7 +25,7 @@ async function blockedInTmux(env) {
     expect((await run([...command, "-N", "info"])).stderr).not.toMatch(/connect|running/),
   );
   await tmux("new-session", "-d", "-s", "work", "cat");
-  const agent = await farAgent(box, "shop", (start) => tmux("new-window", "-d", ...start));
+  const agent = await remoteAgent(box, "shop", (start) => tmux("new-window", "-d", ...start));
   await agent.block();
   await laptop.shows({ shop: { state: "blocked", needsAttention: true } });
   const attach = [...command, "attach"].map(quoteSh).join(" ");
@@ -68,7 +68,7 @@ describeWith(
       const { laptop, login, tmux, attached } = await blockedInTmux(x.desktop.env);
       const counts = (needsAttention) =>
         eventually(async () => {
-          await x.stir();
+          await x.markChanged();
           expect((await laptop.byName()).shop).toMatchObject({ state: "blocked", needsAttention });
         }, 30_000);
       const holder = await x.open(["xterm", "-e", ...login("direct")]);
@@ -98,7 +98,7 @@ describeWith(
         const remedy = expect.stringContaining("-t devbox");
         expect(await focus()).toMatchObject({ reached: "nothing", remedy });
       });
-      await x.stir();
+      await x.markChanged();
       await Bun.sleep(3000);
       await laptop.shows({ shop: { seen: false, needsAttention: true } });
     });

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { newToken, saveRemote } from "../../src/remote/hosts.ts";
-import { MOST_ROWS, PROTOCOL } from "../../src/remote/protocol.ts";
+import { MAX_ROWS, PROTOCOL } from "../../src/remote/protocol.ts";
 import { run } from "../../src/system/run.ts";
 import { aLaptop } from "../support/laptop.ts";
 import { describeWith } from "../support/needs.ts";
@@ -80,10 +80,10 @@ describeWith({ ...SSH_PROGRAMS, git: "git" }, "a far end that cannot be trusted"
 
   it("loses only the rows that are not understood or too many, and doctor says so", async () => {
     const odd = [blocked("state", { shown: { state: "new" } }), blocked("time", { foundAt: 9e15 })];
-    const many = Array.from({ length: MOST_ROWS + 50 }, (_, index) => blocked(`s${index}`));
+    const many = Array.from({ length: MAX_ROWS + 50 }, (_, index) => blocked(`s${index}`));
     const { laptop } = await linkedTo([...odd, ...many]);
     await laptop.reports("sessions that are not shown: 54");
-    expect((await laptop.snapshot()).attention).toBe(1 + MOST_ROWS - odd.length);
+    expect((await laptop.snapshot()).attention).toBe(1 + MAX_ROWS - odd.length);
   });
 
   it.each([

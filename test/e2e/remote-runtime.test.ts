@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { newToken, socketOf } from "../../src/remote/hosts.ts";
 import { run } from "../../src/system/run.ts";
 import { ENTRY, tempFolder } from "../support/beckon.ts";
-import { farAgent } from "../support/far-agent.ts";
+import { remoteAgent } from "../support/far-agent.ts";
 import { aLaptop } from "../support/laptop.ts";
 import { describeWith } from "../support/needs.ts";
 import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
@@ -23,7 +23,7 @@ async function aBareHost(programs = {}, env = {}) {
 }
 
 async function seesApproval(box, laptop) {
-  const agent = await farAgent(box, "shop");
+  const agent = await remoteAgent(box, "shop");
   await agent.block();
   await laptop.shows({ shop: "blocked" });
   agent.approve();
@@ -94,7 +94,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "what runs the far end", () => {
     const { box, laptop } = await aBareHost(programs, registry);
     expect(await laptop.link()).toContain(cause);
     expect(fs.existsSync(join(box.home, ".beckon-remote/program"))).toBe(false);
-    await (await farAgent(box, "shop")).block();
+    await (await remoteAgent(box, "shop")).block();
     await laptop.shows({ shop: { state: "blocked", hooksOnly: true } });
   });
 
@@ -128,7 +128,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "what runs the far end", () => {
     await laptop.start();
     await laptop.reports("linked, with hooks alone");
 
-    const agent = await farAgent(box, "shop");
+    const agent = await remoteAgent(box, "shop");
     await agent.block();
     await laptop.shows({ shop: { state: "blocked", hooksOnly: true } });
     expect((await laptop.run("doctor")).stdout).toContain("run `beckon remote devbox` again");

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { Beckon, eventually } from "../support/beckon.ts";
-import { farAgent } from "../support/far-agent.ts";
+import { remoteAgent } from "../support/far-agent.ts";
 import { aLaptop, enginePid, isRunning } from "../support/laptop.ts";
 import { describeWith } from "../support/needs.ts";
 import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
@@ -52,7 +52,7 @@ async function timed(act) {
 describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine", () => {
   it("shows an approval and a kill, of which no hook tells", async () => {
     const { box, laptop } = await linked();
-    const agent = await farAgent(box, "shop");
+    const agent = await remoteAgent(box, "shop");
     await agent.block();
     const cwd = join(box.home, "shop");
     const fields = { host: "devbox", hooksOnly: false, cwd, pid: agent.pid };
@@ -66,9 +66,9 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
   it("loses no block, answer or kill during a cut, and dates each truly", async () => {
     const { box, laptop } = await linked();
     const [asks, answered, killed] = [
-      await farAgent(box, "asks"),
-      await farAgent(box, "answered"),
-      await farAgent(box, "killed"),
+      await remoteAgent(box, "asks"),
+      await remoteAgent(box, "answered"),
+      await remoteAgent(box, "killed"),
     ];
     await answered.block();
     await laptop.shows({ asks: "working", answered: "blocked", killed: "working" });
@@ -92,7 +92,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
 
   it("keeps numbers and marks over a restart of the laptop, and a seen crash stays away", async () => {
     const { box, laptop } = await linked();
-    const [shop, killed] = [await farAgent(box, "shop"), await farAgent(box, "killed")];
+    const [shop, killed] = [await remoteAgent(box, "shop"), await remoteAgent(box, "killed")];
     killed.kill();
     await laptop.shows({ shop: "working", killed: "crashed" });
     const { id, number } = (await laptop.byName()).shop;
@@ -107,7 +107,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
 
   it.each([300_000, -300_000])("gives true times with the host's clock %i ms ahead", async (ms) => {
     const { box, laptop } = await withOwnClock(ms);
-    const agent = await farAgent(box, "shop");
+    const agent = await remoteAgent(box, "shop");
     const beganNow = await timed(() => agent.block());
     await laptop.shows({ shop: "blocked" });
     beganNow((await laptop.byName()).shop);
@@ -135,7 +135,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
 
   it("starts an engine that was killed, which finds its sessions again", async () => {
     const { box, laptop } = await linked();
-    const agent = await farAgent(box, "shop");
+    const agent = await remoteAgent(box, "shop");
     await laptop.shows({ shop: "working" });
     const { id } = (await laptop.byName()).shop;
     process.kill(enginePid(box), "SIGKILL");
@@ -154,7 +154,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
 
   it("does not vouch for the rows of an engine that hangs, and --remove ends that too", async () => {
     const { box, laptop } = await linked();
-    await (await farAgent(box, "shop")).block();
+    await (await remoteAgent(box, "shop")).block();
     await laptop.shows({ shop: "blocked" });
     const pid = enginePid(box);
     process.kill(pid, "SIGSTOP");
@@ -168,7 +168,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
     const { box, laptop } = await linked();
     const second = await aLaptop(box, { settings: { showText: true } });
     await second.link();
-    const agent = await farAgent(box, "shop");
+    const agent = await remoteAgent(box, "shop");
     await agent.finish("The secret is out.");
     await second.shows({ shop: { state: "done", lastReply: "The secret is out." } });
     await laptop.shows({ shop: { state: "done", lastReply: null } });
@@ -199,7 +199,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
     const laptop = await aLaptop(box);
     await laptop.link("opencode");
     expect(box.read(".config/opencode/plugins/beckon-remote.js")).toContain(".beckon-remote/");
-    await (await farAgent(box, "shop")).block();
+    await (await remoteAgent(box, "shop")).block();
     const blocked = { state: "blocked", caption: "running cargo test" };
     await laptop.shows({ shop: blocked });
     await eventually(async () => expect(await own.rows()).toMatchObject([blocked]));
@@ -214,7 +214,7 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "agents on a host with an engine
     const box = await startSshd({ server: ["DisableForwarding yes"] });
     const laptop = await aLaptop(box);
     await laptop.run("remote", "piped", "claude", "--yes", "--ssh-config", box.config);
-    await (await farAgent(box, "shop")).block();
+    await (await remoteAgent(box, "shop")).block();
     await laptop.shows({ shop: { host: "piped", state: "blocked" } });
   });
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Beckon, eventually } from "../support/beckon.ts";
 
-const MOST_MB = 250;
+const MAX_MB = 250;
 const BLOCK = { session_id: "s1", cwd: "/src/shop", tool_name: "Bash" };
 
 /** Ends a watcher that outgrows twice the limit, so that a fault cannot take the machine's memory. */
@@ -13,7 +13,7 @@ function watchMemory({ process }) {
     const status = fs.readFileSync(`/proc/${process.pid}/status`, "utf8");
     return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
   };
-  const timer = setInterval(() => megabytes("VmRSS") > 2 * MOST_MB && process.kill("SIGKILL"), 50);
+  const timer = setInterval(() => megabytes("VmRSS") > 2 * MAX_MB && process.kill("SIGKILL"), 50);
   onTestFinished(() => clearInterval(timer));
   return () => megabytes("VmHWM");
 }
@@ -29,7 +29,7 @@ describe.runIf(process.platform === "linux")("the watcher's memory", () => {
       ),
     );
     expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([204]));
-    expect(peak()).toBeLessThan(MOST_MB);
+    expect(peak()).toBeLessThan(MAX_MB);
   });
 
   it.each([
@@ -44,7 +44,7 @@ describe.runIf(process.platform === "linux")("the watcher's memory", () => {
       return (await beckon.request("/hooks/claude/Stop", { method: "POST", body })).status;
     };
     expect([await post(3_000_000), await post(199_000)]).toEqual([413, 204]);
-    expect(peak()).toBeLessThan(MOST_MB);
+    expect(peak()).toBeLessThan(MAX_MB);
   });
 
   it("stays bounded under an endless body, an endless line and a line that is a long list", async () => {
@@ -66,7 +66,7 @@ describe.runIf(process.platform === "linux")("the watcher's memory", () => {
     );
     fs.appendFileSync(transcript_path, line(Array(5_000_000).fill({})) + line("Go on"));
     await eventually(async () => expect(await beckon.rows()).toMatchObject([{ state: "working" }]));
-    expect(peak()).toBeLessThan(MOST_MB);
+    expect(peak()).toBeLessThan(MAX_MB);
   });
 });
 

@@ -167,7 +167,7 @@ describe("a webhook", () => {
     expect(requests).toHaveLength(1);
   });
 
-  it("names a header that HTTP does not allow without quoting it, and starts afresh with new settings", async () => {
+  it("names a header that HTTP does not allow without quoting it, and starts again with new settings", async () => {
     const { url } = listener();
     const { reports, logged, update, health } = pushing({
       webhook: { url, headers: { key: "SECRET\nmore" } },

@@ -3,8 +3,8 @@ import { Duplex, PassThrough } from "node:stream";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Hosts } from "../../src/app/hosts.ts";
-import { Feed } from "../../src/remote/far/feed.ts";
-import { lineOf, parseFromFarEnd } from "../../src/remote/protocol.ts";
+import { Feed } from "../../src/remote/on-host/feed.ts";
+import { lineOf, parseFromHost } from "../../src/remote/protocol.ts";
 import { detailsOf, rowOf } from "../../src/sessions/labels.ts";
 import { claudeIn } from "../support/claude.ts";
 import { replay, scenariosOf } from "../support/replay.ts";
@@ -25,7 +25,7 @@ async function listOf(far, settings = {}) {
     rows: text
       .trim()
       .split("\n")
-      .map(parseFromFarEnd)
+      .map(parseFromHost)
       .filter(({ row }) => row),
   };
 }
@@ -273,7 +273,7 @@ it("lets no name from a host turn the text around it", async () => {
   const [sent] = (await listOf(far)).rows;
   Object.assign(sent.row.surroundings, { typedName: "a\u202eb", branch: "c\u2028d" });
   const laptop = aLaptop(far);
-  laptop.take([parseFromFarEnd(JSON.stringify(sent))]);
+  laptop.take([parseFromHost(JSON.stringify(sent))]);
   expect(laptop.row).toMatchObject({ name: "a b", branch: "c d" });
 });
 
@@ -296,7 +296,7 @@ it("takes or refuses a row with any value in any field, and the list stays usabl
       const message = structuredClone(sent);
       const parent = path.slice(0, -1).reduce((object, key) => object[key], message);
       Object.defineProperty(parent, path.at(-1), { value, enumerable: true });
-      laptop.take([parseFromFarEnd(JSON.stringify(message))]);
+      laptop.take([parseFromHost(JSON.stringify(message))]);
       for (const row of laptop.rows)
         expect([rowOf(row, laptop.now), ...detailsOf(row)].join()).toBeTruthy();
       for (const row of laptop.engine.rows)

@@ -41,7 +41,7 @@ describe("what counts", () => {
     expect(world.row).toMatchObject({ seen: true, needsAttention: true, state: "blocked" });
   });
 
-  it("counts an error until it is seen, and the next one afresh", async () => {
+  it("counts an error until it is seen, and the next one again", async () => {
     world.act("dismiss", report("a", "errored"));
     expect(world.row).toMatchObject({ state: "errored", seen: true, needsAttention: false });
     report("a", "working");

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it } from "vitest";
-import { placeWords, requestWords } from "../../src/sessions/words.ts";
+import { formatPlace, formatRequest } from "../../src/sessions/words.ts";
 import { Inbox } from "../support/inbox.ts";
 import { aSession } from "../support/sessions.ts";
 
@@ -31,7 +31,7 @@ it.each([
   ["shopping", "main", "214 shop/shopping (main)"],
   ["art", "cart", "214 shop/art (cart)"],
 ])("writes the worktree %s on %s as %s", (worktree, branch, words) => {
-  expect(placeWords(aSession({ name: worktree, worktree, branch }))).toBe(words);
+  expect(formatPlace(aSession({ name: worktree, worktree, branch }))).toBe(words);
 });
 
 it("says where alike rows are, and only those", async () => {
@@ -40,7 +40,7 @@ it("says where alike rows are, and only those", async () => {
   await place("c", "/old/api", { pane: "work:3" });
   await place("d", "/src/api", { pane: "work:4" });
   await place("e", "/src/docs", { pane: "work:5" });
-  expect(world.rows.map((row) => placeWords(row))).toEqual([
+  expect(world.rows.map((row) => formatPlace(row))).toEqual([
     "101 shop in work:1",
     "102 shop in work:2",
     "103 api in old/api",
@@ -77,5 +77,5 @@ it.each([
   ["blocked", "question", "running git push", null],
   ["working", null, "running git push", null],
 ])("words %s, %s, %s as %s", (state, reason, caption, words) => {
-  expect(requestWords({ state, reason, caption })).toBe(words);
+  expect(formatRequest({ state, reason, caption })).toBe(words);
 });

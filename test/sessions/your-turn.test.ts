@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, it } from "vitest";
 import { rowOf } from "../../src/sessions/labels.ts";
 import { Walk } from "../../src/sessions/walk.ts";
-import { headerWords, limitWords } from "../../src/sessions/words.ts";
+import { formatHeader, formatLimit } from "../../src/sessions/words.ts";
 import { claudeIn } from "../support/claude.ts";
 import { Inbox } from "../support/inbox.ts";
 
@@ -26,7 +26,7 @@ async function finish(name, ...facts) {
 describe("a finish", () => {
   it("is unread until it is seen, and again by the user's word", async () => {
     await finish("shop");
-    expect([counts(), headerWords(world.snapshot)]).toEqual([[0, 1], "1 finished"]);
+    expect([counts(), formatHeader(world.snapshot)]).toEqual([[0, 1], "1 finished"]);
     world.act("dismiss");
     expect(counts()).toEqual([0, 0]);
     world.act("unread");
@@ -121,7 +121,7 @@ it("lists what counts, the unread, the rest with seen ends after work, and the p
   await world.report("blocked", "blocked");
   const order = ["blocked", "asks", "unread", "busy", "seen", "ready", "snoozed"];
   expect(world.rows.map(({ name }) => name)).toEqual(order);
-  expect(headerWords(world.snapshot)).toBe("2 need you · 1 finished");
+  expect(formatHeader(world.snapshot)).toBe("2 need you · 1 finished");
 });
 
 describe("a rate limit", () => {
@@ -159,7 +159,7 @@ describe("a rate limit", () => {
       await world.report(name, "ready");
       await world.tell(name, [quota(used, resetsAt)]);
     }
-    expect(world.snapshot.limits.map((limit) => limitWords(limit, world.now))).toEqual([
+    expect(world.snapshot.limits.map((limit) => formatLimit(limit, world.now))).toEqual([
       "Claude: 41% of 5h used, resets in 10m",
     ]);
     await world.pass(600_000);

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { STATES } from "../../src/sessions/session.ts";
 import { statsReport } from "../../src/stats/report.ts";
 import { summarize } from "../../src/stats/summary.ts";
-import { MOST_LANES, timeline } from "../../src/stats/timeline.ts";
+import { MAX_LANES, timeline } from "../../src/stats/timeline.ts";
 import { history, MINUTE } from "./history.ts";
 
 const cargo = { caption: "running cargo test" };
@@ -114,7 +114,7 @@ describe("the timeline", () => {
   });
 
   it("keeps the longest waits and the newest sessions of a crowded day", async () => {
-    const crowd = Array.from({ length: MOST_LANES + 9 }, (_, index) => [1, `s${index}`, "working"]);
+    const crowd = Array.from({ length: MAX_LANES + 9 }, (_, index) => [1, `s${index}`, "working"]);
     const { lanes, omitted } = await timeline(
       history([0, "shop", "blocked"], ...crowd),
       0,

@@ -9,7 +9,7 @@ import { eventually } from "./beckon.ts";
 const REQUEST = { tool_name: "Bash", tool_input: { command: "cargo test" } };
 
 /** `start` is given its command line, and runs it. The default is a plain child process. */
-export async function farAgent(box, name, start = (command) => spawnPlain(box, command)) {
+export async function remoteAgent(box, name, start = (command) => spawnPlain(box, command)) {
   const cwd = join(box.home, name);
   const orders = box.write(`${name}/orders`, "");
   const loop = `cd ${quoteSh(cwd)}; echo $$ >pid

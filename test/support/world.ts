@@ -70,7 +70,7 @@ export class TestWorld {
       world: { ...this.ports(), now: clock.now },
       clock,
       store,
-      settings: { config: this.config, lookAround: async () => {} },
+      settings: { config: this.config, refreshInstallState: async () => {} },
       notifier,
       lookedAt: async (places) => places.map(({ pid }) => this.inFront.has(pid)),
       elsewhere: async (places) =>

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, it, onTestFinished } from "vitest";
 import { watchFiles } from "../../src/watch/files.ts";
-import { MOST_LINE_BYTES } from "../../src/watch/lines.ts";
+import { MAX_LINE_BYTES } from "../../src/watch/lines.ts";
 import { Tail } from "../../src/watch/tail.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
 
@@ -64,7 +64,7 @@ it("reads a burst in slices, in order, and lets other work run between them", as
 
 it("skips a line past the limit and one that is no JSON, and goes on", () => {
   append(lines(1));
-  append(`${JSON.stringify({ n: 2, pad: "x".repeat(MOST_LINE_BYTES) })}\n{oops\n${lines(3)}`);
+  append(`${JSON.stringify({ n: 2, pad: "x".repeat(MAX_LINE_BYTES) })}\n{oops\n${lines(3)}`);
   expect(got).toEqual([1, undefined, 3]);
 });
 

@@ -47,7 +47,7 @@ export function adapt(context: AdapterContext): Adapter {
     },
     reconcile() {
       watches.update();
-      // A folder that is mended sends no event.
+      // A folder that is fixed sends no event.
       if (files.hasFaults) context.profiles().forEach(readFolder);
       jobs.reconcile();
       lifecycle.reconcile();

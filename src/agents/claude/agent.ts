@@ -25,7 +25,7 @@ export const claude: Agent = {
   screen: { dialogs: { "a warning about its settings": /^Settings (Warning|Error)/ } },
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
-  lendsHooks: true,
+  sharesHooks: true,
   // A script may be only a launcher, which need not pass a flag on.
   prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),
   adapt,

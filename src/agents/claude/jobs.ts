@@ -40,14 +40,14 @@ export class Jobs {
     return !!parked;
   }
 
-  /** Tells which terminal shows a job. With `afresh`, it may be one that has just started. */
-  findViewer({ process, entry }: StatusFile, afresh: boolean): void {
+  /** Tells which terminal shows a job. With `rescan`, it may be one that has just started. */
+  findViewer({ process, entry }: StatusFile, rescan: boolean): void {
     const { context } = this;
     if (!entry.jobId) return;
     const subject = processSubject(context, process);
     const known = context.rowOf(subject)?.surroundings.viewer;
     if (known && this.lives(known) && !entry.unwatched) return;
-    if (afresh && !entry.unwatched) context.running(true);
+    if (rescan && !entry.unwatched) context.running(true);
     const viewer = entry.unwatched ? undefined : this.viewerOf(entry.jobId);
     if (viewer) context.showIn(subject, { pid: viewer.pid, start: viewer.start });
     else if (known !== null) context.showIn(subject, null);

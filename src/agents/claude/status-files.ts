@@ -22,7 +22,7 @@ export interface StatusListener {
   lost(file: StatusFile, removed: boolean): void;
 }
 
-const MOST_BYTES = 1 << 20;
+const MAX_BYTES = 1 << 20;
 /** A file this new may be of a process that no search has seen yet. */
 const NEW_FILE_MS = 5000;
 
@@ -88,7 +88,7 @@ export class StatusFiles {
     try {
       const stats = statSync(path);
       const version = `${stats.mtimeMs} ${stats.size}`;
-      if (version === this.versions.get(path) || !stats.isFile() || stats.size > MOST_BYTES) return;
+      if (version === this.versions.get(path) || !stats.isFile() || stats.size > MAX_BYTES) return;
       text = decodeText(readFileSync(path));
       writtenAt = stats.mtimeMs;
       this.versions.set(path, version);
@@ -137,10 +137,10 @@ export class StatusFiles {
     const unpadded = (time = ""): string => time.trim().replace(/ +/g, " ");
     if (unpadded(context.identify(pid)?.start) === unpadded(start))
       return context.terminalProcess(pid);
-    let writer = context.knowingItselfAs({ pid, start });
+    let writer = context.findBySandboxPid({ pid, start });
     if (!writer && context.now() - writtenAt < NEW_FILE_MS) {
       context.running(true);
-      writer = context.knowingItselfAs({ pid, start });
+      writer = context.findBySandboxPid({ pid, start });
     }
     return writer && context.terminalProcess(writer.pid);
   }

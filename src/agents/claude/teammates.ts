@@ -1,6 +1,6 @@
 import type { Fact } from "../../sessions/signal.ts";
 
-const MOST_TEAMMATES = 64;
+const MAX_TEAMMATES = 64;
 
 /**
  * Stop lists a teammate as running for as long as it exists, also while it waits for a message. The
@@ -14,11 +14,11 @@ export class Teammates {
   list(ids: readonly string[]): void {
     const left = this.listed.filter((id) => !ids.includes(id)).length;
     this.idle = this.idle.slice(left);
-    this.listed = ids.slice(0, MOST_TEAMMATES);
+    this.listed = ids.slice(0, MAX_TEAMMATES);
   }
 
   wentIdle(name: string): void {
-    this.idle = [...this.idle.filter((other) => other !== name), name].slice(-MOST_TEAMMATES);
+    this.idle = [...this.idle.filter((other) => other !== name), name].slice(-MAX_TEAMMATES);
   }
 
   /** A message to "*" wakes them all. */

@@ -6,7 +6,7 @@ import { remember } from "../read-hook.ts";
 import type { ToolCall } from "../tool-calls.ts";
 import { digestOf, type Memory } from "./memory.ts";
 
-const MOST_OPEN = 64;
+const MAX_OPEN = 64;
 
 /**
  * PermissionRequest names no call, and comes before the call's line. So the hook and the transcript
@@ -24,7 +24,7 @@ export function toolStarted(call: ToolCall, memory: Memory): Fact[] {
   remember(memory.recorded, derivedId);
   const isKnownToHooks = calls.some(({ id }) => id === call.id);
   const requestId = isKnownToHooks ? call.id : derivedId;
-  if (requestIds.size >= MOST_OPEN) requestIds.clear();
+  if (requestIds.size >= MAX_OPEN) requestIds.clear();
   requestIds.set(call.id, requestId);
   const started = tools.start(call);
   const reason = reasonOfTool(call.tool);

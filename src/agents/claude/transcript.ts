@@ -8,7 +8,7 @@ import { digestOf, type Memory } from "./memory.ts";
 import { toolAnswered, toolEnded, toolStarted } from "./tools.ts";
 import { BOOKKEEPING, blocksOf, type Line, readLine } from "./transcript-line.ts";
 
-const MOST_QUEUED = 100;
+const MAX_QUEUED = 100;
 /** The transcript counts the subagents and workflows that still run, and does not name them. */
 const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 
@@ -69,7 +69,7 @@ function toolFacts(line: Line, memory: Memory, actor?: string): Fact[] {
 function fromQueue({ operation, content = "" }: Line, memory: Memory): Fact[] {
   memory.unrecordedPrompt = false;
   if (operation === "enqueue")
-    memory.queue = [...memory.queue, !WAKE_UP.test(content)].slice(-MOST_QUEUED);
+    memory.queue = [...memory.queue, !WAKE_UP.test(content)].slice(-MAX_QUEUED);
   else memory.queue = operation === "popAll" ? [] : memory.queue.slice(1);
   return [queuedByUser(memory)];
 }

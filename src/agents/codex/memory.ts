@@ -22,7 +22,7 @@ export interface Memory extends Calls {
   ended: string[];
 }
 
-export const MOST_ENDED = 64;
+export const MAX_ENDED = 64;
 
 export const freshMemory = (): Memory => ({
   calls: [],

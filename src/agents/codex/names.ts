@@ -19,7 +19,7 @@ const lineSchema = z.object({
   thread_name: z.string().check(z.maxLength(1000)),
 });
 
-const MOST_NAMES = 1000;
+const MAX_NAMES = 1000;
 /** It goes into a command, so it must not begin as an option does. */
 const THREAD_ID = /^\w[\w-]*$/;
 
@@ -90,6 +90,6 @@ export class Names {
     this.byThread.delete(id);
     this.byThread.set(id, { name, isTyped });
     const [oldest = ""] = this.byThread.keys();
-    if (this.byThread.size > MOST_NAMES) this.byThread.delete(oldest);
+    if (this.byThread.size > MAX_NAMES) this.byThread.delete(oldest);
   }
 }

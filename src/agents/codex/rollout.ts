@@ -5,7 +5,7 @@ import { subagentEnded } from "../dialect.ts";
 import { contextFill, replied } from "../facts.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
-import { type Memory, MOST_ENDED } from "./memory.ts";
+import { MAX_ENDED, type Memory } from "./memory.ts";
 import { type Payload, readLine } from "./rollout-line.ts";
 import { callReturned, callStarted, commandEnded, itemEnded } from "./tools.ts";
 
@@ -17,7 +17,7 @@ export const rollout: Transcript<Memory> = {
     if (!line) return null;
     const { payload, timestamp: at } = line;
     const ends = payload.type === "task_complete" || payload.type === "turn_aborted";
-    if (ends) remember(memory.ended, payload.turn_id, MOST_ENDED);
+    if (ends) remember(memory.ended, payload.turn_id, MAX_ENDED);
     if (payload.type === "item_completed") return { at, facts: fromItem(payload, memory, actor) };
     // Refusing a subagent's command fires no hook (0.177.3).
     if (actor) return { at, facts: ends ? subagentEnded(actor) : [] };

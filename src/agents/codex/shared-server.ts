@@ -197,7 +197,7 @@ function serverOf(profile: string, context: AdapterContext): ProcessId | null {
   const pid = pidFileSchema.safeParse(pidFile).data?.pid ?? 0;
   context.running(true);
   const servers = context.auxiliaries("server");
-  const found = servers.flatMap(({ start }) => context.knowingItselfAs({ pid, start }) ?? []);
+  const found = servers.flatMap(({ start }) => context.findBySandboxPid({ pid, start }) ?? []);
   return found[0] ?? context.identify(pid);
 }
 

@@ -5,7 +5,7 @@ import { reasonOfTool } from "../dialect.ts";
 import { edited } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
 import { remember } from "../read-hook.ts";
-import { type Memory, MOST_ENDED } from "./memory.ts";
+import { MAX_ENDED, type Memory } from "./memory.ts";
 import type { Item, Payload } from "./rollout-line.ts";
 
 /** These go on with an earlier call, whose request may still be open. */
@@ -57,7 +57,7 @@ export function callReturned({ call_id: id = "", output }: Payload, memory: Memo
 /** A command, an MCP call or a change of files is over, or was refused. */
 export function itemEnded(item: Item, memory: Memory, actor: string | undefined): Fact[] {
   const ids = [item.id ?? "", ...(item.process_id ? [`process ${item.process_id}`] : [])];
-  for (const id of ids) remember(memory.ended, id, MOST_ENDED);
+  for (const id of ids) remember(memory.ended, id, MAX_ENDED);
   memory.unconfirmedRequest = undefined;
   const requestId = requestIdOf(hookNameOf(item), item.command?.at(-1) ?? "", actor);
   const changedNothing = item.status === "declined" || item.status === "failed";

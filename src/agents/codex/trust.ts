@@ -7,7 +7,7 @@ import { readText } from "../../system/files.ts";
 import type { InstalledHook } from "../agent-setup.ts";
 import { maybe, text } from "../fields.ts";
 
-const MOST_CONFIG_BYTES = 4 << 20;
+const MAX_CONFIG_BYTES = 4 << 20;
 
 const recordsSchema = z.record(z.string(), maybe(z.object({ trusted_hash: text })));
 const configSchema = z.object({ hooks: z.object({ state: recordsSchema }) });
@@ -48,7 +48,7 @@ function snakeCase(event: string): string {
 
 function readRecords(config: string): z.output<typeof recordsSchema> {
   try {
-    const settings = parse(readText(config, MOST_CONFIG_BYTES), { integersAsBigInt: "asNeeded" });
+    const settings = parse(readText(config, MAX_CONFIG_BYTES), { integersAsBigInt: "asNeeded" });
     return configSchema.parse(settings).hooks.state;
   } catch {
     return {};

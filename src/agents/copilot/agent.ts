@@ -31,7 +31,7 @@ export const copilot: Agent = {
     "A resumed session shows as unknown until its first prompt",
     "On a host that sends hooks alone, interrupts and errors are not seen",
   ],
-  ranOthersHook: ({ payload, env }) =>
+  sentSharedHook: ({ payload, env }) =>
     (!!env.COPILOT_LOADER_PID && !env.CLAUDE_PID) ||
     /events\.jsonl$/.test(asText(payload.transcript_path)) ||
     "hookName" in payload,

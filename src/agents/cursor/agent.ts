@@ -28,8 +28,8 @@ export const cursor: Agent = {
   },
   resumeCommand: ["cursor-agent", "--resume"],
   blindSpots: ["It reports no request, so one counts only where its screen can be read"],
-  lendsHooks: true,
-  ranOthersHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
+  sharesHooks: true,
+  sentSharedHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
   adapt: hooksOnly({
     fields: (raw) => ({
       session_id: raw.conversation_id ?? raw.session_id,

@@ -17,6 +17,6 @@ export const grok: Agent = {
   screen: { title: { waiting: /^⚠ Action Required/ } },
   resumeCommand: ["grok", "--resume"],
   blindSpots: [],
-  ranOthersHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
+  sentSharedHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
   adapt,
 };

@@ -19,7 +19,7 @@ export interface Memory extends Calls {
   hooked?: boolean;
 }
 
-const MOST_PERMISSIONS = 32;
+const MAX_PERMISSIONS = 32;
 const OUTCOMES = new Map<string | undefined, Outcome>([
   ["cancelled", "interrupted"],
   ["error", "errored"],
@@ -54,7 +54,7 @@ function factsOf(line: Line, memory: Memory, actor: string | undefined): Fact[] 
       return [{ kind: "asked", id: `${actor ?? ""}:${tool}`, reason, actor, paired: true }];
     }
     case "permission_requested":
-      memory.permissions = [...memory.permissions, { id, tool, actor }].slice(-MOST_PERMISSIONS);
+      memory.permissions = [...memory.permissions, { id, tool, actor }].slice(-MAX_PERMISSIONS);
       // Where hooks run, their notice tells whether anybody is asked.
       if (memory.hooked) return [];
       return [

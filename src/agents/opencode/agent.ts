@@ -25,7 +25,7 @@ export const opencode: Agent = {
   adapt,
 };
 
-const MOST_CHILDREN = 2000;
+const MAX_CHILDREN = 2000;
 
 function adapt(context: AdapterContext): Adapter {
   const conversations = new Conversations<Memory>(context, () => ({ queued: 0, costs: new Map() }));
@@ -50,7 +50,7 @@ function adapt(context: AdapterContext): Adapter {
       const session = properties?.sessionID ?? info?.id;
       if (!properties || !session) return undefined;
       if (info?.parentID) roots.set(session, roots.get(info.parentID) ?? info.parentID);
-      if (roots.size > MOST_CHILDREN) roots.delete(roots.keys().next().value ?? "");
+      if (roots.size > MAX_CHILDREN) roots.delete(roots.keys().next().value ?? "");
       const conversation = root ?? roots.get(session) ?? session;
       const followed = conversations
         .get(subjectOf(call, context, conversation, false))

@@ -48,7 +48,7 @@ export const eventSchema = z.object({
   properties: maybe(propertiesSchema),
 });
 
-const MOST_COSTS = 500;
+const MAX_COSTS = 500;
 
 export interface Memory {
   /** Unknown after a restart of Beckon. */
@@ -106,7 +106,7 @@ export function factsOf(
       ];
     }
     case "session.updated":
-      if (info?.cost !== undefined && memory.costs.size < MOST_COSTS)
+      if (info?.cost !== undefined && memory.costs.size < MAX_COSTS)
         memory.costs.set(actor ?? "", info.cost);
       return memory.costs.size > 0
         ? cost(memory.costs.values().reduce((sum, usd) => sum + usd, 0))

@@ -1,5 +1,5 @@
 import type { Session } from "../../sessions/session.ts";
-import { placeWords } from "../../sessions/words.ts";
+import { formatPlace } from "../../sessions/words.ts";
 import type { FocusResult } from "../../terminals/place.ts";
 import { ask } from "./api.ts";
 import { toast } from "./toast.ts";
@@ -18,7 +18,7 @@ export async function visit(path: string): Promise<void> {
   if (reached !== "nothing" && !remedy) return;
   const outcome = reached === "nothing" ? "Could not go to" : "Went as far as possible to";
   const command = /`([^`]+)`/.exec(remedy ?? "")?.[1] ?? null;
-  toast(`${outcome} ${placeWords(session)}. It is in ${where}. ${remedy ?? ""}`, command);
+  toast(`${outcome} ${formatPlace(session)}. It is in ${where}. ${remedy ?? ""}`, command);
 }
 
 function showFailure(error: Error): undefined {

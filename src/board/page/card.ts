@@ -1,11 +1,11 @@
-import { ruleWords, summaryOf } from "../../sessions/labels.ts";
+import { formatRule, summaryOf } from "../../sessions/labels.ts";
 import { rulesLike } from "../../sessions/rule-offers.ts";
 import type { Session } from "../../sessions/session.ts";
-import { activityWords, displayName, plain, stateWords } from "../../sessions/words.ts";
+import { displayName, formatActivity, formatState, plain } from "../../sessions/words.ts";
 import { act, visit } from "./actions.ts";
 import { type Choice, offer } from "./choices.ts";
 import { element, find, setChildren, setText } from "./dom.ts";
-import { badgesOf, capitalized, timerWords, whereWords } from "./labels.ts";
+import { badgesOf, capitalized, formatTimer, formatWhere } from "./labels.ts";
 import { addRule } from "./rules.ts";
 
 const SNOOZES = ["5m", "20m", "1h", "4h", "1d"];
@@ -54,11 +54,11 @@ export class Card {
     root.classList.toggle("attention", session.needsAttention);
     root.classList.toggle("unread", session.unread);
     root.classList.toggle("resting", resting);
-    this.write(".state", capitalized(stateWords(session)));
+    this.write(".state", capitalized(formatState(session)));
     this.write(".number", String(session.number));
     this.write(".name", plain(displayName(session)), session.cwd);
-    this.write(".where", whereWords(session));
-    this.write(".caption", plain(activityWords(session) ?? ""));
+    this.write(".where", formatWhere(session));
+    this.write(".caption", plain(formatActivity(session) ?? ""));
     const said = [title, requestText, lastReply].flatMap((text) => (text ? plain(text, 200) : []));
     this.write(".said", said.join("\n"));
     this.updateButtons();
@@ -66,7 +66,7 @@ export class Card {
   }
 
   tick(now: number): void {
-    setText(find(".timer", this.root), timerWords(this.session, now));
+    setText(find(".timer", this.root), formatTimer(this.session, now));
     const badges = badgesOf(this.session, now).map(({ text, about, warning }) =>
       Object.assign(element("li", warning ? "warning" : "", text), { title: about }),
     );
@@ -112,7 +112,7 @@ export class Card {
     const rules = traits.flatMap((trait) => rulesLike(this.session, trait));
     return [
       { label: "Forget this session", choose: () => this.send("forget") },
-      ...rules.map((rule) => ({ label: ruleWords(rule), choose: () => addRule(rule) })),
+      ...rules.map((rule) => ({ label: formatRule(rule), choose: () => addRule(rule) })),
     ];
   }
 

@@ -1,5 +1,5 @@
 import type { Session } from "../../sessions/session.ts";
-import { stateWords } from "../../sessions/words.ts";
+import { formatState } from "../../sessions/words.ts";
 import { find } from "./dom.ts";
 
 const GROUPED_ITEM = "beckon-grouped";
@@ -24,7 +24,7 @@ export function isGrouped(): boolean {
 export function matchesSearch(session: Session): boolean {
   const { number, name, project, branch, agentLabel, host, cwd, caption, title } = session;
   const known = [number, name, project, branch, agentLabel, host, cwd, caption, title];
-  const text = folded([...known, stateWords(session), session.unread ? "unread" : ""].join(" "));
+  const text = folded([...known, formatState(session), session.unread ? "unread" : ""].join(" "));
   return folded(search.value)
     .split(/\s+/)
     .every((word) => text.includes(word));

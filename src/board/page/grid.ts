@@ -68,9 +68,9 @@ function layOut(): void {
   find("#not-found").hidden = cards.size === 0 || found.length > 0;
   find("#folded").hidden = folded.length === 0;
   setText(find("#folded summary"), `${folded.length} headless or nested`);
-  const heir = beside.find((other) => other?.isConnected && other.matches(".card"));
-  if (focused && !focused.isConnected && heir instanceof HTMLElement)
-    heir.focus({ preventScroll: true });
+  const successor = beside.find((other) => other?.isConnected && other.matches(".card"));
+  if (focused && !focused.isConnected && successor instanceof HTMLElement)
+    successor.focus({ preventScroll: true });
 }
 
 /** The project with the most urgent session comes first. */

@@ -1,6 +1,6 @@
 import type { Session } from "../../sessions/session.ts";
 import { plain } from "../../sessions/words.ts";
-import { hoursWords, statsTables, statsWords } from "../../stats/report.ts";
+import { formatHours, formatStats, statsTables } from "../../stats/report.ts";
 import type { Stats, Tally } from "../../stats/summary.ts";
 import type { Timeline } from "../../stats/timeline.ts";
 import { ask } from "./api.ts";
@@ -10,7 +10,7 @@ import { refreshRules } from "./rules.ts";
 
 const CHANGED_MS = 5000;
 const UNCHANGED_MS = 30_000;
-const MOST_ROWS = 5;
+const MAX_ROWS = 5;
 
 /** The headings of the tables that the user has unfolded. */
 const unfolded = new Set<string>();
@@ -36,7 +36,7 @@ export async function refreshHistory(sessions: readonly Session[]): Promise<void
 }
 
 function showStats(stats: Stats): void {
-  const [headline, detail] = statsWords(stats);
+  const [headline, detail] = formatStats(stats);
   find("#week").hidden = stats.waits === 0;
   setText(find("#week strong"), headline);
   setText(find("#week strong + span"), detail);
@@ -56,14 +56,14 @@ function table(
   const row = (tag: string, ...cells: string[]) =>
     element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
   const body = rows.map((tally, index) => {
-    const line = row("td", plain(tally.name), String(tally.waits), hoursWords(tally.waitedMs));
+    const line = row("td", plain(tally.name), String(tally.waits), formatHours(tally.waitedMs));
     line.style.setProperty("--share", `${(tally[measure] / (rows[0]?.[measure] || 1)) * 100}%`);
-    line.classList.toggle("extra", index >= MOST_ROWS);
+    line.classList.toggle("extra", index >= MAX_ROWS);
     return line;
   });
   const head = row("th", heading, "Waits", "Waited");
   const whole = element("div", "", element("table", "tally", head, ...body));
-  if (rows.length > MOST_ROWS) whole.append(foldButton(whole, heading, rows.length - MOST_ROWS));
+  if (rows.length > MAX_ROWS) whole.append(foldButton(whole, heading, rows.length - MAX_ROWS));
   return whole;
 }
 

@@ -1,7 +1,7 @@
 import { dollars, dotted, timeLeft } from "../../sessions/labels.ts";
 import { isAtWork } from "../../sessions/mood.ts";
 import type { Session, Snapshot } from "../../sessions/session.ts";
-import { limitWords, plain, resetWords, spanWords } from "../../sessions/words.ts";
+import { formatLimit, formatReset, formatSpan, plain } from "../../sessions/words.ts";
 
 export interface Badge {
   text: string;
@@ -13,7 +13,7 @@ const FULL_CONTEXT_PERCENT = 80;
 
 export function badgesOf(session: Session, now: number): Badge[] {
   const { collisions, snoozedUntil, contextPercent, costUsd, changes, queued } = session;
-  const reset = resetWords(session, now);
+  const reset = formatReset(session, now);
   const badges: (Badge | false)[] = [
     session.unread && { text: "unread", about: "You have not looked since it finished" },
     reset !== null && { text: reset, about: "When its rate limit ends" },
@@ -43,12 +43,12 @@ export function badgesOf(session: Session, now: number): Badge[] {
 }
 
 /** The agent, its host and its branch: "AGENT · on devbox · main". */
-export function whereWords({ agentLabel, branch, host, where }: Session): string {
+export function formatWhere({ agentLabel, branch, host, where }: Session): string {
   return plain(dotted(agentLabel, host && `on ${host}`, branch, where && `in ${where}`), 160);
 }
 
 /** "9 sessions · 3 working · $4.20", and each agent's quota. */
-export function summaryWords(snapshot: Snapshot, now: number): string {
+export function formatSummary(snapshot: Snapshot, now: number): string {
   const { sessions, costUsd, limits, paused, pausedUntil } = snapshot;
   const live = sessions.filter(({ state }) => state !== "exited");
   const working = live.filter(isAtWork).length;
@@ -56,7 +56,7 @@ export function summaryWords(snapshot: Snapshot, now: number): string {
     `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
     working > 0 && `${working} working`,
     costUsd !== null && dollars(costUsd),
-    ...limits.map((limit) => limitWords(limit, now)),
+    ...limits.map((limit) => formatLimit(limit, now)),
     paused && `notifications paused${pausedUntil ? `, ${timeLeft(pausedUntil, now)}` : ""}`,
   );
 }
@@ -65,13 +65,13 @@ export function summaryWords(snapshot: Snapshot, now: number): string {
  * Seconds run only for the first hour of a wait: a board full of ticking numbers would hide the
  * ones that matter.
  */
-export function timerWords({ since, needsAttention }: Session, now: number): string {
+export function formatTimer({ since, needsAttention }: Session, now: number): string {
   const seconds = Math.floor((now - Date.parse(since)) / 1000);
   const ticking = needsAttention && seconds >= 60 && seconds < 3600;
-  return spanWords(seconds * 1000) + (ticking ? ` ${String(seconds % 60).padStart(2, "0")}s` : "");
+  return formatSpan(seconds * 1000) + (ticking ? ` ${String(seconds % 60).padStart(2, "0")}s` : "");
 }
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
-export const clockWords = (at: number): string => clock.format(at);
+export const formatClock = (at: number): string => clock.format(at);
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

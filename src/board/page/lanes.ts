@@ -1,13 +1,13 @@
 import { dotted } from "../../sessions/labels.ts";
 import { STATES, type State } from "../../sessions/session.ts";
-import { plain, spanWords, stateWords } from "../../sessions/words.ts";
+import { formatSpan, formatState, plain } from "../../sessions/words.ts";
 import type { Lane, Timeline } from "../../stats/timeline.ts";
 import { element, find } from "./dom.ts";
-import { clockWords } from "./labels.ts";
+import { formatClock } from "./labels.ts";
 
 const MINUTE = 60_000;
 const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180];
-const MOST_TICKS = 9;
+const MAX_TICKS = 9;
 const LEGEND: Partial<Record<State, string>> = {
   blocked: "waiting for you",
   errored: "failed",
@@ -19,8 +19,7 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
   // The axis begins with the day's first session, not with an empty night.
   const from = Math.min(to - 5 * MINUTE, ...lanes.map((lane) => lane.spans[0]?.from ?? to));
   const step =
-    (TICK_MINUTES.find((minutes) => (to - from) / (minutes * MINUTE) <= MOST_TICKS) ?? 180) *
-    MINUTE;
+    (TICK_MINUTES.find((minutes) => (to - from) / (minutes * MINUTE) <= MAX_TICKS) ?? 180) * MINUTE;
   const steps = Array.from(
     { length: Math.ceil((to - midnight) / step) },
     (_, index) => midnight + index * step,
@@ -37,10 +36,10 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
     bar.style.width = percent(span.to - span.from);
     bar.dataset.state = span.state;
     bar.title = dotted(
-      clockWords(span.from),
-      stateWords(span),
+      formatClock(span.from),
+      formatState(span),
       span.caption,
-      spanWords(span.to - span.from),
+      formatSpan(span.to - span.from),
     );
     return bar;
   };
@@ -59,13 +58,13 @@ export function showTimeline({ from: midnight, to, lanes, omitted }: Timeline): 
       "lane",
       label,
       track,
-      element("span", "", waitedMs > 0 ? spanWords(waitedMs) : "–"),
+      element("span", "", waitedMs > 0 ? formatSpan(waitedMs) : "–"),
     );
   });
   const hours = element(
     "div",
     "track",
-    ...ticks.map((at) => placed(element("span", "", clockWords(at)), at)),
+    ...ticks.map((at) => placed(element("span", "", formatClock(at)), at)),
   );
   const axis = element(
     "div",

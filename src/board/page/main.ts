@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../sessions/session.ts";
-import { headerWords } from "../../sessions/words.ts";
+import { formatHeader } from "../../sessions/words.ts";
 import { act, visit } from "./actions.ts";
 import { redeem } from "./admission.ts";
 import { giveUpRequests } from "./api.ts";
@@ -9,7 +9,7 @@ import { type Break, follow } from "./follow.ts";
 import { cards, holdOrderUnderPointer, releaseOrder, showSessions, tick } from "./grid.ts";
 import { refreshHistory } from "./history.ts";
 import { onKey } from "./keys.ts";
-import { summaryWords } from "./labels.ts";
+import { formatSummary } from "./labels.ts";
 import { enableDragging } from "./reorder.ts";
 import { followWhileHidden, showTitle } from "./title.ts";
 
@@ -31,7 +31,7 @@ holdOrderUnderPointer();
 setInterval(() => {
   if (!latest || document.hidden) return;
   tick();
-  setText(find("#summary"), summaryWords(latest, Date.now()));
+  setText(find("#summary"), formatSummary(latest, Date.now()));
   void refreshHistory(latest.sessions);
 }, 1000);
 
@@ -61,8 +61,8 @@ function show(snapshot: Snapshot): void {
   document.body.dataset.link = "live";
   find("#live").inert = false;
   showTitle(snapshot);
-  setText(find("#headline"), headerWords(snapshot));
-  setText(find("#summary"), summaryWords(snapshot, Date.now()));
+  setText(find("#headline"), formatHeader(snapshot));
+  setText(find("#summary"), formatSummary(snapshot, Date.now()));
   setText(find("#pause"), paused ? "Resume notifications" : "Pause notifications");
   find("#reset").hidden = !sessions.some(({ pinned }) => pinned);
   find("#next").hidden = attention + unread === 0;

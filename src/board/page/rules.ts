@@ -1,4 +1,4 @@
-import { ruleWords } from "../../sessions/labels.ts";
+import { formatRule } from "../../sessions/labels.ts";
 import type { StandingRule } from "../../sessions/session.ts";
 import { act } from "./actions.ts";
 import { ask } from "./api.ts";
@@ -10,7 +10,7 @@ export async function refreshRules(): Promise<void> {
   if (!answer) return;
   const line = (rule: StandingRule): HTMLElement => {
     const remove = button("Remove", () => act("/v1/rules/remove", rule).then(refreshRules));
-    return element("li", "", element("bdi", "", ruleWords(rule)), " ", remove);
+    return element("li", "", element("bdi", "", formatRule(rule)), " ", remove);
   };
   find("#rules").hidden = answer.rules.length === 0;
   setChildren(find("#rules ul"), answer.rules.map(line));

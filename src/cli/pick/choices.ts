@@ -1,6 +1,6 @@
 import { rowOf } from "../../sessions/labels.ts";
 import { isFolded, type Session, type Snapshot } from "../../sessions/session.ts";
-import { plain, stateWords } from "../../sessions/words.ts";
+import { formatState, plain } from "../../sessions/words.ts";
 
 /** The sessions that one can go to and that match every typed word, in the list's order. */
 export function choicesOf({ sessions }: Snapshot, typed: string): Session[] {
@@ -21,7 +21,7 @@ export function lineOf(session: Session, now: number): string {
 function searchedText(session: Session): string {
   const { number, name, project, worktree, branch, where, host, agentLabel, state } = session;
   const words = [number, name, project, worktree, branch, where, host, agentLabel, state];
-  return fold([...words, stateWords(session)].join(" "));
+  return fold([...words, formatState(session)].join(" "));
 }
 
 function fold(text: string): string {

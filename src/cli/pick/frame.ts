@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { Session, Snapshot } from "../../sessions/session.ts";
-import { headerWords, plain } from "../../sessions/words.ts";
+import { formatHeader, plain } from "../../sessions/words.ts";
 import { lineOf } from "./choices.ts";
 
 export interface Frame {
@@ -40,7 +40,7 @@ export function draw(frame: Frame, columns: number, rows: number): string {
   const position = choices.length > listRows ? ` · ${selectedAt + 1} of ${choices.length}` : "";
   const lines = [
     cut(`Go to: ${plain(typed)}${styleText("inverse", " ")}`),
-    styleText("dim", cut(`${headerWords(snapshot)}${position} · ${KEYS}`)),
+    styleText("dim", cut(`${formatHeader(snapshot)}${position} · ${KEYS}`)),
     ...(list.length > 0 ? list : [typed ? "  No session matches." : "  No sessions yet."]),
   ];
   if (showsPreview && preview.length > 0) {

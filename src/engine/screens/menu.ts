@@ -22,9 +22,9 @@ const ABOUT_ANSWERING = /\b(enter|esc|escape|tab|ctrl|waiting for (user|you|conf
 const PROGRESS = /(\.\.\.|…)$/;
 /** How agents begin a reply, or repeat the user's prompt. */
 const CONVERSATION = /^\s*[•●⏺✦❯›>]\s/u;
-const MOST_HEADING_LINES = 14;
+const MAX_HEADING_LINES = 14;
 /** An agent's status lines may stay below the dialog's last border. */
-const MOST_FOOTER_LINES = 3;
+const MAX_FOOTER_LINES = 3;
 
 /** `lines` are without the sides of boxes and without blank lines. */
 export function findMenu(lines: readonly string[]): Menu | undefined {
@@ -73,11 +73,11 @@ function endsDialog(below: readonly string[]): boolean {
   const hasInputBox = footer.some((line) => BORDER.test(line) && !BOX_BOTTOM.test(line));
   const onlyHints = inside.every((line) => ABOUT_ANSWERING.test(line) || KEY_HINT.test(line));
   const hasMovedOn = footer.some((line) => PROGRESS.test(line) && !ABOUT_ANSWERING.test(line));
-  return onlyHints && !hasInputBox && !hasMovedOn && footer.length <= MOST_FOOTER_LINES;
+  return onlyHints && !hasInputBox && !hasMovedOn && footer.length <= MAX_FOOTER_LINES;
 }
 
 function headingAbove(lines: readonly string[]): Pick<Menu, "heading" | "framed"> {
-  const near = lines.slice(-MOST_HEADING_LINES);
+  const near = lines.slice(-MAX_HEADING_LINES);
   const startAt = near.findLastIndex((line) => BORDER.test(line) || CONVERSATION.test(line));
   const heading = near.slice(startAt + 1).map((line) => line.trim());
   return { heading, framed: BORDER.test(near[startAt] ?? "") };

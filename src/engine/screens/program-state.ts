@@ -1,4 +1,4 @@
-import type { Sighting } from "../../sessions/signal.ts";
+import type { ScreenReading } from "../../sessions/signal.ts";
 import type { PaneText } from "../../terminals/pane-text.ts";
 import type { Activity } from "./activity.ts";
 import { endsInPrompt } from "./dialog.ts";
@@ -7,10 +7,10 @@ import { endsInPrompt } from "./dialog.ts";
 const WORK_MS = 2500;
 const SILENCE_MS = 60_000;
 
-const WORKING: Sighting = { state: "working", rule: "its terminal shows output" };
-const READY: Sighting = { state: "ready", rule: "its screen ends in an empty prompt" };
-const AT_PROMPT: Sighting = { state: "done", rule: "its output has ended in an empty prompt" };
-const SILENT: Sighting = { state: "done", rule: "no terminal output for a minute" };
+const WORKING: ScreenReading = { state: "working", rule: "its terminal shows output" };
+const READY: ScreenReading = { state: "ready", rule: "its screen ends in an empty prompt" };
+const AT_PROMPT: ScreenReading = { state: "done", rule: "its output has ended in an empty prompt" };
+const SILENT: ScreenReading = { state: "done", rule: "no terminal output for a minute" };
 
 /** The state of a program with no adapter while it shows no dialog, from its terminal alone. */
 export class ProgramState {
@@ -27,7 +27,7 @@ export class ProgramState {
     this.isAtPrompt = text !== null && endsInPrompt(text);
   }
 
-  next(before: Sighting | null, activity: Activity, now: number): Sighting | null {
+  next(before: ScreenReading | null, activity: Activity, now: number): ScreenReading | null {
     const { isStill, mayBeTyping, outputAt } = activity;
     this.outputSince = isStill ? null : (this.outputSince ?? outputAt);
     const hasLasted = this.outputSince !== null && outputAt - this.outputSince >= WORK_MS;

@@ -1,5 +1,5 @@
 import type { Screen } from "../../terminals/pane-text.ts";
-import { Pace } from "../../watch/pace.ts";
+import { PollBackoff } from "../../watch/poll-backoff.ts";
 import type { Activity } from "./activity.ts";
 import type { Question } from "./question.ts";
 
@@ -12,7 +12,7 @@ export type ReadingResult = "news" | "same" | "useless";
 
 /** When one pane is to be read. Of a screen it keeps only a checksum. */
 export class ReadingPlan {
-  private readonly pace = new Pace();
+  private readonly backoff = new PollBackoff();
   private checksum = 0;
   private failures = 0;
   /** A reading is due at this time, with or without new output. */
@@ -22,16 +22,16 @@ export class ReadingPlan {
 
   isDue(now: number, { outputAt, keyAt, mayBeTyping }: Activity): boolean {
     if (this.repeatAt !== null)
-      return now >= this.repeatAt || (this.awaitsAnswer && this.pace.isDue(now, outputAt));
-    if (!this.awaitsAnswer) return this.pace.isDue(now, outputAt);
-    return this.pace.isDue(now, outputAt, mayBeTyping) || this.pace.isDue(now, keyAt);
+      return now >= this.repeatAt || (this.awaitsAnswer && this.backoff.isDue(now, outputAt));
+    if (!this.awaitsAnswer) return this.backoff.isDue(now, outputAt);
+    return this.backoff.isDue(now, outputAt, mayBeTyping) || this.backoff.isDue(now, keyAt);
   }
 
   /** Plans another try, and tells whether one is left. */
   retries(at: number): boolean {
     const waitMs = RETRY_MS[this.failures++];
     this.repeatAt = waitMs === undefined ? null : at + waitMs;
-    this.pace.asked(at, LONGEST_WAIT_MS.useless);
+    this.backoff.asked(at, LONGEST_WAIT_MS.useless);
     return this.repeatAt !== null;
   }
 
@@ -40,8 +40,8 @@ export class ReadingPlan {
     const mayBringRequest = checksum !== this.checksum && !this.awaitsAnswer;
     const longestWaitMs = mayBringRequest ? LONGEST_WAIT_MS.changing : LONGEST_WAIT_MS.unchanged;
     this.checksum = checksum;
-    this.pace.asked(at, result === "useless" ? LONGEST_WAIT_MS.useless : longestWaitMs);
-    if (result === "news") this.pace.hurry();
+    this.backoff.asked(at, result === "useless" ? LONGEST_WAIT_MS.useless : longestWaitMs);
+    if (result === "news") this.backoff.reset();
     if (result !== "useless") this.failures = 0;
   }
 

@@ -1,7 +1,7 @@
 import { agentNamed } from "../../agents/catalog.ts";
 import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
 import { heardAt, type Row, shownOf, subjectOf } from "../../sessions/row.ts";
-import type { Fact, Sighting, Source } from "../../sessions/signal.ts";
+import type { Fact, ScreenReading, Source } from "../../sessions/signal.ts";
 import { stackOf } from "../../system/errors.ts";
 import type { Screen } from "../../terminals/pane-text.ts";
 import type { Place } from "../../terminals/place.ts";
@@ -186,7 +186,7 @@ export class ScreenReader {
   }
 
   /** Whether that is news. */
-  private show(row: Row, sighting: Sighting | null, at: number): boolean {
+  private show(row: Row, sighting: ScreenReading | null, at: number): boolean {
     if (sighting?.rule === row.screen?.rule) return false;
     this.emit(row, "terminal", at, [{ kind: "screen", sighting }]);
     return true;

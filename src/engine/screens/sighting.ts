@@ -1,6 +1,6 @@
 import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
 import type { Reason } from "../../sessions/session.ts";
-import type { Sighting } from "../../sessions/signal.ts";
+import type { ScreenReading } from "../../sessions/signal.ts";
 import type { Screen } from "../../terminals/pane-text.ts";
 import { findDialog } from "./dialog.ts";
 
@@ -15,7 +15,7 @@ export function sightingOf(
   { title, text }: Screen,
   patterns: ScreenPatterns,
   { runsCommand, likelyReason }: Circumstances,
-): Sighting | null {
+): ScreenReading | null {
   const dialog = text && findDialog(text, patterns.dialogs);
   if (dialog)
     return { state: "blocked", reason: dialog.reason, rule: `its screen ends in ${dialog.shape}` };

@@ -21,7 +21,7 @@ interface Reading {
 }
 
 /**
- * Reads /proc afresh at each question. Where that fails, as when no descriptors are left, the last
+ * Reads /proc again at each question. Where that fails, as when no descriptors are left, the last
  * answer stands for as long as the pid is taken: an error is no death.
  */
 export function linuxProcesses(): ProcessTable {

@@ -33,7 +33,7 @@ const CHARACTER_DEVICE = 0o020000;
 /** Room for the processes that start between asking for the table's size and reading it. */
 const SPARE_RECORDS = 128;
 
-/** Asks the kernel afresh at each question. Throws if it misreads Beckon's own process. */
+/** Asks the kernel again at each question. Throws if it misreads Beckon's own process. */
 export function nativeProcesses(library: string = LIB_SYSTEM): ProcessTable {
   const system = dlopen(library, {
     sysctl: { args: ["ptr", "u32", "ptr", "ptr", "ptr", "u64"], returns: "i32" },

@@ -94,7 +94,7 @@ function launcherText(command: readonly string[], env: Env): string {
     ...ifMoved,
     `(${program} start && exit /b 0) & goto crashed`,
     ":crashed",
-    // cmd has no clock to count with, so the wait starts afresh with each hour.
+    // cmd has no clock to count with, so the wait starts again with each hour.
     'if not "%hour%"=="%date%%time:~0,2%" set delay=1',
     'set "hour=%date%%time:~0,2%"',
     `if %delay% gtr ${LONGEST_WAIT_SECONDS} exit /b 1`,

@@ -45,9 +45,9 @@ end run`;
     async askPermission() {
       if (platform.name === "macos") await askToAutomate(bundle);
     },
-    async find({ tty, cwd }, survey): Promise<Tab | null> {
+    async find({ tty, cwd }, probe): Promise<Tab | null> {
       if (platform.name !== "macos" || !mayAutomate(bundle)) return null;
-      const listed = await survey.once(bundle, () => automate(bundle, listScript));
+      const listed = await probe.once(bundle, () => automate(bundle, listScript));
       const rows = listed.split("\x1e").map((row) => row.split("\x1f"));
       const [key, , focused, title = null] =
         only(rows.filter(([, spot]) => spot === tty || spot === cwd)) ?? [];

@@ -17,9 +17,9 @@ export const gnomeTerminal: Terminal = {
   remedy:
     "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, " +
     "then restart GNOME Terminal.",
-  async find({ env }, survey) {
+  async find({ env }, probe) {
     const search = searchOf(env);
-    const tabs = await survey.once(`gnome-terminal ${search.name}`, async () => {
+    const tabs = await probe.once(`gnome-terminal ${search.name}`, async () => {
       const ids = await call(search, "GetInitialResultSet", "as", []);
       return itemsOf(tabSchema, await call(search, "GetResultMetas", "as", ids));
     });
@@ -27,7 +27,7 @@ export const gnomeTerminal: Terminal = {
     if (title === undefined) return null;
     // A window has the title of its front tab. That names the tab if no other has the same title.
     const titleIsUnique = title !== "" && tabs.filter((tab) => tab.name === title).length === 1;
-    const front = await survey.front().catch(() => undefined);
+    const front = await probe.front().catch(() => undefined);
     return {
       title,
       focused: titleIsUnique && front ? front.title === title : null,

@@ -28,10 +28,10 @@ export const kitty: Terminal = {
   claims: (env) => Boolean(env.KITTY_WINDOW_ID),
   remedy:
     "Add `allow_remote_control socket-only` and `listen_on unix:/tmp/kitty` to kitty.conf, then restart kitty.",
-  async find({ env, processes }, survey) {
+  async find({ env, processes }, probe) {
     const socket = env.KITTY_LISTEN_ON?.match(/^unix:(.+)/)?.[1]?.replace(/^@/, "\0");
     if (!socket) return null;
-    const listed = await survey.once(`kitty ${socket}`, () => ask(socket, "ls", {}));
+    const listed = await probe.once(`kitty ${socket}`, () => ask(socket, "ls", {}));
     const panes = itemsOf(OsWindow, listed?.data).flatMap((window) =>
       window.tabs.flatMap((tab) => tab.windows.map((pane) => ({ window, tab, pane }))),
     );

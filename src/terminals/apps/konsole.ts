@@ -10,11 +10,11 @@ export const konsole: Terminal = {
   process: /^\.?konsole(-wrappe.*)?$/,
   claims: (env) => Boolean(env.KONSOLE_DBUS_SESSION),
   remedy: "Start Beckon in the same desktop session as Konsole, so that they share a session bus.",
-  async find({ env }, survey) {
+  async find({ env }, probe) {
     const name = env.KONSOLE_DBUS_SERVICE;
     const session = env.KONSOLE_DBUS_SESSION?.match(/^\/Sessions\/(\d+)$/)?.[1];
     if (!name || !session) return null;
-    const [windows, frames] = await survey.once(`konsole ${name}`, () =>
+    const [windows, frames] = await probe.once(`konsole ${name}`, () =>
       Promise.all([windowsOf(name), framesOf(name)]),
     );
     const found = windows.find(({ sessions }) => sessions.includes(session));

@@ -11,11 +11,11 @@ export const ptyxis: Terminal = {
   process: /^ptyxis(-agent)?$/,
   savesTitles: true,
   /** The window that comes is the one that was used last. */
-  async raiseWithToken({ owner }, token, survey) {
+  async raiseWithToken({ owner }, token, probe) {
     await activateApplication(NAME, PATH, token);
     const windows = await childrenOf(NAME, `${PATH}/window`);
     if (windows.length !== 1) return "nothing";
-    const tabs = survey.ttys().filter((held) => held.ancestors[0] === owner?.pid);
+    const tabs = probe.ttys().filter((held) => held.ancestors[0] === owner?.pid);
     return tabs.length === 1 ? "pane" : "window";
   },
 };

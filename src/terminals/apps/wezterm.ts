@@ -24,13 +24,13 @@ export const wezterm: Terminal = {
   remedy:
     "Put `wezterm`, version 20230326 or later, on the PATH that Beckon starts with. " +
     "On macOS, keep agents in tabs of one window.",
-  async find({ env, tty }, survey) {
+  async find({ env, tty }, probe) {
     const { WEZTERM_UNIX_SOCKET, WEZTERM_PANE } = env;
     const program = findProgram("wezterm") ?? IN_APP_BUNDLE;
     const cli = (...words: string[]) =>
       run([program, "cli", "--no-auto-start", ...words], { env: { WEZTERM_UNIX_SOCKET } });
     const list = <T>(command: string, schema: z.ZodMiniType<T>) =>
-      survey.once(`wezterm ${command} ${WEZTERM_UNIX_SOCKET}`, async () =>
+      probe.once(`wezterm ${command} ${WEZTERM_UNIX_SOCKET}`, async () =>
         itemsOf(schema, (await cli(command, "--format", "json")).stdout),
       );
     const panes = await list("list", Pane);
@@ -42,7 +42,7 @@ export const wezterm: Terminal = {
     const focusedInAll = clients.every((client) => client.focused_pane_id === pane.pane_id);
     // activate-pane raises no window, and some desktops can raise only the whole application.
     const hasOtherWindow = panes.some(({ window_id }) => window_id !== pane.window_id);
-    const mayStayBehind = survey.desktop?.appsOnly && hasOtherWindow;
+    const mayStayBehind = probe.desktop?.appsOnly && hasOtherWindow;
     return {
       title: pane.title,
       focused: clients.length > 0 ? focusedInAll : null,

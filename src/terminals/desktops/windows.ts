@@ -4,7 +4,7 @@ import type { User32 } from "./user32.ts";
 
 const GW_OWNER = 4;
 const SW_RESTORE = 9;
-const MOST_WINDOWS = 10_000;
+const MAX_WINDOWS = 10_000;
 
 /** Calls the system directly: a PowerShell for each question would take most of a second. */
 export const windows: Desktop = {
@@ -14,7 +14,7 @@ export const windows: Desktop = {
     const api = await load();
     const all: ReturnType<typeof describe>[] = [];
     const next = (after: bigint) => api.FindWindowExW(0n, after, null, null);
-    for (let handle = next(0n); handle && all.length < MOST_WINDOWS; handle = next(handle))
+    for (let handle = next(0n); handle && all.length < MAX_WINDOWS; handle = next(handle))
       all.push(describe(api, handle));
     // Each tab of Windows Terminal has a hidden window, which belongs to its shell and is owned
     // by the real window.

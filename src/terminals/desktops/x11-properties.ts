@@ -1,4 +1,4 @@
-import { stir } from "../stirs.ts";
+import { markChanged } from "../changes.ts";
 import { longs, type XConnection } from "./x11-connection.ts";
 
 const [CHANGE_WINDOW_ATTRIBUTES, GET_PROPERTY] = [2, 20];
@@ -6,7 +6,7 @@ const EVENT_MASK = 0x800;
 /** PropertyChange, and StructureNotify for the window's end. */
 const CHANGES = 0x420000;
 const NO_EVENTS = 0;
-const MOST_WORDS = 4096;
+const MAX_WORDS = 4096;
 
 /**
  * Windows' properties, kept until the server tells of a change. The first event ends a window's
@@ -29,7 +29,7 @@ export class WindowProperties {
   }
 
   async #ask(window: number, atom: number): Promise<Buffer> {
-    const reply = await this.x.ask(GET_PROPERTY, 0, longs(window, atom, 0, 0, MOST_WORDS));
+    const reply = await this.x.ask(GET_PROPERTY, 0, longs(window, atom, 0, 0, MAX_WORDS));
     const isError = reply[0] === 0;
     if (!isError) return reply.subarray(32, 32 + (reply.readUInt32LE(16) * reply.readUInt8(1)) / 8);
     // No event will come for a window that is gone, and a later window may get its id.
@@ -40,7 +40,7 @@ export class WindowProperties {
   #forget(window: number): void {
     if (!this.#byWindow.delete(window)) return;
     this.#subscribe(window, NO_EVENTS);
-    stir();
+    markChanged();
   }
 
   #subscribe(window: number, events: number): void {

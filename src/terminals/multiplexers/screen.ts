@@ -4,8 +4,8 @@ import { run } from "../../system/run.ts";
 import { onTerminals } from "../../watch/process-search.ts";
 import type { Multiplexer } from "../layers.ts";
 import { throughFile } from "../pane-text.ts";
+import type { Probe } from "../probe.ts";
 import { linkTarget, programOf } from "../programs.ts";
-import type { Survey } from "../survey.ts";
 
 const PROCESS = /^screen(-[\d.]+)?$/i;
 const SHARED = "Several terminals share that session, and screen switches only one.";
@@ -16,11 +16,11 @@ export const screen: Multiplexer = {
   name: "screen",
   process: PROCESS,
   claims: (env) => Boolean(env.STY && env.WINDOW),
-  async find({ env, owner, tty }, survey) {
+  async find({ env, owner, tty }, probe) {
     // The pid finds the session after a change of its name too.
     const server = owner?.pid ?? Number.parseInt(env.STY ?? "", 10);
     const window = env.WINDOW ?? "";
-    const serverRuns = PROCESS.test(survey.table.get(server)?.name ?? "");
+    const serverRuns = PROCESS.test(probe.table.get(server)?.name ?? "");
     const windowHasClosed = tty && !owner;
     if (!/^\d+$/.test(window) || !serverRuns || windowHasClosed) return null;
     const program = programOf(owner, "screen");
@@ -49,14 +49,14 @@ export const screen: Multiplexer = {
       text: () =>
         throughFile((path) => send("-p", window, "-X", "@hardcopy", path).then(shownWindow)),
       async viewers() {
-        const clients = survey.once(`screen clients ${server}`, () => clientsOf(server, survey));
+        const clients = probe.once(`screen clients ${server}`, () => clientsOf(server, probe));
         // Several displays can show different windows, and screen answers for only one of them.
         if (clients.length !== 1) return [];
-        const shown = await survey.once(`screen window ${server}`, shownWindow);
+        const shown = await probe.once(`screen window ${server}`, shownWindow);
         return shown === Number(window) ? clients : [];
       },
       async select() {
-        const [client = null, second] = clientsOf(server, survey);
+        const [client = null, second] = clientsOf(server, probe);
         if (client === null) return { client, selected: false, attach: attachBy("-r") };
         const before = await shownWindow();
         const accepted = before === Number(window) || (await send("-X", "select", window)).ok;
@@ -79,7 +79,7 @@ export const screen: Multiplexer = {
  * The server holds the device of each attached client open. Where that cannot be read, its parent
  * is the client that started it, and the only server has all the clients.
  */
-function clientsOf(server: number, { table }: Survey): number[] {
+function clientsOf(server: number, { table }: Probe): number[] {
   const clients = onTerminals(table).filter(({ name }) => PROCESS.test(name));
   const held = listFolder(`/proc/${server}/fd`).map((fd) => linkTarget(`/proc/${server}/fd/${fd}`));
   if (held.length > 0)

@@ -1,34 +1,31 @@
 import type { PaneClues } from "../layers.ts";
 import { paneTextOf, type Screen } from "../pane-text.ts";
-import type { Survey } from "../survey.ts";
+import type { Probe } from "../probe.ts";
 import { panesOf, serverOf, stateOf, type TmuxServer, tmuxRun } from "./tmux-server.ts";
 
 /** tmux takes about 16 KB of commands in one call. */
-const MOST_PANES_A_CALL = 80;
+const MAX_PANES_A_CALL = 80;
 
 /** Reads panes with one call for each server. A pane that is gone is left out. */
 export async function captureAll(
   panes: readonly PaneClues[],
-  survey: Survey,
+  probe: Probe,
 ): Promise<Map<PaneClues, Screen>> {
   const screens = new Map<PaneClues, Screen>();
-  for (const group of Map.groupBy(panes, (clues) => serverOf(clues, survey).socket).values()) {
-    for (let at = 0; at < group.length; at += MOST_PANES_A_CALL) {
-      const some = group.slice(at, at + MOST_PANES_A_CALL);
-      for (const [clues, screen] of await capture(some, survey)) screens.set(clues, screen);
+  for (const group of Map.groupBy(panes, (clues) => serverOf(clues, probe).socket).values()) {
+    for (let at = 0; at < group.length; at += MAX_PANES_A_CALL) {
+      const some = group.slice(at, at + MAX_PANES_A_CALL);
+      for (const [clues, screen] of await capture(some, probe)) screens.set(clues, screen);
     }
   }
   return screens;
 }
 
-async function capture(
-  panes: readonly PaneClues[],
-  survey: Survey,
-): Promise<[PaneClues, Screen][]> {
+async function capture(panes: readonly PaneClues[], probe: Probe): Promise<[PaneClues, Screen][]> {
   const [first] = panes;
   if (!first) return [];
-  const server = serverOf(first, survey);
-  const ids = await Promise.all(panes.map((clues) => idOf(clues, server, survey)));
+  const server = serverOf(first, probe);
+  const ids = await Promise.all(panes.map((clues) => idOf(clues, server, probe)));
   const found = panes.flatMap((clues, index) => (ids[index] ? { clues, id: ids[index] } : []));
   if (found.length === 0) return [];
   // No pane can show this line, so it safely begins each pane's part of the output.
@@ -52,8 +49,8 @@ async function capture(
 async function idOf(
   clues: PaneClues,
   server: TmuxServer,
-  survey: Survey,
+  probe: Probe,
 ): Promise<string | undefined> {
   const stated = clues.owner && clues.env.TMUX_PANE?.match(/^%\d+$/)?.[0];
-  return stated ?? panesOf(clues, await stateOf(server, survey))[0]?.id;
+  return stated ?? panesOf(clues, await stateOf(server, probe))[0]?.id;
 }

@@ -1,7 +1,7 @@
 import { run } from "../../system/run.ts";
 import type { PaneClues } from "../layers.ts";
+import type { Probe } from "../probe.ts";
 import { programOf } from "../programs.ts";
-import type { Survey } from "../survey.ts";
 
 export interface TmuxServer {
   program: string;
@@ -89,17 +89,17 @@ export async function tmuxRun(
   return ok ? stdout : null;
 }
 
-export function serverOf(clues: PaneClues, survey: Survey): TmuxServer {
+export function serverOf(clues: PaneClues, probe: Probe): TmuxServer {
   // TMUX is "socket,pid,session", and the socket's path may hold commas itself.
   const named = () => ({
     program: programOf(clues.owner, "tmux"),
     socket: clues.env.TMUX?.replace(/,\d+,-?\d+$/, "") ?? "",
   });
-  return clues.owner ? survey.once(`tmux server ${clues.owner.pid}`, named) : named();
+  return clues.owner ? probe.once(`tmux server ${clues.owner.pid}`, named) : named();
 }
 
-export function stateOf(server: TmuxServer, survey: Survey): Promise<TmuxState> {
-  return survey.once(`tmux ${server.socket}`, () => readState(server));
+export function stateOf(server: TmuxServer, probe: Probe): Promise<TmuxState> {
+  return probe.once(`tmux ${server.socket}`, () => readState(server));
 }
 
 /** The pane, once for each session that has it. A pane's id counts only if no process can tell. */

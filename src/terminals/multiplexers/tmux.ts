@@ -1,7 +1,7 @@
 import { lineage } from "../../system/processes.ts";
 import type { Multiplexer } from "../layers.ts";
+import type { Probe } from "../probe.ts";
 import { REMOTE_LOGIN } from "../programs.ts";
-import type { Survey } from "../survey.ts";
 import {
   panesOf,
   serverOf,
@@ -16,9 +16,9 @@ export const tmux: Multiplexer = {
   name: "tmux",
   process: /^tmux(: server)?$/,
   claims: (env) => Boolean(env.TMUX && env.TMUX_PANE),
-  async find(clues, survey) {
-    const server = serverOf(clues, survey);
-    const state = await stateOf(server, survey);
+  async find(clues, probe) {
+    const server = serverOf(clues, probe);
+    const state = await stateOf(server, probe);
     const { clients } = state;
     const links = panesOf(clues, state);
     const pane = links.find((link) => clients.some((client) => shows(client, link))) ?? links[0];
@@ -32,7 +32,7 @@ export const tmux: Multiplexer = {
       viewers: async () =>
         clients.filter((client) => client.pane === pane.id).map(({ pid }) => pid),
       async select() {
-        const client = clientFor(links, clients, survey);
+        const client = clientFor(links, clients, probe);
         const target = (client && links.find((link) => shows(client, link))) ?? pane;
         const session = client?.session ?? target.session;
         const before = state.panes.find((one) => one.active && one.session === session);
@@ -79,7 +79,7 @@ async function select(
 function clientFor(
   links: readonly TmuxPane[],
   clients: readonly TmuxClient[],
-  { table }: Survey,
+  { table }: Probe,
 ): TmuxClient | undefined {
   const isRemote = (client: TmuxClient) =>
     lineage(table, client.pid).some(({ name }) => REMOTE_LOGIN.test(name));

@@ -4,13 +4,13 @@ import { type RunResult, run } from "../../system/run.ts";
 import { onTerminals } from "../../watch/process-search.ts";
 import type { Multiplexer } from "../layers.ts";
 import { paneTextOf, throughFile } from "../pane-text.ts";
+import type { Probe } from "../probe.ts";
 import { itemsOf, programOf, textField } from "../programs.ts";
-import type { Survey } from "../survey.ts";
 
 type Act = (...action: string[]) => Promise<RunResult>;
 
 const PROCESS = /^\.?zellij(-wrapped)?$/;
-const MOST_PANES = 30;
+const MAX_PANES = 30;
 const NOT_SHOWN = "Zellij did not show the pane. From version 0.44.1 it reaches floating ones too.";
 const NO_CLIENT = "Beckon cannot tell which terminal shows that session. Attach to it by its name.";
 const SHARED = "Several terminals share that session, and zellij switches only one.";
@@ -21,7 +21,7 @@ export const zellij: Multiplexer = {
   name: "zellij",
   process: PROCESS,
   claims: (env) => Boolean(env.ZELLIJ_SESSION_NAME && env.ZELLIJ_PANE_ID),
-  async find({ env, owner, tty }, survey) {
+  async find({ env, owner, tty }, probe) {
     const session = env.ZELLIJ_SESSION_NAME;
     const number = env.ZELLIJ_PANE_ID?.match(/^(?:terminal_)?(\d+)$/)?.[1];
     const paneHasClosed = tty && !owner;
@@ -29,7 +29,7 @@ export const zellij: Multiplexer = {
     const id = `terminal_${number}`;
     // The server runs as "zellij --server FOLDER/VERSION/SESSION". A login item's default for
     // FOLDER may differ.
-    const serverArguments = owner ? survey.table.argv(owner.pid) : [];
+    const serverArguments = owner ? probe.table.argv(owner.pid) : [];
     const socket = serverArguments.find((_, index, words) => words[index - 1] === "--server");
     const socketFolder = socket && dirname(dirname(socket));
     const options = { env: socketFolder ? { ZELLIJ_SOCKET_DIR: socketFolder } : {} };
@@ -37,7 +37,7 @@ export const zellij: Multiplexer = {
     const act: Act = (...action) =>
       run([program, `--session=${session}`, "action", ...action], options);
     const clients = () =>
-      survey.once(`zellij clients ${session}`, () => clientsOf(session, socket, survey));
+      probe.once(`zellij clients ${session}`, () => clientsOf(session, socket, probe));
     const folder = socketFolder ? ["env", `ZELLIJ_SOCKET_DIR=${socketFolder}`] : [];
     const attach = [...folder, program, "attach", "--", session];
     return {
@@ -59,7 +59,7 @@ export const zellij: Multiplexer = {
       },
       async viewers() {
         // Zellij does not say which client is which process, so all of them must be at the pane.
-        const focused = await survey.once(`zellij ${session}`, () => focusedPanes(act));
+        const focused = await probe.once(`zellij ${session}`, () => focusedPanes(act));
         return focused.length > 0 && focused.every((pane) => pane === id) ? clients() : [];
       },
       async select() {
@@ -94,7 +94,7 @@ async function goTo(id: string, start: string | undefined, act: Act): Promise<bo
   let focused = start;
   for (let tab = 0; tab < tabs; tab++) {
     const first = focused;
-    for (let step = 0; step < MOST_PANES && focused !== id; step++) {
+    for (let step = 0; step < MAX_PANES && focused !== id; step++) {
       focused = await focusedAfter("focus-next-pane", act);
       if (focused === first) break;
     }
@@ -113,7 +113,7 @@ async function focusedAfter(action: string, act: Act): Promise<string | undefine
 async function clientsOf(
   session: string,
   socket: string | undefined,
-  { table }: Survey,
+  { table }: Probe,
 ): Promise<number[]> {
   const zellijs = onTerminals(table).filter(({ name }) => PROCESS.test(name));
   const clients = zellijs

@@ -42,7 +42,7 @@ describeWith({ ...DESKTOP_PROGRAMS, xterm: "xterm", tmux: "tmux" }, "a jump unde
     const { beckon, tmux, report } = await scene("working");
     await x.open(["xterm", "-e", ...tmux.attachCommand("work")], { TERM: "xterm" });
     await report("done");
-    await x.stir();
+    await x.markChanged();
     await Bun.sleep(12_000);
     expect((await beckon.snapshot()).unread).toBe(1);
     tmux("select-window", "-t", ":1");

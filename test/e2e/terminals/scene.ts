@@ -31,7 +31,7 @@ export function useX11() {
     active: () => x.desktop.run("xdotool", "getactivewindow"),
     activate: (id) => x.desktop.run("xdotool", "windowactivate", "--sync", id),
     /** Moves the pointer, so that the screen is not idle. */
-    stir: () => x.desktop.run("xdotool", "mousemove", "1", "1", "mousemove", "3", "3"),
+    markChanged: () => x.desktop.run("xdotool", "mousemove", "1", "1", "mousemove", "3", "3"),
     windows: async () => (await listWindows(x.desktop)).map(({ id }) => id),
     /** Starts a program, and gives the id of the window that it opens once that is in front. */
     async open(command, env = {}) {
@@ -59,7 +59,7 @@ export function useX11() {
      */
     async looksAt(places, index) {
       await eventually(async () => {
-        await x.stir();
+        await x.markChanged();
         expect(await lookedAt(places, table)).toEqual(places.map((_, at) => at === index));
       });
     },

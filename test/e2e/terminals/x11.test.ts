@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { createClient, defineInterface } from "dbus-native";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { takeChange } from "../../../src/terminals/changes.ts";
 import { x11 } from "../../../src/terminals/desktops/x11.ts";
 import { XConnection } from "../../../src/terminals/desktops/x11-connection.ts";
 import { diagnose } from "../../../src/terminals/diagnose.ts";
 import { focus } from "../../../src/terminals/focus.ts";
 import { IDLE_MS, lookedAt } from "../../../src/terminals/presence.ts";
-import { takeStir } from "../../../src/terminals/stirs.ts";
 import { readTitle } from "../../../src/terminals/title.ts";
 import { eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
@@ -117,17 +117,21 @@ describeWith(
       onTestFinished(() => asked.mockRestore());
       const seeInFront = (title) =>
         eventually(async () => {
-          takeStir(x11);
+          takeChange(x11);
           asked.mockClear();
           const front = await x11.front();
-          expect([front.title, asked.mock.calls.length, takeStir(x11)]).toEqual([title, 0, false]);
+          expect([front.title, asked.mock.calls.length, takeChange(x11)]).toEqual([
+            title,
+            0,
+            false,
+          ]);
         });
       await seeInFront("second");
       await x.desktop.run("wmctrl", "-ir", second.env.WINDOWID, "-N", "renamed");
-      await eventually(() => expect(takeStir(x11)).toBe(true));
+      await eventually(() => expect(takeChange(x11)).toBe(true));
       await seeInFront("renamed");
       await x.desktop.run("xdotool", "windowactivate", first.env.WINDOWID);
-      await eventually(() => expect(takeStir(x11)).toBe(true));
+      await eventually(() => expect(takeChange(x11)).toBe(true));
       await seeInFront("first");
     });
 

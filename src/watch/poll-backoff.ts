@@ -4,7 +4,7 @@ const FIRST_WAIT_MS = 500;
  * When to ask a terminal again. Asking starts a program, so it is done only after the terminal has
  * shown something, and less and less often while the answer stays the same.
  */
-export class Pace {
+export class PollBackoff {
   private askedAt = Number.NEGATIVE_INFINITY;
   private waitMs = 0;
 
@@ -25,7 +25,7 @@ export class Pace {
   }
 
   /** There was news, so more may follow. */
-  hurry(): void {
+  reset(): void {
     this.waitMs = 0;
   }
 }

@@ -6,18 +6,18 @@ import { type HeldTty, heldTtys } from "./ttys.ts";
 import type { Undo } from "./way-back.ts";
 
 /** One look at the machine. Each question is asked once, however many places need the answer. */
-export class Survey {
+export class Probe {
   readonly desktop: Desktop | undefined = currentDesktop();
   readonly #answers = new Map<string, unknown>();
 
   /**
    * A jump adds to `undo` each pane and tab that it takes out of view. What seldom changes may be
-   * taken from a look that is younger than `calmMs`.
+   * taken from a look that is younger than `maxAgeMs`.
    */
   constructor(
     readonly table: ProcessTable,
     readonly undo?: Undo[],
-    readonly calmMs = 0,
+    readonly maxAgeMs = 0,
   ) {}
 
   once<T>(question: string, ask: () => T): T {
@@ -26,12 +26,12 @@ export class Survey {
   }
 
   /** A later look, for checking what an action has changed. */
-  again(): Survey {
-    return new Survey(this.table, this.undo);
+  again(): Probe {
+    return new Probe(this.table, this.undo);
   }
 
   ttys(): readonly HeldTty[] {
-    return this.once("ttys", () => heldTtys(this.table, this.calmMs));
+    return this.once("ttys", () => heldTtys(this.table, this.maxAgeMs));
   }
 
   windows(): Promise<Window[]> {

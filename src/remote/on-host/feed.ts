@@ -5,23 +5,25 @@ import { forExport } from "../../sessions/mirrored.ts";
 import type { Row } from "../../sessions/row.ts";
 import { stackOf } from "../../system/errors.ts";
 import {
-  type FarSettings,
-  type FromFarEnd,
+  type ClientSettings,
+  type FromHost,
   lineOf,
   linesOf,
-  MOST_LINE_BYTES,
-  parseToFarEnd,
-  type ToFarEnd,
+  MAX_LINE_BYTES,
+  parseToHost,
+  type ToHost,
 } from "../protocol.ts";
 import { loginsShowing, selectPane } from "./panes.ts";
 
 /** After each batch of rows the feed rests, which bounds the traffic of a flood of hooks. */
 const REST = { leastMs: 20, msPerRow: 2, bytesPerMs: 2000 };
 
-/** The far end's side of one link: it sends the rows, and answers the laptop's two questions. */
+/**
+ * The remote engine's side of one link: it sends the rows, and answers the client's two questions.
+ */
 export class Feed {
-  /** Undefined until the laptop has asked for the rows. */
-  settings: FarSettings | undefined;
+  /** Undefined until the client has asked for the rows. */
+  settings: ClientSettings | undefined;
   readonly ended: Promise<void>;
   /** What was last sent of each row. */
   private readonly sent = new Map<string, string>();
@@ -53,13 +55,13 @@ export class Feed {
 
   private async listen(): Promise<void> {
     for await (const line of linesOf(this.socket)) {
-      const message = parseToFarEnd(line);
+      const message = parseToHost(line);
       if (message === "garbled") return;
       if (message !== "unknown") this.answer(message).catch((error) => this.failed(error));
     }
   }
 
-  private async answer(message: ToFarEnd): Promise<void> {
+  private async answer(message: ToHost): Promise<void> {
     const { engine } = this;
     const { table } = engine.world;
     switch (message.type) {
@@ -85,7 +87,7 @@ export class Feed {
   private sendList(): void {
     this.sent.clear();
     this.send({ type: "list-begins", now: this.engine.world.now() });
-    // The laptop takes only so many rows, so those that need the user go first.
+    // The client takes only so many rows, so those that need the user go first.
     const urgent = (row: Row): number => Number(this.engine.view(row)?.session.needsAttention);
     const rows = [...this.engine.rows].sort((a, b) => urgent(b) - urgent(a));
     for (const { id } of rows) this.sendRow(id);
@@ -121,8 +123,8 @@ export class Feed {
     const content = JSON.stringify([row, text]);
     if (this.sent.get(id) === content) return 0;
     this.sent.set(id, content);
-    // A line that is too long would end the link. Null makes the laptop refuse this row alone.
-    const fits = Buffer.byteLength(content) < MOST_LINE_BYTES - 256;
+    // A line that is too long would end the link. Null makes the client refuse this row alone.
+    const fits = Buffer.byteLength(content) < MAX_LINE_BYTES - 256;
     this.send({
       type: "row",
       id,
@@ -132,7 +134,7 @@ export class Feed {
     return content.length;
   }
 
-  private send(message: FromFarEnd): void {
+  private send(message: FromHost): void {
     this.socket.write(lineOf(message));
   }
 

@@ -1,6 +1,6 @@
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { parseVersion } from "../setup/plan.ts";
-import { MOST_SETTINGS_BYTES } from "../setup/profiles.ts";
+import { MAX_SETTINGS_BYTES } from "../setup/profiles.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
 import type { Shell } from "./shell.ts";
@@ -22,7 +22,7 @@ export interface Profile {
   fault: string | null;
 }
 
-/** What decides how the far end can run on a host. */
+/** What decides how the remote engine can run on a host. */
 export interface Machine {
   /** What `uname -sm` prints. */
   uname: string;
@@ -37,7 +37,7 @@ export interface Machine {
   isNew: boolean;
 }
 
-export interface Survey {
+export interface HostInfo {
   /** Where Beckon's own files go. */
   folder: string;
   hasCurl: boolean;
@@ -65,8 +65,8 @@ profile() {
   field "$([ -n "$5" ] && [ -n "$program" ] && "$program" --version 2>/dev/null)"
   if [ ! -e "$file" ]; then [ -L "$file" ] && fault="it is a link to a file that does not exist"
   elif [ ! -f "$file" ] || [ ! -r "$file" ]; then fault="it is not a regular file that can be read"
-  elif [ $(wc -c <"$file") -gt ${MOST_SETTINGS_BYTES} ]; then
-    fault="it is larger than ${MOST_SETTINGS_BYTES >> 20} MB"
+  elif [ $(wc -c <"$file") -gt ${MAX_SETTINGS_BYTES} ]; then
+    fault="it is larger than ${MAX_SETTINGS_BYTES >> 20} MB"
   fi
   field "$fault"
   if [ -z "$fault" ] && [ -e "$file" ]; then
@@ -87,11 +87,11 @@ field "$(ls -d "$HOME/.beckon-remote" 2>/dev/null)"
 echo`;
 
 /** Reads the host, and changes nothing there. `remembered` are folders of an earlier set-up. */
-export async function survey(
+export async function readHostInfo(
   shell: Shell,
   setups: readonly AgentSetup[],
   remembered: readonly { agent: string; folder: string }[],
-): Promise<Survey> {
+): Promise<HostInfo> {
   const variants = setups.flatMap((setup) => [setup, ...besideOwnBeckon(setup)]);
   const calls = variants.flatMap((setup, index) => {
     const { agent, hooks, programs } = setup;

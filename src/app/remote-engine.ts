@@ -6,10 +6,10 @@ import * as z from "zod/mini";
 import { type Config, DEFAULT_CONFIG } from "../config/schema.ts";
 import { serveHooks } from "../http/hook-server.ts";
 import { beckonPaths, type Paths } from "../platform/paths.ts";
-import { Feed } from "../remote/far/feed.ts";
-import { linkSocketIn } from "../remote/far/relay.ts";
 import { newToken } from "../remote/hosts.ts";
-import { type FarSettings, HEARTBEAT_MS } from "../remote/protocol.ts";
+import { Feed } from "../remote/on-host/feed.ts";
+import { linkSocketIn } from "../remote/on-host/relay.ts";
+import { type ClientSettings, HEARTBEAT_MS } from "../remote/protocol.ts";
 import type { Row } from "../sessions/row.ts";
 import { writeHook } from "../setup/hook-script.ts";
 import { profileFolders } from "../setup/profiles.ts";
@@ -27,8 +27,8 @@ import { systemWorld } from "./system-world.ts";
 import { DAY_MS, MINUTE_MS, TICK_MS } from "./timers.ts";
 import { Watcher } from "./watcher.ts";
 
-/** The screen is not read before a laptop has allowed it. */
-const FAR_CONFIG: Config = {
+/** The screen is not read before a client has allowed it. */
+const HOST_CONFIG: Config = {
   ...DEFAULT_CONFIG,
   notifications: false,
   presence: false,
@@ -37,8 +37,8 @@ const FAR_CONFIG: Config = {
 const NO_NOTIFIER = { show: async () => true, withdraw: async () => {} };
 const endpointSchema = z.object({ token: z.string().check(z.regex(/^[\w-]{32,}$/)) });
 
-/** Runs until its launcher is deleted, or no laptop has been linked for a day. */
-export async function runFarEngine(folder: string, isOutdated: () => boolean): Promise<void> {
+/** Runs until its launcher is deleted, or no client has been linked for a day. */
+export async function runRemoteEngine(folder: string, isOutdated: () => boolean): Promise<void> {
   const lock = takeLock(join(folder, "lock"));
   if (!lock) return;
   forgetFlags();
@@ -68,7 +68,7 @@ async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise
     folders.getOrInsertComputed(agent, () => profileFolders(agent));
   const world = await systemWorld({ now: clock.now, profiles, log });
   const store = new Store(paths.database, log);
-  const settings = { config: FAR_CONFIG, lookAround: async () => {} };
+  const settings = { config: HOST_CONFIG, refreshInstallState: async () => {} };
   const parts = { world, clock, store, settings, gitState };
   const watcher = new Watcher({ ...parts, notifier: NO_NOTIFIER, lookedAt: async () => [] });
   watcher.start();
@@ -121,12 +121,12 @@ async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise
   store.close();
 }
 
-/** Text is kept if any laptop shows it, and the screen is read only if all allow that. */
-function configFor(laptops: readonly FarSettings[]): Config {
+/** Text is kept if any client shows it, and the screen is read only if all allow that. */
+function configFor(clients: readonly ClientSettings[]): Config {
   return {
-    ...FAR_CONFIG,
-    showText: laptops.some(({ showText }) => showText),
-    readScreen: laptops.every(({ readScreen }) => readScreen),
-    programs: [...new Set(laptops.flatMap(({ programs }) => programs))],
+    ...HOST_CONFIG,
+    showText: clients.some(({ showText }) => showText),
+    readScreen: clients.every(({ readScreen }) => readScreen),
+    programs: [...new Set(clients.flatMap(({ programs }) => programs))],
   };
 }

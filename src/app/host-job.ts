@@ -1,13 +1,13 @@
-import { reachEngine, relay } from "../remote/far/relay.ts";
+import { reachEngine, relay } from "../remote/on-host/relay.ts";
 import { PROTOCOL } from "../remote/protocol.ts";
 import { UsageError } from "../system/errors.ts";
 import { LOW_MEMORY_FLAGS } from "./engine-flags.ts";
 
 /**
- * What a laptop's Beckon runs on a host, through the launcher in `folder`. `isOutdated` tells that
+ * What a client's Beckon runs on a host, through the launcher in `folder`. `isOutdated` tells that
  * this program has been upgraded there.
  */
-export async function runFarEnd(
+export async function runHostJob(
   job: string,
   folder: string,
   isOutdated = () => false,
@@ -21,7 +21,7 @@ export async function runFarEnd(
       return relay(await reachEngine(folder, LOW_MEMORY_FLAGS));
     // The engine is most of the program, and each link has a relay that does not need it.
     case "serve":
-      return (await import("./far-engine.ts")).runFarEngine(folder, isOutdated);
+      return (await import("./remote-engine.ts")).runRemoteEngine(folder, isOutdated);
     default:
       throw new UsageError("Expected protocol, start, link or serve.");
   }
