@@ -24,7 +24,7 @@ export const ABOUT: Partial<Record<keyof Config, string>> = {
   programs: 'Other programs to watch by their terminal alone, such as ["aider"].',
   tmuxMarks: "Mark the waiting windows inside tmux.",
   keepAwake: "Keep the machine from sleeping while an agent works.",
-  showText: "Show the agent's own title and the first line of its last reply. Neither is stored.",
+  showText: "Show the agent's title, its request and the end of its reply. None is stored.",
   tray: "The back end that draws the icon.",
   notifier: "The back end that shows notifications.",
   push: 'Tell your phone of a long wait, through "ntfy", a "webhook" or a "command".',
