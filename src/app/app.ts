@@ -135,18 +135,19 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     const notice = upgrade.takeNotice();
     return notice && watcher.announcer.say(notice);
   });
-  watcher.subscribe((snapshot) => {
+  watcher.on("snapshot", (snapshot) => {
     icon?.show(snapshot);
     marks.show(snapshot);
     keepAwake.show(watcher.engine.rows, settings.config.keepAwake);
   });
-  settings.onChange = () => {
+  const applySettings = (): void => {
     watcher.refresh();
     hosts.links.settingsChanged();
     for (const part of [icon?.configure(), marks.configure(settings.config)])
       part?.then(() => watcher.publishSoon(), failed);
   };
-  settings.onChange();
+  settings.on("changed", applySettings);
+  applySettings();
   await Promise.all([repairLogin(), settings.refreshInstallState()]).catch(failed);
 
   await stopping.promise;

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { type Cancel, MINUTE_MS, SYSTEM_TIMERS, type Timers } from "./timers.ts";
 
 /** A smaller step back is waited out. */
@@ -7,24 +8,24 @@ const SET_BACK_MS = 2000;
  * The wall clock, which tells when it is set back. A step forward cannot be told from sleep, and is
  * treated as that.
  */
-export class Clock {
-  onSetBack: (byMs: number) => void = () => {};
+export class Clock extends EventEmitter<{ setBack: [byMs: number] }> {
   private last: number;
 
   constructor(
     private readonly wall: () => number = Date.now,
     readonly timers: Timers = SYSTEM_TIMERS,
   ) {
+    super();
     this.last = wall();
   }
 
-  /** Never less than the time before, except after `onSetBack`. */
+  /** Never less than the time before, except after `setBack`. */
   readonly now = (): number => {
     const now = this.wall();
     const step = now - this.last;
     if (step > -SET_BACK_MS && step < 0) return this.last;
     this.last = now;
-    if (step < 0) this.onSetBack(step);
+    if (step < 0) this.emit("setBack", step);
     return now;
   };
 }

@@ -44,10 +44,11 @@ export class Hosts {
       lookedAt(places, engine.world.table),
     );
     watcher.presence.hosts = this.visits;
-    watcher.follow({
-      removed: (row) => row.host !== null && this.mirrors.get(row.host)?.removed(row),
-      woke: () => this.woke(),
-    });
+    watcher.on(
+      "rowRemoved",
+      (row) => row.host !== null && this.mirrors.get(row.host)?.removed(row),
+    );
+    watcher.on("woke", () => this.woke());
     watcher.schedule.every(5 * SECOND_MS, () => this.tellOfOutages());
   }
 

@@ -99,7 +99,7 @@ async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise
   const tellFeeds = (row: Row): void => {
     for (const feed of feeds) feed.changed(row);
   };
-  watcher.follow({ changed: tellFeeds, removed: tellFeeds });
+  watcher.on("rowChanged", tellFeeds).on("rowRemoved", tellFeeds);
 
   let linkedAt = clock.now();
   watcher.schedule.every(HEARTBEAT_MS, () => {

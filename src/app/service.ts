@@ -60,7 +60,10 @@ export function serviceOf({
       await commit();
     },
     snapshot: () => watcher.snapshot(),
-    subscribe: (listener) => watcher.subscribe(listener),
+    subscribe(listener) {
+      watcher.on("snapshot", listener);
+      return () => watcher.off("snapshot", listener);
+    },
     explain(named) {
       const row = rowNamed(engine, named);
       const view = engine.view(row);

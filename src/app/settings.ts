@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { loadConfig } from "../config/load.ts";
 import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
@@ -10,11 +11,10 @@ import type { Log } from "../system/log.ts";
 import type { Files } from "../watch/files.ts";
 
 /** What the user has set up, kept current: config.json, the agents' profiles and the login item. */
-export class Settings {
+export class Settings extends EventEmitter<{ changed: [] }> {
   config: Config = DEFAULT_CONFIG;
   hooksInstalled = false;
   login = false;
-  onChange: () => void = () => {};
   private mistake: string | undefined;
   private version: string | undefined;
   private readonly folders = new Map<string, string[]>();
@@ -22,7 +22,9 @@ export class Settings {
   constructor(
     private readonly paths: Paths,
     private readonly log: Log,
-  ) {}
+  ) {
+    super();
+  }
 
   async start(files: Files): Promise<void> {
     await this.reload();
@@ -45,7 +47,7 @@ export class Settings {
     const { hooksInstalled, login } = this;
     this.hooksInstalled = anyHooksInstalled();
     this.login = await loginEnabled();
-    if (hooksInstalled !== this.hooksInstalled || login !== this.login) this.onChange();
+    if (hooksInstalled !== this.hooksInstalled || login !== this.login) this.emit("changed");
   }
 
   async turn(name: Switch, on: boolean): Promise<void> {
@@ -86,7 +88,7 @@ export class Settings {
     this.config = config ?? this.config;
     if (mistake) this.log(`${mistake}. The ${first ? "default" : "last good"} settings stay.`);
     if (first) return;
-    this.onChange();
+    this.emit("changed");
     await this.refreshInstallState();
   }
 }

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { Agent } from "../agents/agent.ts";
 import { Engine } from "../engine/engine.ts";
 import type { World } from "../engine/world.ts";
@@ -39,16 +40,17 @@ export interface WatcherParts {
   agents?: readonly Agent[];
 }
 
-/** A part that is told of each row's change as it happens. */
-export interface Follower {
-  changed?(row: Row): void;
-  removed?(row: Row): void;
+interface WatcherEvents {
+  /** Told as it happens, once the store has it. */
+  rowChanged: [row: Row];
+  rowRemoved: [row: Row];
   /** The machine has slept until now. */
-  woke?(): void;
+  woke: [];
+  snapshot: [snapshot: Snapshot];
 }
 
 /** Drives the engine by the clock, and tells the store, the announcer and listeners of changes. */
-export class Watcher {
+export class Watcher extends EventEmitter<WatcherEvents> {
   readonly engine: Engine;
   readonly announcer: Announcer;
   readonly recorder: Recorder;
@@ -56,8 +58,6 @@ export class Watcher {
   readonly schedule: Schedule;
   private readonly repositories: Repositories;
   private readonly paneNames: PaneNames;
-  private readonly listeners = new Set<(snapshot: Snapshot) => void>();
-  private readonly followers: Follower[] = [];
   private readonly published = new WeakMap<Row, View>();
   private readonly alarm: Alarm;
   /** When the Beckon before this one last ran. */
@@ -70,13 +70,16 @@ export class Watcher {
   private tickedAt: number;
 
   constructor(private readonly parts: WatcherParts) {
+    super();
+    // Each open board and each bar listens.
+    this.setMaxListeners(0);
     const { world, clock, store, settings } = parts;
     this.recorder = new Recorder(store);
     const listener: RosterListener = {
       changed: (row, view, before) => this.changed(row, view, before),
       removed: (row) => {
         this.recorder.removed(row, world.now());
-        for (const follower of this.followers) follower.removed?.(row);
+        this.emit("rowRemoved", row);
         this.publishSoon();
       },
     };
@@ -91,14 +94,17 @@ export class Watcher {
     const { lookedAt, elsewhere = async () => [], hasChanged = () => true } = parts;
     this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, hasChanged });
     this.paneNames = new PaneNames(this.engine);
-    this.followers.push(this.presence, this.paneNames);
+    for (const part of [this.presence, this.paneNames]) {
+      this.on("rowChanged", (row) => part.changed(row));
+      this.on("rowRemoved", (row) => part.removed(row));
+    }
     this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
     this.alarm = new Alarm(clock, () => this.publishIfDue());
     this.schedule = new Schedule(clock.timers, (error) =>
       world.log(`Unexpected: ${stackOf(error)}`),
     );
     this.tickedAt = world.now();
-    clock.onSetBack = (byMs) => this.shift(byMs);
+    clock.on("setBack", (byMs) => this.shift(byMs));
   }
 
   start(): void {
@@ -115,15 +121,6 @@ export class Watcher {
     return snapshotOf(this.engine.views(), this.announcer.pause);
   }
 
-  subscribe(listener: (snapshot: Snapshot) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
-  follow(follower: Follower): void {
-    this.followers.push(follower);
-  }
-
   /** Looks at every row again, as after a change of the settings. */
   refresh(): void {
     this.engine.configure(this.parts.settings.config);
@@ -138,7 +135,7 @@ export class Watcher {
   stop(): void {
     this.schedule.stop();
     this.alarm.clear();
-    this.listeners.clear();
+    this.removeAllListeners("snapshot");
     this.announcer.stop();
     this.engine.stop();
     this.parts.store.putAlive(this.parts.world.now());
@@ -181,7 +178,7 @@ export class Watcher {
     const now = this.parts.world.now();
     this.recorder.changed(row, view, before, now);
     this.repositories.changed(row, before);
-    for (const follower of this.followers) follower.changed?.(row);
+    this.emit("rowChanged", row);
     this.alarm.set(this.engine.dueAt);
     const sameState = before?.state === row.shown.state;
     const last = this.published.get(row);
@@ -212,8 +209,7 @@ export class Watcher {
         this.stale = false;
         this.hasActivity = false;
         this.publishedAt = now;
-        const snapshot = snapshotOf(views, this.announcer.pause);
-        for (const listener of this.listeners) listener(snapshot);
+        this.emit("snapshot", snapshotOf(views, this.announcer.pause));
       }
     }
     this.alarm.set(Math.min(this.engine.dueAt, this.announceAt));
@@ -222,7 +218,7 @@ export class Watcher {
   private woke(now: number): void {
     this.recorder.recordGap(this.tickedAt, now);
     this.engine.woke();
-    for (const follower of this.followers) follower.woke?.();
+    this.emit("woke");
     this.alarm.clear();
     this.refresh();
   }

@@ -92,7 +92,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, CommandSpec>> = {
     completions: {
       about: "Print completions for bash, zsh, fish or powershell",
       args: "SHELL",
-      load: () => import("./completions.ts"),
+      load: async () => ({ default: (await import("./completions.ts")).completionsOf(COMMANDS) }),
     },
   },
   "See who waits": {

@@ -4,7 +4,6 @@ import { STATES } from "../sessions/session.ts";
 import { inAnyCase } from "../system/any-case.ts";
 import { UsageError } from "../system/errors.ts";
 import type { Command, CommandSpec } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
 import { COMPLETERS, type Completion } from "./completers.ts";
 
 const WORDS: Record<string, readonly string[]> = {
@@ -13,18 +12,18 @@ const WORDS: Record<string, readonly string[]> = {
   STATE: STATES,
 };
 
-const completions: Command = async ({ args: [shell = ""] }) => {
-  // The scripts call this at each Tab.
-  if (shell === "sessions") return printSessions();
-  const completer = COMPLETERS[inAnyCase(Object.keys(COMPLETERS), shell) ?? ""];
-  if (!completer)
-    throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
-  const offered = Object.entries(COMMANDS).filter(([, spec]) => !spec.internal);
-  console.log(completer(offered.map(([name, spec]) => completionOf(name, spec))));
-  return 0;
-};
-
-export default completions;
+export const completionsOf =
+  (commands: Record<string, CommandSpec>): Command =>
+  async ({ args: [shell = ""] }) => {
+    // The scripts call this at each Tab.
+    if (shell === "sessions") return printSessions();
+    const completer = COMPLETERS[inAnyCase(Object.keys(COMPLETERS), shell) ?? ""];
+    if (!completer)
+      throw new UsageError(`Unknown shell "${shell}". The shells are ${WORDS.SHELL?.join(", ")}.`);
+    const offered = Object.entries(commands).filter(([, spec]) => !spec.internal);
+    console.log(completer(offered.map(([name, spec]) => completionOf(name, spec))));
+    return 0;
+  };
 
 function completionOf(name: string, { about, args = "", options = {} }: CommandSpec): Completion {
   const first = /[A-Z]+/.exec(args)?.[0] ?? "";

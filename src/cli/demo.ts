@@ -2,6 +2,7 @@ import { SETUPS } from "../agents/catalog.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import { Failure } from "../system/errors.ts";
 import { selfCommand } from "../system/self.ts";
+import { waitFor } from "../system/wait.ts";
 import type { Command } from "./command.ts";
 import { durationArgument } from "./duration.ts";
 import { list } from "./list.ts";
@@ -82,8 +83,8 @@ async function startWatcher(noTray: boolean): Promise<Bun.Subprocess> {
   const watcher = Bun.spawn([...selfCommand(), "start", ...(noTray ? ["--no-tray"] : [])], {
     stdio: ["ignore", "ignore", "inherit"],
   });
-  for (let tries = 0; tries < 200 && !(await liveEndpoint()) && watcher.exitCode === null; tries++)
-    await Bun.sleep(50);
+  const hasSettled = async () => watcher.exitCode !== null || liveEndpoint();
+  await waitFor(hasSettled, { everyMs: 50, limitMs: 10_000 });
   if (await liveEndpoint()) return watcher;
   watcher.kill();
   throw new Failure("The watcher did not start.", "`beckon start` shows why.");

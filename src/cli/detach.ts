@@ -4,8 +4,9 @@ import { launcherPath, writeLauncher } from "../setup/launcher.ts";
 import { platformSetup } from "../setup/platforms/current.ts";
 import { Failure } from "../system/errors.ts";
 import { selfCommand } from "../system/self.ts";
+import { waitFor } from "../system/wait.ts";
 
-const START_LIMIT_MS = 20_000;
+const STARTING = { everyMs: 50, limitMs: 20_000 };
 
 /** Starts a watcher that outlives this terminal, and waits until it answers. */
 export async function startDetached(flags: readonly string[] = []): Promise<Endpoint> {
@@ -17,15 +18,15 @@ export async function startDetached(flags: readonly string[] = []): Promise<Endp
     detached: true,
     windowsHide: true,
   });
-  const giveUpAt = Date.now() + START_LIMIT_MS;
-  while (Date.now() < giveUpAt) {
+  const started = await waitFor(async () => {
     const hasEnded = watcher.exitCode !== null || watcher.signalCode !== null;
     // It ends well only if another watcher runs. Until then, an old endpoint may be a dead one's.
     const endpoint = await liveEndpoint();
     if (endpoint && (endpoint.pid !== before?.pid || watcher.exitCode === 0)) return endpoint;
-    if (hasEnded) throw new Failure("Beckon did not start.", (await watcher.stderr.text()).trim());
-    await Bun.sleep(50);
-  }
+    if (!hasEnded) return null;
+    throw new Failure("Beckon did not start.", (await watcher.stderr.text()).trim());
+  }, STARTING);
+  if (started) return started;
   watcher.kill();
   throw new Failure("Beckon did not start in time.", "`beckon start` shows why.");
 }
@@ -35,12 +36,8 @@ export async function startManaged(): Promise<Endpoint | null> {
   const manager = platformSetup.serviceManager;
   if (!manager?.manages(launcherPath()) || (await liveEndpoint())) return null;
   if (!(await manager.start(writeLauncher()))) return null;
-  const giveUpAt = Date.now() + START_LIMIT_MS;
-  while (Date.now() < giveUpAt) {
-    const endpoint = await liveEndpoint();
-    if (endpoint) return endpoint;
-    await Bun.sleep(50);
-  }
+  const started = await waitFor(liveEndpoint, STARTING);
+  if (started) return started;
   await manager.unload();
   return null;
 }

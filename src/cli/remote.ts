@@ -8,6 +8,7 @@ import { CONNECTING } from "../remote/link.ts";
 import { addHost, type Request, removeHost } from "../remote/setup.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
+import { waitFor } from "../system/wait.ts";
 import type { Command } from "./command.ts";
 import { jsonText } from "./json.ts";
 
@@ -77,15 +78,20 @@ async function printToken({ home, host, known, options }: Request): Promise<unde
 }
 
 async function awaitLink(host: string): Promise<void> {
+  const settledLink = async () =>
+    (await watcherHealth()).find(
+      ({ part, detail }) => part === `remote ${host}` && detail !== CONNECTING,
+    );
   // The watcher gives up on a connection after a minute.
-  for (let tries = 0; tries < 280; tries++) {
-    const link = (await watcherHealth()).find(({ part }) => part === `remote ${host}`);
-    if (link?.ok) return console.log(`Linked. The agents on ${host} now appear in Beckon.`);
-    if (link && link.detail !== CONNECTING)
-      throw new Failure(`The hooks are installed, and the link is ${link.detail}`, link.remedy);
-    await Bun.sleep(250);
-  }
-  throw new Failure(`The link to ${host} is not up yet.`, "`beckon remote` shows how it is doing.");
+  const link = await waitFor(settledLink, { everyMs: 250, limitMs: 70_000 });
+  if (!link)
+    throw new Failure(
+      `The link to ${host} is not up yet.`,
+      "`beckon remote` shows how it is doing.",
+    );
+  if (!link.ok)
+    throw new Failure(`The hooks are installed, and the link is ${link.detail}`, link.remedy);
+  console.log(`Linked. The agents on ${host} now appear in Beckon.`);
 }
 
 async function watcherHealth(): Promise<Health[]> {

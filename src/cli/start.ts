@@ -9,6 +9,7 @@ import { beckonPaths } from "../platform/paths.ts";
 import { cancelRestarts } from "../setup/keep-alive.ts";
 import { takeLock } from "../store/lock.ts";
 import { Failure, messageOf } from "../system/errors.ts";
+import { waitFor } from "../system/wait.ts";
 import type { Command } from "./command.ts";
 import { startDetached, startManaged } from "./detach.ts";
 
@@ -51,21 +52,19 @@ export default start;
 /** The watcher has no terminal in which to say why it has no icon, so that is said here. */
 async function sayStarted({ url, pid }: Endpoint): Promise<number> {
   console.log(`Beckon is running at ${url} (pid ${pid}).`);
-  const giveUpAt = Date.now() + ICON_LIMIT_MS;
-  while (Date.now() < giveUpAt) {
+  const hasIconSettled = async () => {
     const report = await ask<HealthReport>("GET", "/v1/health").catch(() => undefined);
     const tray = report?.health.find(({ part }) => part === "tray");
     if (tray && !tray.ok) console.log(`${tray.detail}. ${tray.remedy}`);
-    if (tray?.detail !== "starting") break;
-    await Bun.sleep(200);
-  }
+    return tray?.detail !== "starting";
+  };
+  await waitFor(hasIconSettled, { everyMs: 200, limitMs: ICON_LIMIT_MS });
   return 0;
 }
 
 async function sayWhere(): Promise<number> {
   // The other one may have started a moment ago.
-  for (let tries = 0; tries < 100 && !(await liveEndpoint()); tries++) await Bun.sleep(50);
-  const endpoint = await liveEndpoint();
+  const endpoint = await waitFor(liveEndpoint, { everyMs: 50, limitMs: 5000 });
   console.log(
     `Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`,
   );

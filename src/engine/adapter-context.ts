@@ -1,14 +1,20 @@
-import type { AdapterContext, RunningAgent } from "../agents/agent.ts";
+import type { AdapterContext, Agent, RunningAgent } from "../agents/agent.ts";
 import type { ProcessId } from "../sessions/signal.ts";
 import type { ProcessTable } from "../system/processes.ts";
 import type { Place } from "../terminals/place.ts";
 import { idOf } from "./agent-processes.ts";
 import type { EngineParts } from "./parts.ts";
 import { placeOf } from "./place.ts";
-import type { Runner } from "./runner.ts";
+
+/** Takes an adapter's failures, so that none reaches the other adapters. */
+export interface Supervisor extends Pick<AdapterContext, "reportFault"> {
+  readonly agent: Agent;
+  guard(work: () => void): void;
+  failed(error: unknown): void;
+}
 
 /** What one adapter may use of the engine. Its callbacks run under the runner's guard. */
-export function adapterContext(runner: Runner, parts: EngineParts): AdapterContext {
+export function adapterContext(runner: Supervisor, parts: EngineParts): AdapterContext {
   const { agent } = runner;
   const { world, processes, roster, intake } = parts;
   const guarded =

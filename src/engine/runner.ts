@@ -2,7 +2,7 @@ import { type Adapter, type Agent, BadPayload, type HookCall } from "../agents/a
 import { TooManySessions } from "../sessions/roster.ts";
 import type { Source, Subject } from "../sessions/signal.ts";
 import { messageOf, stackOf } from "../system/errors.ts";
-import { adapterContext } from "./adapter-context.ts";
+import { adapterContext, type Supervisor } from "./adapter-context.ts";
 import type { EngineParts } from "./parts.ts";
 
 /** What `doctor` is told of one adapter. */
@@ -13,10 +13,10 @@ export interface AdapterHealth {
 }
 
 /** Every file is read again within this time, so a failure that lasts would have recurred. */
-const MENDED_AFTER_MS = 30_000;
+const FIXED_AFTER_MS = 30_000;
 
 /** Runs one agent's adapter, so that no failure of it reaches the others. */
-export class Runner {
+export class Runner implements Supervisor {
   readonly health: AdapterHealth = { lastHookAt: null, faults: {} };
   readonly adapter: Adapter;
   private failedAt = 0;
@@ -70,7 +70,7 @@ export class Runner {
   }
 
   private forgetOldFailure(): void {
-    const isOld = this.parts.world.now() - this.failedAt > MENDED_AFTER_MS;
+    const isOld = this.parts.world.now() - this.failedAt > FIXED_AFTER_MS;
     if (isOld) delete this.health.faults.adapter;
   }
 

@@ -1,5 +1,6 @@
 import { version } from "../../package.json";
 import { plain } from "../sessions/words.ts";
+import { Backoff, doubling } from "../system/backoff.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import type { Connection } from "./connection.ts";
@@ -20,7 +21,6 @@ export interface LinkParts extends Pick<StreamParts, "now" | "settings"> {
 }
 
 export const CONNECTING = "connecting";
-/** A connection that has lasted this long starts the pauses again. */
 const STEADY_MS = 30_000;
 
 /**
@@ -30,17 +30,17 @@ const STEADY_MS = 30_000;
 export function retryPause(failures: number, cause: string): number {
   const isRefused = /Permission denied|authentication failures/.test(cause);
   if (isRefused && failures > 2) return 300_000;
-  return failures < 30 ? Math.min(1000 * 2 ** failures, 10_000) : 60_000;
+  return failures < 30 ? doubling(1000, 10_000)(failures, cause) : 60_000;
 }
 
 /** Keeps one host connected: to its engine, or by a tunnel for its hooks. */
 export class Link {
   private connection: Connection | undefined;
-  private upAt: number | undefined;
+  private isUp = false;
   /** Why the last connection ended. Empty before the first has. */
   private cause = "";
   private retry: Timer | undefined;
-  private failures = 0;
+  private readonly backoff = new Backoff(retryPause, STEADY_MS);
   private retriesAtOnce = false;
   private stopped = false;
 
@@ -62,7 +62,7 @@ export class Link {
     const part = `remote ${host}`;
     const again = `run \`beckon remote ${host}\` again`;
     if (!ssh) return { part, ok: true, detail: "has a token and no tunnel" };
-    if (this.upAt === undefined) {
+    if (!this.isUp) {
       if (!this.cause) return { part, ok: false, detail: CONNECTING };
       const remedy = `Check that \`ssh ${host}\` logs in without a question, then ${again}.`;
       return { part, ok: false, detail: `down: ${this.cause}`, remedy };
@@ -84,9 +84,9 @@ export class Link {
   /** Tries at once, if the link is down. */
   resetBackoff(): void {
     const { ssh } = this.remote;
-    if (!ssh || this.upAt !== undefined) return;
+    if (!ssh || this.isUp) return;
     clearTimeout(this.retry);
-    this.failures = 0;
+    this.backoff.reset();
     this.cause = "";
     // A try that is under way may have begun before the fault was fixed.
     if (this.connection) this.retriesAtOnce = true;
@@ -117,26 +117,25 @@ export class Link {
     this.connection = undefined;
     if (this.stopped) return;
     log(`The link to ${host} is down: ${cause}`);
-    const wasSteady = this.upAt !== undefined && performance.now() - this.upAt > STEADY_MS;
-    if (wasSteady) this.failures = 0;
     this.wentDown();
     this.cause = this.retriesAtOnce ? "" : cause;
-    const pauseMs = this.retriesAtOnce ? 0 : retryPause(this.failures++, cause);
+    const pauseMs = this.retriesAtOnce ? 0 : this.backoff.failed(cause);
     this.retriesAtOnce = false;
     this.retry = setTimeout(() => void this.connect(remote), pauseMs);
   }
 
   private cameUp(): void {
-    if (this.upAt !== undefined || this.stopped) return;
-    this.upAt = performance.now();
+    if (this.isUp || this.stopped) return;
+    this.isUp = true;
+    this.backoff.started();
     this.retriesAtOnce = false;
     this.parts.log(`Linked to ${this.remote.host}`);
     this.parts.onLink(this.remote.host, true);
   }
 
   private wentDown(): void {
-    if (this.upAt === undefined) return;
-    this.upAt = undefined;
+    if (!this.isUp) return;
+    this.isUp = false;
     this.parts.onLink(this.remote.host, false);
   }
 }

@@ -1,5 +1,7 @@
 // D-Bus: one connection to each bus, opened at its first use and kept until it breaks.
+
 import type { MessageBus } from "dbus-native";
+import { Backoff, doubling } from "./backoff.ts";
 import { Failure } from "./errors.ts";
 
 /** An object on D-Bus. It is on the session bus unless `bus` gives another address. */
@@ -25,12 +27,11 @@ const NO_AUTO_START = 2;
 /** For every call but those of `call`. Such a call may have to start the service first. */
 const DEFAULT_LIMIT_MS = 4000;
 const CALL_LIMIT_MS = 2000;
-const RETRY_MS = { first: 250, longest: 15_000 };
 
 const connections = new Map<string, Promise<MessageBus>>();
 const subscriptions = new Set<Subscription>();
 let retry: Timer | undefined;
-let failures = 0;
+const backoff = new Backoff(doubling(250, 15_000), 0);
 
 /** Calls a method of a program that already runs. It never starts one. */
 export async function call(
@@ -161,7 +162,7 @@ async function open(busAddress: string): Promise<MessageBus> {
 }
 
 function onSessionOpened(bus: MessageBus): void {
-  failures = 0;
+  backoff.started();
   const ownerChanged = bus.mangle("/org/freedesktop/DBus", DAEMON, "NameOwnerChanged");
   bus.signals.on(ownerChanged, ([name, , owner]: string[]) => {
     for (const { service, listener } of subscriptions)
@@ -174,9 +175,8 @@ function onSessionLost(): void {
   tellSubscribers(null);
   clearTimeout(retry);
   if (subscriptions.size === 0) return;
-  const delay = Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** failures++);
   // A failure comes back here, and so leads to the next try.
-  retry = setTimeout(() => connect().catch(() => {}), delay).unref();
+  retry = setTimeout(() => connect().catch(() => {}), backoff.failed()).unref();
 }
 
 /** Tells each subscriber about the connection, unless it knows already. */

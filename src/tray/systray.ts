@@ -1,7 +1,9 @@
 // The tray through systray2: macOS, Windows, and Linux panels that D-Bus does not reach.
+
 import type { MenuItem } from "systray2";
 import { platform as current } from "../platform/current.ts";
 import type { Platform } from "../platform/platform.ts";
+import { Backoff, doubling } from "../system/backoff.ts";
 import type { Backend, BackendOptions } from "./backend.ts";
 import { NO_DISPLAY } from "./panel.ts";
 import { type Helper, startHelper } from "./systray-helper.ts";
@@ -10,7 +12,8 @@ import { flatten, type Placed, POOL, place, type Slot, shapeOf } from "./systray
 import type { MenuCommand } from "./view.ts";
 
 const SLOW_MS = 4000;
-const RESTART_MS = { first: 250, longest: 60_000 };
+const RESTART_PAUSES = doubling(250, 60_000);
+const STEADY_MS = 60_000;
 /** Windows gets a new helper for each new shape of the menu, and its icon blinks each time. */
 const RESHAPE_MS = 2000;
 const OPEN_MENU_POLL_MS = 500;
@@ -33,12 +36,12 @@ export function startSystray(options: BackendOptions, platform: Platform = curre
   let shown: Shown[] = [];
   let shownIcon = iconOf(face, platform);
   let timer: Timer | undefined;
-  let failures = 0;
+  const backoff = new Backoff(RESTART_PAUSES, STEADY_MS);
   let stopped = false;
 
   function start(): void {
     if (stopped) return;
-    const startedAt = performance.now();
+    backoff.started();
     const fault = (cause: string) => onStatus(helperFault(cause, platform, process.arch));
     slots = canHideItems && place(menu, POOL) ? POOL : shapeOf(menu);
     const placed = place(menu, slots) ?? [];
@@ -66,9 +69,8 @@ export function startSystray(options: BackendOptions, platform: Platform = curre
         },
         onEnd(cause) {
           ready = false;
-          if (performance.now() - startedAt > RESTART_MS.longest) failures = 0;
           fault(cause);
-          after(Math.min(RESTART_MS.longest, RESTART_MS.first * 2 ** failures++), start);
+          after(backoff.failed(), start);
         },
       },
     );

@@ -37,7 +37,7 @@ function start() {
     hasChanged: () => changed,
     gitState: outside.gitState,
   });
-  watcher.subscribe(({ attention }) => counts.push(attention));
+  watcher.on("snapshot", ({ attention }) => counts.push(attention));
   watcher.start();
 }
 
@@ -152,7 +152,7 @@ it("publishes a working agent's steps once a second, and its block at once", asy
   step("first");
   await pass(1000);
   const published = [];
-  watcher.subscribe(({ sessions: [{ state, caption }] }) => published.push([state, caption]));
+  watcher.on("snapshot", ({ sessions: [{ state, caption }] }) => published.push([state, caption]));
   for (const caption of ["second", "third", "fourth"]) {
     step(caption);
     await pass(100);

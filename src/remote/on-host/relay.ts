@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { version } from "../../../package.json";
 import { Failure } from "../../system/errors.ts";
+import { waitFor } from "../../system/wait.ts";
 import { loginIn } from "../place.ts";
 import { lineOf, PROTOCOL } from "../protocol.ts";
 
@@ -32,13 +33,14 @@ export async function reachEngine(folder: string, env: Record<string, string>): 
     detached: true,
   });
   started.unref();
-  const hasFailed = (): boolean => Boolean(started.exitCode || started.signalCode);
-  for (const limit = Date.now() + START_LIMIT_MS; Date.now() < limit && !hasFailed(); ) {
-    await Bun.sleep(25);
-    const socket = await tryConnect(folder);
-    if (socket) return socket;
-  }
-  throw new Failure(`its engine did not start: see ${join(folder, "beckon.log")} there`);
+  const failure = new Failure(`its engine did not start: see ${join(folder, "beckon.log")} there`);
+  const connected = (): Promise<Socket | null> => {
+    if (started.exitCode || started.signalCode) throw failure;
+    return tryConnect(folder);
+  };
+  const socket = await waitFor(connected, { everyMs: 25, limitMs: START_LIMIT_MS });
+  if (!socket) throw failure;
+  return socket;
 }
 
 function tryConnect(folder: string): Promise<Socket | null> {

@@ -1,9 +1,11 @@
 // The macOS menu-bar item, which a second process of Beckon's own program draws through AppKit.
+
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import { png } from "../../../icons/images.json";
 import { plain } from "../../sessions/words.ts";
+import { Backoff } from "../../system/backoff.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Backend, BackendOptions } from "../backend.ts";
@@ -17,7 +19,7 @@ const READY_LIMIT_MS = 15_000;
 const EXIT_LIMIT_MS = 1000;
 /** The pause after each failure in a row. After the last, the fallback keeps the icon. */
 const RETRY_MS = [250, 2000, 15_000, 60_000];
-/** A process that lived this long did not fail at its start. */
+const NEVER = Number.POSITIVE_INFINITY;
 const STEADY_MS = 60_000;
 
 const SHOWN =
@@ -37,11 +39,11 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
   let child: ChildProcessWithoutNullStreams | undefined;
   let closed: Promise<void> = Promise.resolve();
   let retry: Timer | undefined;
-  let failures = 0;
+  const backoff = new Backoff((failures) => RETRY_MS[failures] ?? NEVER, STEADY_MS);
   let stopped = false;
 
   function start(): void {
-    const startedAt = performance.now();
+    backoff.started();
     const [program = "", ...args] = command;
     // Detached, so that Ctrl+C reaches only the watcher, which then closes this one's input.
     const started = spawn(program, [...args, MENU_BAR_ARGUMENT], { cwd: home, detached: true });
@@ -71,7 +73,6 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
       started.once("close", (code, signal) => {
         clearTimeout(slow);
         child = undefined;
-        if (performance.now() - startedAt > STEADY_MS) failures = 0;
         const ending = `it ended with ${signal ?? `code ${code}`}`;
         if (!stopped) onFailure(complaint ? `${ending}: ${complaint}` : ending);
         resolve();
@@ -84,9 +85,9 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
   /** A new process starts only after the old has ended: macOS blocks an item that two claim. */
   function onFailure(cause: string): void {
     onStatus({ ok: false, detail: `The menu-bar item is not running (${cause})`, remedy: REMEDY });
-    const pauseMs = RETRY_MS[failures++];
-    if (failures > 1) useFallback?.(true);
-    if (pauseMs !== undefined) retry = setTimeout(start, pauseMs).unref();
+    const pauseMs = backoff.failed();
+    if (backoff.failures > 1) useFallback?.(true);
+    if (pauseMs !== NEVER) retry = setTimeout(start, pauseMs).unref();
   }
 
   function write(update: Update): void {
