@@ -1,6 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 const STARTS_PROCESSES = ["test/**/*.process.test.ts", "test/compatibility.test.ts"];
+/** These kill, flood and restart real watchers, which takes long. */
+const FAULTS = ["app/faults", "app/state-folder", "http/limits", "setup/restart"].map(
+  (name) => `test/${name}.process.test.ts`,
+);
+/** These mock nothing and keep no state in a module, so a worker loads the source once for all. */
+const SHARES_MODULES = ["test/{agents,engine,remote,sessions,stats,store}/**/*.test.ts"];
 const shared = {
   setupFiles: ["test/support/isolate.ts"],
   testTimeout: 30_000,
@@ -9,16 +15,28 @@ const shared = {
 
 export default defineConfig({
   test: {
+    // More workers than cores, since tests that start processes mostly wait.
+    maxWorkers: 4,
     projects: [
+      {
+        test: {
+          ...shared,
+          name: "unit-core",
+          include: SHARES_MODULES,
+          exclude: STARTS_PROCESSES,
+          isolate: false,
+        },
+      },
       {
         test: {
           ...shared,
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/e2e/**", "test/desktops/**", ...STARTS_PROCESSES],
+          exclude: ["test/e2e/**", "test/desktops/**", ...STARTS_PROCESSES, ...SHARES_MODULES],
         },
       },
-      { test: { ...shared, name: "process", include: STARTS_PROCESSES } },
+      { test: { ...shared, name: "process", include: STARTS_PROCESSES, exclude: FAULTS } },
+      { test: { ...shared, name: "faults", include: FAULTS } },
       {
         test: {
           ...shared,
@@ -26,7 +44,6 @@ export default defineConfig({
           include: ["test/e2e/**/*.test.ts"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
-          fileParallelism: false,
         },
       },
       {

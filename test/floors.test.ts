@@ -45,6 +45,24 @@ it("lets a folder import only from lower floors", () => {
   expect(upwards).toEqual([]);
 });
 
+/** Each import that leads back to a file on the way to it, as the whole circle. */
+function circles() {
+  const found = [];
+  const done = new Set();
+  const visit = (file, way) => {
+    if (way.includes(file)) found.push([...way.slice(way.indexOf(file)), file].join(" > "));
+    if (way.includes(file) || done.has(file)) return;
+    for (const other of importsOf(file)) if (files.includes(other)) visit(other, [...way, file]);
+    done.add(file);
+  };
+  for (const file of files) visit(file, []);
+  return found;
+}
+
+it("lets no file import itself through others, types included", () => {
+  expect(circles()).toEqual([]);
+});
+
 const VENDORS = [...AGENTS.map(({ name }) => name), "anthropic", "openai"];
 /** "cursor" is also a plain word and an editor, so it counts only as the agent's name in quotes. */
 const OTHER_VENDORS = VENDORS.filter((name) => name !== "cursor").join("|");

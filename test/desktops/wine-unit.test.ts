@@ -11,7 +11,7 @@ const env = { BECKON_TEST_RUNS: "1" };
 
 it("passes the unit tests", { timeout: 14 * 60_000 }, async () => {
   await copyProject(PROJECT);
-  const command = [...VITEST, ...PATIENT, "--project=unit"];
+  const command = [...VITEST, ...PATIENT, "--project=unit*"];
   const { code, output } = await wine(command, { cwd: PROJECT, env });
   console.log(code === 0 ? output.slice(output.lastIndexOf(" Test Files")) : output);
   expect(code).toBe(0);
