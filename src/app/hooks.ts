@@ -15,7 +15,7 @@ export class Hooks {
   constructor(private readonly watcher: Watcher) {}
 
   /** Resolves once what the call has changed is stored. */
-  async hook(name: string, request: HookRequest): Promise<void> {
+  readonly hook = async (name: string, request: HookRequest): Promise<void> => {
     const { engine, recorder } = this.watcher;
     const { table } = engine.world;
     const agent = agentNamed(name);
@@ -30,5 +30,5 @@ export class Hooks {
     if (agent) engine.hook(agent, request);
     else engine.report(request);
     await recorder.written();
-  }
+  };
 }

@@ -52,7 +52,7 @@ export function serviceOf({
     ...rest,
     hostOfToken: (token) => hosts.links.hostOfToken(token),
     reloadRemotes: async () => hosts.links.reload(),
-    hook: (name, request) => hooks.hook(name, request),
+    hook: hooks.hook,
     async launch(launch) {
       await world.table.refresh(launch.pid);
       if (!engine.launch(launch))

@@ -15,13 +15,9 @@ export interface CacheOwner {
   expired(row: Row): void;
 }
 
-/** What is known about a row and not stored with it. */
-interface Entry {
+interface Entry extends Context {
   view: View | null;
   dueAt: number;
-  looking: boolean;
-  elsewhere: boolean;
-  text: Text;
 }
 
 /** Keeps a view of each row. `settle` makes anew those that were touched or have fallen due. */
@@ -37,7 +33,8 @@ export class ViewCache {
   constructor(private readonly owner: CacheOwner) {}
 
   add(row: Row): void {
-    this.entries.set(row, { view: null, dueAt: 0, looking: false, elsewhere: false, text: {} });
+    const context = { label: "", looking: false, elsewhere: false, parent: null, collisions: [] };
+    this.entries.set(row, { ...context, text: {}, view: null, dueAt: 0 });
     this.touch(row);
   }
 
@@ -98,15 +95,10 @@ export class ViewCache {
       entry.elsewhere = false;
     }
     for (const other of this.collisions.update(row, !row.death && !hasExited)) this.touch(other);
-    const context: Context = {
-      label: this.owner.labelOf(agentOf(row)),
-      looking: entry.looking,
-      elsewhere: entry.elsewhere,
-      parent: this.owner.parentOf(row)?.id ?? null,
-      collisions: this.collisions.others(row).map(({ number }) => number),
-      text: entry.text,
-    };
-    entry.view = viewOf(row, context, rules, now);
+    entry.label = this.owner.labelOf(agentOf(row));
+    entry.parent = this.owner.parentOf(row)?.id ?? null;
+    entry.collisions = this.collisions.others(row).map(({ number }) => number);
+    entry.view = viewOf(row, entry, rules, now);
     entry.dueAt = earliest([changesAt, entry.view.changesAt]);
     this.dueAt = Math.min(this.dueAt, entry.dueAt);
     this.owner.changed(row, entry.view, before);
