@@ -7,7 +7,7 @@ import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { formatSpan, plain } from "../sessions/words.ts";
-import { loginEnabled, loginPlace } from "../setup/login.ts";
+import { loginEnabled, loginItem } from "../setup/login.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { diagnose } from "../terminals/diagnose.ts";
@@ -38,7 +38,7 @@ const doctor: Command = async ({ options }) => {
       part: "login item",
       ok: true,
       unproven: !login,
-      detail: login ? loginPlace() : "off; `beckon switch login on` adds it",
+      detail: login ? loginItem.place : "off; `beckon switch login on` adds it",
     },
   ].map(withoutSecrets);
   const allChecks = [...checks, ...agents.flatMap((agent) => agent.faults)];

@@ -9,7 +9,7 @@ import { type Change, installChange, isNeeded } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
 import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
-import { loginEnabled, loginPlace, repairLogin, setLogin } from "../setup/login.ts";
+import { loginItem, repairLogin } from "../setup/login.ts";
 import { setupsIn } from "../setup/overriding-file.ts";
 import { entriesIn } from "../setup/plan.ts";
 import { platformSetup } from "../setup/platforms/current.ts";
@@ -111,14 +111,9 @@ function isStillUntrusted(change: Change): boolean {
 }
 
 async function planDesktop(review: Review, withLogin: boolean): Promise<void> {
-  for (const extra of EXTRAS) {
-    if (!extra.applies() || (await extra.state()) === "installed") continue;
-    const { label, place } = extra;
-    review.offer({ kind: "install", label, place, run: () => extra.install() });
-  }
-  if (withLogin && !(await loginEnabled())) {
-    const label = "Start at login";
-    review.offer({ kind: "install", label, place: loginPlace(), run: () => setLogin(true) });
+  for (const extra of withLogin ? [...EXTRAS, loginItem] : EXTRAS) {
+    const applies = extra.applies?.() ?? true;
+    if (applies && (await extra.state()) !== "installed") review.offer("install", extra);
   }
 }
 

@@ -8,7 +8,7 @@ import { readRemotes } from "../remote/hosts.ts";
 import { uninstallChange } from "../setup/changes.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
-import { loginExists, loginPlace, setLogin } from "../setup/login.ts";
+import { loginItem } from "../setup/login.ts";
 import { setupsIn } from "../setup/overriding-file.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
@@ -41,15 +41,8 @@ const uninstall: Command = async ({ args, options }) => {
 export default uninstall;
 
 async function planDesktop(review: Review): Promise<void> {
-  if (await loginExists()) {
-    const label = "The login item";
-    review.offer({ kind: "uninstall", label, place: loginPlace(), run: () => setLogin(false) });
-  }
-  for (const extra of EXTRAS) {
-    if ((await extra.state()) === "absent") continue;
-    const { label, place } = extra;
-    review.offer({ kind: "uninstall", label, place, run: () => extra.remove() });
-  }
+  for (const extra of [loginItem, ...EXTRAS])
+    if ((await extra.state()) !== "absent") review.offer("uninstall", extra);
 }
 
 async function remains(): Promise<string[]> {
@@ -61,12 +54,11 @@ async function remains(): Promise<string[]> {
   return [
     (await liveEndpoint()) && "Beckon is still running. `beckon stop` ends it.",
     anyHooksInstalled() && "Some agents still have their hooks.",
-    (await loginExists()) && "The login item.",
+    (await loginItem.state()) !== "absent" && "The login item.",
     ...hosts.map(
       (host) => `The hooks on ${host}. \`beckon remote ${host} --remove\` removes them.`,
     ),
-    folders.length > 0 &&
-      `Its history, settings and backups, in ${folders.map(shortPath).join(" and ")}.`,
+    folders.length > 0 && `Its history and settings, in ${folders.map(shortPath).join(" and ")}.`,
     isSingleFile
       ? `The program, ${shortPath(program)}.`
       : `The program. \`npm uninstall -g ${packageName}\` removes a global install.`,

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { beckonPaths } from "../platform/paths.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readText, writePrivate } from "../system/files.ts";
-import { MAX_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
 
 /** What only `install` can know: whether a file, a folder or an empty list was there before it. */
 export interface Receipt {

@@ -27,8 +27,7 @@ export function changeLines({ setup, before, after }: Change): string[] {
     context: 0,
   });
   const [oldLines, newLines] = [linesOf(before), linesOf(after)];
-  const events = [...oldLines, ...newLines].flatMap((line) => eventsNamedIn(line, agent));
-  const ownWords = new Set([...OWN_WORDS, ...events, hooks.name ?? "beckon"]);
+  const ownWords = new Set([...OWN_WORDS, ...hooks.events, hooks.name ?? "beckon"]);
   const shown = (sign: string, lines: string[], start: number, count: number) =>
     lines.slice(start - 1, start - 1 + count).map((line) => sign + masked(line, agent, ownWords));
   return hunks.flatMap((hunk) => [
@@ -48,14 +47,6 @@ function comparable(bytes: Buffer | null): string {
   return linesOf(bytes)
     .map((line) => `${line.replace(/,$/, "")}\n`)
     .join("");
-}
-
-/** The events in a line's hook commands. An earlier release may have registered others. */
-function eventsNamedIn(line: string, agent: string): string[] {
-  const commands = (line.match(TOKEN) ?? []).map(unquoted);
-  return commands
-    .filter((command) => isHookCommand(command, agent))
-    .flatMap((command) => new RegExp(` ${agent} (\\w+)`).exec(command)?.[1] ?? []);
 }
 
 function masked(line: string, agent: string, ownWords: ReadonlySet<string>): string {

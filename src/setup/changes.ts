@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { platform } from "../platform/current.ts";
 import { codeOf, Failure, messageOf } from "../system/errors.ts";
-import { backUp, digest, readReceipt, writeReceipt } from "./backups.ts";
-import { planInstall, planUninstall, type Target } from "./plan.ts";
+import { ownsFile, planInstall, planUninstall, type Target } from "./plan.ts";
 import { hasHooks, rememberProfile } from "./profiles.ts";
+import { asidePath, createdFolders, forgetReceipt, originalOf, writeReceipt } from "./receipts.ts";
 import {
   missingFolders,
   readSettings,
@@ -59,14 +59,12 @@ export function isNeeded({ before, after }: Change): boolean {
   return !sameBytes(before, after);
 }
 
-/** Makes the change, and returns where the old file was copied to. */
-export function applyChange(change: Change): string | null {
+export function applyChange(change: Change): void {
   const { kind, setup, folder } = change;
   // A profile is on the list for as long as it may hold hooks, whichever write fails.
   if (kind === "install") rememberProfile(setup.agent, folder, true);
-  const backup = isNeeded(change) ? write(change) : null;
+  if (isNeeded(change)) write(change);
   if (kind === "uninstall") forgetProfile(setup.agent, folder);
-  return backup;
 }
 
 /** The cause of a refusal or of a file system's error. Any other is a bug, and is rethrown. */
@@ -84,31 +82,35 @@ function forgetProfile(agent: string, folder: string): void {
   }
 }
 
-function write({ kind, setup, folder, file, before, after }: Change): string | null {
+function write({ kind, setup, folder, file, before, after }: Change): void {
   if (!sameBytes(readSettings(file), before))
     throw new Failure("another program changed it meanwhile");
-  const backup = before && backUp(file, before, kind);
-  const created = readReceipt(file)?.created ?? [];
+  const created = before ? createdFolders(file) : missingFolders(file);
   if (kind === "install" && after) {
-    const original = hasHooks(setup, folder) ? withoutBeckon(setup, file, before) : before;
-    writeReceipt(file, {
-      original,
-      created: before ? created : missingFolders(file),
-      written: digest(after),
-    });
+    const isFirst = !hasHooks(setup, folder);
+    const original = isFirst ? before : withoutBeckon(setup, file, before);
+    writeReceipt(file, { original, written: after, created });
+    if (isFirst && before && ownsFile(setup)) setAside(file);
   }
   if (after) writeSettings(file, after);
+  else if (fs.existsSync(asidePath(file))) fs.renameSync(asidePath(file), file);
   else {
     fs.rmSync(file);
     removeIfEmpty(created);
   }
-  return backup;
+  if (kind === "uninstall") forgetReceipt(file);
+}
+
+function setAside(file: string): void {
+  if (fs.existsSync(asidePath(file)))
+    throw new Failure(`it is not Beckon's, and ${asidePath(file)} is taken`);
+  fs.renameSync(file, asidePath(file));
 }
 
 function withoutBeckon(setup: AgentSetup, file: string, bytes: Buffer | null): Buffer | null {
-  const receipt = readReceipt(file);
-  const untouched = bytes && receipt?.written === digest(bytes);
+  if (!bytes) return null;
+  const stripped = planUninstall(setup, bytes, platform.name);
   // A file that install made and the user has since moved into dotfiles is theirs to keep.
-  const restorable = untouched && (receipt.original || !fs.lstatSync(file).isSymbolicLink());
-  return restorable ? receipt.original : planUninstall(setup, bytes, platform.name);
+  const isInDotfiles = fs.lstatSync(file).isSymbolicLink();
+  return originalOf(file, bytes, stripped) ?? (isInDotfiles ? stripped : null);
 }

@@ -1,7 +1,8 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
-import { MAX_SETTINGS_BYTES } from "./profiles.ts";
+
+export const MAX_SETTINGS_BYTES = 4 << 20;
 
 /** Edits the text, and keeps its encoding and its byte order mark. */
 export function editText(old: Uint8Array | null, edit: (text: string) => string): Buffer {

@@ -6,6 +6,7 @@ import { extensionFolder, isGnome } from "../gnome-shell/client.ts";
 import { UUID } from "../gnome-shell/protocol.ts";
 import { readText, writePrivate } from "../system/files.ts";
 import { run } from "../system/run.ts";
+import type { Extra } from "./extra.ts";
 
 /** Defined in a single-file build, which has no source to build the extension from. */
 declare const BUILT_EXTENSION: string | undefined;
@@ -18,7 +19,7 @@ const METADATA = {
 };
 const SCHEMA = "org.gnome.shell";
 
-export const gnomeExtension = {
+export const gnomeExtension: Extra = {
   label: "GNOME extension (icon and focus)",
   get place() {
     return extensionFolder();
@@ -26,7 +27,7 @@ export const gnomeExtension = {
   applies: () => isGnome(),
 
   /** One that the user has switched off counts as installed. */
-  async state(): Promise<"absent" | "outdated" | "installed"> {
+  async state() {
     if (!existsSync(extensionFolder())) return "absent";
     const files = Object.entries(await extensionFiles());
     const isSame = files.every(([name, text]) => readText(join(extensionFolder(), name)) === text);

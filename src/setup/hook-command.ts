@@ -1,8 +1,8 @@
 import { normalize } from "node:path";
 import type { CommandHooks } from "../agents/agent-setup.ts";
 import { beckonPaths, userHome } from "../platform/paths.ts";
+import { readText } from "../system/files.ts";
 import { PLATFORM_SETUPS, type PlatformName } from "./platforms/current.ts";
-import { SILENTLY, SUCCEEDING } from "./platforms/shared.ts";
 
 export interface HookPlace {
   /** The hook script, as the agent's machine spells it. */
@@ -31,37 +31,44 @@ const SHELL_WORD = String.raw`(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;|&<>])+`;
 /** Redirections and ways to succeed, then a comment. Any other command would be the user's own. */
 const ENDING = String.raw`(?:[\s;|&]|[12]?>\s*(?:/dev/null|&[12])|true|:|exit 0)*(?:#.*)?`;
 
+const HOOK_NAME = /[\\/]hook(\.cmd)?$/;
+/** In the first lines of every Beckon's hook. */
+const SCRIPT_MARK = "Posts an agent's event to Beckon";
+
 /**
- * Whether a command does nothing but run Beckon's hook for this agent: as `hookCommand` wrote it
- * for any folder and platform, or as a person or an agent has reformatted it.
+ * Whether a command does nothing but run a Beckon's hook for this agent: as `hookCommand` wrote it
+ * for any platform, or as a person or an agent has reformatted it.
  */
 export function isHookCommand(command: unknown, agent: string): boolean {
-  if (typeof command !== "string") return false;
-  const args = String.raw`\s+["']?${agent}["']?(?:\s+["']?\w+["']?)?`;
-  const inPowerShell = String.raw`try\s*\{\s*&\s*['"].*[\\/]hook\.cmd['"]${args}\s*\|\s*Out-Null\s*\}`;
-  const powerShell = String.raw`^(?:powershell\S* [^"]*")?${REPLY}${inPowerShell}\s*catch\s*\{\s*\}`;
-  if (new RegExp(`${powerShell}${ENDING}"?$`, "s").test(command.trim())) return true;
-
-  const inSh = new RegExp(
-    `^${PAST_CMD}${REPLY}${INTERPRETER}(${SHELL_WORD})${args}(${ENDING})$`,
-    "s",
-  );
-  const [, word = "", ending = ""] = inSh.exec(command.trim()) ?? [];
-  const path = word.replace(/['"]/g, "");
-  const [, folder, isBatch] = /^(.*)[\\/]hook(\.cmd)?$/s.exec(path) ?? [];
-  if (folder === undefined) return false;
-  // Another tool's script may be named "hook" too, so its folder or Beckon's own ending must tell.
-  const endsWith = (own: string) => ending.replace(/\s/g, "").startsWith(own.replace(/\s/g, ""));
-  const endsAsWritten = endsWith(SILENTLY) || (isBatch !== undefined && endsWith(SUCCEEDING));
-  return endsAsWritten || isBeckonFolder(folder);
+  const script = hookScriptIn(command, agent);
+  return script !== undefined && isBeckonScript(script);
 }
 
-function isBeckonFolder(folder: string): boolean {
-  const isNamedForBeckon = /(^|[\\/$])\{?\.?beckon(-remote|_home)?\}?$/i.test(folder);
-  const expanded = folder
-    .replace(/^(~|\$HOME|\$\{HOME\})/, () => userHome())
-    .replaceAll("\\ ", " ");
-  return isNamedForBeckon || normalize(expanded) === beckonPaths().home;
+/** The script named "hook" that a command runs for this agent, whichever tool's it is. */
+export function hookScriptIn(command: unknown, agent: string): string | undefined {
+  if (typeof command !== "string") return undefined;
+  const args = String.raw`\s+["']?${agent}["']?(?:\s+["']?\w+["']?)?`;
+  const inPowerShell = String.raw`try\s*\{\s*&\s*['"](.*)['"]${args}\s*\|\s*Out-Null\s*\}`;
+  const powerShell = String.raw`^(?:powershell\S* [^"]*")?${REPLY}${inPowerShell}\s*catch\s*\{\s*\}`;
+  const sh = `^${PAST_CMD}${REPLY}${INTERPRETER}(${SHELL_WORD})${args}`;
+  const quoted = new RegExp(`${powerShell}${ENDING}"?$`, "s").exec(command.trim())?.[1];
+  const word = new RegExp(`${sh}${ENDING}$`, "s").exec(command.trim())?.[1];
+  const path =
+    quoted?.replace(/(['\u2018-\u201b])\1/g, "$1") ??
+    word?.replace(/'([^']*)'|"([^"]*)"|\\(\W)/g, "$1$2$3");
+  return path && HOOK_NAME.test(path) ? path : undefined;
+}
+
+/** Another tool's script may be named "hook" too, so its place or its text must tell. */
+function isBeckonScript(script: string): boolean {
+  const path = script.replace(/^(~|\$HOME|\$\{HOME\})/, () => userHome());
+  const folder = path.replace(HOOK_NAME, "");
+  if (normalize(folder) === beckonPaths().home) return true;
+  // On Windows, hook.cmd only starts hook.js.
+  const text = readText(path.replace(/\.cmd$/, ".js"));
+  if (text) return text.includes(SCRIPT_MARK);
+  // The script was deleted, or is on another machine.
+  return /(^|[\\/$])\{?\.?beckon(-remote|_home)?\}?$/i.test(folder);
 }
 
 /**

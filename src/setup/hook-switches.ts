@@ -4,7 +4,7 @@ import type { CommandHooks, OffSwitch } from "../agents/agent-setup.ts";
 import { valueAt } from "../agents/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
 import { readText } from "../system/files.ts";
-import { MAX_SETTINGS_BYTES } from "./profiles.ts";
+import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
 
 /** The setting in a profile that keeps the agent from running Beckon's hooks, with its file. */
 export function switchedOffBy(

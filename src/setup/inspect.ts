@@ -103,7 +103,7 @@ function inspectProfile(
       repairOnly: true,
     };
     const [change, overriding] = setupsIn(setup, folder).map((ofFile) =>
-      installChange(asEdit(ofFile), folder, target),
+      installChange(ofFile, folder, target),
     );
     if (!profile.installed || !change?.before) return { profile, entries: [] };
     const offSwitch =
@@ -117,12 +117,4 @@ function inspectProfile(
     profile.fault = { kind: "unusable", cause: causeOf(error) };
     return { profile, entries: [] };
   }
-}
-
-/** A file that is Beckon's own would be written again, and so differ from an older, sound one. */
-function asEdit(setup: AgentSetup): AgentSetup {
-  const { hooks } = setup;
-  return hooks && hooks.shape !== "plugin"
-    ? { ...setup, hooks: { ...hooks, owned: false } }
-    : setup;
 }

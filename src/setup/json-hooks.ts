@@ -90,10 +90,12 @@ function outermostHolding(text: string, node: Node): Node {
   const container = item.parent;
   if (!container?.parent) return node;
   const isGroup = container.type === "object" && container.parent.type === "array";
+  const [key] = container.parent.type === "property" ? (container.parent.children ?? []) : [];
   const around =
+    (key ? text.slice(key.offset + key.length, container.offset) : "") +
     text.slice(container.offset + 1, item.offset) +
     text.slice(item.offset + item.length, container.offset + container.length - 1);
-  return isGroup || /^[\s,]*$/.test(around) ? outermostHolding(text, container) : node;
+  return isGroup || /^[\s,:]*$/.test(around) ? outermostHolding(text, container) : node;
 }
 
 /** An item of an event's list is a group of handlers, or itself a handler. */

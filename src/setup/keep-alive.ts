@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Paths } from "../platform/paths.ts";
 
 export const KEEP_ALIVE_FILE = "keep-alive";
-/** The wait before a restart starts at one second and doubles. Past this, the launcher gives up. */
+/** The wait before a restart starts at one second and doubles, up to this. */
 export const LONGEST_WAIT_SECONDS = 256;
 
 export function cancelRestarts({ home }: Paths): void {

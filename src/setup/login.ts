@@ -1,26 +1,30 @@
 import { existsSync } from "node:fs";
 import { Failure, messageOf } from "../system/errors.ts";
+import type { Extra } from "./extra.ts";
 import { launcherPath, writeLauncher } from "./launcher.ts";
 import { platformSetup } from "./platforms/current.ts";
-import type { LoginItem } from "./platforms/platform-setup.ts";
 
-export function loginEnabled(): Promise<boolean> {
-  return loginItem().enabled();
+export const loginItem: Extra = {
+  label: "Start at login",
+  get place() {
+    return systemItem().place;
+  },
+  state: () => systemItem().state(),
+  install: () => setLogin(true),
+  remove: async () => void (await setLogin(false)),
+};
+
+export async function loginEnabled(): Promise<boolean> {
+  return (await loginItem.state()) === "installed";
 }
 
-export function loginPlace(): string {
-  return loginItem().place;
-}
-
-export function loginExists(): Promise<boolean> {
-  return loginItem().exists();
-}
-
-export async function setLogin(on: boolean): Promise<void> {
-  const item = loginItem();
+/** Resolves to what the user still has to do, if anything. */
+export async function setLogin(on: boolean): Promise<string | undefined> {
+  const item = systemItem();
   try {
-    if (on) writeLauncher();
-    await (on ? item.add() : item.remove());
+    if (!on) return void (await item.remove());
+    writeLauncher();
+    return await item.install();
   } catch (error) {
     throw new Failure(
       `The login item could not be changed: ${messageOf(error)}`,
@@ -34,6 +38,6 @@ export async function repairLogin(): Promise<void> {
   if (existsSync(launcherPath()) || (await loginEnabled())) writeLauncher();
 }
 
-function loginItem(): LoginItem {
+function systemItem(): Omit<Extra, "label"> {
   return platformSetup.loginItem(launcherPath());
 }

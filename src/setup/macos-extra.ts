@@ -3,24 +3,19 @@ import { platform } from "../platform/current.ts";
 import { isAccountHome } from "../platform/macos/identity.ts";
 import { notifierApp } from "../platform/macos/notifier-app.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { readText } from "../system/files.ts";
+import type { Extra } from "./extra.ts";
 import { launcherPath, writeLauncher } from "./launcher.ts";
-import { loginEnabled, loginPlace, setLogin } from "./login.ts";
+import { loginEnabled, setLogin } from "./login.ts";
 import { appPath, hasApp, makeApp, removeApp } from "./platforms/macos-app.ts";
 
-export const macosApplication = {
+export const macosApplication: Extra = {
   label: "Beckon.app (for permissions and notifications)",
   get place() {
     return appPath(launcherPath());
   },
   applies: () => platform.name === "macos" && isAccountHome(),
 
-  async state(): Promise<"absent" | "outdated" | "installed"> {
-    if (!hasApp(launcherPath())) return "absent";
-    const loginBypassesApp =
-      (await loginEnabled()) && !readText(loginPlace()).includes("Beckon.app");
-    return loginBypassesApp ? "outdated" : "installed";
-  },
+  state: async () => (hasApp(launcherPath()) ? "installed" : "absent"),
 
   async install(): Promise<string | undefined> {
     // The notifier comes now, so that macOS asks about notifications while the user is here.

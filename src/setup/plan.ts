@@ -1,4 +1,4 @@
-// What a settings file should become. It does no I/O, so it also serves another machine's files.
+// What a settings file should become. It is given the bytes, so it also serves another machine's files.
 import type { AgentSetup, CommandHooks } from "../agents/agent-setup.ts";
 import { decodeText } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
@@ -82,6 +82,11 @@ export function planUninstall(
   });
 }
 
+/** Whether the whole file is Beckon's, so that `install` replaces what stands in its place. */
+export function ownsFile({ hooks }: AgentSetup): boolean {
+  return hooks?.shape === "plugin" || hooks?.owned === true;
+}
+
 /** Beckon's hook commands in a file. */
 export function entriesIn(
   { agent, hooks }: AgentSetup,
@@ -109,19 +114,18 @@ function eventsFor(
   hooks: CommandHooks,
   { version, hooksOnly, repairOnly }: Target,
 ): { events: readonly string[]; kept: readonly string[] } {
-  const { since = {}, replaceable, optional = [] } = hooks;
+  const { since = {}, replaceable } = hooks;
   const reaches = (first = "0.0.0"): boolean =>
     Bun.semver.order(version ?? hooks.assumedVersion ?? "0.0.0", first) >= 0;
   const known = hooks.events.filter((event) => reaches(since[event]));
   // Hooks that a known version could do without are not missing just because it cannot be read.
   const mayBeNewEnough = reaches(replaceable?.since) || (repairOnly && version === null);
   const hasOtherSources = replaceable && !hooksOnly && mayBeNewEnough;
-  const needed = known.filter((event) => !(hasOtherSources && replaceable.events.includes(event)));
-  const events = repairOnly ? needed.filter((event) => !optional.includes(event)) : needed;
+  const events = known.filter((event) => !(hasOtherSources && replaceable.events.includes(event)));
   // An unreadable version is no reason to drop what a known one was given.
   if (version === null) return { events, kept: hooks.events };
   // Trust goes by a hook's place in its list, so removing ours would cost the user's later ones.
-  return { events, kept: repairOnly || hooks.isTrusted ? known : needed };
+  return { events, kept: repairOnly || hooks.isTrusted ? known : events };
 }
 
 /** The version in what `PROGRAM --version` printed. */

@@ -8,10 +8,11 @@ import { beckonPaths, userHome } from "../platform/paths.ts";
 import type { Env } from "../platform/platform.ts";
 import { parseJson } from "../system/encoding.ts";
 import { readText, writePrivate } from "../system/files.ts";
+import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
 import { isHookOf, mentionsHook, ownHookOwner } from "./hook-command.ts";
 import { isShared } from "./status-line.ts";
 
-export const MAX_SETTINGS_BYTES = 4 << 20;
+export { MAX_SETTINGS_BYTES };
 
 const storedProfiles = z.catch(z.record(z.string(), z.catch(z.array(z.string()), [])), {});
 

@@ -3,24 +3,16 @@ import type { AgentSetup } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
 import { changeLines } from "./change-text.ts";
 import { applyChange, type Change, causeOf, fileOf, isNeeded } from "./changes.ts";
+import type { Extra } from "./extra.ts";
 import { agrees, choose, type Item, isAtTerminal } from "./questions.ts";
+import { convertOldReceipts } from "./receipts.ts";
 import { isReadOnly, PartlyWritten } from "./settings-file.ts";
 import { printable, say, sayDiffLine, shortPath } from "./terminal-text.ts";
 
 /** Where the files are. */
 export interface Machine {
   isReadOnly(file: string): boolean;
-  /** Makes the change, and returns where the old file was copied to. */
-  apply(change: Change): string | null | Promise<string | null>;
-}
-
-/** Something other than an agent's file that the user may untick. */
-export interface Offer {
-  label: string;
-  place: string;
-  kind: Change["kind"];
-  /** Resolves to what the user still has to do, if anything. */
-  run(): Promise<string | undefined> | Promise<void>;
+  apply(change: Change): unknown;
 }
 
 interface Step extends Item {
@@ -87,7 +79,9 @@ export class Review {
     }
   }
 
-  offer({ label, place, kind, run }: Offer): void {
+  /** Adds something other than an agent's file, which the user may untick. */
+  offer(kind: Change["kind"], extra: Extra): void {
+    const { label, place } = extra;
     const [verb, done] = kind === "install" ? ["write", "wrote"] : ["remove", "removed"];
     this.steps.push({
       label,
@@ -95,7 +89,7 @@ export class Review {
       show: () => say(`${label}: ${verb} ${place}`),
       run: async () => {
         try {
-          const toDo = await run();
+          const toDo = await (kind === "install" ? extra.install() : extra.remove());
           say(`${label}: ${done} ${this.spelt(place)}`);
           if (toDo) this.toDo.add(toDo);
         } catch (error) {
@@ -121,6 +115,7 @@ export class Review {
       return false;
     }
     await first();
+    convertOldReceipts();
     for (const change of this.upToDate) await this.machine.apply(change);
     for (const step of chosen) await step.run();
     for (const step of this.required) await step();
@@ -139,10 +134,9 @@ export class Review {
   private async apply(change: Change): Promise<void> {
     const { kind, setup, file, before, after } = change;
     try {
-      const backup = await this.machine.apply(change);
+      await this.machine.apply(change);
       const verb = after ? (before ? "edited" : "created") : "removed";
-      const copy = backup && !this.isInteractive ? ` (backup: ${backup})` : "";
-      say(`${setup.label}: ${verb} ${this.spelt(file)}${copy}`);
+      say(`${setup.label}: ${verb} ${this.spelt(file)}`);
       if (kind === "install" && setup.notes?.install) this.toDo.add(setup.notes.install);
     } catch (error) {
       this.refuse(setup, file, error);

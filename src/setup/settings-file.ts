@@ -2,9 +2,9 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { Failure, messageOf } from "../system/errors.ts";
-import { replaceFile } from "../system/files.ts";
-import { backupsFolder } from "./backups.ts";
-import { MAX_SETTINGS_BYTES } from "./profiles.ts";
+import { replaceFile, writePrivate } from "../system/files.ts";
+import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
+import { backupPath } from "./receipts.ts";
 
 /** A write that failed halfway and could not be undone. */
 export class PartlyWritten extends Failure {}
@@ -37,7 +37,7 @@ export function writeSettings(path: string, bytes: Uint8Array): void {
   const stats = fs.statSync(path, { throwIfNoEntry: false });
   const real = stats ? fs.realpathSync(path) : path;
   // A rename would part a hard link from its other names.
-  if (stats && stats.nlink > 1) writeInPlace(real, bytes);
+  if (stats && stats.nlink > 1) writeInPlace(real, bytes, backupPath(path));
   else writeByRename(real, bytes, stats);
 }
 
@@ -57,10 +57,11 @@ function writeByRename(real: string, bytes: Uint8Array, stats: fs.Stats | undefi
 /**
  * The file is first made long enough, with blank lines, so that a full disk is met while all the
  * old bytes are still there. Some file systems need room even to overwrite, so any failure is
- * undone.
+ * undone. The backup may hold keys, so it stays only if the file is left damaged.
  */
-function writeInPlace(path: string, bytes: Uint8Array): void {
+function writeInPlace(path: string, bytes: Uint8Array, backup: string): void {
   const old = fs.readFileSync(path);
+  writePrivate(backup, old);
   const overwrite = (content: Uint8Array) => {
     fs.writeFileSync(path, content, { flag: "r+", flush: true });
     fs.truncateSync(path, content.length);
@@ -76,10 +77,12 @@ function writeInPlace(path: string, bytes: Uint8Array): void {
     } catch {
       // The bytes that could not be written back may be just those that were never overwritten.
     }
-    if (fs.readFileSync(path).equals(old)) throw error;
-    const remedy = `Make room, then copy it back from ${backupsFolder()}.`;
-    throw new PartlyWritten(messageOf(error), remedy);
+    if (!fs.readFileSync(path).equals(old))
+      throw new PartlyWritten(messageOf(error), `Make room, then copy it back from ${backup}.`);
+    fs.rmSync(backup);
+    throw error;
   }
+  fs.rmSync(backup);
 }
 
 /** The folders that writing `path` would create, the deepest first. */

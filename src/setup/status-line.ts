@@ -2,7 +2,7 @@
 // shares that command with the user's own.
 import type { Node } from "jsonc-parser";
 import { Failure } from "../system/errors.ts";
-import { isHookCommand } from "./hook-command.ts";
+import { hookScriptIn, isHookCommand } from "./hook-command.ts";
 import { append, member, oneLine, parseSettings, remove, replace, withRoot } from "./json-text.ts";
 
 const PIPE_INPUT = `printf '%s\\n' "$beckon_input" |`;
@@ -69,7 +69,7 @@ function unwrap(command: unknown, agent: string): { hook: string; own: string } 
     return null;
   const middle = command.indexOf(MIDDLE);
   const hook = command.slice(START.length, Math.max(middle, 0));
-  return isHookCommand(hook, agent)
+  return hookScriptIn(hook, agent)
     ? { hook, own: command.slice(middle + MIDDLE.length, -END.length) }
     : null;
 }

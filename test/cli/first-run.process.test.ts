@@ -64,9 +64,7 @@ describeOnPosix({ tmux: "tmux" }, "at a terminal", () => {
     await pane.press("Enter");
     await pane.sees("Stop Beckon now?");
     await pane.press("Enter");
-    await pane.sees(
-      /What remains:\n- Its history, settings and backups, in ~\/.beckon.\n- The pro/,
-    );
+    await pane.sees(/What remains:\n- Its history and settings, in ~\/.beckon.\n- The pro/);
     expect([await beckon.process.exited, tree(beckon.home)]).toEqual([0, {}]);
   });
 });

@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, it } from "vitest";
+import { fillOutline, outlineOf } from "../../src/setup/outline.ts";
 import { entriesIn, planInstall, planUninstall } from "../../src/setup/plan.ts";
 import { decodeText } from "../../src/system/encoding.ts";
 import { Failure } from "../../src/system/errors.ts";
@@ -80,7 +81,7 @@ const target = fc
   .record({ folder: word, statusLine: fc.boolean() })
   .map(({ folder, statusLine }) => ({
     ...TARGET,
-    hook: `/a/${folder}/hook`,
+    hook: `/a/${folder}/beckon/hook`,
     statusLine,
     hooksOnly: true,
   }));
@@ -101,6 +102,21 @@ it("gives back the bytes of any JSON settings", async () => {
   await fc.assert(
     fc.property(jsonAgent, saved(jsonText), target, (setup, bytes, where) => {
       expect(roundTrip(setup, bytes, where).toString("latin1")).toBe(bytes.toString("latin1"));
+    }),
+    RUNS,
+  );
+});
+
+it("gives back empty lists and tables too, from the outline alone", async () => {
+  const empty = (brackets) => listed(brackets, fc.constant([]));
+  const mayBeEmpty = fc.oneof(list, empty("[]"));
+  const sparse = object({ Stop: mayBeEmpty, stop: mayBeEmpty, Other: mayBeEmpty }, 0);
+  const settings = object({ hooks: sparse, beckon: sparse, statusLine, _: json(word) }, 0);
+  const agent = fc.constantFrom("claude", "cursor", "antigravity").map(setupOf);
+  await fc.assert(
+    fc.property(agent, saved(fc.oneof(gap, spaced(settings))), target, (setup, bytes, where) => {
+      const restored = fillOutline(outlineOf(bytes), roundTrip(setup, bytes, where));
+      expect(restored.toString("latin1")).toBe(bytes.toString("latin1"));
     }),
     RUNS,
   );

@@ -89,7 +89,7 @@ describeOnPosix({ curl: "curl" }, "Claude's status line", () => {
     expect(JSON.parse(planInstall(claude, Buffer.from(mine), TARGET)).statusLine).toEqual(
       JSON.parse(mine).statusLine,
     );
-    const moved = planInstall(claude, installed("/old", mine), TARGET);
+    const moved = planInstall(claude, installed("/old/beckon", mine), TARGET);
     expect(JSON.parse(moved).statusLine.command).toContain(`${TARGET.hook} claude StatusLine`);
     expect(moved.toString()).not.toContain("/old");
   });

@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
+import { filesWithKey, KEY } from "./keys.ts";
 import { describeOnPosix, newcomer, tree } from "./support.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -125,25 +126,19 @@ describeOnPosix({}, "install", () => {
     expect(read(beckon, SETTINGS)).toBe('{"model":"new"}');
   });
 
-  it("keeps a link into dotfiles and its target's mode, and puts the backup in its own folder", async () => {
+  it("keeps a link into dotfiles and its target's mode, and adds no file there", async () => {
     const beckon = newcomer();
     const target = beckon.write("dotfiles/claude.json", '{"a":1}');
     fs.chmodSync(target, 0o664);
     fs.mkdirSync(join(beckon.home, ".claude"));
     fs.symlinkSync(target, join(beckon.home, SETTINGS));
-    const backup = /backup: (.*)\)/.exec(
-      (await beckon.run("install", "claude", ...QUIETLY)).stdout,
-    )[1];
+    await beckon.run("install", "claude", ...QUIETLY);
     expect(fs.readlinkSync(join(beckon.home, SETTINGS))).toBe(target);
     expect([
       fs.statSync(target).mode & 0o777,
       fs.readdirSync(join(beckon.home, "dotfiles")),
     ]).toEqual([0o664, ["claude.json"]]);
     expect(read(beckon, "dotfiles/claude.json")).toContain("claude Stop");
-    expect([backup.startsWith(beckon.env.BECKON_HOME), fs.readFileSync(backup, "utf8")]).toEqual([
-      true,
-      '{"a":1}',
-    ]);
   });
 
   it("keeps a hard link, and leaves its file whole when there is no room to write", async () => {
@@ -217,6 +212,21 @@ describeOnPosix({}, "uninstall", () => {
     expect((await beckon.run("uninstall")).stdout).toContain("nothing to remove");
   });
 
+  it("gives the bytes back though no key was ever kept, in any encoding", async () => {
+    const beckon = newcomer();
+    beckon.write(SETTINGS, `{"env": {"ANTHROPIC_API_KEY": "${KEY}"}, "hooks": {"Stop": [ ]}}`);
+    const kimi = beckon.write(".kimi-code/config.toml", `api_key = '${KEY}' # was ${KEY}`);
+    fs.linkSync(kimi, join(beckon.home, "hard-link.toml"));
+    beckon.write(".config/amp/plugins/beckon.ts", `const key = "${KEY}";`);
+    const before = tree(beckon.home);
+    await beckon.run("install", "claude", "kimi", "amp", ...QUIETLY);
+    expect(read(beckon, "hard-link.toml")).toContain("kimi Stop");
+    expect(filesWithKey(beckon.env.BECKON_HOME)).toEqual([]);
+    await beckon.run("uninstall", "--yes");
+    expect(tree(beckon.home)).toEqual(before);
+    expect(fs.readdirSync(join(beckon.env.BECKON_HOME, "backups"))).toEqual([]);
+  });
+
   it("keeps what the user has changed since, the other agents and the login item", async () => {
     const beckon = newcomer();
     beckon.write(SETTINGS, '{\n  "model": "old"\n}\n');
@@ -225,7 +235,7 @@ describeOnPosix({}, "uninstall", () => {
     await beckon.run("uninstall", "claude", "--yes");
     expect(read(beckon, SETTINGS)).toBe('{\n  "model": "new"\n}\n');
     expect((await beckon.run("uninstall", "--dry-run")).stdout).toMatch(
-      /Codex: remove[\s\S]*login item/,
+      /Codex: remove[\s\S]*Start at login/,
     );
   });
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { openSetup } from "../../src/setup/interactive.ts";
 import { launcherPath } from "../../src/setup/launcher.ts";
-import { loginEnabled, loginExists, repairLogin, setLogin } from "../../src/setup/login.ts";
+import { loginEnabled, loginItem, repairLogin, setLogin } from "../../src/setup/login.ts";
 import { linuxSetup } from "../../src/setup/platforms/linux.ts";
 import { macosSetup } from "../../src/setup/platforms/macos.ts";
 import { runKey, windowsSetup } from "../../src/setup/platforms/windows.ts";
@@ -47,7 +47,7 @@ describeOnPosix(
         expect(await loginEnabled()).toBe(true);
         fs.appendFileSync(entry(), "Hidden=true\n");
         await repairLogin();
-        expect([await loginEnabled(), await loginExists()]).toEqual([false, true]);
+        expect([await loginEnabled(), await loginItem.state()]).toEqual([false, "outdated"]);
       },
     );
   },
@@ -84,14 +84,14 @@ describeOnPosix({}, "the launcher", () => {
 describe("macOS and Windows", () => {
   it("writes a LaunchAgent in which the path stays text", async () => {
     const item = macosSetup.loginItem("/Users/a&b/<x>/beckon-launcher");
-    await item.add();
+    await item.install();
     const plist = fs.readFileSync(join(home, "Library/LaunchAgents/beckon-tray.plist"), "utf8");
     expect(plist).toContain(
       "<array><string>/Users/a&amp;b/&lt;x&gt;/beckon-launcher</string><string>start</string></array>",
     );
-    expect(await item.enabled()).toBe(true);
+    expect(await item.state()).toBe("installed");
     await item.remove();
-    expect(await item.enabled()).toBe(false);
+    expect(await item.state()).toBe("absent");
   });
 
   it("sets a Run key that names only the launcher, and reports a refusal", async () => {
@@ -101,7 +101,7 @@ describe("macOS and Windows", () => {
       stderr: "Access is denied.\r\n",
     });
     const item = runKey("C:\\A B\\launcher.cmd", runner);
-    await item.add();
+    await item.install();
     await expect(item.remove()).rejects.toThrow("Access is denied.");
     const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run|/v|Beckon";
     expect(calls).toEqual([

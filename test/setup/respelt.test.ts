@@ -1,12 +1,17 @@
 // Beckon's entries after a person or an agent has rewritten the file.
+
+import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it, vi } from "vitest";
+import { beckonPaths } from "../../src/platform/paths.ts";
 import { changeLines } from "../../src/setup/change-text.ts";
-import { isHookCommand } from "../../src/setup/hook-command.ts";
+import { hookCommand, isHookCommand } from "../../src/setup/hook-command.ts";
+import { writeHook } from "../../src/setup/hook-script.ts";
 import { entriesIn, planInstall, planUninstall } from "../../src/setup/plan.ts";
+import { PLATFORM_SETUPS } from "../../src/setup/platforms/current.ts";
 import { hasHooks } from "../../src/setup/profiles.ts";
-import { Beckon } from "../support/beckon.ts";
-import { setupOf, TARGET } from "./support.ts";
+import { Beckon, tempFolder } from "../support/beckon.ts";
+import { setupOf, TARGET, WITH_COMMANDS } from "./support.ts";
 
 const install = (agent, text, target = {}) =>
   planInstall(setupOf(agent), Buffer.from(text), { ...TARGET, ...target }).toString();
@@ -34,7 +39,7 @@ describe("a hook's command", () => {
     "~/.local/state/beckon/hook claude Stop > /dev/null 2>&1; exit 0",
     "  /usr/bin/env bash  '/Users/a/Library/Application Support/Beckon/hook'  claude  Stop &",
     "/bin/sh /Users/a/Library/Application\\ Support/Beckon/hook claude",
-    `/bin/sh /any/folder/hook "claude" "Stop"${SILENT} # Beckon`,
+    `/bin/sh /any/beckon/hook "claude" "Stop"${SILENT} # Beckon`,
     '"$BECKON_HOME/hook" claude Stop',
     "~/state/hook claude Stop",
     'try {& "C:\\Users\\a\\Beckon\\hook.cmd" claude Stop|Out-Null} catch {}; exit 0',
@@ -46,12 +51,42 @@ describe("a hook's command", () => {
 
   it.each([
     "/opt/other/hook claude Stop",
+    `/opt/othertool/hook claude Stop${SILENT}`,
+    `/bin/sh /opt/othertool/hook claude Stop${SILENT}`,
+    "C:/Other/hook.cmd claude Stop ; exit 0",
+    "try { & 'C:/Other/hook.cmd' claude Stop | Out-Null } catch {}; exit 0",
     `/bin/sh /a/beckon/hook codex Stop${SILENT}`,
     `/bin/sh /a/beckon/hook claude Stop${SILENT}; say done`,
     `say done; /bin/sh /a/beckon/hook claude Stop${SILENT}`,
     "/a/beckon/hooks claude Stop",
   ])("is the user's as %s", (command) => {
     expect(isHookCommand(command, "claude")).toBe(false);
+  });
+
+  it.each(["linux", "windows"])("goes by the script's text where there is one (%s)", (platform) => {
+    const { hookFile } = PLATFORM_SETUPS[platform];
+    const earlier = beckonPaths({ BECKON_HOME: join(tempFolder(), "Ann O'Neil") });
+    writeHook(earlier, PLATFORM_SETUPS[platform]);
+    const other = new Beckon();
+    for (const name of ["hook", "hook.js"]) other.write(`beckon/${name}`, "# another tool");
+    for (const { agent, hooks } of WITH_COMMANDS) {
+      const isOurs = (folder) =>
+        isHookCommand(
+          hookCommand(agent, "Stop", hooks, { hook: join(folder, hookFile), platform }),
+          agent,
+        );
+      expect([isOurs(earlier.home), isOurs(join(other.home, "beckon"))], agent).toEqual([
+        true,
+        false,
+      ]);
+    }
+  });
+
+  it("leaves another tool's hook of the same form through install and uninstall", () => {
+    const command = `/opt/othertool/hook claude Stop${SILENT}`;
+    const text = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+    expect(install("claude", text)).toContain(command);
+    expect(uninstall("claude", install("claude", text))).toBe(text);
   });
 });
 

@@ -45,19 +45,20 @@ describe.runIf(process.platform === "linux")("the watcher that the login item st
     await eventually(() => expect(beckon.endpoint.pid).toBe(0));
   });
 
-  it("is tried after ever longer waits, and then given up", async () => {
+  it("is tried after ever longer waits, and never given up", async () => {
     const beckon = new Beckon();
     const script = (name, text) => {
       fs.chmodSync(beckon.write(name, `#!/bin/sh\n${text}\n`), 0o755);
       return join(beckon.home, name);
     };
-    script("sleep", 'printf "%s " "$1"');
-    const text = linuxSetup.launcherText([script("failing", "exit 1")], {
+    script("sleep", 'printf "%s " "$1"; echo >>"$0.count"');
+    const failing = script("failing", `[ "$(wc -l <"${beckon.home}/sleep.count")" -ge 12 ]`);
+    const text = linuxSetup.launcherText([failing], {
       PATH: `${beckon.home}:/usr/bin:/bin`,
     });
     expect(await execute([script("launcher", text), "start"])).toMatchObject({
-      code: 1,
-      stdout: "1 2 4 8 16 32 64 128 256 ",
+      code: 0,
+      stdout: "1 2 4 8 16 32 64 128 256 256 256 256 ",
     });
   });
 });

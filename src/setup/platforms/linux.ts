@@ -2,9 +2,10 @@ import { dirname, join } from "node:path";
 import { logo } from "../../../icons/pixmaps.json";
 import { userHome } from "../../platform/paths.ts";
 import { writePrivate } from "../../system/files.ts";
+import type { Extra } from "../extra.ts";
 import { KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
 import { fileItem } from "./file-item.ts";
-import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
+import type { PlatformSetup } from "./platform-setup.ts";
 import { launcherText, posixSetup } from "./posix.ts";
 
 export const linuxSetup: PlatformSetup = {
@@ -27,19 +28,18 @@ const RESTART_LOOP = `if [ "$*" = start ]; then
     wait $child && exit 0
     # A watcher that ran for a minute has not failed in a row with the one before.
     [ $(($(date +%s) - began)) -lt 60 ] || delay=1
-    [ $delay -le ${LONGEST_WAIT_SECONDS} ] || exit 1
     sleep $delay &
     child=$!
     wait $child
     [ -e "$wanted" ] || exit 0
-    delay=$((delay * 2))
+    [ $delay -ge ${LONGEST_WAIT_SECONDS} ] || delay=$((delay * 2))
   done
 fi`;
 
 /** What a desktop's own settings write to switch an item off. */
 const SWITCHED_OFF = /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m;
 
-function autostart(launcher: string): LoginItem {
+function autostart(launcher: string): Omit<Extra, "label"> {
   const icon = join(dirname(launcher), "beckon.png");
   const argument = execArgument(launcher);
   const lines = [
@@ -63,9 +63,9 @@ function autostart(launcher: string): LoginItem {
   );
   return {
     ...item,
-    async add() {
+    async install() {
       writePrivate(icon, Buffer.from(logo, "base64"));
-      await item.add();
+      return item.install();
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { CommandHooks } from "../../agents/agent-setup.ts";
 import type { Env } from "../../platform/platform.ts";
+import type { Extra } from "../extra.ts";
 
 /** How Beckon is set up on one platform. */
 export interface PlatformSetup {
@@ -22,8 +23,8 @@ export interface PlatformSetup {
   launcherFile: string;
   /** A script that runs `command`, or the `beckon` on PATH if an upgrade has taken that away. */
   launcherText(command: readonly string[], env: Env): string;
-  /** The system's own way to start the launcher at login. */
-  loginItem(launcher: string): LoginItem;
+  /** The system's own way to start the launcher at login. One that is switched off is outdated. */
+  loginItem(launcher: string): Omit<Extra, "label">;
   serviceManager?: ServiceManager;
 }
 
@@ -35,14 +36,4 @@ export interface ServiceManager {
   start(launcher: string): Promise<boolean>;
   /** Keeps it from starting Beckon again before the next login. */
   unload(): Promise<void>;
-}
-
-export interface LoginItem {
-  /** Where it is, in words for a person. */
-  place: string;
-  enabled(): Promise<boolean>;
-  /** Also true for an item that is switched off. */
-  exists(): Promise<boolean>;
-  add(): Promise<void>;
-  remove(): Promise<void>;
 }

@@ -5,10 +5,11 @@ import { beckonPaths, userHome } from "../../platform/paths.ts";
 import type { Env } from "../../platform/platform.ts";
 import { escapeBatch, quotePowerShell } from "../../system/quote.ts";
 import { findProgram, type Run, run } from "../../system/run.ts";
+import type { Extra } from "../extra.ts";
 import { commandForWindows } from "../hook-shells-windows.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "../hook-windows.ts";
 import { cancelRestarts, KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
-import type { LoginItem, PlatformSetup } from "./platform-setup.ts";
+import type { PlatformSetup } from "./platform-setup.ts";
 import { filesOf, keptVariables } from "./shared.ts";
 
 export const windowsSetup: PlatformSetup = {
@@ -97,7 +98,7 @@ function launcherText(command: readonly string[], env: Env): string {
     // cmd has no clock to count with, so the wait starts again with each hour.
     'if not "%hour%"=="%date%%time:~0,2%" set delay=1',
     'set "hour=%date%%time:~0,2%"',
-    `if %delay% gtr ${LONGEST_WAIT_SECONDS} exit /b 1`,
+    `if %delay% gtr ${LONGEST_WAIT_SECONDS} set delay=${LONGEST_WAIT_SECONDS}`,
     // `timeout` refuses to run without a keyboard. Pings are a second apart.
     "set /a pings=delay+1, delay*=2",
     "ping -n %pings% 127.0.0.1 >nul",
@@ -106,7 +107,7 @@ function launcherText(command: readonly string[], env: Env): string {
   ].join("\r\n");
 }
 
-export function runKey(launcher: string, runner: Run = run): LoginItem {
+export function runKey(launcher: string, runner: Run = run): Omit<Extra, "label"> {
   const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
   // conhost --headless, wscript and a hidden PowerShell would show no window at all, but security
   // products take each of them in this key for malware.
@@ -120,9 +121,8 @@ export function runKey(launcher: string, runner: Run = run): LoginItem {
   };
   return {
     place: `${key}\\Beckon`,
-    enabled,
-    exists: enabled,
-    add: () => change("add", "/t", "REG_SZ", "/d", command),
+    state: async () => ((await enabled()) ? "installed" : "absent"),
+    install: async () => void (await change("add", "/t", "REG_SZ", "/d", command)),
     async remove() {
       if (await enabled()) await change("delete");
     },

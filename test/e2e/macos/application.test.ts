@@ -8,7 +8,7 @@ import { startManaged } from "../../../src/cli/detach.ts";
 import { stopWatcher } from "../../../src/cli/stop.ts";
 import { notifierApp, notifierHealth } from "../../../src/platform/macos/notifier-app.ts";
 import { launcherPath } from "../../../src/setup/launcher.ts";
-import { loginPlace, setLogin } from "../../../src/setup/login.ts";
+import { loginItem, setLogin } from "../../../src/setup/login.ts";
 import { macosApplication } from "../../../src/setup/macos-extra.ts";
 import { eventually, tempFolder } from "../../support/beckon.ts";
 import { describeWith } from "../../support/needs.ts";
@@ -69,7 +69,7 @@ describe.skipIf(process.platform === "darwin")("with stand-ins", () => {
       vi.stubEnv("PATH", `${folder}:${process.env.PATH}`);
       for (const name of ["codesign", "launchctl", "open"]) standIn(name);
       fs.writeFileSync(join(folder, "findings"), "");
-      fs.rmSync(loginPlace(), { force: true });
+      fs.rmSync(loginItem.place, { force: true });
     });
     afterEach(() => vi.unstubAllEnvs());
 
@@ -96,7 +96,7 @@ describe.skipIf(process.platform === "darwin")("with stand-ins", () => {
         icon.length,
         256,
       ]);
-      const job = readPlist(loginPlace());
+      const job = readPlist(loginItem.place);
       expect([job.ProgramArguments[0], job.ProgramArguments.slice(-2), job.KeepAlive]).toEqual([
         join(contents, "MacOS/Beckon"),
         [launcherPath(), "start"],
@@ -142,7 +142,7 @@ describe.skipIf(process.platform === "darwin")("with stand-ins", () => {
       await setLogin(true);
       expect(await macosApplication.install()).toContain("codesign failed: no space");
       expect(fs.readdirSync(home).filter((name) => /app|draft/.test(name))).toEqual([]);
-      expect(readPlist(loginPlace()).ProgramArguments).toEqual([launcherPath(), "start"]);
+      expect(readPlist(loginItem.place).ProgramArguments).toEqual([launcherPath(), "start"]);
       expect(await startManaged()).toBeNull();
       expect(await notifierApp(home)).toEqual({
         program: join(folder, "terminal-notifier"),
