@@ -22,12 +22,14 @@ export class Icon {
   }
 
   show(snapshot: Snapshot): void {
-    const { config, switches, hooksInstalled } = this.settings;
+    const { config, switches, hooksInstalled, mistake } = this.settings;
     this.tray?.show({
       snapshot,
       switches,
       rules: config.rules.map(asWritten),
       hooksInstalled,
+      // A menu has no room for the file's folder.
+      mistake: mistake?.slice(mistake.indexOf("config.json")),
       dockBadge: config.dockBadge,
       snoozeMs: config.snooze,
     });

@@ -4,7 +4,7 @@ import { isFolded } from "../sessions/session.ts";
 import { outOfSight, type Transition } from "../sessions/transition.ts";
 import type { View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
-import { DAY_MS, SECOND_MS } from "./timers.ts";
+import { DAY_MS, MINUTE_MS, SECOND_MS } from "./timers.ts";
 
 /** A quick restart leaves no gap in the history. */
 const LEAST_GAP_MS = 2 * SECOND_MS;
@@ -37,18 +37,22 @@ export class Recorder {
     const isNewState = before?.state !== state || before.since !== since;
     if (isNewState || before.reason !== reason) void this.writeSoon();
     if (row.surroundings.demo) return;
+    if (view.hidden) {
+      this.endHistory(row, now);
+      return;
+    }
     const next = transitionOf(row, view, now);
     const hasMoved = this.folders.has(row) && this.folders.get(row) !== row.surroundings.cwd;
     this.folders.set(row, row.surroundings.cwd);
     const last = this.recorded.get(row.id);
     if (!last) {
-      const isListed = !isFolded(view.session) && !view.hidden;
-      if (isListed && state !== "unknown" && state !== "exited")
+      if (!isFolded(view.session) && state !== "unknown" && state !== "exited")
         this.record({ ...next, at: since }, now);
       return;
     }
     this.relabel(last, next.name ?? null, hasMoved ? last.project : next.project);
-    const at = last.state === "unknown" ? now : Math.max(since, last.at);
+    const wasUnrecorded = last.state === "unknown" || last.state === "exited";
+    const at = wasUnrecorded ? now : Math.max(since, last.at);
     const isNextRequest = state === "blocked" && before?.state === state && isNewState;
     // Two requests can read alike, so a moment of work stands between them.
     if (isNextRequest)
@@ -61,9 +65,7 @@ export class Recorder {
 
   removed(row: Row, now: number): void {
     this.store.putRow(row.id, null);
-    const last = this.recorded.get(row.id);
-    if (last && last.state !== "exited")
-      this.record({ ...outOfSight(last, now), state: "exited" }, now);
+    this.endHistory(row, now);
     this.recorded.delete(row.id);
   }
 
@@ -110,9 +112,17 @@ export class Recorder {
     return this.writing;
   }
 
-  /** After a kill, an open wait counts up to the last mark. An idle Beckon writes none. */
+  /** After a kill, history runs up to the last mark. None is made while every session rests. */
   private isAliveMarkDue(now: number): boolean {
-    return now - this.changedAt <= MARKING_MS && now - this.markedAliveAt >= SECOND_MS;
+    const sinceMark = now - this.markedAliveAt;
+    if (now - this.changedAt <= MARKING_MS) return sinceMark >= SECOND_MS;
+    return sinceMark >= MINUTE_MS && this.recorded.values().some(isTimed);
+  }
+
+  private endHistory(row: Row, now: number): void {
+    const last = this.recorded.get(row.id);
+    if (last && last.state !== "exited")
+      this.record({ ...outOfSight(last, now), state: "exited" }, now);
   }
 
   /** A rename, or the repository's name once it is known, also holds for the session's past. */
@@ -144,6 +154,11 @@ function transitionOf(row: Row, { session }: View, at: number): Transition {
     caption: state === "blocked" ? caption : null,
     unread: session.unread || (row.shown.finished && session.needsAttention),
   };
+}
+
+/** Whether the stats count the time in this state: as work, as a wait, or as unread. */
+function isTimed({ state, unread }: Transition): boolean {
+  return !!unread || !["ready", "done", "unknown", "exited"].includes(state);
 }
 
 /** Whether a state that goes on has changed in something that history tells of. */

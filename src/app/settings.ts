@@ -1,21 +1,28 @@
 import { EventEmitter } from "node:events";
 import { existsSync, statSync } from "node:fs";
-import { loadConfig } from "../config/load.ts";
+import { join } from "node:path";
+import { keepLastGood, lastGood } from "../config/last-good.ts";
+import { type Loaded, loadConfig } from "../config/load.ts";
 import { type Config, DEFAULT_CONFIG, type Switch } from "../config/schema.ts";
 import type { Paths } from "../platform/paths.ts";
 import { loginEnabled } from "../setup/login.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
 import { setSwitch } from "../setup/switches.ts";
+import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
 import type { Files } from "../watch/files.ts";
+
+/** An editor that saves has written the file again within this time. */
+const SAVING_MS = 250;
 
 /** What the user has set up, kept current: config.json, the agents' profiles and the login item. */
 export class Settings extends EventEmitter<{ changed: [] }> {
   config: Config = DEFAULT_CONFIG;
   hooksInstalled = false;
   login = false;
-  private mistake: string | undefined;
+  /** What is wrong with config.json. */
+  mistake: string | undefined;
   private version: string | undefined;
   private readonly folders = new Map<string, string[]>();
 
@@ -82,14 +89,30 @@ export class Settings extends EventEmitter<{ changed: [] }> {
     const first = this.version === undefined;
     this.version = version;
     this.folders.clear();
-    const { config, mistake } = await loadConfig(this.paths.config);
+    let loaded = await loadConfig(this.paths.config);
+    // While an editor saves, the file is empty or missing, which would read as the defaults.
+    const hasEmptied = this.config !== DEFAULT_CONFIG && Object.keys(loaded.written).length === 0;
+    if (hasEmptied) {
+      await Bun.sleep(SAVING_MS);
+      loaded = await loadConfig(this.paths.config);
+    }
     if (version !== this.version) return;
-    this.mistake = mistake;
-    this.config = config ?? this.config;
-    if (mistake) this.log(`${mistake}. The ${first ? "default" : "last good"} settings stay.`);
+    this.apply(loaded, first);
     if (first) return;
     this.emit("changed");
     await this.refreshInstallState();
+  }
+
+  private apply({ config, mistake, written }: Loaded, isStart: boolean): void {
+    const copy = join(this.paths.home, "last-good-config.json");
+    this.mistake = mistake;
+    this.config = config ?? (isStart ? lastGood(copy, written) : this.config);
+    try {
+      if (config) keepLastGood(copy, written);
+      else this.log(`${mistake}. The last good settings stay.`);
+    } catch (error) {
+      this.log(`Cannot write ${copy}: ${messageOf(error)}`);
+    }
   }
 }
 

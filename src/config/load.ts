@@ -6,24 +6,30 @@ import { readSmall } from "../system/files.ts";
 import { parseJsonc } from "./jsonc.ts";
 import { type Config, configSchema, DEFAULT_CONFIG, SWITCHES } from "./schema.ts";
 
-export type Loaded =
-  { config: Config; mistake?: undefined } | { config?: undefined; mistake: string };
+/** The settings as the user wrote them. After a mistake, as many as can be made out. */
+export type Written = Record<string, unknown>;
+
+export type Loaded = { written: Written } & (
+  | { config: Config; mistake?: undefined }
+  | { config?: undefined; mistake: string }
+);
 
 /** The settings in a file that need not exist, or the mistake in it. */
 export async function loadConfig(path: string): Promise<Loaded> {
-  if (!existsSync(path)) return { config: DEFAULT_CONFIG };
+  if (!existsSync(path)) return { written: {}, config: DEFAULT_CONFIG };
   const bytes = readSmall(path);
-  if (!bytes) return { mistake: `${path} cannot be read, or is larger than 1 MB` };
+  if (!bytes) return { written: {}, mistake: `${path} cannot be read, or is larger than 1 MB` };
   const { value = {}, mistake } = parseJsonc(decodeText(bytes));
-  if (mistake) return { mistake: `${path}, line ${mistake.line}: ${mistake.what}` };
-  const { data, error } = configSchema.safeParse(withSwitchesAsBooleans(value));
+  const isObject = !!value && typeof value === "object" && !Array.isArray(value);
+  const written = isObject ? withSwitchesInAnyCase(value) : {};
+  if (mistake) return { written, mistake: `${path}, line ${mistake.line}: ${mistake.what}` };
+  const { data, error } = configSchema.safeParse(isObject ? written : value);
   return data
-    ? { config: data }
-    : { mistake: `${path}: ${error.issues.map(formatIssue).join("; ")}` };
+    ? { written, config: data }
+    : { written, mistake: `${path}: ${error.issues.map(formatIssue).join("; ")}` };
 }
 
-function withSwitchesAsBooleans(settings: unknown): unknown {
-  if (!settings || typeof settings !== "object" || Array.isArray(settings)) return settings;
+function withSwitchesInAnyCase(settings: object): Written {
   return Object.fromEntries(
     Object.entries(settings).map(([key, value]) => [inAnyCase(SWITCHES, key) ?? key, value]),
   );

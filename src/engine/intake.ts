@@ -3,11 +3,13 @@ import { type Row, subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Stamp, Subject } from "../sessions/signal.ts";
 import { type AgentProcesses, idOf } from "./agent-processes.ts";
 import { Forgotten } from "./forgotten.ts";
+import { Overflow } from "./overflow.ts";
 import type { World } from "./world.ts";
 
 /** Puts facts into the roster, and reads the surroundings of each process that is new to a row. */
 export class Intake {
   private readonly forgotten: Forgotten;
+  private readonly overflow = new Overflow((process) => this.processes.lives(process));
   private settlesSoon = false;
 
   constructor(
@@ -28,8 +30,18 @@ export class Intake {
     const now = this.world.now();
     this.onFacts();
     this.roster.makeRoomFor(subject, facts);
-    for (const fact of facts) {
-      const row = this.roster.apply({ subject, at: Math.min(at, now), source, fact }, now);
+    const signals = facts.map((fact) => ({ subject, at: Math.min(at, now), source, fact }));
+    const process = subject.host === null && subject.process;
+    if (process && this.roster.hasRoomFor(subject)) {
+      const held = this.overflow.take(process);
+      if (held && !this.roster.withProcess(null, process)) this.roster.admit(held, now);
+    } else if (process && source !== "hook") {
+      // A hook is refused instead, since it has a sender who can be told.
+      for (const signal of signals) this.overflow.hold(process, signal, now);
+      return;
+    }
+    for (const signal of signals) {
+      const row = this.roster.apply(signal, now);
       const localProcess = row?.host === null && row.process;
       if (localProcess && row.placedFor !== localProcess.pid) this.place(row, localProcess, now);
     }

@@ -1,4 +1,3 @@
-import { TooManySessions } from "../sessions/roster.ts";
 import type { Fact } from "../sessions/signal.ts";
 import type { EngineParts } from "./parts.ts";
 
@@ -11,10 +10,6 @@ export function listPrograms(
     if (roster.withProcess(null, process)) continue;
     const subject = { agent: "custom", host: null, conversation: null, process };
     const facts: Fact[] = [{ kind: "found" }, { kind: "placed", surroundings: { alias: name } }];
-    try {
-      intake.emit(subject, { at: world.now(), source: "process" }, facts);
-    } catch (error) {
-      if (!(error instanceof TooManySessions)) throw error;
-    }
+    intake.emit(subject, { at: world.now(), source: "process" }, facts);
   }
 }

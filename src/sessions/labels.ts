@@ -80,9 +80,14 @@ export function timeLeft(until: string, now: number): string {
 }
 
 /** "Mute AGENT in ~/scratch on devbox". */
-export function formatRule({ folder, agent, host, hide }: StandingRule): string {
+export function formatRule({ folder, agent, host, hide, mute }: StandingRule): string {
   const whom = [agent ?? "agents", folder && `in ${folder}`, host && `on ${host}`];
-  return plain([hide ? "Hide" : "Mute", ...whom].filter(Boolean).join(" "), 120);
+  const effect = (hide && "Hide") || (mute && "Mute") || "No effect on";
+  return plain([effect, ...whom].filter(Boolean).join(" "), 120);
+}
+
+export function formatWarning(what: string): string {
+  return plain(`⚠ ${what}`, 80);
 }
 
 export function dollars(amount: number): string {

@@ -138,9 +138,21 @@ export class Roster {
     return this.viewCache.entries.get(row)?.text ?? {};
   }
 
+  /** Whether the subject has a row, or could get one. */
+  hasRoomFor(subject: Subject): boolean {
+    return this.viewCache.entries.size < MAX_SESSIONS || this.find(subject) !== undefined;
+  }
+
+  /** Lists a row that was kept outside while the list was full. */
+  admit(held: Row, now: number): void {
+    const row = this.add(subjectOf(held), [], held.foundAt, now);
+    Object.assign(row, { ...held, id: row.id, number: row.number });
+    this.directory.file(row);
+  }
+
   /** In a full list, removes a row that matters less than the newcomer that these facts tell of. */
   makeRoomFor(subject: Subject, facts: readonly Fact[]): void {
-    if (this.viewCache.entries.size < MAX_SESSIONS || this.find(subject)) return;
+    if (this.hasRoomFor(subject)) return;
     const views = [...this.viewCache.entries.values()].flatMap(({ view }) => view ?? []);
     const spared = leastNeeded(views, facts.some(callsForUser));
     const row = spared && this.withId(spared.session.id);

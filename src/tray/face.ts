@@ -1,4 +1,4 @@
-import { dotted, summaryOf } from "../sessions/labels.ts";
+import { dotted, formatWarning, summaryOf } from "../sessions/labels.ts";
 import { isAtWork } from "../sessions/mood.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
 import { formatAttention } from "../sessions/words.ts";
@@ -33,12 +33,14 @@ export const STARTING_FACE: Face = {
   dockCount: 0,
 };
 
-export function faceOf({ snapshot, switches, dockBadge }: TrayView): Face {
+export function faceOf({ snapshot, switches, dockBadge, mistake }: TrayView): Face {
   const { attention, unread, sessions } = snapshot;
   const count = switches.badge ? attention : 0;
   const tooltip = formatAttention(attention);
   const finished = unread > 0 && `${unread} finished`;
+  const warning = mistake ? [formatWarning(mistake)] : [];
   const details = [
+    ...warning,
     ...firstFew(sessions.filter((session) => session.needsAttention)),
     ...(finished ? [`${finished}:`] : []),
     ...firstFew(sessions.filter((session) => session.unread)),
@@ -48,7 +50,7 @@ export function faceOf({ snapshot, switches, dockBadge }: TrayView): Face {
     count,
     tooltip,
     details: details.join("\n"),
-    summary: dotted(tooltip, finished),
+    summary: dotted(tooltip, finished, ...warning),
     dockCount: dockBadge ? count : 0,
   };
 }

@@ -1,5 +1,5 @@
 import { SWITCHES, type Switch } from "../config/schema.ts";
-import { dollars, dotted, rowOf, timeLeft } from "../sessions/labels.ts";
+import { dollars, dotted, formatWarning, rowOf, timeLeft } from "../sessions/labels.ts";
 import { isAtWork } from "../sessions/mood.ts";
 import { isFolded, type Session } from "../sessions/session.ts";
 import { formatHeader, formatLimit, formatSpan, plain } from "../sessions/words.ts";
@@ -24,7 +24,7 @@ const SWITCH_LABELS: Record<Switch, string> = {
 };
 
 export function menuOf(view: TrayView, now: number): Entry[] {
-  const { snapshot, snoozeMs } = view;
+  const { snapshot, snoozeMs, mistake } = view;
   const { sessions, costUsd, paused, pausedUntil } = snapshot;
   const listed = sessions.filter((session) => !isFolded(session));
   const folded = sessions.filter(isFolded);
@@ -65,6 +65,7 @@ export function menuOf(view: TrayView, now: number): Entry[] {
       SWITCHES.map((name) => toggle(name, view.switches[name])),
     ),
     ...(view.hooksInstalled ? [] : [item("Set up hooks…", { kind: "setup" })]),
+    ...(mistake ? [{ key: "mistake", label: formatWarning(mistake) }] : []),
     item("Quit", { kind: "quit" }),
   ];
 }

@@ -33,7 +33,7 @@ export const POOL: Slot[] = [
     times(ROWS.managed, times(LINES.session)),
     "separator" as const,
   ],
-  ...[...times(1), ...times(3, times(Math.max(LINES.rules, SWITCHES.length))), ...times(2)],
+  ...[...times(1), ...times(3, times(Math.max(LINES.rules, SWITCHES.length))), ...times(3)],
 ];
 
 /** The slots of exactly this menu. */

@@ -7,6 +7,8 @@ export interface TrayView {
   switches: Record<Switch, boolean>;
   rules: readonly StandingRule[];
   hooksInstalled: boolean;
+  /** What is wrong with config.json. */
+  mistake?: string | undefined;
   dockBadge: boolean;
   /** The length of a snooze that names none. */
   snoozeMs: number;

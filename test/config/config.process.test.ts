@@ -1,8 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { Settings } from "../../src/app/settings.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { DEFAULT_CONFIG } from "../../src/config/schema.ts";
+import { beckonPaths } from "../../src/platform/paths.ts";
 import { setSwitch } from "../../src/setup/switches.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 
@@ -82,4 +84,59 @@ it("applies a change at once, and keeps the last good settings over a mistake", 
   expect((await beckon.snapshot()).attention).toBe(1);
   beckon.configure({});
   await eventually(async () => expect((await beckon.snapshot()).attention).toBe(0));
+});
+
+describe("a restart over a mistake", () => {
+  const rules = [{ folder: "/secret", hide: true }];
+  const push = { ntfy: { url: "http://127.0.0.1:9/topic", token: "tk_planted" } };
+  const good = JSON.stringify({ rules, readScreen: false, push });
+
+  /** The settings of a Beckon that starts with this text in config.json. */
+  async function started(home, text) {
+    const paths = beckonPaths({ BECKON_HOME: home });
+    if (text === null) fs.rmSync(paths.config);
+    else fs.writeFileSync(paths.config, text);
+    const settings = new Settings(paths, () => {});
+    await settings.start({ watch() {} });
+    return settings;
+  }
+
+  it.each([
+    ["a missing bracket", good.slice(0, -1)],
+    ["a misspelt name", good.replace("rules", "ruels").replace("readScreen", "readScren")],
+    ["a wrong value", good.replace("false", '"no"').replace("true", '"yes"')],
+  ])("keeps the last good settings over %s, and no copy of a key", async (_, broken) => {
+    const home = tempFolder();
+    const { config } = await started(home, good);
+    for (const _restart of [1, 2]) {
+      const settings = await started(home, broken);
+      expect(settings.config).toEqual(config);
+      expect(settings.mistake).toContain("config.json");
+    }
+    for (const name of fs.readdirSync(home).filter((name) => name !== "config.json"))
+      expect(fs.readFileSync(join(home, name), "utf8")).not.toContain("tk_planted");
+  });
+
+  it("takes what can be read where no good settings are known", async () => {
+    const text = good.replace("{", '{"sonud": true, "snooze": 20 ');
+    const { config } = await started(tempFolder(), text);
+    expect(config).toMatchObject({ rules, readScreen: false, push, snooze: DEFAULT_CONFIG.snooze });
+  });
+
+  it("does not bring back the settings of a file that was deleted", async () => {
+    const home = tempFolder();
+    await started(home, good);
+    await started(home, null);
+    expect((await started(home, "{")).config).toEqual(DEFAULT_CONFIG);
+  });
+
+  it("does not take an editor's empty moment for good settings", async () => {
+    const settings = await started(tempFolder(), good);
+    const { config } = settings;
+    await settings.edit(async (path) => {
+      fs.writeFileSync(path, "");
+      setImmediate(() => fs.writeFileSync(path, good.slice(0, -1)));
+    });
+    expect(settings.config).toEqual(config);
+  });
 });

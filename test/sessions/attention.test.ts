@@ -194,6 +194,31 @@ describe("rows", () => {
     expect(report("more", "working").state).toBe("working");
   });
 
+  describe("with a thousand finished sessions, a Claude known by its status file", () => {
+    beforeEach(() => {
+      for (let index = 0; index < 1000; index++) {
+        const payload = { session: `s${index}`, state: "done" };
+        world.engine.report({ payload, env: {}, host: null, pid: null });
+      }
+    });
+
+    it("counts at once if it is blocked, whatever other files lie beside its own", async () => {
+      claudeIn(world, { id: "idle", pid: 200 }).status("idle");
+      const claude = claudeIn(world, { id: "asks", pid: 201 }).status("waiting");
+      expect(claude.row).toMatchObject({ state: "blocked", needsAttention: true });
+      expect(world.rows).toHaveLength(1000);
+    });
+
+    it("is listed with all that it has told once a row leaves", async () => {
+      const claude = claudeIn(world, { id: "busy", pid: 200 });
+      claude.status("busy", { name: "cart", nameSource: "user" });
+      expect(claude.row).toBeUndefined();
+      world.act("forget", world.rows[0]);
+      await world.pass(6000);
+      expect(claude.row).toMatchObject({ state: "working", name: "cart" });
+    });
+  });
+
   it("keeps id and number when a session is bound to its process later", async () => {
     const { id, number } = claudeIn(world).prompt().row;
     world.spawn(200, ["claude"]);

@@ -79,15 +79,17 @@ describe("waiting", () => {
 
   it.each([
     [5, 4],
-    [3600, 9],
-  ])("of %i s is cut at a kill, or ten seconds after the last change", async (seconds, least) => {
+    [3600, 3540],
+  ])("of %i s is cut at a kill, or at most a minute before it", async (seconds, least) => {
     onDisk();
     await world.report("shop", "blocked", seconds * 1000);
     world.timers.clear();
     world.now += 90_000;
     world.boot(world.store);
     await world.report("shop", "working");
-    expect(Math.floor((await stats()).waitedMs / 1000)).toBeOneOf([least, least + 1]);
+    const waited = (await stats()).waitedMs / 1000;
+    expect(waited).toBeGreaterThanOrEqual(least);
+    expect(waited).toBeLessThanOrEqual(seconds);
   });
 
   it("is cut to the period, also for a wait that began before it and still stands", async () => {
@@ -130,13 +132,37 @@ it("writes nothing in ten minutes in which nothing changes", async () => {
   await world.report("stopped", "interrupted", 0, { pid: world.spawn(202, ["tool"]).pid });
   world.inFront = new Set([200, 202]);
   await world.pass(MINUTE);
-  const written = () => [
-    fs.readFileSync(`${path}-wal`, "hex"),
-    fs.statSync(`${path}-alive`).mtimeMs,
-  ];
+  const written = () => fs.readFileSync(`${path}-wal`, "hex");
   const before = written();
   await world.pass(10 * MINUTE);
-  expect(Bun.deepEquals(written(), before)).toBe(true);
+  expect(written() === before).toBe(true);
+});
+
+it("does not even mark that it runs while every session rests", async () => {
+  const path = onDisk();
+  await world.report("fresh", "ready");
+  world.act("dismiss", await world.report("shop", "done"));
+  await world.pass(MINUTE);
+  const before = fs.statSync(`${path}-alive`).mtimeMs;
+  await world.pass(10 * MINUTE);
+  expect(fs.statSync(`${path}-alive`).mtimeMs).toBe(before);
+});
+
+it("records nothing of a running session from when a rule hides it until the rule goes", async () => {
+  const setRules = (rules) => {
+    world.config.rules = rules;
+    world.watcher.refresh();
+  };
+  await world.report("shop", "blocked", 2000);
+  setRules([{ agent: "claude", hide: true }]);
+  const recorded = [...world.store.history(0)];
+  await world.report("shop", "working", 5000);
+  world.restart(5000);
+  await world.report("shop", "blocked", 5000, { caption: "running secret" });
+  expect([...world.store.history(0)]).toEqual(recorded);
+  setRules([]);
+  await world.pass(3000);
+  expect(await stats()).toMatchObject({ waits: 2, waitedMs: 5000, workedMs: 0 });
 });
 
 describe("a long history", () => {

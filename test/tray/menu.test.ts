@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { faceOf } from "../../src/tray/face.ts";
 import { menuOf } from "../../src/tray/menu.ts";
 import { isEnabled } from "../../src/tray/menu-entry.ts";
+import { POOL, place } from "../../src/tray/systray-slots.ts";
 import { aSession } from "../support/sessions.ts";
 import { aView, everyEntry, many } from "./view.ts";
 
@@ -226,4 +228,23 @@ describe("managing a session", () => {
     expect(lengths(managed({}, { snoozeMs: 3_600_000 }))).toEqual([3_600_000, 14_400_000]);
     expect(lengths(managed({ state: "crashed" }))).toEqual([]);
   });
+});
+
+it("shows a mistake in the settings in the menu and in the tooltip", () => {
+  const view = aView([], { hooksInstalled: false, mistake: "config.json, line 3: comma expected" });
+  const words = "⚠ config.json, line 3: comma expected";
+  expect(menuOf(view, NOW).at(-2).label).toBe(words);
+  expect(place(menuOf(view, NOW), POOL)).not.toBeNull();
+  expect(faceOf(view).details).toBe(words);
+  expect(faceOf(view).summary).toContain(words);
+});
+
+it.each([
+  [{ hide: false }, "No effect on agents in ~/x"],
+  [{ mute: false }, "No effect on agents in ~/x"],
+  [{ hide: false, mute: true }, "Mute agents in ~/x"],
+  [{ hide: true, mute: false }, "Hide agents in ~/x"],
+])("names a rule with %j by what it does", (flags, label) => {
+  const view = aView([], { rules: [{ folder: "~/x", ...flags }] });
+  expect(labels(find(view, "Rules").children)).toEqual([label]);
 });
