@@ -53,7 +53,7 @@ export class StateFolder {
   }
 
   private advertise(pid: number): void {
-    const { url, token, socket } = this.server;
+    const { url, token, socket, proofKey } = this.server;
     const path = this.paths.endpoint;
     // With the socket deleted, hooks have to use the port.
     const text = endpointText({
@@ -61,6 +61,7 @@ export class StateFolder {
       token,
       pid,
       socket: socket && fs.existsSync(socket) ? socket : undefined,
+      proofKey,
     });
     if (readText(path) === text) return;
     try {

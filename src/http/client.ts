@@ -1,6 +1,6 @@
 import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
-import { type Endpoint, readEndpoint } from "./endpoint.ts";
+import { type Endpoint, PROOF_HEADER, proofOf, readEndpoint } from "./endpoint.ts";
 
 export class NotRunning extends Failure {
   constructor() {
@@ -59,24 +59,12 @@ export async function request(
   const hasSocket = await Bun.file(socket)
     .stat()
     .catch(() => null);
-  const response = await fetch(endpoint.url + path, {
+  if (!hasSocket) await checkProof(endpoint, timeoutMs);
+  const response = await send(endpoint, path, timeoutMs, {
     ...(hasSocket ? { unix: socket } : {}),
     method,
     headers: { ...headers, authorization: `Bearer ${endpoint.token}` },
     body: body === undefined ? null : JSON.stringify(body),
-    signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : null,
-    // Bun sends even loopback requests through HTTP_PROXY, and gives a silent stream up after five
-    // minutes.
-    proxy: false,
-    timeout: false,
-    keepalive: false,
-  }).catch((error: Error) => {
-    throw error.name === "TimeoutError"
-      ? new Failure(
-          `Beckon (pid ${endpoint.pid}) does not answer.`,
-          "End that process, then run `beckon start`.",
-        )
-      : new NotRunning();
   });
   if (response.ok) return response;
   const refusal = (await response.json().catch(() => null)) as Refused | null;
@@ -88,4 +76,36 @@ export async function request(
     cause,
     remedy ?? (response.status === 404 ? "`beckon status` lists the sessions." : undefined),
   );
+}
+
+/** A watcher that names no key can prove nothing, and `install` must still be able to stop it. */
+async function checkProof(endpoint: Endpoint, timeoutMs: number): Promise<void> {
+  if (!endpoint.proofKey) return;
+  const nonce = crypto.randomUUID();
+  const { headers } = await send(endpoint, `/proof/${nonce}`, timeoutMs, { redirect: "error" });
+  if (headers.get(PROOF_HEADER) !== proofOf(endpoint.proofKey, nonce)) throw new NotRunning();
+}
+
+function send(
+  { url, pid }: Endpoint,
+  path: string,
+  timeoutMs: number,
+  init: BunFetchRequestInit,
+): Promise<Response> {
+  return fetch(url + path, {
+    ...init,
+    signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : null,
+    // Bun sends even loopback requests through HTTP_PROXY, and gives a silent stream up after five
+    // minutes.
+    proxy: false,
+    timeout: false,
+    keepalive: false,
+  }).catch((error: Error) => {
+    throw error.name === "TimeoutError"
+      ? new Failure(
+          `Beckon (pid ${pid}) does not answer.`,
+          "End that process, then run `beckon start`.",
+        )
+      : new NotRunning();
+  });
 }

@@ -8,22 +8,34 @@ export interface Endpoint {
   pid: number;
   /** Plugins and hooks prefer it to the port. */
   socket?: string | undefined;
+  /**
+   * New at each start, and never sent. After a crash, pid and port can both be another program's,
+   * so a caller with no socket first has the watcher sign a nonce with this, at `/proof/NONCE`.
+   */
+  proofKey?: string | undefined;
+}
+
+export const PROOF_HEADER = "x-beckon-proof";
+
+export function proofOf(proofKey: string, nonce: string): string {
+  return new Bun.CryptoHasher("sha256", proofKey).update(nonce).digest("hex");
 }
 
 export async function readEndpoint(path: string): Promise<Endpoint | null> {
   const content: Partial<Record<keyof Endpoint, unknown>> | null = await Bun.file(path)
     .json()
     .catch(() => null);
-  const { url, token, pid } = content ?? {};
-  return isLoopbackUrl(url) && isToken(token) && isPid(pid) ? { url, token, pid } : null;
+  const { url, token, pid, proofKey } = content ?? {};
+  if (!isLoopbackUrl(url) || !isToken(token) || !isPid(pid)) return null;
+  return { url, token, pid, proofKey: isToken(proofKey) ? proofKey : undefined };
 }
 
 /**
  * One line, with the keys in this order and no spaces: the hook script takes it apart without a
  * JSON parser.
  */
-export function endpointText({ url, token, pid, socket }: Endpoint): string {
-  return `${JSON.stringify({ url, token, pid, socket })}\n`;
+export function endpointText({ url, token, pid, socket, proofKey }: Endpoint): string {
+  return `${JSON.stringify({ url, token, pid, socket, proofKey })}\n`;
 }
 
 function isLoopbackUrl(url: unknown): url is string {

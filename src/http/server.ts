@@ -4,7 +4,7 @@ import { platform } from "../platform/current.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { addBoardRoutes } from "./board-routes.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { type Endpoint, PROOF_HEADER, proofOf } from "./endpoint.ts";
 import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
 import { addHookRoutes } from "./hook-routes.ts";
 import { addInboxRoutes } from "./inbox-routes.ts";
@@ -16,6 +16,7 @@ export interface Server {
   url: string;
   port: number;
   token: string;
+  proofKey: string;
   /** The socket that it listens on too, where every program can reach it by its whole path. */
   socket?: string | undefined;
   /** An address of the board that works once. */
@@ -35,6 +36,7 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
     last && last.token.length >= 16
       ? last.token
       : crypto.getRandomValues(new Uint8Array(24)).toHex();
+  const proofKey = crypto.randomUUID();
   const board = boardAccess(token);
   const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
   const keys: Keys = {
@@ -46,6 +48,9 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
 
   const routes: Routes = new Hono();
   routes.use(identify(keys));
+  routes.get("/proof/:nonce", (context) =>
+    context.body(null, 204, { [PROOF_HEADER]: proofOf(proofKey, context.req.param("nonce")) }),
+  );
   addHookRoutes(routes, service);
   addApiRoutes(routes, service);
   addInboxRoutes(routes, service);
@@ -65,5 +70,5 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
     await Bun.sleep(20);
     await Promise.all([server.stop(true), onSocket?.stop(true)]);
   }
-  return { url, port, token, socket: reachable ? socket : undefined, boardUrl, stop };
+  return { url, port, token, proofKey, socket: reachable ? socket : undefined, boardUrl, stop };
 }

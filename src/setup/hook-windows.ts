@@ -23,16 +23,17 @@ export const WINDOWS_HOOK = `// Posts an agent's event to Beckon: hook AGENT [EV
 const leave = () => process.exit(0);
 process.on("uncaughtException", leave);
 try {
-  const { url, token, pid } = await Bun.file(import.meta.dir + "/endpoint.json").json();
+  const { url, token, pid, proofKey } = await Bun.file(import.meta.dir + "/endpoint.json").json();
   const port = Number(/^http:\\/\\/127\\.0\\.0\\.1:(\\d+)$/.exec(url)[1]);
   if (!(pid > 0)) leave();
   process.kill(pid, 0);
 
-  // Once a watcher has timed out, one call in 30 s waits for it; the others only send.
+  // Once a watcher has timed out, one call in 30 s waits for it; the others give it 100 ms.
   const mark = Bun.file(import.meta.dir + "/hung");
   const hung = await mark.json().catch(() => null);
   const waits = hung?.pid !== pid || Math.abs(Date.now() - hung.at) > 30000;
-  setTimeout(() => (waits ? mark.write(JSON.stringify({ pid, at: Date.now() })).finally(leave) : leave()), waits ? 1500 : 100);
+  setTimeout(() => (waits ? mark.write(JSON.stringify({ pid, at: Date.now() })).finally(leave) : leave()), 1500);
+  const impatience = waits ? undefined : setTimeout(leave, 100);
 
   const body = await Bun.stdin.bytes();
   const head = [
@@ -46,11 +47,25 @@ try {
       .filter((name) => /^\\P{Cc}{1,1024}$/u.test(process.env[name] ?? ""))
       .map((name) => "${ENV_HEADER}" + name + ": " + process.env[name]),
   ];
-  let unsent = Buffer.concat([Buffer.from(head.join("\\r\\n") + "\\r\\n\\r\\n"), body]);
+  const request = (lines) => Buffer.from(lines.join("\\r\\n") + "\\r\\n\\r\\n");
+  let unsent = Buffer.alloc(0);
+  let answer = "";
+  let answered;
   const send = (socket) => void (unsent = unsent.subarray(Math.max(0, socket.write(unsent))));
-  await new Promise((data, error) => {
-    Bun.connect({ hostname: "127.0.0.1", port, socket: { open: send, drain: send, data, error, close: error } }).catch(error);
+  const data = (_, bytes) => (answer += bytes).includes("\\r\\n\\r\\n") && answered(answer);
+  const socket = await Bun.connect({ hostname: "127.0.0.1", port, socket: { drain: send, data, error: leave, close: leave } });
+  const exchange = (bytes) => new Promise((resolve) => {
+    [unsent, answer, answered] = [bytes, "", resolve];
+    send(socket);
   });
+
+  // After a crash, the pid and the port can be another program's, which cannot sign the nonce.
+  const nonce = crypto.randomUUID();
+  const proof = new Bun.CryptoHasher("sha256", proofKey).update(nonce).digest("hex");
+  const signed = await exchange(request(["GET /proof/" + nonce + " HTTP/1.1", "host: 127.0.0.1:" + port]));
+  if (!proofKey || !signed.includes(proof)) leave();
+  clearTimeout(impatience);
+  await exchange(Buffer.concat([request(head), body]));
   if (hung) await mark.delete();
 } catch {}
 leave();

@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { PROOF_KEY, proofFor, recordingServer } from "../setup/support.ts";
 import { Beckon, eventually } from "../support/beckon.ts";
 
 const FILES = { opencode: ".config/opencode/plugins", pi: ".pi/agent/extensions" };
@@ -67,11 +68,16 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
   it("sends its events in order, and no conversation", async () => {
     const bodies = [];
     const fetch = async (request) =>
-      new Response(null, { status: bodies.push(await request.json()) && 204 });
+      proofFor(request) ?? new Response(null, { status: bodies.push(await request.json()) && 204 });
     const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
     onTestFinished(() => server.stop(true));
     const beckon = new Beckon();
-    beckon.write(".beckon/endpoint.json", { url: server.url.origin, token: "t", pid: process.pid });
+    beckon.write(".beckon/endpoint.json", {
+      url: server.url.origin,
+      token: "t",
+      pid: process.pid,
+      proofKey: PROOF_KEY,
+    });
     await ends(await hosted(beckon));
     expect(bodies.map(({ type }) => type).join(" ")).toBe(
       agent === "pi"
@@ -79,6 +85,16 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
         : "plugin.init session.status session.updated permission.asked dispose",
     );
     expect(JSON.stringify(bodies)).not.toContain("PRIVATE");
+  });
+
+  it("sends nothing to another program that has the port and the pid of a dead watcher", async () => {
+    const { server, requests } = recordingServer();
+    const beckon = new Beckon();
+    const endpoint = { url: server.url.origin, token: "t", pid: process.pid, proofKey: "another" };
+    beckon.write(".beckon/endpoint.json", endpoint);
+    await ends(await hosted(beckon));
+    expect((await beckon.run("status")).stderr).toContain("Beckon is not running");
+    expect(requests).toEqual([]);
   });
 
   it("lets its host run and end when Beckon is deleted", async () => {

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { SETUPS } from "../../src/agents/catalog.ts";
 import { entriesIn } from "../../src/setup/plan.ts";
+import { PROOF_KEY, proofFor } from "../setup/support.ts";
 import { soon } from "./support/screen.ts";
 import {
   ask,
@@ -128,12 +129,17 @@ it("takes the real Claude Code's hooks", async () => {
 it("delivers each other agent's payload from the shell that runs its hooks", async () => {
   const received = [];
   const url = serve(async (request) => {
+    const proof = proofFor(request);
+    if (proof) return proof;
     received.push([new URL(request.url).pathname.split("/")[2], await request.json()]);
     return new Response(null, { status: 204 });
   });
   // The hook calls only a watcher that lives, and the desktop's own process does.
   const [, pid] = /"explorer.exe","(\d+)"/.exec(await succeed(["tasklist", "/fo", "csv"]));
-  write(`${STATE}\\endpoint.json`, JSON.stringify({ url, token: "made-up", pid: Number(pid) }));
+  write(
+    `${STATE}\\endpoint.json`,
+    JSON.stringify({ url, token: "made-up", pid: Number(pid), proofKey: PROOF_KEY }),
+  );
   await runHooks(CASES);
   await soon(() =>
     expect(received).toEqual(CASES.map(([agent]) => [agent, { agent, text: "Zoë" }])),

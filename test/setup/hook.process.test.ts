@@ -4,7 +4,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { beckonPaths } from "../../src/platform/paths.ts";
 import { writeHook } from "../../src/setup/hook-script.ts";
 import { windowsHookCommand } from "../../src/setup/hook-windows.ts";
-import { eventually, tempFolder } from "../support/beckon.ts";
+import { PLATFORM_SETUPS } from "../../src/setup/platforms/current.ts";
+import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeOnPosix, execute, hookAndServer, recordingServer, SILENT } from "./support.ts";
 
 const posix = (home, shell = ["/bin/sh"]) => [...shell, join(home, "hook"), "claude", "Stop"];
@@ -190,6 +191,24 @@ describeOnPosix(
 
 describe("the Windows hook", () => {
   promisesOfAHook("windows", windows);
+
+  it("sends nothing to another program that has the port and the pid of a dead watcher", async () => {
+    const { home, endpoint, point, requests } = hookAndServer({ platform: "windows" });
+    point({ ...endpoint, proofKey: "the-dead-watcher-s-key" });
+    expect(await execute(windows(home), { input: '"prompt"' })).toEqual(SILENT);
+    expect(requests).toEqual([]);
+  });
+
+  it("is given its proof by a real watcher", async () => {
+    const beckon = await new Beckon().start();
+    const paths = beckonPaths(beckon.env);
+    writeHook(paths, PLATFORM_SETUPS.windows);
+    const input = JSON.stringify({ session: "shop", state: "blocked" });
+    await eventually(async () => {
+      await execute([process.execPath, join(paths.home, "hook.js"), "custom"], { input });
+      expect(await beckon.rows()).toMatchObject([{ state: "blocked" }]);
+    });
+  });
 
   it("is started by a batch file that is silent, succeeds, and reads nothing of the agent's folder", () => {
     expect(

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import * as fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -45,9 +46,20 @@ export function hookAndServer({ folder = "beckon", platform = "linux", unix } = 
     url: unix ? "http://localhost" : `http://127.0.0.1:${server.port}`,
     token: "made-up-token",
     pid: process.pid,
+    proofKey: PROOF_KEY,
   };
   point(unix ? { ...endpoint, pid: 0, socket: unix } : endpoint);
   return { home: dirname(paths.endpoint), endpoint, point, server, requests, state };
+}
+
+export const PROOF_KEY = "made-up-key";
+
+/** How a stand-in for the watcher answers a request for its proof. Undefined for other requests. */
+export function proofFor({ url }) {
+  const [, nonce] = new URL(url).pathname.split("/proof/");
+  if (!nonce) return undefined;
+  const proof = createHmac("sha256", PROOF_KEY).update(nonce).digest("hex");
+  return new Response(null, { status: 204, headers: { "x-beckon-proof": proof } });
 }
 
 export function recordingServer(unix) {
@@ -57,6 +69,8 @@ export function recordingServer(unix) {
     ...(unix ? { unix } : { hostname: "127.0.0.1", port: 0 }),
     async fetch(request) {
       const { hung } = state;
+      const proof = proofFor(request);
+      if (proof) return hung ? new Promise(() => {}) : proof;
       const body = await request.text().catch(() => null);
       requests.push({
         method: request.method,

@@ -48,12 +48,12 @@ export function openOutbox(
   function post(body: string): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
       const fs = process.getBuiltinModule("node:fs");
-      const { url, token, pid, socket: named } = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
+      const endpoint = JSON.parse(fs.readFileSync(endpointPath, "utf8"));
+      const { url, token, pid, socket: named, proofKey } = endpoint;
       const beside = endpointPath.replace(/[^\\/]*$/, socketFile);
       const path = fs.existsSync(beside) ? beside : named;
-      // The port is for a watcher with no socket, and after a crash anybody may hold it. Signal 0
-      // throws unless the watcher lives and is the user's.
-      const reachesWatcher = path || (pid > 0 && process.kill(pid, 0));
+      // The port is for a watcher with no socket. Signal 0 throws unless the pid is the user's.
+      const reachesWatcher = path || (proofKey && pid > 0 && process.kill(pid, 0));
       if (!reachesWatcher) return resolve(false);
       const { host, port } = new URL(url);
       const forwarded = variables.filter((name) => /^[ -~]+$/.test(process.env[name] ?? ""));
@@ -74,12 +74,22 @@ export function openOutbox(
         socket.destroy();
         resolve(sent);
       };
-      socket.on("data", () => finish(true));
       socket.on("error", () => finish(false));
       socket.on("close", () => finish(false));
       socket.setTimeout(1500, () => finish(false));
       socket.unref();
-      socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
+      const deliver = (): void => {
+        socket.on("data", () => finish(true));
+        socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
+      };
+      if (path) return deliver();
+
+      // After a crash, the pid and the port can be another program's, which cannot sign the nonce.
+      const { createHmac, randomUUID } = process.getBuiltinModule("node:crypto");
+      const nonce = randomUUID();
+      const proof = createHmac("sha256", proofKey).update(nonce).digest("hex");
+      socket.once("data", (answer) => (String(answer).includes(proof) ? deliver() : finish(false)));
+      socket.write(`GET /proof/${nonce} HTTP/1.1\r\nhost: ${host}\r\n\r\n`);
     }).catch(() => false);
   }
 
