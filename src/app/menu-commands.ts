@@ -1,4 +1,5 @@
-import { openInBrowser } from "../board/open.ts";
+import { openBoard } from "../board/open.ts";
+import type { Server } from "../http/server.ts";
 import type { Service, Visit } from "../http/service.ts";
 import type { Notifier } from "../notify/notifier.ts";
 import { formatPlace } from "../sessions/words.ts";
@@ -12,7 +13,7 @@ export async function runMenuCommand(
   command: MenuCommand,
   service: Service,
   notifier: Notifier,
-  boardUrl: () => string,
+  boardUrl: Server["boardUrl"],
 ): Promise<void> {
   try {
     const visit = await carryOut(command, service, boardUrl).finally(settleToken);
@@ -34,7 +35,7 @@ export async function runMenuCommand(
 async function carryOut(
   command: MenuCommand,
   service: Service,
-  boardUrl: () => string,
+  boardUrl: Server["boardUrl"],
 ): Promise<Visit | undefined> {
   switch (command.kind) {
     case "focus":
@@ -51,10 +52,10 @@ async function carryOut(
         ? service.addRule(command.rule)
         : service.removeRule(command.rule)));
     case "open":
-      return openBoard(boardUrl());
+      return showBoard(boardUrl);
     // A menu takes no text, so the board's field does.
     case "rename":
-      return openBoard(`${boardUrl()}&rename=${encodeURIComponent(command.id)}`);
+      return showBoard((limits) => `${boardUrl(limits)}&rename=${encodeURIComponent(command.id)}`);
     case "pause":
       return void (await service.pause(command.forMs));
     case "resume":
@@ -68,7 +69,7 @@ async function carryOut(
   }
 }
 
-async function openBoard(url: string): Promise<undefined> {
-  if (!(await openInBrowser(url)))
+async function showBoard(boardUrl: Server["boardUrl"]): Promise<undefined> {
+  if (!(await openBoard(boardUrl)))
     throw new Failure("No browser opened", "Run `beckon open --print` for the board's address.");
 }

@@ -7,10 +7,17 @@ export interface Admission {
   pass: { id: string; secret: string };
 }
 
+export interface CodeLimits {
+  /** For a code that other users may read, as they can a program's arguments. */
+  ownUserOnly?: boolean | undefined;
+}
+
 export interface BoardAccess {
   /** A code for the fragment of the board's address. It works once, and not for long. */
-  mintCode(): string;
-  exchange(code: string): Admission | null;
+  mintCode(limits?: CodeLimits): string;
+  exchange(code: string, isOwnUser: () => boolean): Admission | null;
+  /** For a tab that shows a live key. A tab stores no pass, so it needs one after each reload. */
+  newPass(): Admission["pass"];
   /** What a tab has to sign to come back. It is new at each start. */
   challenge: string;
   readmit(passId: string, proof: string, origin: string): Admission | null;
@@ -21,6 +28,7 @@ export interface BoardAccess {
 export const CODE_LIFE_MS = 120_000;
 export const PASS_LIFE_MS = 30 * 86_400_000;
 export const MAX_KEPT = 64;
+const OWN_USER_PREFIX = "own.";
 
 /**
  * Codes and keys live in memory alone, as digests, so that the time of a look-up tells nothing
@@ -40,15 +48,19 @@ export function boardAccess(token: string, clock: () => number = Date.now): Boar
     return secret;
   }
 
-  function admit(): Admission {
+  function newPass(): Admission["pass"] {
     const id = `${clock()}.${newSecret()}`;
-    return { key: keep(keys, newSecret()), pass: { id, secret: secretOf(id) } };
+    return { id, secret: secretOf(id) };
   }
+
+  const admit = (): Admission => ({ key: keep(keys, newSecret()), pass: newPass() });
 
   return {
     challenge,
-    mintCode: () => keep(codes, newSecret()),
-    exchange(code) {
+    newPass,
+    mintCode: (limits) => keep(codes, (limits?.ownUserOnly ? OWN_USER_PREFIX : "") + newSecret()),
+    exchange(code, isOwnUser) {
+      if (code.startsWith(OWN_USER_PREFIX) && !isOwnUser()) return null;
       const mintedAt = codes.get(digest(code));
       codes.delete(digest(code));
       const fresh = mintedAt !== undefined && Math.abs(clock() - mintedAt) <= CODE_LIFE_MS;

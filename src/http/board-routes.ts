@@ -1,20 +1,31 @@
 import * as z from "zod/mini";
-import type { BoardAccess } from "../board/access.ts";
+import type { BoardAccess, CodeLimits } from "../board/access.ts";
 import { boardAsset } from "../board/assets.ts";
+import { platform } from "../platform/current.ts";
 import { readBody } from "./body.ts";
-import { ownerOnly, type Routes } from "./guard.ts";
+import { ownerOnly, ownerOrBoard, type Routes } from "./guard.ts";
 import { Refusal } from "./service.ts";
 
 const text = z.string({ error: "expected text" });
 
 /** The page and the way in. These alone need no token, since a browser comes with none. */
-export function addBoardRoutes(routes: Routes, access: BoardAccess, boardUrl: () => string): void {
-  routes.post("/v1/board", ownerOnly, () => Response.json({ url: boardUrl() }));
-  routes.post("/board/key", async ({ req }) => {
+export function addBoardRoutes(
+  routes: Routes,
+  access: BoardAccess,
+  boardUrl: (limits: CodeLimits) => string,
+): void {
+  routes.post("/v1/board", ownerOnly, ({ req }) =>
+    Response.json({ url: boardUrl({ ownUserOnly: req.query("ownUserOnly") === "true" }) }),
+  );
+  routes.post("/board/pass", ownerOrBoard, () => Response.json(access.newPass()));
+  routes.post("/board/key", async ({ req, env: listener }) => {
     const { code } = await readBody(req.raw, z.object({ code: text }));
-    const admission = access.exchange(code);
+    const admission = access.exchange(code, () => {
+      const peer = listener.requestIP(req.raw);
+      return !!peer && !!platform.isOwnConnection?.(peer, listener.port ?? 0);
+    });
     if (!admission)
-      throw new Refusal(401, "the code is used up or too old: run `beckon open` again");
+      throw new Refusal(401, "the code is used up, too old or another user's: run `beckon open`");
     return Response.json(admission);
   });
   routes.get("/board/challenge", () => Response.json({ challenge: access.challenge }));

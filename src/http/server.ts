@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { boardAccess } from "../board/access.ts";
+import { boardAccess, type CodeLimits } from "../board/access.ts";
 import { platform } from "../platform/current.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
@@ -20,7 +20,7 @@ export interface Server {
   /** The socket that it listens on too, where every program can reach it by its whole path. */
   socket?: string | undefined;
   /** An address of the board that works once. */
-  boardUrl(): string;
+  boardUrl(limits: CodeLimits): string;
   stop(): Promise<void>;
 }
 
@@ -38,7 +38,7 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
       : crypto.getRandomValues(new Uint8Array(24)).toHex();
   const proofKey = crypto.randomUUID();
   const board = boardAccess(token);
-  const boardUrl = (): string => `${url}/board#code=${board.mintCode()}`;
+  const boardUrl = (limits: CodeLimits): string => `${url}/board#code=${board.mintCode(limits)}`;
   const keys: Keys = {
     token,
     port: () => port,

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isOwnConnection } from "./linux/connections.ts";
 import { isSilenced } from "./linux/do-not-disturb.ts";
 import { linuxProcesses } from "./linux/processes.ts";
 import type { Env, Platform } from "./platform.ts";
@@ -37,6 +38,7 @@ export const linux: Platform = {
   },
   doNotDisturb: (_, run) => isSilenced(run),
   processes: linuxProcesses,
+  isOwnConnection,
   openers(url, env) {
     const chosen = env.BROWSER ? [[env.BROWSER, url]] : [];
     if (env.WSL_DISTRO_NAME) return [...chosen, ["wslview", url], ...windows.openers(url, env)];

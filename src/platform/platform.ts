@@ -33,6 +33,8 @@ export interface Platform {
   hasOpenMenu?(pid: number): Promise<boolean>;
   /** Which route the watcher takes, and why, where the platform has more than one. */
   health?(): Health[];
+  /** Whether this user opened a connection to a local port, where that can be seen. */
+  isOwnConnection?(peer: { address: string; port: number }, port: number): boolean;
   /** The commands that can open a web address, best first. */
   openers(url: string, env: Env): string[][];
 }

@@ -27,6 +27,13 @@ describe("access to the board", () => {
     },
   );
 
+  it("keeps a code that an opener shows for the user, also after another has tried it", () => {
+    const access = boardAccess("token");
+    const code = access.mintCode({ ownUserOnly: true });
+    expect(access.exchange(code, () => false)).toBeNull();
+    expect(access.exchange(code, () => true)).not.toBeNull();
+  });
+
   it("forgets the oldest code, and the key that has gone unused longest", () => {
     const access = boardAccess("token");
     const code = access.mintCode();

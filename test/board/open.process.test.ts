@@ -1,11 +1,12 @@
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { openInBrowser } from "../../src/board/open.ts";
+import { openBoard, openInBrowser } from "../../src/board/open.ts";
 import { linux } from "../../src/platform/linux.ts";
 import { macos } from "../../src/platform/macos.ts";
 import { windows } from "../../src/platform/windows.ts";
-import { eventually, tempFolder } from "../support/beckon.ts";
+import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 
 const url = "http://127.0.0.1:4000/board#code=abc&rename=row-1";
 
@@ -33,6 +34,27 @@ describe.runIf(process.platform === "linux")("with BROWSER set", () => {
     );
     onTestFinished(() => process.kill(Number(pid)));
     expect([given, process.kill(Number(pid), 0)]).toEqual([url, true]);
+  });
+
+  it("puts the code into a private file where a connection's user cannot be told", async () => {
+    const env = { ...browser('printf %s "$1" > opened'), WSL_DISTRO_NAME: "Debian" };
+    expect(await openBoard(() => url, env)).toBe(true);
+    const opened = () => fs.readFileSync(join(env.HOME, "opened"), "utf8");
+    const file = join(env.HOME, ".local/state/beckon/board.html");
+    await eventually(() => expect(opened()).toBe(`file://wsl.localhost/Debian${file}`));
+    expect(fs.readFileSync(file, "utf8")).toContain("#code=abc&amp;rename=row-1");
+    expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+  });
+
+  it.runIf(process.getuid() === 0)("refuses an opener's code to another user", async () => {
+    const beckon = await new Beckon(browser('printf %s "$1" > opened')).start();
+    await beckon.run("open");
+    const opened = () => fs.readFileSync(join(beckon.home, "opened"), "utf8");
+    const body = await eventually(() => JSON.stringify({ code: /code=(.+)/.exec(opened())[1] }));
+    const address = `${beckon.endpoint.url}/board/key`;
+    const curl = ["-q", "-s", "--noproxy", "*", "-w", " %{http_code}", "-d", body, address];
+    const redeem = (uid) => execFileSync("curl", curl, { uid, cwd: "/", encoding: "utf8" });
+    expect([redeem(65534).slice(-3), redeem(0).slice(-3)]).toEqual(["401", "200"]);
   });
 
   it("reports a browser that is missing", async () => {

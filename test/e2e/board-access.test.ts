@@ -1,3 +1,5 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { eventually } from "../support/beckon.ts";
 import { BROWSER_PROGRAMS, withBrowser } from "../support/browser.ts";
@@ -67,6 +69,35 @@ describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
     await rowHas("shop", { muted: true });
     // Whoever held the port meanwhile may have seen the old key.
     expect((await beckon.request("/v1/sessions", { headers })).status).toBe(401);
+  });
+
+  it("stores nothing that opens the next start, and still comes back after a reload", async () => {
+    const { page, beckon, shows } = await openBoard({ shop: "blocked" });
+    await page.reload();
+    await shows("h1", ["1 agent needs attention"]);
+    // A page from whoever holds the port later can read all of this.
+    expect(await page.evaluate("Object.keys({ ...sessionStorage, ...localStorage })")).toEqual([
+      "beckon-key",
+    ]);
+    await beckon.stop("SIGKILL");
+    await shows("h1", ["Beckon is not answering"]);
+    await beckon.start();
+    await shows("h1", ["1 agent needs attention"]);
+  });
+
+  it.each([
+    ["its arguments", {}],
+    ["a private file", { WSL_DISTRO_NAME: "Debian" }],
+  ])("is the user's browser, whose opener gets the address in %s", async (_, env) => {
+    const { context, beckon } = await openBoard();
+    const BROWSER = beckon.write("browser", '#!/bin/sh\nprintf %s "$1" > opened\n');
+    fs.chmodSync(BROWSER, 0o700);
+    await beckon.spawn(["open"], { env: { ...beckon.env, ...env, BROWSER } }).exited;
+    const opened = () => fs.readFileSync(join(beckon.home, "opened"), "utf8");
+    await eventually(() => expect(opened()).not.toBe(""));
+    const page = await context.newPage();
+    await page.goto(opened().replace("wsl.localhost/Debian", ""));
+    await page.waitForSelector("body[data-link=live]");
   });
 
   it("locks when the token has changed, and opens with a new address", async () => {

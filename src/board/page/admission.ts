@@ -6,15 +6,17 @@ interface Pass {
   secret: string;
 }
 
-const PASS_ITEM = "beckon-pass";
+/** In memory alone: whoever holds the port while Beckon is stopped can read the tab's storage. */
+let pass: Pass | null = null;
 
-export async function redeem(code: string): Promise<void> {
-  await ask<{ key: string; pass: Pass }>("/board/key", { code }).then(keep, () => {});
+/** Trades the address's code for a key and a pass. After a reload, the stored key earns a pass. */
+export async function getIn(code: string | null): Promise<void> {
+  if (code) await ask<{ key: string; pass: Pass }>("/board/key", { code }).then(keep, () => {});
+  pass ??= await ask<Pass>("/board/pass", {}).catch(() => null);
 }
 
 /** Earns a new key after a restart of Beckon. False if the tab has no pass that is still good. */
 export async function comeBack(signal: AbortSignal): Promise<boolean> {
-  const pass: Pass | null = JSON.parse(sessionStorage.getItem(PASS_ITEM) ?? "null");
   if (!pass) return false;
   const { challenge } = await (await request("/board/challenge", { signal })).json();
   const proof = await sign(pass.secret, `${location.origin} ${challenge}`);
@@ -24,9 +26,9 @@ export async function comeBack(signal: AbortSignal): Promise<boolean> {
   return response.ok;
 }
 
-function keep({ key, pass }: { key: string; pass: Pass }): void {
-  sessionStorage.setItem(KEY_ITEM, key);
-  sessionStorage.setItem(PASS_ITEM, JSON.stringify(pass));
+function keep(admission: { key: string; pass: Pass }): void {
+  sessionStorage.setItem(KEY_ITEM, admission.key);
+  pass = admission.pass;
 }
 
 async function sign(secret: string, text: string): Promise<string> {

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../sessions/session.ts";
 import { formatHeader } from "../../sessions/words.ts";
 import { act, visit } from "./actions.ts";
-import { redeem } from "./admission.ts";
+import { getIn } from "./admission.ts";
 import { giveUpRequests } from "./api.ts";
 import { find, setText } from "./dom.ts";
 import { enableFilters } from "./filters.ts";
@@ -42,8 +42,7 @@ document.addEventListener("visibilitychange", connect);
 async function enter(): Promise<void> {
   const fragment = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
-  const code = fragment.get("code");
-  if (code) await redeem(code);
+  await getIn(fragment.get("code"));
   toRename = fragment.get("rename");
   connect();
 }
