@@ -86,13 +86,19 @@ async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise
 
   const feeds = new Set<Feed>();
   const configure = (): void => {
-    settings.config = configFor([...feeds].flatMap((feed) => feed.settings ?? []));
+    const clients = [...feeds].flatMap((feed) => feed.settings ?? []);
+    // During a cut, the settings of the last client stay.
+    if (clients.length === 0) return;
+    settings.config = configFor(clients);
     watcher.refresh();
   };
   const links = createServer((socket) => {
     const feed = new Feed(socket, watcher.engine, configure);
     feeds.add(feed);
-    void feed.ended.then(() => feeds.delete(feed));
+    void feed.ended.then(() => {
+      feeds.delete(feed);
+      configure();
+    });
   });
   rmSync(linkSocketIn(paths.home), { force: true });
   links.listen(linkSocketIn(paths.home));

@@ -22,6 +22,8 @@ export interface CommandSpec {
 export interface Call {
   name: string;
   args: string[];
+  /** The last of `args`, which came after `--`. */
+  afterDashes?: string[] | undefined;
   options: Record<string, string | boolean | undefined>;
 }
 

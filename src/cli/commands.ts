@@ -76,8 +76,8 @@ export const COMMAND_GROUPS: Record<string, Record<string, CommandSpec>> = {
       load: () => import("./switch.ts"),
     },
     remote: {
-      about: "Watch the agents on another machine, over ssh; with no HOST, list the machines",
-      args: "[HOST] [AGENT...]",
+      about: "Watch another machine's agents, by ssh or COMMAND; with no HOST, list the machines",
+      args: "[HOST] [AGENT...] [-- COMMAND...]",
       options: {
         yes,
         "dry-run": dryRun,

@@ -22,7 +22,9 @@ function split({ options }: CommandSpec, argv: readonly string[]): Omit<Call, "n
       options: { ...options, help: { type: "boolean", short: "h" } },
       allowPositionals: true,
     });
-    return { args: positionals, options: values };
+    const dashes = argv.indexOf("--");
+    const afterDashes = dashes < 0 ? undefined : argv.slice(dashes + 1);
+    return { args: positionals, afterDashes, options: values };
   } catch (error) {
     // The rest is advice for programmers.
     const [firstSentence] = messageOf(error).split(/\.(\s|$)/);
@@ -43,7 +45,7 @@ function joinDuration(call: Call, { args: shape, options = {} }: CommandSpec): v
 
 function checkArgumentCount({ name, args }: Call, { args: shape = "" }: CommandSpec): void {
   const usage = `beckon ${name} ${shape}`.trimEnd();
-  const words = shape.split(" ").filter((word) => word !== "" && word !== "--");
+  const words = shape.match(/\[[^\]]*\]|[^\s-]\S*/g) ?? [];
   const required = words.filter((word) => !word.startsWith("["));
   const missing = required[args.length];
   if (missing) throw new UsageError(`${missing.replace("...", "")} is missing: ${usage}`);

@@ -3,19 +3,29 @@ import { resolve } from "node:path";
 import { hostProgram } from "../app/host-program.ts";
 import { ask, NotRunning } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { HOST_SHAPE, newToken, readRemotes, saveRemote } from "../remote/hosts.ts";
+import {
+  HOST_SHAPE,
+  newToken,
+  type Remote,
+  readRemotes,
+  readUnfinished,
+  saveRemote,
+} from "../remote/hosts.ts";
 import { CONNECTING } from "../remote/link.ts";
-import { addHost, type Request, removeHost } from "../remote/setup.ts";
+import { pipeFor, type Route } from "../remote/route.ts";
+import { addHost, removeHost } from "../remote/setup.ts";
 import { Failure, UsageError } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { waitFor } from "../system/wait.ts";
-import type { Command } from "./command.ts";
+import type { Call, Command } from "./command.ts";
 import { jsonText } from "./json.ts";
 
-const remote: Command = async ({ args: [host, ...agents], options }) => {
+const remote: Command = async (call) => {
+  const { args, afterDashes, options } = call;
+  const [host, ...agents] = args.slice(0, args.length - (afterDashes?.length ?? 0));
   const { home } = beckonPaths();
   if (host === undefined) {
-    if (options.remove || options.token)
+    if (options.remove || options.token || afterDashes)
       throw new UsageError("Name the host, as in `beckon remote devbox`.");
     return list(home, options.json === true);
   }
@@ -27,31 +37,41 @@ const remote: Command = async ({ args: [host, ...agents], options }) => {
     throw new UsageError("--remove and --token do not go together.");
   if ((options.remove || options.token) && agents.length > 0)
     throw new UsageError("Agents are named only when hooks are installed.");
-  const known = readRemotes(home).find((other) => other.host === host);
-  const given = options["ssh-config"];
-  if (typeof given === "string" && !existsSync(given))
-    throw new Failure(`${given} does not exist.`);
-  const request = {
-    home,
-    host,
-    known,
-    agents,
-    options,
-    program: hostProgram,
-    config: typeof given === "string" ? resolve(given) : known?.ssh?.config,
-  };
-  if (options.token) return printToken(request);
+  const isIt = (other: Remote): boolean => other.host === host;
+  const linked = readRemotes(home).find(isIt);
+  const known = linked ?? readUnfinished(home).find(isIt);
+  const route = routeFor(host, call, options.remove ? known : linked);
+  if (options.token) return printToken(home, host, linked, options);
+  const request = { home, route, known, agents, options, program: hostProgram };
 
   const { changed, exitCode } = await (options.remove ? removeHost : addHost)(request);
   if (!changed) return exitCode;
   const running = await reloadWatcher();
-  if (options.remove) console.log(`${host} is removed.`);
+  if (options.remove && exitCode !== 0)
+    console.log(`${host} is unlinked. Run this again to remove what is left there.`);
+  else if (options.remove) console.log(`${host} is removed.`);
   else if (running) await awaitLink(host);
   else console.log(`The link to ${host} opens when Beckon starts.`);
   return exitCode;
 };
 
 export default remote;
+
+/** The way that the call names, or else the one that is remembered. */
+function routeFor(host: string, { afterDashes, options }: Call, known: Remote | undefined): Route {
+  const config = options["ssh-config"];
+  if (afterDashes?.length === 0)
+    throw new UsageError("Give a command after --, such as `docker exec -i box`.");
+  if (afterDashes && (config || options.token))
+    throw new UsageError(`--${config ? "ssh-config" : "token"} does not go with a command.`);
+  if (typeof config === "string") {
+    if (!existsSync(config)) throw new Failure(`${config} does not exist.`);
+    return { host, config: resolve(config) };
+  }
+  const pipe = afterDashes ? pipeFor(afterDashes) : known?.ssh?.pipe;
+  if (pipe && options["hooks-only"]) throw new UsageError("--hooks-only needs ssh.");
+  return pipe ? { host, pipe } : { host, config: known?.ssh?.config };
+}
 
 async function list(home: string, json: boolean): Promise<undefined> {
   const health = await watcherHealth().catch(ifStopped([]));
@@ -69,7 +89,12 @@ async function list(home: string, json: boolean): Promise<undefined> {
 }
 
 /** Only the token goes to stdout, so that a script can take it. */
-async function printToken({ home, host, known, options }: Request): Promise<undefined> {
+async function printToken(
+  home: string,
+  host: string,
+  known: Remote | undefined,
+  options: Call["options"],
+): Promise<undefined> {
   if (options["dry-run"]) return void console.error("Nothing was changed.");
   const token = known?.token ?? newToken();
   if (!known) saveRemote(home, host, { host, token });

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { platform } from "../platform/current.ts";
+import { spawnable } from "../system/batch.ts";
 import { messageOf } from "../system/errors.ts";
 import { findProgram } from "../system/run.ts";
 import type { SshRemote } from "./hosts.ts";
-import { complaintIn } from "./ssh.ts";
+import { complaintIn, type Launch } from "./route.ts";
 
 export interface Connection {
-  /** Resolves to the cause once ssh is gone. */
+  /** Resolves to the cause once its program is gone. */
   ended: Promise<string>;
   close(cause: string): void;
 }
@@ -23,28 +24,24 @@ const CONNECT_LIMIT_MS = 60_000;
 const MAX_CHATTER_BYTES = 4 << 20;
 
 /**
- * Starts the ssh of a link. What it runs on the host reads our pipe, so when the watcher dies,
- * however it dies, the pipe closes, that program ends and ssh follows.
+ * Starts the ssh or the command of a link. What it runs on the host reads our pipe, so when the
+ * watcher dies, however it dies, the pipe closes, that program ends and ssh follows.
  */
 export function connect(
-  [name = "", ...args]: readonly string[],
+  { command, cwd, env }: Launch,
   { ssh: { authSocket } }: SshRemote,
-  cwd: string,
+  home: string,
   converse: (pipes: Pipes) => Promise<void>,
 ): Connection {
   const agent = authSocket && existsSync(authSocket) ? authSocket : process.env.SSH_AUTH_SOCK;
   let child: Bun.Subprocess<"pipe", "pipe", "pipe">;
   try {
-    child = Bun.spawn([findProgram(name) ?? name, ...args], {
-      stdio: ["pipe", "pipe", "pipe"],
-      cwd,
-      env: { ...process.env, SSH_AUTH_SOCK: agent, SSH_ASKPASS_REQUIRE: "never" },
-      // A jump host's ssh does not inherit BatchMode; with no terminal it cannot ask either.
-      detached: platform.posix,
-      windowsHide: true,
-    });
+    const variables = { ...env, SSH_AUTH_SOCK: agent, SSH_ASKPASS_REQUIRE: "never" };
+    // A jump host's ssh does not inherit BatchMode; with no terminal it cannot ask either.
+    child = start({ command, cwd: cwd ?? home, env: variables }, platform.posix);
   } catch (error) {
-    return { ended: Promise.resolve(`ssh could not start: ${messageOf(error)}`), close() {} };
+    const cause = `${command[0]} could not start: ${messageOf(error)}`;
+    return { ended: Promise.resolve(cause), close() {} };
   }
 
   let firstCause = "";
@@ -61,6 +58,8 @@ export function connect(
     close(cause) {
       firstCause ||= cause;
       child.kill();
+      // A script that wraps the real command passes no signal on.
+      void Promise.try(() => child.stdin.end()).catch(() => {});
     },
     expect(withinMs, cause = "") {
       clearTimeout(limit);
@@ -76,6 +75,20 @@ export function connect(
   pipes.expect(CONNECT_LIMIT_MS, "the host did not answer within a minute");
   converse(pipes).catch((error) => pipes.close(messageOf(error)));
   return pipes;
+}
+
+export function start(
+  { command: [name = "", ...args], cwd, env }: Launch,
+  detached = false,
+): Bun.Subprocess<"pipe", "pipe", "pipe"> {
+  return Bun.spawn({
+    ...spawnable([findProgram(name) ?? name, ...args]),
+    stdio: ["pipe", "pipe", "pipe"],
+    cwd,
+    env: { ...process.env, ...env },
+    detached,
+    windowsHide: true,
+  });
 }
 
 /** Reads a stream to its end and keeps only the tail, since a host may print without limit. */

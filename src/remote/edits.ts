@@ -83,6 +83,7 @@ mkdir -p ${quoteSh(posix.dirname(file))} || exit 1
 real=$(readlink -f "$file" 2>/dev/null) || real=$file
 draft=$real.$$.tmp names=1
 trap 'rm -f "$draft"' EXIT
+trap 'exit 1' HUP PIPE TERM
 if [ -e "$real" ]; then set -- $(ls -ldL "$real"); names=$2; cp -p "$real" "$draft" || exit 1; fi
 ${printCommands(bytes)} >"$draft" || exit 1
 if [ ! -L "$real" ] && [ "$names" = 1 ]; then mv -f "$draft" "$real"; exit; fi

@@ -35,6 +35,8 @@ export interface Machine {
   copies: string[];
   /** Beckon has no folder there yet. */
   isNew: boolean;
+  /** An earlier set-up has put an engine there. */
+  hasEngine: boolean;
 }
 
 export interface HostInfo {
@@ -84,6 +86,7 @@ field "$(command -v beckon)"; field "$(beckon far-end protocol 2>/dev/null)"
 field "$(command -v bun)"; field "$(bun --version 2>/dev/null)"
 field "$(ls "$HOME/.beckon-remote/program" 2>/dev/null)"
 field "$(ls -d "$HOME/.beckon-remote" 2>/dev/null)"
+field "$(cd "$HOME/.beckon-remote" 2>/dev/null && ls run previous 2>/dev/null)"
 echo`;
 
 /** Reads the host, and changes nothing there. `remembered` are folders of an earlier set-up. */
@@ -178,6 +181,7 @@ function machineIn(fields: readonly string[]): Machine {
     version = "",
     copies = "",
     folder,
+    launchers,
   ] = fields;
   return {
     uname,
@@ -187,6 +191,7 @@ function machineIn(fields: readonly string[]): Machine {
     bun: bun ? { path: bun, version: parseVersion(version) } : null,
     copies: copies.split("\n"),
     isNew: !folder,
+    hasEngine: Boolean(launchers),
   };
 }
 

@@ -11,6 +11,13 @@ import { readSmall, writePrivate } from "../system/files.ts";
  */
 export const HOST_SHAPE = /^\w[\w.@:-]{0,199}$/;
 
+const pipeSchema = z.object({
+  /** It runs on the host the program that is named after it. */
+  command: z.array(z.string()),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+});
+
 const remoteSchema = z.object({
   host: z.string().check(z.regex(HOST_SHAPE)),
   token: z.string().check(z.regex(/^[\w-]{32,}$/)),
@@ -23,6 +30,10 @@ const remoteSchema = z.object({
       profiles: z.array(z.object({ agent: z.string(), folder: z.string() })),
       /** False where the host sends hooks alone. Absent for one that the first release set up. */
       engine: z.optional(z.boolean()),
+      /** The Beckon that set it up. Absent for 0.1.0. */
+      version: z.optional(z.string()),
+      /** Stands in for ssh. */
+      pipe: z.optional(pipeSchema),
       config: z.optional(z.string()),
       /**
        * ssh-agent's socket at set-up, since a login item starts the watcher without the shell's
@@ -32,16 +43,26 @@ const remoteSchema = z.object({
     }),
   ),
 });
-const fileSchema = z.object({ remotes: z.array(remoteSchema) });
+const fileSchema = z.object({
+  remotes: z.array(remoteSchema),
+  /** Hosts with no link, on which a set-up or a removal that broke off may have left something. */
+  unfinished: z.optional(z.array(remoteSchema)),
+});
 
+export type Pipe = z.output<typeof pipeSchema>;
 export type Remote = z.output<typeof remoteSchema>;
 export type SshRemote = Remote & { ssh: NonNullable<Remote["ssh"]> };
 
-export function readRemotes(home: string): Remote[] {
+export const isReachable = (remote: Remote): remote is SshRemote => remote.ssh !== undefined;
+
+export const readRemotes = (home: string): Remote[] => readFile(home).remotes;
+export const readUnfinished = (home: string): Remote[] => readFile(home).unfinished ?? [];
+
+function readFile(home: string): z.output<typeof fileSchema> {
   const path = join(home, "remotes.json");
-  if (!existsSync(path)) return [];
+  if (!existsSync(path)) return { remotes: [] };
   const parsed = fileSchema.safeParse(parseJson(decodeText(readSmall(path) ?? new Uint8Array())));
-  if (parsed.success) return parsed.data.remotes;
+  if (parsed.success) return parsed.data;
   throw new Failure(
     `${path} is damaged.`,
     "Delete it, and run `beckon remote HOST` again for each host.",
@@ -49,12 +70,18 @@ export function readRemotes(home: string): Remote[] {
 }
 
 /** Replaces the host's record, or with null removes it. */
-export function saveRemote(home: string, host: string, remote: Remote | null): void {
-  const remotes = [
-    ...readRemotes(home).filter((other) => other.host !== host),
-    ...(remote ? [remote] : []),
-  ];
-  writePrivate(join(home, "remotes.json"), `${JSON.stringify({ remotes }, null, 2)}\n`);
+export function saveRemote(
+  home: string,
+  host: string,
+  remote: Remote | null,
+  list: "remotes" | "unfinished" = "remotes",
+): void {
+  const file = readFile(home);
+  const others = (all: Remote[] = []): Remote[] => all.filter((other) => other.host !== host);
+  const lists = { remotes: others(file.remotes), unfinished: others(file.unfinished) };
+  const place = file[list]?.findIndex((other) => other.host === host) ?? -1;
+  if (remote) lists[list].splice(place < 0 ? lists[list].length : place, 0, remote);
+  writePrivate(join(home, "remotes.json"), `${JSON.stringify(lists, null, 2)}\n`);
 }
 
 export const newToken = (): string =>

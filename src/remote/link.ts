@@ -7,6 +7,7 @@ import type { Connection } from "./connection.ts";
 import type { Remote, SshRemote } from "./hosts.ts";
 import type { Mirror } from "./mirror.ts";
 import { MAX_ROWS } from "./protocol.ts";
+import { formatWayIn } from "./route.ts";
 import { Stream, type StreamParts } from "./stream.ts";
 import { openTunnel } from "./tunnel.ts";
 
@@ -64,7 +65,7 @@ export class Link {
     if (!ssh) return { part, ok: true, detail: "has a token and no tunnel" };
     if (!this.isUp) {
       if (!this.cause) return { part, ok: false, detail: CONNECTING };
-      const remedy = `Check that \`ssh ${host}\` logs in without a question, then ${again}.`;
+      const remedy = `Check that ${formatWayIn({ host, pipe: ssh.pipe })}, then ${again}.`;
       return { part, ok: false, detail: `down: ${this.cause}`, remedy };
     }
     if (!ssh.engine) {
@@ -116,7 +117,7 @@ export class Link {
     const cause = await this.connection.ended;
     this.connection = undefined;
     if (this.stopped) return;
-    log(`The link to ${host} is down: ${cause}`);
+    if (cause !== this.cause || this.isUp) log(`The link to ${host} is down: ${cause}`);
     this.wentDown();
     this.cause = this.retriesAtOnce ? "" : cause;
     const pauseMs = this.retriesAtOnce ? 0 : this.backoff.failed(cause);

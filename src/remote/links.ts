@@ -51,10 +51,10 @@ export class Links {
     return this.to(host)?.stream;
   }
 
-  /** What the user would type to run `command` on the host, in a terminal. */
-  loginCommand(host: string, command: string): string[] {
-    const config = this.to(host)?.remote.ssh?.config;
-    return ["ssh", ...(config ? ["-F", config] : []), "-t", host, command];
+  /** What the user would type to run `command` on the host, in a terminal. Null without ssh. */
+  loginCommand(host: string, command: string): string[] | null {
+    const { config, pipe } = this.to(host)?.remote.ssh ?? {};
+    return pipe ? null : ["ssh", ...(config ? ["-F", config] : []), "-t", host, command];
   }
 
   health(): Health[] {

@@ -7,6 +7,7 @@ import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
 import type { Machine } from "./host-info.ts";
 import { clientFileOf, digestOf, type SshRemote, socketOf } from "./hosts.ts";
+import { routeOf } from "./route.ts";
 import { type Runtime, withRuntimeFile } from "./runtime.ts";
 import { printCommands, shellOn, Unreachable } from "./shell.ts";
 import { upload } from "./upload.ts";
@@ -27,14 +28,14 @@ export function formatPlan(runtime: Runtime, { copies }: Machine, folder: string
   return `Copy Beckon's program${bun} to ${folder}, run its engine there, and keep a link to it.`;
 }
 
-/** Starts the engine on the host with the first runtime that works. */
+/** Starts the engine on the host with the first runtime that works. If none does, nothing changes. */
 export async function startRemoteEngine(
   remote: SshRemote,
   machine: Machine,
   runtimes: readonly Runtime[],
   program: string,
 ): Promise<void> {
-  const shell = shellOn(remote.host, remote.ssh.config);
+  const shell = shellOn(routeOf(remote));
   const programName = `beckon-${digestOf(program).slice(0, 12)}.js`;
   const present = new Set(machine.copies);
   const copy = async (name: string, content: Blob): Promise<void> => {
@@ -47,9 +48,9 @@ export async function startRemoteEngine(
     if (cause)
       say(`That did not work: ${cause}. ${formatPlan(runtime, machine, remote.ssh.folder)}`);
     const isCopy = runtime.kind === "copy";
+    const lacksProgram = (): boolean => runtime.kind !== "beckon" && !present.has(programName);
     try {
-      if (runtime.kind !== "beckon" && !present.has(programName))
-        await copy(programName, new Blob([program]));
+      if (lacksProgram()) await copy(programName, new Blob([program]));
       if (isCopy && !present.has(runtime.name))
         await withRuntimeFile(runtime, (path) => copy(runtime.name, Bun.file(path)));
       await shell(startScript(remote, machine, runtime, programName));
@@ -58,9 +59,11 @@ export async function startRemoteEngine(
       if (error instanceof Unreachable || !(error instanceof Failure)) throw error;
       if (isCopy) present.delete(runtime.name);
       cause = error.message;
+      if (lacksProgram()) break;
     }
   }
-  if (machine.isNew) await shell(removalScript(remote));
+  const restore = `${enterFolderScript(remote)}\n${TIDY}\n[ ! -f run ] || sh run start || :`;
+  await shell(machine.isNew ? removalScript(remote) : restore);
   throw new NothingRuns(cause);
 }
 
@@ -69,10 +72,15 @@ export function hooksOnlyScript(remote: SshRemote): string {
   const { token } = remote;
   const endpoint = { url: "http://localhost", token, pid: 0, socket: socketOf(remote) };
   return `${enterFolderScript(remote)}
-${STOP_ENGINE}
-rm -rf program laptops lock pid profiles.json beckon.*
 ${writeScript("hook", POSIX_HOOK)} && chmod 700 hook &&
-${writeScript("endpoint.json", `${JSON.stringify(endpoint)}\n`)}`;
+${writeScript("next", `${JSON.stringify(endpoint)}\n`)} || exit 1
+${STOP_ENGINE}
+mv -f next endpoint.json && rm -rf program laptops lock pid profiles.json beckon.*`;
+}
+
+/** Leaves the engine to the other machines that use it. */
+export function leavingScript(remote: SshRemote): string {
+  return `${enterFolderScript(remote)}\nrm -f ${quoteSh(clientFileOf(remote))}\n${TIDY}`;
 }
 
 /** Ends the engine and deletes the folder. */
@@ -81,6 +89,10 @@ export function removalScript({ ssh: { folder } }: SshRemote): string {
 ${STOP_ENGINE}
 cd / && rm -rf ${quoteSh(folder)}`;
 }
+
+/** Deletes the drafts, and the copies that the launcher does not name. */
+const TIDY = `rm -f next draft probe-*
+for file in program/*; do grep -qsF "/$file" run || rm -f "$file"; done`;
 
 /** The engine ends when it sees that `run` is gone. It is killed only if it hangs. */
 const STOP_ENGINE = `rm -f run
@@ -94,13 +106,16 @@ if [ $tries = 25 ]; then
 fi
 rm -f pid hook.sock link.sock`;
 
+/** A switch of engines that was cut short is undone. */
 function enterFolderScript({ ssh }: SshRemote): string {
   const folder = quoteSh(ssh.folder);
   return `umask 077
 mkdir -p ${folder} && chmod 700 ${folder} && cd ${folder} && [ -O . ] ||
-  fail "~/.beckon-remote is not a folder of your own"`;
+  fail "~/.beckon-remote is not a folder of your own"
+[ -f run ] || [ ! -f previous ] || mv previous run`;
 }
 
+/** All that can fail is tried while the old engine runs. It comes back if the new does not start. */
 function startScript(
   remote: SshRemote,
   { path }: Machine,
@@ -120,16 +135,20 @@ cd "$BECKON_HOME" && exec ${command.map(quoteSh).join(" ")} "$1" "$BECKON_HOME"
 `;
   const folders: Record<string, string[]> = {};
   for (const { agent, folder } of profiles) folders[agent] = [...(folders[agent] ?? []), folder];
-  const inUse = `"program/${runtime.kind === "copy" ? runtime.name : ""}" | program/${programName}`;
   return `${enterFolderScript(remote)}
-${writeScript("next", launcher)} || exit 1
-sh next protocol >/dev/null || { rm -f next; exit 1; }
-${STOP_ENGINE}
-mv -f next run && mkdir -p laptops &&
+${writeScript("next", launcher)} && sh next protocol >/dev/null && mkdir -p laptops &&
 ${writeScript(clientFileOf(remote), `${hostname()}\n`)} &&
 ${writeScript("profiles.json", JSON.stringify(folders))} || exit 1
-for file in program/*; do case $file in ${inUse}) ;; *) rm -f "$file" ;; esac; done
-sh run start`;
+[ ! -f run ] || mv -f run previous || exit 1
+${STOP_ENGINE}
+if mv -f next run && sh run start; then
+  rm -f previous
+  ${TIDY}
+  exit 0
+fi
+${STOP_ENGINE}
+[ ! -f previous ] || mv previous run
+exit 1`;
 }
 
 function writeScript(path: string, content: string): string {

@@ -7,7 +7,7 @@ import { Failure } from "../system/errors.ts";
 import { run } from "../system/run.ts";
 import type { Machine } from "./host-info.ts";
 import { PROTOCOL } from "./protocol.ts";
-import { complaintIn } from "./ssh.ts";
+import { complaintIn } from "./route.ts";
 
 export type Runtime =
   | { kind: "beckon" | "bun"; path: string }

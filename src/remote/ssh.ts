@@ -1,5 +1,3 @@
-import { plain } from "../sessions/words.ts";
-
 /** The last argument of every ssh that Beckon starts, by which it tells them from the user's. */
 export const OWN_MARK = "beckon-link";
 
@@ -46,9 +44,4 @@ export function sshCommand(
     "-s",
     OWN_MARK,
   ];
-}
-
-/** The last thing that ssh or the host complained of. */
-export function complaintIn(stderr: string): string {
-  return plain(stderr.trim().split("\n").at(-1) ?? "", 200);
 }

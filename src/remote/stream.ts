@@ -14,7 +14,7 @@ import {
   type Selection,
   type ToHost,
 } from "./protocol.ts";
-import { ALONE, sshCommand } from "./ssh.ts";
+import { launchOf, routeOf } from "./route.ts";
 
 type Message<Type> = Extract<FromHost, { type: Type }>;
 type Answer = Message<"selected" | "looking">;
@@ -33,7 +33,7 @@ const LIST_LIMIT_MS = 120_000;
 /** More than an honest remote engine sends, since that one paces itself. */
 const FLOOD = { withinMs: 10_000, lines: 10_000, bytes: 48 << 20 };
 
-/** One connection to the engine at a host's remote engine. */
+/** One connection to a host's engine. */
 export class Stream implements Connection {
   readonly ended: Promise<string>;
   hello: Message<"hello"> | undefined;
@@ -52,8 +52,8 @@ export class Stream implements Connection {
     home: string,
     private readonly parts: StreamParts,
   ) {
-    const command = sshCommand(remote.host, remote.ssh.config, ALONE);
-    this.connection = connect(command, remote, home, (pipes) => this.converse(pipes, remote));
+    const launch = launchOf(routeOf(remote));
+    this.connection = connect(launch, remote, home, (pipes) => this.converse(pipes, remote));
     this.ended = this.connection.ended.finally(() => {
       this.closed = true;
       for (const answer of this.waiting.values()) answer(null);

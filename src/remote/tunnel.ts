@@ -26,7 +26,7 @@ export function openTunnel(
   onUp: () => void,
 ): Connection {
   const plan = planTunnel(remote, port, crypto.randomUUID().slice(0, 6), platform);
-  const { ended, close } = connect(plan.connect, remote, home, async (pipes) => {
+  const { ended, close } = connect({ command: plan.connect }, remote, home, async (pipes) => {
     const output = tailOf(pipes.output, () => pipes.close(FLOODED));
     const say = (script: string, answer: string): Promise<void> => {
       pipes.write(`${script}\necho ${answer}\n`);

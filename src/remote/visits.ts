@@ -60,7 +60,9 @@ export class Visits {
       return { ...here, where: `${where}, in ${here.where}` };
     }
     if (!selection.attach) return missed(where, "No terminal here was found to show it.");
-    const attach = this.links.loginCommand(host, commandLine(selection.attach));
+    const there = commandLine(selection.attach);
+    const attach = this.links.loginCommand(host, there);
+    if (!attach) return missed(where, `No terminal here was found to show it. Run there: ${there}`);
     const remedy = `No terminal here was found to show it. Run: ${commandLine(attach)}`;
     // One of several terminals may show it, and then each click would open one more.
     const mayBeShown =

@@ -16,7 +16,7 @@ async function linkTo(box, host = "devbox") {
     token: newToken(),
     ssh: { folder: join(box.home, ".beckon-remote"), profiles: [], config: box.config },
   };
-  await shellOn(host, box.config)(hooksOnlyScript(remote));
+  await shellOn({ host, config: box.config })(hooksOnlyScript(remote));
   saveRemote(home, host, remote);
   const watcher = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("here") });
   const changes = [];
@@ -132,7 +132,7 @@ describeWith(SSH_PROGRAMS, "a tunnel for hooks alone, through a real sshd", () =
   it("carries every byte to the host unchanged", async () => {
     const box = await startSshd();
     const bytes = Uint8Array.from({ length: 5000 }, (_, index) => (index * 7 + 45) % 256);
-    await shellOn("devbox", box.config)(`${printCommands(bytes)} >"$HOME/out"`);
+    await shellOn({ host: "devbox", config: box.config })(`${printCommands(bytes)} >"$HOME/out"`);
     expect(new Uint8Array(fs.readFileSync(join(box.home, "out")))).toEqual(bytes);
   });
 });

@@ -103,12 +103,18 @@ export async function startSshd({ server = [], client = [], env = [], hasBun = t
 async function startWire(port) {
   const pairs = new Set();
   let down = false;
+  let bytesLeft = Number.POSITIVE_INFINITY;
+  let connectionsLeft = Number.POSITIVE_INFINITY;
   const server = net.createServer((near) => {
-    if (down) return near.destroy();
+    if (down || connectionsLeft-- <= 0) return near.destroy();
     const pair = { near, far: net.connect(port, "127.0.0.1") };
     pairs.add(pair);
     for (const socket of [near, pair.far]) socket.on("error", () => {});
     near.pipe(pair.far).pipe(near);
+    near.on("data", ({ length }) => {
+      bytesLeft -= length;
+      if (bytesLeft < 0) near.destroy();
+    });
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => {
@@ -125,8 +131,13 @@ async function startWire(port) {
         near.destroy();
       }
     },
+    /** Lets only so much more through. */
+    cutAfter({ bytes = bytesLeft, connections = connectionsLeft }) {
+      [bytesLeft, connectionsLeft] = [bytes, connections];
+    },
     restore() {
       down = false;
+      bytesLeft = connectionsLeft = Number.POSITIVE_INFINITY;
     },
   };
 }
