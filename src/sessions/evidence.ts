@@ -1,4 +1,4 @@
-import type { Ask, Outcome, Stamp, Status, Task } from "./signal.ts";
+import type { Ask, Ending, Outcome, Stamp, Status, Task } from "./signal.ts";
 
 export interface End extends Stamp {
   outcome: Outcome;
@@ -21,8 +21,8 @@ export interface Evidence {
   end: End | null;
   /** How the turn before the open one ended. */
   earlierEnd: End | null;
-  /** Whether the latest reply of this turn ends on a question. */
-  reply: { at: number; asks: boolean } | null;
+  /** Whether the latest reply of this turn waits for the user. */
+  reply: { at: number; asks: boolean; ending?: Ending | undefined } | null;
   requests: readonly Request[];
   answeredAt: number;
   tools: readonly { id: string; caption?: string | undefined }[];

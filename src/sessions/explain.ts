@@ -1,6 +1,7 @@
 import type { Evidence } from "./evidence.ts";
 import type { Row } from "./row.ts";
 import type { Session } from "./session.ts";
+import type { Ending } from "./signal.ts";
 
 export interface Explanation {
   session: Session;
@@ -15,6 +16,13 @@ export interface Explanation {
     conversation: string | null;
   }[];
 }
+
+const ENDING_WORDS: Record<Ending, string> = {
+  question: "a question",
+  request: "a request",
+  offer: "an optional offer",
+  statement: "a statement",
+};
 
 type Item = readonly [source: string, at: number, what: string];
 
@@ -64,6 +72,7 @@ function ofConversation({
   reading,
   work,
   end,
+  reply,
   requests,
   tasks,
   tasksAt,
@@ -89,6 +98,7 @@ function ofConversation({
       end.at,
       `the turn ended: ${[end.outcome, end.cause, end.certainty].filter(Boolean).join(", ")}`,
     ]);
+  if (reply?.ending) items.push(["reply", reply.at, `it ends on ${ENDING_WORDS[reply.ending]}`]);
   for (const { kind } of tasks) items.push(["tasks", tasksAt, `a ${kind} runs`]);
   if (lookedAt) items.push(["user", lookedAt, "you looked at its pane while it was blocked"]);
   if (silentAt) items.push(["terminal", silentAt, "no output for a minute"]);

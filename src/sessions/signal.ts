@@ -22,6 +22,10 @@ export interface Subject {
   sole?: boolean;
 }
 
+export const ENDINGS = ["question", "request", "offer", "statement"] as const;
+/** What a reply closes on. An offer is optional, and follows finished work. */
+export type Ending = (typeof ENDINGS)[number];
+
 export const OUTCOMES = ["done", "interrupted", "errored", "crashed"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -86,8 +90,8 @@ export type TurnFact =
       /** The fact is ignored unless a turn is open. */
       ifOpen?: boolean;
     }
-  /** Whether the main agent's reply ends on a question. It can come before or after `ended`. */
-  | { kind: "replied"; asks: boolean }
+  /** Whether the main agent's reply waits for the user. It can come before or after `ended`. */
+  | { kind: "replied"; asks: boolean; ending?: Ending | undefined }
   | ({ kind: "asked" } & Ask)
   /** One request, all of one actor's (null: the main agent's), or with neither, all. */
   | { kind: "answered"; id?: string; actor?: string | null }

@@ -175,11 +175,11 @@ function weightOf({ source, certainty }: End): number {
 
 function replied(
   { reply, promptedAt }: Evidence,
-  { asks }: FactOf<"replied">,
+  { asks, ending }: FactOf<"replied">,
   at: number,
 ): Changes {
   const isOutdated = at < Math.max(reply?.at ?? 0, promptedAt ?? 0);
-  return isOutdated ? {} : { reply: { at, asks } };
+  return isOutdated ? {} : { reply: { at, asks, ending } };
 }
 
 function asked(evidence: Evidence, request: Request): Changes {

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { End, Evidence, Request } from "../sessions/evidence.ts";
 import type { Conversation, Row, Shown } from "../sessions/row.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
-import { type Details, OUTCOMES, SOURCES, type Surroundings } from "../sessions/signal.ts";
+import { type Details, ENDINGS, OUTCOMES, SOURCES, type Surroundings } from "../sessions/signal.ts";
 
 /** The last millisecond that a Date can hold. */
 const LAST_DATE = 8.64e15;
@@ -55,7 +55,7 @@ const evidence = z.looseObject({
   work: orNull(z.looseObject(stamp)),
   end: orNull(end),
   earlierEnd: orNull(end),
-  reply: orNull(z.object({ at: time, asks: flagOrOff })),
+  reply: orNull(z.object({ at: time, asks: flagOrOff, ending: z.optional(z.enum(ENDINGS)) })),
   requests: listOf(request),
   answeredAt: timeOrNever,
   tools: listOf(z.looseObject({ id: z.string(), caption: text })),

@@ -76,6 +76,43 @@ it.each([
   "Done. <!-- really? -->",
 ])("takes %j for no question", (reply) => expect(replyEnding(reply).asks).toBe(false));
 
+it.each([
+  ["question", "Which store?\n\n1. Redis\n2. SQLite\n\nI lean towards the second."],
+  [
+    "question",
+    "Where do drafts go?\n\n**A) The browser** is simple.\n\n**B) The server** is safe.",
+  ],
+  ["question", "Before I start:\n1. Is this for staff only? It changes the login.\n2. A deadline"],
+  ["question", "This drops the table. Continue? (y/n)"],
+  ["question", "Can you send the log? It shows whether the lock is taken."],
+  ["question", 'Pushed. Shall I tag it?\n\n::git-push{cwd="/srv/shop"}'],
+  ["question", "Step 1 is done. Want me to start on step 2?"],
+  ["question", "The file is gone. Want me to restore it, or remove the line?"],
+  ["question", "Soll ich die Tests auch anpassen?"],
+  ["request", "There are two ways. Tell me which one and I'll start."],
+  ["request", "Let me know which you prefer, or if neither suits."],
+  ["request", `Run this and paste what it prints:\n${FENCE}\ndig example.test\n${FENCE}`],
+  ["request", "Once you have logged in, I'll retry the upload."],
+  ["request", "That is the plan. If this looks right, I’ll begin."],
+  ["request", "I still need the name of the test server."],
+  ["request", "ログを共有してください。"],
+  ["offer", "The cart is fixed. Want me to add tests too?"],
+  ["offer", "Released. Shall I also tidy the tags?"],
+  ["offer", "Done. Would you like me to commit it? It touches:\n- `cart.ts`"],
+  ["offer", "Merged. Anything else?"],
+  ["offer", "Fixed. Please let me know if it happens again."],
+  ["offer", "Fixed. If it still fails, send me the log."],
+  ["offer", "If you want, I can do the same for the import."],
+  ["statement", "To try it:\n1. Start the app.\n2. Confirm that the log grows."],
+  ["statement", "Is it safe? Yes, the lock is held throughout."],
+  ["statement", 'The title is now "Discard changes?"\n\nThe buttons are unchanged.'],
+  ["statement", "Which one is faster?\n\nI timed both.\n\nThe map is."],
+  ["statement", 'Pushed.\n\n::git-push{branch="why?"}'],
+])("finds a %s at the end of %j", (kind, reply) => {
+  const asks = kind === "question" || kind === "request";
+  expect(replyEnding(reply)).toMatchObject({ kind, asks });
+});
+
 it("gives the last line of prose", () => {
   const reply = `First.\n\nThe last words.\n${FENCE}\ncode\n${FENCE}\n`;
   expect(replyEnding(reply).lastLine).toBe("The last words.");
