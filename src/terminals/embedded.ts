@@ -4,9 +4,7 @@ import { run } from "../system/run.ts";
 import type { PaneClues } from "./layers.ts";
 import type { Probe } from "./probe.ts";
 import { programOf } from "./programs.ts";
-
-/** These pass one terminal through whole, and show nothing of their own. */
-const PASSES_THROUGH = /^(script|sudo|su|doas|asciinema|expect|unbuffer|rlwrap|luit)$/;
+import { embeddings } from "./wrappers.ts";
 
 /** Goes to the window that shows the job's buffer, or opens one in a new tab. */
 const SHOW_JOB = `(function(pid)
@@ -21,11 +19,7 @@ end)(_A)`.replaceAll(/\s+/g, " ");
 
 /** Brings the agent's terminal into view in its pane. Gives the program that may still hide it. */
 export async function uncover({ processes }: PaneClues, probe: Probe): Promise<string | null> {
-  for (const [index, job] of processes.entries()) {
-    const provider = processes[index + 1];
-    const isProvided = provider && job.tty !== null && provider.tty !== job.tty;
-    const hasTerminalAbove = processes.slice(index + 1).some(({ tty }) => tty);
-    if (!isProvided || !hasTerminalAbove || PASSES_THROUGH.test(provider.name)) continue;
+  for (const { job, provider } of await embeddings(processes)) {
     const shown = provider.name === "nvim" && (await showInNeovim(job, provider, probe));
     if (!shown) return provider.name;
   }

@@ -5,6 +5,7 @@ import { MULTIPLEXERS } from "./multiplexers/index.ts";
 import { type Place, TERMINAL_VARIABLES } from "./place.ts";
 import type { Probe } from "./probe.ts";
 import { REMOTE_LOGIN } from "./programs.ts";
+import { embeddings } from "./wrappers.ts";
 
 /** The kind of program that shows a place. With none set, it is unknown or missing. */
 interface ShownBy {
@@ -19,7 +20,7 @@ export interface Location extends ShownBy {
   clues: PaneClues;
   /** The whole ancestry, nearest first. */
   ancestry: readonly ProcessInfo[];
-  /** It sits in a terminal that another program in the pane provides, as Neovim or `script` do. */
+  /** It sits in a terminal that another program in the pane provides and may hide, as Neovim does. */
   embedded: boolean;
 }
 
@@ -38,7 +39,7 @@ export async function locate(place: Place, probe: Probe): Promise<Location> {
   const owner = await paneOwner(ancestry, probe);
   const processes = owner ? ancestry.slice(0, ancestry.indexOf(owner)) : ancestry;
   const clues = cluesOf(place, processes, owner, probe);
-  const embedded = new Set(processes.flatMap((info) => info.tty ?? [])).size > 1;
+  const embedded = (await embeddings(processes)).length > 0;
   const location = { clues, ancestry, embedded };
   if (owner) return { ...location, ...asPaneOwner(owner) };
   if (LINUX_CONSOLE.test(ancestry[0]?.tty ?? "")) return { ...location, offDesktop: "console" };

@@ -147,4 +147,14 @@ describeWith({}, "terminals and editors", () => {
     niri([[8, 20, ""]]);
     expect(await lookedAt([table.place(21), table.place(22)], table)).toEqual([true, false]);
   });
+
+  it.each(["script", "zsh (qterm)", "bash (kiro-cli-"])("looks through %s", async (wrapper) => {
+    const table = aTable([
+      [20, 1, "foot"],
+      [21, 20, wrapper, "/dev/pts/2"],
+      [22, 21, "claude", "/dev/pts/3"],
+    ]);
+    niri([[8, 20, ""]]);
+    expect(await lookedAt([table.place(22)], table)).toEqual([true]);
+  });
 });

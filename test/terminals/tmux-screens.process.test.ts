@@ -95,6 +95,37 @@ describeWith({ tmux: "tmux" }, "reading tmux", () => {
   });
 });
 
+describeWith({ tmux: "tmux" }, "an agent on a second device", () => {
+  /** Under a program of no known name, which keeps this many rows for itself. */
+  async function wrapped(ownRows) {
+    const [tmux, agent] = [aSession(), anAgent("its title")];
+    const wrapper = `Bun.spawn([${JSON.stringify(agent.command)}], { terminal: {
+      cols: process.stdout.columns, rows: process.stdout.rows - ${ownRows},
+      data: (_, bytes) => process.stdout.write(bytes) } })`;
+    tmux("new-window", "-d", process.execPath, "-e", wrapper);
+    const place = await agent.place();
+    fs.writeFileSync(place.tty, "Go on?");
+    await tmux.attach("work");
+    return place;
+  }
+
+  it("is read and reached if that fills the pane", async () => {
+    const place = await wrapped(0);
+    await eventually(async () =>
+      expect(await readScreens([place], table)).toMatchObject([
+        { title: "its title", text: { lines: ["Go on?"] } },
+      ]),
+    );
+    expect(await focus(place, table)).toMatchObject({ reached: "pane", remedy: null });
+  });
+
+  it("is in doubt if the pane shows something else too", async () => {
+    const place = await wrapped(1);
+    expect(await readScreens([place], table)).toEqual([{ title: null, text: null }]);
+    expect(await focus(place, table)).toMatchObject({ reached: "window" });
+  });
+});
+
 describeWith({ tmux: "tmux", nvim: "neovim" }, "an agent in Neovim's terminal", () => {
   async function hidden(how, env = "") {
     const [tmux, agent] = [aSession(), anAgent()];
