@@ -1,4 +1,5 @@
 // What a release stored or answered has to hold in every later one. Fields and options may be added, and none may go.
+import { Database } from "bun:sqlite";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -66,6 +67,30 @@ it("opens a database of the first format whole", async () => {
     number: 103,
     state: "done",
   });
+});
+
+it("brings back no finish of the first format as unread, and keeps the next one so", async () => {
+  const world = new TestWorld({ now: read("stored.json").closedAt + 1000 });
+  const path = join(world.home, "beckon.db");
+  fs.copyFileSync(fixture("beckon.db"), path);
+  const database = new Database(path);
+  database.run("UPDATE sessions SET row = json_remove(row, '$.marks.seenAt', '$.marks.muted')");
+  database.close();
+  const till = () => world.snapshot.sessions.find(({ name }) => name === "till");
+  const store = new Store(path, (message) => world.log.push(message));
+  onTestFinished(() => store.close());
+  for (const _start of ["the upgrade", "a later one"]) {
+    world.stop();
+    world.boot(store);
+    expect(till()).toMatchObject({ state: "done", seen: false, unread: false });
+  }
+  for (const state of ["working", "done"]) {
+    await world.pass(5000);
+    const payload = { session: till().sessionId, agent: till().agent, state };
+    world.engine.report({ payload, env: {}, host: null, pid: null });
+  }
+  await world.pass(5000);
+  expect(till()).toMatchObject({ state: "done", unread: true });
 });
 
 it("opens a database of the second format whole", () => {

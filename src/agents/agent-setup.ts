@@ -50,8 +50,6 @@ export interface CommandHooks {
    * the version `since` on. Leaving them out is what makes Beckon cost a tool call nothing.
    */
   replaceable?: { events: readonly string[]; since: string };
-  /** Those that only refine what is shown. Hooks that were installed without them are in order. */
-  optional?: readonly string[];
   /** What the agent shows in place of the command, where it can. */
   name?: string;
   /** In the agent's own unit. */

@@ -7,6 +7,7 @@ import { startNotifier } from "../notify/notifier.ts";
 import { platform } from "../platform/current.ts";
 import type { Paths } from "../platform/paths.ts";
 import { repairLogin } from "../setup/login.ts";
+import { convertOldReceipts } from "../setup/receipts.ts";
 import { Store } from "../store/store.ts";
 import { stackOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
@@ -148,7 +149,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   };
   settings.on("changed", applySettings);
   applySettings();
-  await Promise.all([repairLogin(), settings.refreshInstallState()]).catch(failed);
+  const upkeep = [repairLogin(), settings.refreshInstallState(), Promise.try(convertOldReceipts)];
+  await Promise.all(upkeep).catch(failed);
 
   await stopping.promise;
   folder.leave();

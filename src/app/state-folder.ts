@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { version } from "../../package.json";
 import { type Endpoint, endpointText } from "../http/endpoint.ts";
 import type { Paths } from "../platform/paths.ts";
 import { hookPath, writeHook } from "../setup/hook-script.ts";
@@ -60,6 +61,7 @@ export class StateFolder {
       url,
       token,
       pid,
+      version,
       socket: socket && fs.existsSync(socket) ? socket : undefined,
       proofKey,
     });

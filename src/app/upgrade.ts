@@ -2,10 +2,10 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import type { Notice } from "../notify/notice.ts";
 import type { Health } from "../system/health.ts";
-import { selfCommand } from "../system/self.ts";
+import { programPath, selfCommand } from "../system/self.ts";
 
 export const UPGRADE_PART = "version";
-const REMEDY = "Run `beckon stop`, then `beckon start`.";
+const REMEDY = "Run `beckon install`.";
 
 /** Notices that the program on the disk is no longer the one that runs. */
 export class Upgrade {
@@ -23,7 +23,7 @@ export class Upgrade {
   takeNotice(): Notice | null {
     if (this.told || !this.hasHappened()) return null;
     this.told = true;
-    return { title: "Restart Beckon to finish its upgrade", body: REMEDY, urgent: false };
+    return { title: "Finish Beckon's upgrade", body: REMEDY, urgent: false };
   }
 
   hasHappened(): boolean {
@@ -34,7 +34,7 @@ export class Upgrade {
 /** npm and git replace a file by a new one, which changes its folder, so the folders are enough. */
 function programFiles(): string[] {
   const isSingleFile = selfCommand().length === 1;
-  if (isSingleFile) return [process.execPath];
+  if (isSingleFile) return [programPath()];
   const source = join(import.meta.dirname, "..");
   const folders = fs
     .readdirSync(source, { recursive: true, withFileTypes: true })

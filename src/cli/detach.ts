@@ -9,11 +9,14 @@ import { waitFor } from "../system/wait.ts";
 const STARTING = { everyMs: 50, limitMs: 20_000 };
 
 /** Starts a watcher that outlives this terminal, and waits until it answers. */
-export async function startDetached(flags: readonly string[] = []): Promise<Endpoint> {
+export async function startDetached(
+  flags: readonly string[] = [],
+  command: readonly string[] = selfCommand(),
+): Promise<Endpoint> {
   const managed = flags.length === 0 ? await startManaged() : null;
   if (managed) return managed;
   const before = await liveEndpoint();
-  const watcher = Bun.spawn([...selfCommand(), "start", ...flags], {
+  const watcher = Bun.spawn([...command, "start", ...flags], {
     stdio: ["ignore", "ignore", "pipe"],
     detached: true,
     windowsHide: true,

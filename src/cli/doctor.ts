@@ -2,8 +2,6 @@ import { arch, release } from "node:os";
 import { version } from "../../package.json";
 import { EXAMPLE_AGENT } from "../agents/catalog.ts";
 import { loadConfig } from "../config/load.ts";
-import { ask } from "../http/client.ts";
-import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { formatSpan, plain } from "../sessions/words.ts";
@@ -14,15 +12,14 @@ import { diagnose } from "../terminals/diagnose.ts";
 import type { Command } from "./command.ts";
 import { type AgentCheck, checkAgents } from "./doctor-agents.ts";
 import { withoutSecrets } from "./doctor-secrets.ts";
+import { healthReport } from "./health.ts";
 import { jsonText } from "./json.ts";
 
 const NO_AGENTS = `none was found. Install one, or name it: \`beckon install ${EXAMPLE_AGENT}\``;
 const NOT_CHECKED = "Tray, notifications and round trips are checked only while it runs.";
 
 const doctor: Command = async ({ options }) => {
-  const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 5000 }).catch(
-    (error: Error) => error,
-  );
+  const report = await healthReport(5000).catch((error: Error) => error);
   const running = report instanceof Error ? null : report;
   const [agents, focus, login] = await Promise.all([
     checkAgents(running),

@@ -1,4 +1,4 @@
-import { NotRunning, request } from "../http/client.ts";
+import { NotRunning, OldWatcher, request } from "../http/client.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import { eventsIn } from "../system/event-stream.ts";
 
@@ -20,7 +20,8 @@ export async function follow(
   for (;;) {
     try {
       for await (const snapshot of snapshots()) print(render(snapshot));
-    } catch {
+    } catch (error) {
+      if (error instanceof OldWatcher && stopped === undefined) throw error;
       // The stream ends in the same way whether the watcher stopped, died or never ran.
     }
     if (stopped === undefined) throw new NotRunning();

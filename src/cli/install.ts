@@ -20,10 +20,14 @@ import { say } from "../setup/terminal-text.ts";
 import { Failure, messageOf, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { startDetached } from "./detach.ts";
+import { outdatedHosts, restartIfOld, updateHost } from "./upgrade.ts";
 
 const install: Command = async ({ args, options }) => {
   const setups = args.length > 0 ? namedAgents(args) : detectAgents().filter(({ hooks }) => hooks);
-  if (setups.length === 0) {
+  const hosts = args.length > 0 ? [] : outdatedHosts();
+  // Someone whose agents are all on hosts, or report by themselves, upgrades with this too.
+  const isInUse = existsSync(beckonPaths().endpoint) || hosts.length > 0;
+  if (setups.length === 0 && !isInUse) {
     const remedy = `Name yours, as in \`beckon install ${EXAMPLE_AGENT}\`.`;
     throw new Failure("No coding agent was found.", remedy);
   }
@@ -42,11 +46,16 @@ const install: Command = async ({ args, options }) => {
   const versions = await Promise.all(setups.map(versionIfNeeded));
   for (const [index, setup] of setups.entries())
     planAgent(review, setup, versions[index] ?? null, statusLine);
-  if (review.allRefused) return review.exitCode;
-  await planDesktop(review, !options["no-login"]);
+  if (!review.allRefused) await planDesktop(review, !options["no-login"]);
   await review.carryOut(writeOwnFiles);
-  if (review.declined) return review.exitCode;
+  if (review.declined || options["dry-run"]) return review.exitCode;
+  await restartIfOld();
+  if (review.allRefused) return review.exitCode;
   await repairLogin();
+  for (const host of hosts) {
+    const step = await updateHost(host, options);
+    if (step) review.toDo.add(step);
+  }
 
   const missing = missingForHook();
   if (missing) review.toDo.add(`Install ${missing}, which the hooks need.`);
@@ -134,8 +143,7 @@ async function startAndTry(review: Review): Promise<void> {
     const { health: parts } = await ask<HealthReport>("GET", "/v1/health");
     const isSent = parts.every(({ part, ok }) => ok || part !== "notifications");
     say(`Beckon is running${isSent ? ", and has sent you a test notification" : ""}.`);
-    for (const { part, ok, detail, remedy = "" } of parts)
-      if (!ok) review.toDo.add(`Fix the ${part} (${detail}). ${remedy}`.trim());
+    review.addFaults(parts);
   } catch {
     review.toDo.add("Restart Beckon: `beckon stop`, then `beckon start --detach`.");
   }

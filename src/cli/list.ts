@@ -18,8 +18,7 @@ const NO_SESSIONS =
 const MAX_LETTERS = { name: 40, other: 24 };
 
 export function list(snapshot: Snapshot, now: number = Date.now()): string {
-  // After an upgrade, the watcher that still runs may be one that tells no limits.
-  const { sessions, costUsd, limits = [], paused, pausedUntil } = snapshot;
+  const { sessions, costUsd, limits, paused, pausedUntil } = snapshot;
   const pauseLength = pausedUntil ? ` for ${formatSpan(Date.parse(pausedUntil) - now)}` : "";
   const heading = dotted(
     formatHeader(snapshot),

@@ -2,9 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { relaunchWithFlags, wasRelaunched } from "../app/engine-flags.ts";
 import { UPGRADE_PART } from "../app/upgrade.ts";
-import { ask, liveEndpoint } from "../http/client.ts";
+import { liveEndpoint } from "../http/client.ts";
 import type { Endpoint } from "../http/endpoint.ts";
-import type { HealthReport } from "../http/service.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { cancelRestarts } from "../setup/keep-alive.ts";
 import { takeLock } from "../store/lock.ts";
@@ -12,6 +11,7 @@ import { Failure, messageOf } from "../system/errors.ts";
 import { waitFor } from "../system/wait.ts";
 import type { Command } from "./command.ts";
 import { startDetached, startManaged } from "./detach.ts";
+import { healthReport } from "./health.ts";
 
 const ICON_LIMIT_MS = 5000;
 
@@ -53,7 +53,7 @@ export default start;
 async function sayStarted({ url, pid }: Endpoint): Promise<number> {
   console.log(`Beckon is running at ${url} (pid ${pid}).`);
   const hasIconSettled = async () => {
-    const report = await ask<HealthReport>("GET", "/v1/health").catch(() => undefined);
+    const report = await healthReport().catch(() => undefined);
     const tray = report?.health.find(({ part }) => part === "tray");
     if (tray && !tray.ok) console.log(`${tray.detail}. ${tray.remedy}`);
     return tray?.detail !== "starting";
@@ -68,9 +68,7 @@ async function sayWhere(): Promise<number> {
   console.log(
     `Beckon is already running${endpoint ? ` at ${endpoint.url} (pid ${endpoint.pid})` : ""}.`,
   );
-  const report = await ask<HealthReport>("GET", "/v1/health", undefined, { timeoutMs: 2000 }).catch(
-    () => undefined,
-  );
+  const report = await healthReport(2000).catch(() => undefined);
   const upgrade = report?.health.find(({ part }) => part === UPGRADE_PART);
   if (upgrade) console.log(`${upgrade.detail}. ${upgrade.remedy}`);
   return 0;

@@ -1,3 +1,4 @@
+import { version } from "../../package.json";
 import { beckonPaths } from "../platform/paths.ts";
 import { Failure } from "../system/errors.ts";
 import { type Endpoint, PROOF_HEADER, proofOf, readEndpoint } from "./endpoint.ts";
@@ -7,6 +8,19 @@ export class NotRunning extends Failure {
     super("Beckon is not running.", "Start it with `beckon start --detach`.");
   }
 }
+
+/** An upgrade is half done: this program is new, and the watcher that runs is not. */
+export class OldWatcher extends Failure {
+  constructor() {
+    super(
+      `This is Beckon ${version}, and an older one still runs.`,
+      "Run `beckon install` to finish the upgrade.",
+    );
+  }
+}
+
+/** Every version takes these alike, so reports keep arriving and `install` can do its work. */
+const LASTING_ROUTES = /^\/(hooks\/|v1\/(launches|health|stop|remotes\/reload)$)/;
 
 /** The body of the watcher's answer to a request that it refuses. */
 interface Refused {
@@ -24,6 +38,10 @@ export interface AskOptions {
 export async function liveEndpoint(): Promise<Endpoint | null> {
   const endpoint = await readEndpoint(beckonPaths().endpoint);
   return endpoint && isAlive(endpoint.pid) ? endpoint : null;
+}
+
+export function isOld(endpoint: Endpoint | null): boolean {
+  return endpoint !== null && Bun.semver.order(endpoint.version ?? "0.1.0", version) < 0;
 }
 
 /** Unlike `areTaken`, this is false of another user's process, which must not be sent the token. */
@@ -53,6 +71,11 @@ export async function request(
 ): Promise<Response> {
   const endpoint = await liveEndpoint();
   if (!endpoint) throw new NotRunning();
+  if (isOld(endpoint) && !LASTING_ROUTES.test(path)) {
+    // The file may have been left by a crash, and this then fails as any request would.
+    await request("GET", "/v1/health", undefined, { timeoutMs });
+    throw new OldWatcher();
+  }
   // After a kill, the pid can be another program's and the port another user's. The socket cannot.
   const { socket } = beckonPaths();
   // Loading node:fs for this would add 3 ms to every command.

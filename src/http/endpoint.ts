@@ -8,6 +8,8 @@ export interface Endpoint {
   pid: number;
   /** Plugins and hooks prefer it to the port. */
   socket?: string | undefined;
+  /** The watcher's. Version 0.1.0 did not tell it. */
+  version?: string | undefined;
   /**
    * New at each start, and never sent. After a crash, pid and port can both be another program's,
    * so a caller with no socket first has the watcher sign a nonce with this, at `/proof/NONCE`.
@@ -25,17 +27,23 @@ export async function readEndpoint(path: string): Promise<Endpoint | null> {
   const content: Partial<Record<keyof Endpoint, unknown>> | null = await Bun.file(path)
     .json()
     .catch(() => null);
-  const { url, token, pid, proofKey } = content ?? {};
+  const { url, token, pid, proofKey, version } = content ?? {};
   if (!isLoopbackUrl(url) || !isToken(token) || !isPid(pid)) return null;
-  return { url, token, pid, proofKey: isToken(proofKey) ? proofKey : undefined };
+  return {
+    url,
+    token,
+    pid,
+    proofKey: isToken(proofKey) ? proofKey : undefined,
+    version: typeof version === "string" ? version : undefined,
+  };
 }
 
 /**
  * One line, with the keys in this order and no spaces: the hook script takes it apart without a
  * JSON parser.
  */
-export function endpointText({ url, token, pid, socket, proofKey }: Endpoint): string {
-  return `${JSON.stringify({ url, token, pid, socket, proofKey })}\n`;
+export function endpointText({ url, token, pid, socket, proofKey, version }: Endpoint): string {
+  return `${JSON.stringify({ url, token, pid, socket, proofKey, version })}\n`;
 }
 
 function isLoopbackUrl(url: unknown): url is string {

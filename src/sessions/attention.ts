@@ -30,7 +30,8 @@ export function countsFrom(row: Row, rules: Rules): number | null {
 
 /** The one definition of "unread": a finish that does not count, and is not seen or put aside. */
 export function isUnread(row: Row, rules: Rules): boolean {
-  const { seenAt, snoozedUntil } = row.marks;
+  const { seenAt, snoozedUntil, oldFinish, keptUnread } = row.marks;
+  if (oldFinish && !keptUnread) return false;
   if (!row.shown.finished || seenAt !== undefined || isCounted(row, rules)) return false;
   return snoozedUntil === undefined && !isMuted(row, rules.rules) && !isSilent(row, rules);
 }

@@ -38,6 +38,8 @@ export interface Marks {
   seenAt?: number;
   /** The user has marked this state as unread again. */
   keptUnread?: boolean;
+  /** This finish was stored by a Beckon that did not yet keep finishes unread. */
+  oldFinish?: boolean;
   /** When the user last snoozed it or marked it as unread. */
   putOffAt?: number;
   snoozedUntil?: number;

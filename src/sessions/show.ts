@@ -92,6 +92,7 @@ function clearMarks({ shown, marks }: Row, before: Shown, evidence: Evidence): v
   if (isSameFinish) return;
   delete marks.seenAt;
   delete marks.keptUnread;
+  delete marks.oldFinish;
   delete marks.snoozeEndedAt;
   const wasInTurn = isMidTurn(before.state) || before.state === "background";
   const isNewTurn = wasOutOfSight

@@ -4,6 +4,8 @@ export interface Extra {
   label: string;
   /** Where it is written. */
   place: string;
+  /** The parts in `doctor` that may fail until the user has done what `install` leaves to them. */
+  serves?: readonly string[];
   /** Whether this desktop has a use for it. Left out where every desktop has. */
   applies?(): boolean;
   /** "outdated" is there, but not as `install` would write it. */

@@ -24,6 +24,7 @@ export const gnomeExtension: Extra = {
   get place() {
     return extensionFolder();
   },
+  serves: ["tray", "focus"],
   applies: () => isGnome(),
 
   /** One that the user has switched off counts as installed. */

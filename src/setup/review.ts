@@ -1,6 +1,7 @@
 // The conversation that `install`, `uninstall` and `remote` share: show, ask, do.
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { Failure } from "../system/errors.ts";
+import type { Health } from "../system/health.ts";
 import { changeLines } from "./change-text.ts";
 import { applyChange, type Change, causeOf, fileOf, isNeeded } from "./changes.ts";
 import type { Extra } from "./extra.ts";
@@ -27,6 +28,8 @@ export class Review {
   private readonly steps: Step[] = [];
   private readonly required: (() => Promise<void>)[] = [];
   private readonly upToDate: Change[] = [];
+  /** The parts in `doctor` that a step in `toDo` will put right. */
+  private readonly pendingParts = new Set<string>();
   private failed = false;
 
   constructor(
@@ -91,12 +94,23 @@ export class Review {
         try {
           const toDo = await (kind === "install" ? extra.install() : extra.remove());
           say(`${label}: ${done} ${this.spelt(place)}`);
-          if (toDo) this.toDo.add(toDo);
+          if (!toDo) return;
+          this.toDo.add(toDo);
+          for (const part of extra.serves ?? []) this.pendingParts.add(part);
         } catch (error) {
           this.fail(`${label}: ${causeOf(error)}`, error);
         }
       },
     });
+  }
+
+  /** Adds what the running watcher finds wrong, unless its remedy is already on the list. */
+  addFaults(health: readonly Health[]): void {
+    for (const { part, ok, detail, remedy = "" } of health) {
+      const isListed = remedy !== "" && [...this.toDo].some((step) => step.includes(remedy));
+      if (ok || isListed || this.pendingParts.has(part)) continue;
+      this.toDo.add(`Fix the ${part} (${detail}). ${remedy}`.trim());
+    }
   }
 
   /** Adds a step that cannot be unticked. */

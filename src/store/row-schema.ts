@@ -2,7 +2,7 @@
 // that is not named here is kept as it is.
 import * as z from "zod/mini";
 import type { End, Evidence, Request } from "../sessions/evidence.ts";
-import type { Conversation, Row, Shown } from "../sessions/row.ts";
+import type { Conversation, Row } from "../sessions/row.ts";
 import { REASONS, STATES } from "../sessions/session.ts";
 import { type Details, ENDINGS, OUTCOMES, SOURCES, type Surroundings } from "../sessions/signal.ts";
 
@@ -144,13 +144,14 @@ const marks = z.looseObject({
   seenAt: z.optional(time),
   attended: flag,
   keptUnread: flag,
+  oldFinish: flag,
   putOffAt: z.optional(time),
   snoozedBlock: flag,
   snoozedUntil: z.optional(time),
   snoozeEndedAt: z.optional(time),
 });
 
-export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
+const storedRow = z.looseObject({
   id: z.string(),
   number: z.int(),
   agent: z.string(),
@@ -166,12 +167,16 @@ export const rowSchema: z.ZodMiniType<Row> = z.looseObject({
   leftAt: z.optional(time),
   suspendedAt: z.optional(time),
   death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff })),
-  shown: z.pipe(z.prefault(shown, {}), z.transform(withFinished)),
+  shown: z.prefault(shown, {}),
   marks: z.prefault(marks, {}),
 } satisfies EveryField<Row>);
 
-/** The first format did not say whether a state is a finish. */
-function withFinished(stored: z.output<typeof shown>): Shown {
-  const { state, finished = state === "done" || state === "background" } = stored;
-  return { ...stored, finished };
+export const rowSchema: z.ZodMiniType<Row> = z.pipe(storedRow, z.transform(withFinished));
+
+/** The first format did not say whether a state is a finish, and kept none as unread. */
+function withFinished(row: z.output<typeof storedRow>): Row {
+  const { state, finished = state === "done" || state === "background" } = row.shown;
+  const isOldFinish = finished && row.shown.finished === undefined;
+  const marks = isOldFinish ? { ...row.marks, oldFinish: true } : row.marks;
+  return { ...row, shown: { ...row.shown, finished }, marks };
 }

@@ -10,8 +10,6 @@ export const OPTIONS = {
 
 const SAVED_LENGTH = "@beckon_saved_length";
 const MORE_LENGTH = 24;
-/** What earlier releases added, which a killed one may have left. */
-const EARLIER_MORE_LENGTH = 12;
 const WINDOW_MARK = "#{?@beckon_window,#{@beckon_window},}";
 const WAITING_COUNT = "#{?@beckon_waiting,#[reverse] #{@beckon_waiting} waiting #[noreverse] ,}";
 const UNREAD_COUNT = "#{?@beckon_unread,#{@beckon_unread} finished ,}";
@@ -75,17 +73,12 @@ export function withMarks(formats: ReadonlyMap<string, string>): string[][] {
 /** The commands that take the additions out, and keep whatever the user has changed meanwhile. */
 export function withoutMarks(formats: ReadonlyMap<string, string>): string[][] {
   const saved = formats.get(SAVED_LENGTH);
-  const isStillOurs =
-    saved &&
-    [MORE_LENGTH, EARLIER_MORE_LENGTH].includes(
-      Number(formats.get("status-right-length")) - Number(saved),
-    );
+  const isStillOurs = saved && formats.get("status-right-length") === roomier(saved);
   const length = isStillOurs ? [set("status-right-length", saved)] : [];
   const removed = ADDITIONS.flatMap(({ option, before, after }) => {
     const value = formats.get(option) ?? "";
-    // Earlier releases added the number that wait alone.
-    const added = [before + after, WAITING_COUNT].find((text) => value.includes(text));
-    return added ? [set(option, value.replace(added, ""))] : [];
+    const added = before + after;
+    return value.includes(added) ? [set(option, value.replace(added, ""))] : [];
   });
   return [...length, ["set-option", "-gqu", SAVED_LENGTH], ...removed];
 }

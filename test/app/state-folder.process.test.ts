@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -86,7 +86,7 @@ it("says in doctor and start that the old code runs on after an upgrade", async 
   fs.copyFileSync(file, `${file}.new`);
   fs.renameSync(`${file}.new`, file);
   expect([await says("start"), await says("doctor")]).toEqual([true, true]);
-  await beckon.stop();
-  await beckon.start();
+  onTestFinished(() => beckon.run("stop"));
+  expect((await beckon.run("install", "pi", "--yes", "--no-login")).stdout).toContain("restarted");
   expect(await says("start")).toBe(false);
 }, 90_000);

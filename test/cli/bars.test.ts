@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
 import { BARS } from "../../src/cli/bars.ts";
-import { list } from "../../src/cli/list.ts";
 import { aSession, aSnapshot } from "../support/sessions.ts";
 
 const snapshotOf = (...states) =>
@@ -27,12 +26,3 @@ it.each([
     expect(JSON.parse(BARS.waybar(snapshot))).toMatchObject({ class: mood, text });
   },
 );
-
-it("lists the sessions of a watcher from before the upgrade", () => {
-  const { unread, limits, ...older } = snapshotOf("blocked");
-  for (const field of ["unread", "resetsAt", "project", "worktree", "request", "where"])
-    delete older.sessions[0][field];
-  expect(list(older, 60_000)).toBe(
-    "1 agent needs attention\n● 100 shop  Claude  needs permission  1m",
-  );
-});

@@ -134,7 +134,9 @@ describeWith({ ...SSH_PROGRAMS, bash: "bash" }, "what runs the far end", () => {
     expect((await laptop.run("doctor")).stdout).toContain("run `beckon remote devbox` again");
     expect((await run(["ls", folder])).stdout).not.toMatch(/run|program/);
 
-    await laptop.link();
+    const install = () => laptop.run("install", "--yes", "--no-login");
+    expect(await install()).toMatchObject({ code: 0, stdout: expect.stringContaining("Linked.") });
+    expect((await install()).stdout).not.toContain("devbox");
     agent.approve();
     await laptop.shows({ shop: { state: "working", hooksOnly: false } });
     expect(await laptop.rows()).toHaveLength(1);

@@ -35,7 +35,6 @@ export const claudeSetup: AgentSetup = {
       events: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"],
       since: "2.1.193",
     },
-    optional: ["SubagentStart", "TeammateIdle"],
     timeout: 5,
     offSwitches: [{ setting: "disableAllHooks", off: true }],
     // An unknown event stops Claude's start at a dialog, so in doubt the later version stands here.

@@ -17,7 +17,6 @@ export const cursorSetup: AgentSetup = {
       "afterAgentResponse",
       "stop",
     ],
-    optional: ["afterAgentResponse"],
     timeout: 5,
   },
 };

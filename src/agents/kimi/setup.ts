@@ -25,7 +25,6 @@ export const kimiSetup: AgentSetup = {
       "SubagentStop",
     ],
     replaceable: { events: ["PreToolUse", "PostToolUse", "PostToolUseFailure"], since: "2.1.0" },
-    optional: ["PostToolUseFailure", "StopFailure", "SubagentStart", "SubagentStop"],
     timeout: 5,
     windowsShell: "cmd",
   },

@@ -5,6 +5,7 @@ import { beckonPaths, userHome } from "../../platform/paths.ts";
 import type { Env } from "../../platform/platform.ts";
 import { escapeBatch, quotePowerShell } from "../../system/quote.ts";
 import { findProgram, type Run, run } from "../../system/run.ts";
+import { programPath } from "../../system/self.ts";
 import type { Extra } from "../extra.ts";
 import { commandForWindows } from "../hook-shells-windows.ts";
 import { WINDOWS_HOOK, windowsHookCommand } from "../hook-windows.ts";
@@ -17,7 +18,7 @@ export const windowsSetup: PlatformSetup = {
   hookFiles: () => ({
     "hook.js": WINDOWS_HOOK,
     "hook.toml": "# Stands in for the bunfig.toml of the agent's folder.\n",
-    "hook.cmd": windowsHookCommand(process.execPath, userHome()),
+    "hook.cmd": windowsHookCommand(programPath(), userHome()),
   }),
   hookNeeds: [],
   hookCommand: commandForWindows,

@@ -79,6 +79,36 @@ describeWith(
       expect(fs.readFileSync(join(beckon.home, file), "utf8")).toContain(await buildExtension());
     });
 
+    it("keeps login item and hooks through an upgrade into a new versioned folder", async () => {
+      const { home, env, succeed } = machine(null);
+      const inCellar = (version) => join(home, "brew/Cellar/beckon", version);
+      function pour(version) {
+        fs.cpSync(program, join(inCellar(version), "bin/beckon"));
+        fs.mkdirSync(join(home, "brew/opt"), { recursive: true });
+        fs.rmSync(join(home, "brew/opt/beckon"), { force: true });
+        fs.symlinkSync(inCellar(version), join(home, "brew/opt/beckon"));
+      }
+      pour("1.0.0");
+      await succeed([join(inCellar("1.0.0"), "bin/beckon"), "install", "droid", "--yes"]);
+      const settings = fs.readFileSync(join(home, ".factory/settings.json"), "utf8");
+      const { command } = JSON.parse(settings).hooks.SessionStart[0].hooks[0];
+      const state = join(home, ".local/state/beckon");
+      const atLogin = new Beckon({ ...env, BECKON_HOME: state }, [join(state, "beckon-launcher")]);
+      await atLogin.start();
+
+      // The old folder stays until the package manager cleans up, and must not be started again.
+      pour("2.0.0");
+      expect((await atLogin.run("start", "--no-tray")).stdout).toContain("Run `beckon install`");
+      await atLogin.stop();
+      await atLogin.start();
+      expect(fs.readlinkSync(`/proc/${atLogin.endpoint.pid}/exe`)).toContain("/2.0.0/");
+      fs.rmSync(inCellar("1.0.0"), { recursive: true });
+      await execute(["/bin/sh", "-c", command], { input: JSON.stringify({ session_id: "one" }) });
+      await eventually(async () =>
+        expect(await atLogin.rows()).toMatchObject([{ agent: "droid" }]),
+      );
+    });
+
     it("installs a working plugin and login item, serves the board, and ignores the folder it is started in", async () => {
       const { home, env, succeed } = machine(null);
       const { folder, touched } = hostileFolder();
