@@ -2,7 +2,7 @@
 // in a home with Beckon installed and running, against one in a home with neither.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codexSetup } from "../../src/agents/codex/setup.ts";
+import { codex } from "../../src/agents/codex/agent.ts";
 import { trustRecordOf } from "../../src/agents/codex/trust.ts";
 import type { HealthReport } from "../../src/http/service.ts";
 import { entriesIn } from "../../src/setup/plan.ts";
@@ -50,7 +50,7 @@ const SUBJECTS: Subject[] = [
     afterInstall(home) {
       const config = join(home.path, ".codex/config.toml");
       const file = join(home.path, ".codex/hooks.json");
-      const records = entriesIn(codexSetup, readFileSync(file), "linux").map((hook) => {
+      const records = entriesIn(codex.setup, readFileSync(file), "linux").map((hook) => {
         const { key, hash } = trustRecordOf(file, hook);
         return `[hooks.state."${key}"]\ntrusted_hash = "sha256:${hash}"\n`;
       });

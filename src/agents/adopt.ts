@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { listFolder } from "../system/files.ts";
 import type { AdapterContext } from "./agent.ts";
 import type { Conversations } from "./conversations.ts";
+import type { NewSource } from "./define-agent.ts";
 import { processSubject } from "./process-subject.ts";
 
 export interface TranscriptPlaces {
@@ -18,7 +19,11 @@ const FOUND_LATE_MS = 6000;
  * Follows the transcript of each agent that no hook reports on: the one that grows in its project.
  * Two agents in one folder get none, since either could be its writer.
  */
-export function adoptTranscripts<Memory>(
+export function adoptedTranscripts<Memory>(places: TranscriptPlaces): NewSource<Memory> {
+  return (context, conversations) => ({ reconcile: () => adopt(context, conversations, places) });
+}
+
+function adopt<Memory>(
   context: AdapterContext,
   conversations: Conversations<Memory>,
   places: TranscriptPlaces,

@@ -1,8 +1,6 @@
 import type { ProcessId, Subject } from "../sessions/signal.ts";
-import type { Adapter, AdapterContext } from "./agent.ts";
+import type { AdapterContext } from "./agent.ts";
 import { FollowedConversation, type Transcript } from "./followed-conversation.ts";
-
-type Lifecycle = Required<Pick<Adapter, "resume" | "reconcile" | "processDied" | "stop">>;
 
 /** The conversations that one adapter follows. `Memory` is what it keeps about each. */
 export class Conversations<Memory> {
@@ -49,17 +47,18 @@ export class Conversations<Memory> {
     return followed;
   }
 
-  /** The methods of an adapter that only concern its conversations. */
-  lifecycle(): Lifecycle {
-    return {
-      resume: (subject, transcript) => this.get(subject).followTranscript(transcript),
-      reconcile: () => this.forget(({ subject }) => !this.hasOpenRow(subject)),
-      processDied: ({ pid }) => {
-        for (const followed of this.all.values())
-          if (followed.subject.process?.pid === pid) followed.catchUp();
-      },
-      stop: () => this.forget(() => true),
-    };
+  /** Reads what a process has written since the last file event. */
+  catchUpWith({ pid }: ProcessId): void {
+    for (const followed of this.all.values())
+      if (followed.subject.process?.pid === pid) followed.catchUp();
+  }
+
+  forgetClosed(): void {
+    this.forget(({ subject }) => !this.hasOpenRow(subject));
+  }
+
+  forgetAll(): void {
+    this.forget(() => true);
   }
 
   private hasOpenRow(subject: Subject): boolean {

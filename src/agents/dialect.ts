@@ -45,6 +45,8 @@ export interface Calls {
   unmatched?: Omit<OpenCall, "target">[];
 }
 
+export const noCalls = (): Calls => ({ calls: [] });
+
 const MAX_OPEN_CALLS = 32;
 
 export type Handler = (payload: Payload, memory: Calls, raw: Record<string, unknown>) => Fact[];

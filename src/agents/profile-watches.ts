@@ -1,9 +1,10 @@
 import type { Watch } from "../watch/files.ts";
 import type { AdapterContext } from "./agent.ts";
 
-export interface ProfileWatches extends Watch {
+export interface ProfileWatches {
   /** Starts on new profiles, reading each at once, and leaves those that are gone. */
-  update(): void;
+  reconcile(): void;
+  stop(): void;
 }
 
 /** Keeps one watch in each of the agent's profiles, as those come and go. */
@@ -28,5 +29,5 @@ export function profileWatches(
     }
   }
 
-  return { update: () => watchOnly(context.profiles()), close: () => watchOnly([]) };
+  return { reconcile: () => watchOnly(context.profiles()), stop: () => watchOnly([]) };
 }

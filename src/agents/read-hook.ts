@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
 import type { Fact, Stamp, Subject } from "../sessions/signal.ts";
-import { type Adapter, type AdapterContext, BadPayload, type HookCall } from "./agent.ts";
-import { Conversations } from "./conversations.ts";
+import { type AdapterContext, BadPayload, type HookCall } from "./agent.ts";
+import type { HookParser, ReadHook } from "./define-agent.ts";
 import { type Calls, type Events, type Payload, payloadSchema } from "./dialect.ts";
-import type { FollowedConversation } from "./followed-conversation.ts";
 
 /** How one agent speaks the shared dialect. */
-export interface Dialect {
+export interface Dialect<Memory> {
   events: Events;
   /** The shared fields, from where this agent has them. */
   fields?(
@@ -15,38 +14,31 @@ export interface Dialect {
   ): { [Field in keyof Payload]?: unknown };
   /** One process can hold several conversations. */
   several?: boolean;
-}
-
-export interface ReadHook<Memory> {
-  followed: FollowedConversation<Memory>;
-  event: string;
-  payload: Payload;
-  stamp: Stamp;
-  /** It updates the memory, so call it once, after the transcript has been read. */
-  facts(): Fact[];
+  /** Whether its own times are right was never observed, so arrival orders its events. */
+  byArrival?: boolean;
+  /** What a hook means in the light of the other sources. `hook.facts()` is what it means alone. */
+  facts?(hook: ReadHook<Memory>, call: HookCall): Fact[];
 }
 
 /** Every hook passes through this schema, and compiled it costs a tenth. */
 const compiledPayload = z.compile(payloadSchema);
 
-/** Reads a hook's payload. Null for an event that the dialect does not know. */
-export function readHook<Memory extends Calls>(
-  call: HookCall,
-  dialect: Dialect,
-  context: AdapterContext,
-  conversations: Conversations<Memory>,
-): ReadHook<Memory> | null {
-  const renamed = dialect.fields?.(call.payload, call.env);
-  const payload = compiledPayload.parse({ ...call.payload, ...renamed });
-  const event = [call.event, payload.hook_event_name].find(
-    (name) => name && Object.hasOwn(dialect.events, name),
-  );
-  const handler = event && dialect.events[event];
-  if (!handler) return null;
-  const subject = subjectOf(call, context, payload.session_id, !dialect.several);
-  const followed = conversations.get(subject).startedIn(payload.cwd);
-  const facts = (): Fact[] => handler(payload, followed.memory, call.payload);
-  return { followed, event, payload, stamp: stampOf(call, payload.timestamp), facts };
+export function inDialect<Memory extends Calls>(dialect: Dialect<Memory>): HookParser<Memory> {
+  return (context, conversations) => (call) => {
+    const renamed = dialect.fields?.(call.payload, call.env);
+    const payload = compiledPayload.parse({ ...call.payload, ...renamed });
+    const event = [call.event, payload.hook_event_name].find(
+      (name) => name && Object.hasOwn(dialect.events, name),
+    );
+    const handler = event && dialect.events[event];
+    if (!handler) return null;
+    const subject = subjectOf(call, context, payload.session_id, !dialect.several);
+    const followed = conversations.get(subject).startedIn(payload.cwd);
+    const stamp = stampOf(call, dialect.byArrival ? undefined : payload.timestamp);
+    const facts = (): Fact[] => handler(payload, followed.memory, call.payload);
+    const hook = { followed, event, payload, stamp, facts };
+    return { ...hook, facts: () => dialect.facts?.(hook, call) ?? facts() };
+  };
 }
 
 export function subjectOf(
@@ -62,24 +54,6 @@ export function subjectOf(
 /** Another machine's clock cannot be compared with this one's, so its hooks count from arrival. */
 export function stampOf(call: HookCall, ownTime: number | undefined): Stamp {
   return { at: call.host === null ? (ownTime ?? call.at) : call.at, source: "hook" };
-}
-
-/** The adapter of an agent that has nothing but hooks. */
-export function hooksOnly(dialect: Dialect): (context: AdapterContext) => Adapter {
-  return (context) => {
-    const conversations = new Conversations<Calls>(context, () => ({ calls: [] }));
-    return {
-      ...conversations.lifecycle(),
-      hook(call) {
-        const hook = readHook(call, dialect, context, conversations);
-        if (!hook) return undefined;
-        const { followed } = hook;
-        // Whether these agents' own times are right was never observed, so arrival orders events.
-        followed.emit(stampOf(call, undefined), hook.facts());
-        return followed.subject;
-      },
-    };
-  };
 }
 
 const WORK_KINDS = new Set<Fact["kind"]>(["prompted", "worked", "tool-started", "asked"]);

@@ -7,7 +7,7 @@ import type { AgentSetup } from "./agent-setup.ts";
 /** Tells how a session is opened again. */
 export function reopenedBy(
   { command, startsAgent }: NonNullable<Surroundings["reopen"]>,
-  setup: AgentSetup,
+  setup: Pick<AgentSetup, "override">,
   profile: string,
   context: AdapterContext,
 ): Fact {
@@ -18,7 +18,7 @@ export function reopenedBy(
 /** A new terminal has to be told of any profile but the default one, which is the first. */
 export function inProfile(
   command: string[],
-  { override }: AgentSetup,
+  { override }: Pick<AgentSetup, "override">,
   profile: string | undefined,
   [defaultProfile]: readonly string[],
 ): string[] {

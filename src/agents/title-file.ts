@@ -3,6 +3,7 @@ import { readText } from "../system/files.ts";
 import { modifiedAt } from "./adopt.ts";
 import type { AdapterContext } from "./agent.ts";
 import type { Conversations } from "./conversations.ts";
+import type { NewSource } from "./define-agent.ts";
 import { named, titled } from "./facts.ts";
 
 /** A small file near the transcript, in which an agent keeps the session's title. */
@@ -11,6 +12,10 @@ export interface TitleFile {
   path: string;
   /** `isTyped` is set where the user gave the title, which then is the session's name. */
   read(text: string): { title: string | undefined; isTyped: boolean | undefined };
+}
+
+export function titlesIn<Memory>(file: TitleFile): NewSource<Memory> {
+  return (context, conversations) => ({ reconcile: titleReader(context, conversations, file) });
 }
 
 /** Returns what reads the title of each conversation whose file has changed. */

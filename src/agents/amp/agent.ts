@@ -1,14 +1,18 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
+import { noCalls } from "../dialect.ts";
 import { endedAs } from "../facts.ts";
 import { valueAt } from "../fields.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
-import { ampSetup } from "./setup.ts";
+import { ampPlugin } from "./plugin.ts";
 
-export const amp: Agent = {
+export const amp = defineAgent({
   name: "amp",
   label: "Amp",
-  setup: ampSetup,
+  setup: {
+    folder: ".config/amp",
+    hooks: { shape: "plugin", file: "plugins/beckon.ts", source: ampPlugin },
+  },
   program: {
     names: ["amp"],
     path: /@(sourcegraph\/amp|ampcode\/cli(-[\w-]+)?)\//,
@@ -21,7 +25,9 @@ export const amp: Agent = {
   screen: { title: { waiting: /Plugin confirmation needed/ }, cannotReportRequests: true },
   resumeCommand: ["amp", "threads", "continue"],
   blindSpots: ["A question that a tool asks counts only where its screen can be read"],
-  adapt: hooksOnly({
+  memory: noCalls,
+  hooks: inDialect({
+    byArrival: true,
     several: true,
     fields: (raw) => ({ hook_event_name: raw.type, session_id: valueAt(raw, "thread", "id") }),
     events: {
@@ -38,4 +44,4 @@ export const amp: Agent = {
       ],
     },
   }),
-};
+});

@@ -1,14 +1,26 @@
-import type { Agent } from "../agent.ts";
-import { EVENTS } from "../dialect.ts";
+import { defineAgent } from "../define-agent.ts";
+import { EVENTS, noCalls } from "../dialect.ts";
 import { endedAs } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
-import { hooksOnly } from "../read-hook.ts";
-import { antigravitySetup } from "./setup.ts";
+import { inDialect } from "../read-hook.ts";
 
-export const antigravity: Agent = {
+export const antigravity = defineAgent({
   name: "antigravity",
   label: "Antigravity",
-  setup: antigravitySetup,
+  setup: {
+    programs: ["agy"],
+    folder: ".gemini/config",
+    hooks: {
+      shape: "named",
+      file: "hooks.json",
+      // Never PreToolUse: it needs a verdict, and the neutral reply refuses the tool.
+      events: ["PreInvocation", "PostToolUse", "Stop"],
+      timeout: 5,
+      windowsShell: "cmd",
+      offSwitches: [{ setting: "beckon.enabled", off: false }],
+      reply: "{}",
+    },
+  },
   program: {
     names: ["agy"],
     headless: /(^| )(-p|--print|--prompt)([ =]|$)/,
@@ -22,7 +34,9 @@ export const antigravity: Agent = {
     "It reports no request, so one counts only where its screen can be read",
     "It shows as unknown until its first prompt",
   ],
-  adapt: hooksOnly({
+  memory: noCalls,
+  hooks: inDialect({
+    byArrival: true,
     fields: (raw) => ({
       session_id: raw.conversationId,
       cwd: valueAt(raw, "workspacePaths", 0),
@@ -38,4 +52,4 @@ export const antigravity: Agent = {
       },
     },
   }),
-};
+});

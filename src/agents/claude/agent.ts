@@ -1,14 +1,17 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
-import { adapt } from "./adapter.ts";
+import { hooks } from "./hooks.ts";
+import { freshMemory } from "./memory.ts";
 import { withSessionId } from "./session-id.ts";
 import { claudeSetup } from "./setup.ts";
+import { statusSource } from "./status-source.ts";
+import { transcript } from "./transcript.ts";
 
 const UTILITIES =
   "mcp daemon agents attach logs stop kill respawn rm doctor update install plugin plugins " +
   "config auth setup-token --chrome-native-host";
 
-export const claude: Agent = {
+export const claude = defineAgent({
   name: "claude",
   label: "Claude",
   setup: claudeSetup,
@@ -28,5 +31,10 @@ export const claude: Agent = {
   sharesHooks: true,
   // A script may be only a launcher, which need not pass a flag on.
   prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),
-  adapt,
-};
+  memory: freshMemory,
+  hooks,
+  transcript,
+  // The status source decides which transcript is followed.
+  transcriptOf: () => undefined,
+  sources: [statusSource],
+});

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
 import type { HookCall } from "../agent.ts";
+import type { ReadHook } from "../define-agent.ts";
 import { EVENTS, permissionRequest } from "../dialect.ts";
 import { contextFill, named } from "../facts.ts";
 import { asText, group, number, text, valueAt, word } from "../fields.ts";
-import { type Dialect, type ReadHook, showsWork, withoutState } from "../read-hook.ts";
-import { digestOf, type Memory } from "./memory.ts";
+import { inDialect, showsWork, withoutState } from "../read-hook.ts";
+import { type ClaudeState, digestOf } from "./memory.ts";
 import { isScriptsEntrypoint } from "./status-entry.ts";
 import { statusLineFacts } from "./status-line.ts";
 import { requestIdOf } from "./tools.ts";
@@ -23,7 +24,8 @@ const ownFields = z.compile(
 /** The list of jobs passes on each job's request, and never tells of the answer. */
 const ABOUT_A_JOB = / needs your input: /;
 
-export const dialect: Dialect = {
+export const hooks = inDialect<ClaudeState>({
+  facts: factsOf,
   fields: (raw) => ({ turn_id: raw.prompt_id }),
   events: {
     ...EVENTS,
@@ -37,10 +39,10 @@ export const dialect: Dialect = {
     TeammateIdle: () => [],
     StatusLine: (_payload, _memory, raw) => statusLineFacts(raw),
   },
-};
+});
 
 /** What a hook adds to what the status file and the transcript have already told. */
-export function factsOfHook(hook: ReadHook<Memory>, call: HookCall): Fact[] {
+function factsOf(hook: ReadHook<ClaudeState>, call: HookCall): Fact[] {
   const { followed, event, payload, stamp } = hook;
   const { memory } = followed;
   if (event === "StatusLine") return hook.facts();
@@ -71,7 +73,7 @@ export function factsOfHook(hook: ReadHook<Memory>, call: HookCall): Fact[] {
 }
 
 /** Hooks carry no time, so only the transcript can tell a late hook from a new one. */
-function isToldAlready({ event, payload, followed: { memory } }: ReadHook<Memory>): boolean {
+function isToldAlready({ event, payload, followed: { memory } }: ReadHook<ClaudeState>): boolean {
   if (/Compact$/.test(event)) return true;
   if (payload.turn_id) return memory.endedTurns.includes(payload.turn_id);
   // 2.1.193 names no turn. If the same prompt is really sent again, the transcript will show that.
@@ -91,7 +93,7 @@ function isScripted({ env }: HookCall): boolean {
 }
 
 function teammateFacts(
-  { followed, event, payload }: ReadHook<Memory>,
+  { followed, event, payload }: ReadHook<ClaudeState>,
   { teammate_name, agent_type }: z.output<typeof ownFields>,
 ): Fact[] {
   const { teammates } = followed.memory;
@@ -110,7 +112,7 @@ function teammateFacts(
 }
 
 /** The transcript counts the tokens in use, and only hooks tell the size of the context window. */
-function windowFacts(size: number | undefined, memory: Memory): Fact[] {
+function windowFacts(size: number | undefined, memory: ClaudeState): Fact[] {
   if (!size || size === memory.windowSize) return [];
   memory.windowSize = size;
   return contextFill(memory.tokens, size);

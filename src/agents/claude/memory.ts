@@ -3,7 +3,7 @@ import { ToolCalls } from "../tool-calls.ts";
 import { Teammates } from "./teammates.ts";
 
 /** What the adapter keeps about one conversation. `calls` are those that hooks have told of. */
-export interface Memory extends Calls {
+export interface ClaudeState extends Calls {
   /** The calls that the transcripts have told of, and the id that a request for each would have. */
   tools: ToolCalls;
   requestIds: Map<string, string>;
@@ -28,7 +28,7 @@ export interface Memory extends Calls {
   windowSize?: number;
 }
 
-export const freshMemory = (): Memory => ({
+export const freshMemory = (): ClaudeState => ({
   calls: [],
   tools: new ToolCalls(),
   requestIds: new Map(),

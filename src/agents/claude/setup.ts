@@ -1,9 +1,7 @@
-import type { AgentSetup } from "../agent-setup.ts";
+import type { SetupDefinition } from "../define-agent.ts";
 
-export const claudeSetup: AgentSetup = {
-  agent: "claude",
+export const claudeSetup: SetupDefinition = {
   label: "Claude Code",
-  programs: ["claude"],
   folder: ".claude",
   override: { variable: "CLAUDE_CONFIG_DIR" },
   hooks: {

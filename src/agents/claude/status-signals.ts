@@ -6,7 +6,7 @@ import type { Conversations } from "../conversations.ts";
 import { named, titled } from "../facts.ts";
 import { type FollowedConversation, LONG_AGO } from "../followed-conversation.ts";
 import { isSession, Jobs } from "./jobs.ts";
-import type { Memory } from "./memory.ts";
+import type { ClaudeState } from "./memory.ts";
 import { reopening } from "./reopen.ts";
 import {
   type Entry,
@@ -29,7 +29,7 @@ export class StatusSignals implements StatusListener {
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly conversations: Conversations<ClaudeState>,
   ) {
     this.files = new StatusFiles(context, this);
     this.jobs = new Jobs(context, this.files);
@@ -99,7 +99,7 @@ export class StatusSignals implements StatusListener {
    * conversation is the copy of another's, whose lines count although they are older.
    */
   private open(
-    followed: FollowedConversation<Memory>,
+    followed: FollowedConversation<ClaudeState>,
     { entry, profile }: StatusFile,
     again: boolean,
     continues: boolean,

@@ -4,7 +4,7 @@ import { reasonOfTool } from "../dialect.ts";
 import { requestTextOf } from "../facts.ts";
 import { remember } from "../read-hook.ts";
 import type { ToolCall } from "../tool-calls.ts";
-import { digestOf, type Memory } from "./memory.ts";
+import { type ClaudeState, digestOf } from "./memory.ts";
 
 const MAX_OPEN = 64;
 
@@ -18,7 +18,7 @@ export function requestIdOf({ actor = "", tool, input }: Omit<ToolCall, "id">): 
   return `${actor}:${tool}:${digestOf(target)}`;
 }
 
-export function toolStarted(call: ToolCall, memory: Memory): Fact[] {
+export function toolStarted(call: ToolCall, memory: ClaudeState): Fact[] {
   const { tools, requestIds, calls } = memory;
   const derivedId = requestIdOf(call);
   remember(memory.recorded, derivedId);
@@ -33,7 +33,7 @@ export function toolStarted(call: ToolCall, memory: Memory): Fact[] {
 }
 
 /** The user has approved or refused the call. */
-export function toolAnswered(id: string, { requestIds }: Memory): Fact[] {
+export function toolAnswered(id: string, { requestIds }: ClaudeState): Fact[] {
   return [...new Set([id, requestIds.get(id) ?? id])].map((each) => ({
     kind: "answered",
     id: each,
@@ -44,7 +44,7 @@ export function toolEnded(
   id: string,
   succeeded: boolean,
   actor: string | undefined,
-  { tools, requestIds }: Memory,
+  { tools, requestIds }: ClaudeState,
 ): Fact[] {
   const requestId = requestIds.get(id) ?? id;
   requestIds.delete(id);

@@ -4,7 +4,7 @@ import { contextFill, cost, queued, replied, titled } from "../facts.ts";
 import { asText, textOf, valueAt } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
-import { digestOf, type Memory } from "./memory.ts";
+import { type ClaudeState, digestOf } from "./memory.ts";
 import { toolAnswered, toolEnded, toolStarted } from "./tools.ts";
 import { BOOKKEEPING, blocksOf, type Line, readLine } from "./transcript-line.ts";
 
@@ -12,7 +12,7 @@ const MAX_QUEUED = 100;
 /** The transcript counts the subagents and workflows that still run, and does not name them. */
 const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<ClaudeState> = {
   read(value, memory, actor) {
     if (BOOKKEEPING.test(asText(valueAt(value, "type")))) return { facts: [] };
     const line = readLine(value);
@@ -31,11 +31,11 @@ export const transcript: Transcript<Memory> = {
  * A line is written a moment after its time, and a slow hook of the same turn can arrive in
  * between. The end of the turn must not look older than that hook.
  */
-function afterOwnHooks(endedAt: number, { lastWorkHook, turn }: Memory): number {
+function afterOwnHooks(endedAt: number, { lastWorkHook, turn }: ClaudeState): number {
   return lastWorkHook && lastWorkHook.turn === turn ? Math.max(endedAt, lastWorkHook.at) : endedAt;
 }
 
-function factsOf(line: Line, memory: Memory): Fact[] {
+function factsOf(line: Line, memory: ClaudeState): Fact[] {
   switch (line.type) {
     case "user":
       return fromUser(line, memory);
@@ -58,7 +58,7 @@ function factsOf(line: Line, memory: Memory): Fact[] {
   }
 }
 
-function toolFacts(line: Line, memory: Memory, actor?: string): Fact[] {
+function toolFacts(line: Line, memory: ClaudeState, actor?: string): Fact[] {
   return blocksOf(line).flatMap(({ type, id, name: tool, input, tool_use_id, is_error }) => {
     if (tool_use_id) return toolEnded(tool_use_id, !is_error, actor, memory);
     if (type !== "tool_use" || !id) return [];
@@ -66,7 +66,7 @@ function toolFacts(line: Line, memory: Memory, actor?: string): Fact[] {
   });
 }
 
-function fromQueue({ operation, content = "" }: Line, memory: Memory): Fact[] {
+function fromQueue({ operation, content = "" }: Line, memory: ClaudeState): Fact[] {
   memory.unrecordedPrompt = false;
   if (operation === "enqueue")
     memory.queue = [...memory.queue, !WAKE_UP.test(content)].slice(-MAX_QUEUED);
@@ -74,11 +74,11 @@ function fromQueue({ operation, content = "" }: Line, memory: Memory): Fact[] {
   return [queuedByUser(memory)];
 }
 
-function queuedByUser({ queue }: Memory): Fact {
+function queuedByUser({ queue }: ClaudeState): Fact {
   return queued(queue.filter(Boolean).length);
 }
 
-function fromUser(line: Line, memory: Memory): Fact[] {
+function fromUser(line: Line, memory: ClaudeState): Fact[] {
   const results = toolFacts(line, memory);
   const said = textOf(line.message?.content);
   if (!line.origin && said.startsWith("[Request interrupted by user")) {
@@ -104,7 +104,7 @@ function fromUser(line: Line, memory: Memory): Fact[] {
 function isPrompt(
   { origin, isMeta, isCompactSummary }: Line,
   said: string,
-  memory: Memory,
+  memory: ClaudeState,
 ): boolean {
   // The model may or may not answer a shell line. If it does, its answer begins the turn.
   if (/^<(bash|local-command)-/.test(said)) return false;
@@ -114,7 +114,7 @@ function isPrompt(
   return !isCompactSummary && said !== "" && !/^[</]/.test(said);
 }
 
-function fromAssistant(line: Line, memory: Memory): Fact[] {
+function fromAssistant(line: Line, memory: ClaudeState): Fact[] {
   const { message, quotaLimits } = line;
   if (line.isApiErrorMessage) {
     memory.phase = "cut-short";
@@ -134,7 +134,7 @@ function fromAssistant(line: Line, memory: Memory): Fact[] {
   return [...facts, { kind: "ended", outcome: "done", certainty: "inferred" }, ...reply];
 }
 
-function fromSystem(line: Line, memory: Memory): Fact[] {
+function fromSystem(line: Line, memory: ClaudeState): Fact[] {
   const done: Fact = { kind: "ended", outcome: "done" };
   if (line.subtype === "turn_duration") {
     // 2.1.193 writes this line after an error too.

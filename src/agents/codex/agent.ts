@@ -1,8 +1,11 @@
-import type { Agent } from "../agent.ts";
-import { adapt } from "./adapter.ts";
+import { defineAgent } from "../define-agent.ts";
+import { hooks } from "./hooks.ts";
+import { freshMemory } from "./memory.ts";
+import { rollout } from "./rollout.ts";
 import { codexSetup } from "./setup.ts";
+import { threads } from "./threads.ts";
 
-export const codex: Agent = {
+export const codex = defineAgent({
   name: "codex",
   label: "Codex",
   setup: codexSetup,
@@ -27,5 +30,8 @@ export const codex: Agent = {
     "Without the shared server, an MCP form is not seen",
     "In an editor, a request for approval is seen only once you have trusted the hooks",
   ],
-  adapt,
-};
+  memory: freshMemory,
+  hooks,
+  transcript: rollout,
+  sources: [threads],
+});

@@ -8,7 +8,7 @@ import type { AdapterContext, RunningAgent } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import { path, word } from "../fields.ts";
 import { type FollowedConversation, LONG_AGO } from "../followed-conversation.ts";
-import type { Memory } from "./memory.ts";
+import type { CodexState } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 
 const SHARED_SERVER = /(^| )(--managed-daemon|daemon|proxy|--listen[ =](?!stdio)\S*)( |$)/;
@@ -35,14 +35,14 @@ export class Editors {
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly conversations: Conversations<CodexState>,
   ) {}
 
   isServer({ pid }: ProcessId): boolean {
     return editorsServers(this.context).some((server) => server.pid === pid);
   }
 
-  show({ subject }: FollowedConversation<Memory>, { pid, start }: ProcessId): void {
+  show({ subject }: FollowedConversation<CodexState>, { pid, start }: ProcessId): void {
     const { viewer } = this.context.rowOf(subject)?.surroundings ?? {};
     if (viewer?.pid !== pid || viewer.start !== start) this.context.showIn(subject, { pid, start });
   }

@@ -1,11 +1,14 @@
 import type { Fact } from "../../sessions/signal.ts";
+import type { ReadHook } from "../define-agent.ts";
 import { EVENTS, permissionRequest } from "../dialect.ts";
 import { asText, valueAt } from "../fields.ts";
-import { type Dialect, type ReadHook, withoutState } from "../read-hook.ts";
-import type { Memory } from "./memory.ts";
+import { inDialect, withoutState } from "../read-hook.ts";
+import type { CodexState } from "./memory.ts";
 import { commandEnded, requestIdOf } from "./tools.ts";
 
-export const dialect: Dialect = {
+export const hooks = inDialect<CodexState>({
+  facts: (hook, { server }) =>
+    server ? [...factsOf(hook), { kind: "details", details: { server } }] : factsOf(hook),
   several: true,
   events: {
     SessionStart: EVENTS.SessionStart,
@@ -24,10 +27,10 @@ export const dialect: Dialect = {
     Stop: EVENTS.Stop,
     Interrupt: EVENTS.Interrupt,
   },
-};
+});
 
 /** What a hook adds to what the feed and the rollout have already told. */
-export function factsOfHook(hook: ReadHook<Memory>): Fact[] {
+function factsOf(hook: ReadHook<CodexState>): Fact[] {
   const { followed, event, payload } = hook;
   const { memory } = followed;
   const { inFeed, autoReview, ended } = memory;

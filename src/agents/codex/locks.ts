@@ -9,7 +9,7 @@ import type { Conversations } from "../conversations.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { STANDALONE } from "./binding.ts";
 import { editorsServers } from "./editors.ts";
-import type { Memory } from "./memory.ts";
+import type { CodexState } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 
 const BETWEEN_TURNS: readonly State[] = ["done", "interrupted", "errored"];
@@ -21,7 +21,7 @@ export class Locks {
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly conversations: Conversations<CodexState>,
   ) {}
 
   /** Returns the loaded threads. `isServed` tells those that the shared server holds. */

@@ -3,7 +3,7 @@ import type { Calls } from "../dialect.ts";
 import { ToolCalls } from "../tool-calls.ts";
 
 /** What the adapter keeps about one thread. `calls` are those that hooks have told of. */
-export interface Memory extends Calls {
+export interface CodexState extends Calls {
   /** The calls that the rollout has told of. */
   tools: ToolCalls;
   /** The server's feed tells this thread's status, and then nothing else may call it blocked. */
@@ -24,7 +24,7 @@ export interface Memory extends Calls {
 
 export const MAX_ENDED = 64;
 
-export const freshMemory = (): Memory => ({
+export const freshMemory = (): CodexState => ({
   calls: [],
   tools: new ToolCalls(),
   inFeed: false,

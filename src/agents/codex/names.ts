@@ -10,7 +10,7 @@ import type { Conversations } from "../conversations.ts";
 import { named } from "../facts.ts";
 import type { FollowedConversation } from "../followed-conversation.ts";
 import { reopenedBy } from "../reopen.ts";
-import type { Memory } from "./memory.ts";
+import type { CodexState } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 import { codexSetup } from "./setup.ts";
 
@@ -31,7 +31,7 @@ export class Names {
 
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly conversations: Conversations<CodexState>,
   ) {}
 
   read(profile: string): void {
@@ -53,7 +53,7 @@ export class Names {
     }
   }
 
-  private newFactsOf({ subject, transcriptPath }: FollowedConversation<Memory>): Fact[] {
+  private newFactsOf({ subject, transcriptPath }: FollowedConversation<CodexState>): Fact[] {
     const { context } = this;
     const id = subject.conversation ?? "";
     const row = context.rowOf(subject);

@@ -5,13 +5,13 @@ import { subagentEnded } from "../dialect.ts";
 import { contextFill, replied } from "../facts.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
-import { MAX_ENDED, type Memory } from "./memory.ts";
+import { type CodexState, MAX_ENDED } from "./memory.ts";
 import { type Payload, readLine } from "./rollout-line.ts";
 import { callReturned, callStarted, commandEnded, itemEnded } from "./tools.ts";
 
 const DAY_MS = 86_400_000;
 
-export const rollout: Transcript<Memory> = {
+export const rollout: Transcript<CodexState> = {
   read(value, memory, actor) {
     const line = readLine(value);
     if (!line) return null;
@@ -43,7 +43,7 @@ export function findRollout(profile: string, thread: string): string | undefined
   return undefined;
 }
 
-function factsOf(payload: Payload, memory: Memory, at: number | undefined): Fact[] {
+function factsOf(payload: Payload, memory: CodexState, at: number | undefined): Fact[] {
   switch (payload.type) {
     case "task_started":
       memory.madePlan = memory.awaitsAnswer = false;
@@ -79,7 +79,7 @@ function factsOf(payload: Payload, memory: Memory, at: number | undefined): Fact
   }
 }
 
-function turnCompleted(payload: Payload, memory: Memory, at: number | undefined): Fact[] {
+function turnCompleted(payload: Payload, memory: CodexState, at: number | undefined): Fact[] {
   const { error } = payload;
   if (error?.codex_error_info === "usage_limit_exceeded") {
     const resetsAt = at && resetTimeIn(error.message ?? "", at);
@@ -114,7 +114,7 @@ function limitsOf({ rate_limits: stated }: Payload): Fact[] {
   return limits.length > 0 ? [{ kind: "details", details: { limits } }] : [];
 }
 
-function fromItem({ item }: Payload, memory: Memory, actor: string | undefined): Fact[] {
+function fromItem({ item }: Payload, memory: CodexState, actor: string | undefined): Fact[] {
   switch (item?.type) {
     case "Plan":
       memory.madePlan ||= !actor;

@@ -1,10 +1,7 @@
-import type { AgentSetup } from "../agent-setup.ts";
+import type { SetupDefinition } from "../define-agent.ts";
 import { isTrusted } from "./trust.ts";
 
-export const codexSetup: AgentSetup = {
-  agent: "codex",
-  label: "Codex",
-  programs: ["codex"],
+export const codexSetup: SetupDefinition = {
   folder: ".codex",
   override: { variable: "CODEX_HOME" },
   hooks: {

@@ -10,7 +10,7 @@ import { titled } from "../facts.ts";
 import type { FollowedConversation } from "../followed-conversation.ts";
 import { terminalOf } from "./binding.ts";
 import { Feed, type Notice, type ThreadInfo, type ThreadStatus } from "./feed.ts";
-import type { Memory } from "./memory.ts";
+import type { CodexState } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 
 interface Thread {
@@ -41,7 +41,7 @@ export class SharedServer {
   /** With `wasRunning`, the threads that it holds are older than this Beckon. */
   constructor(
     private readonly context: AdapterContext,
-    private readonly conversations: Conversations<Memory>,
+    private readonly conversations: Conversations<CodexState>,
     private readonly profile: string,
     wasRunning: boolean,
     onClosed: () => void,
@@ -202,7 +202,10 @@ function serverOf(profile: string, context: AdapterContext): ProcessId | null {
 }
 
 /** The feed says only that a thread waits. A hook or the rollout says for what. */
-function describeRequest({ memory, evidence }: FollowedConversation<Memory>, root: Thread): Fact[] {
+function describeRequest(
+  { memory, evidence }: FollowedConversation<CodexState>,
+  root: Thread,
+): Fact[] {
   const { unconfirmedRequest, tools } = memory;
   if (evidence?.reading?.is !== "waiting") return [];
   memory.unconfirmedRequest = undefined;

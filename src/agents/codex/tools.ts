@@ -5,7 +5,7 @@ import { reasonOfTool } from "../dialect.ts";
 import { edited } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
 import { remember } from "../read-hook.ts";
-import { MAX_ENDED, type Memory } from "./memory.ts";
+import { type CodexState, MAX_ENDED } from "./memory.ts";
 import type { Item, Payload } from "./rollout-line.ts";
 
 /** These go on with an earlier call, whose request may still be open. */
@@ -27,7 +27,7 @@ export function commandEnded(id: string): Fact {
   return { kind: "task", task: { id, kind: "command" }, running: false };
 }
 
-export function callStarted(payload: Payload, { tools, inFeed }: Memory): Fact[] {
+export function callStarted(payload: Payload, { tools, inFeed }: CodexState): Fact[] {
   const { call_id: id = "", name = "" } = payload;
   if (CONTINUATIONS.includes(name)) return [{ kind: "worked" }];
   const input = payload.input ?? parseJson(payload.arguments ?? "");
@@ -37,7 +37,7 @@ export function callStarted(payload: Payload, { tools, inFeed }: Memory): Fact[]
   return reason && !inFeed ? [...started, ...tools.ask(id, { id, reason, paired: true })] : started;
 }
 
-export function callReturned({ call_id: id = "", output }: Payload, memory: Memory): Fact[] {
+export function callReturned({ call_id: id = "", output }: Payload, memory: CodexState): Fact[] {
   const parts = Array.isArray(output) ? output.map((part) => valueAt(part, "text")) : [output];
   const text = parts.map(asText).join("\n");
   if (text.startsWith("Script running")) return [];
@@ -55,7 +55,7 @@ export function callReturned({ call_id: id = "", output }: Payload, memory: Memo
 }
 
 /** A command, an MCP call or a change of files is over, or was refused. */
-export function itemEnded(item: Item, memory: Memory, actor: string | undefined): Fact[] {
+export function itemEnded(item: Item, memory: CodexState, actor: string | undefined): Fact[] {
   const ids = [item.id ?? "", ...(item.process_id ? [`process ${item.process_id}`] : [])];
   for (const id of ids) remember(memory.ended, id, MAX_ENDED);
   memory.unconfirmedRequest = undefined;

@@ -1,6 +1,7 @@
 // `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's
 // folder names its process.
-import { statSync } from "node:fs";
+
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { ProcessId, Status } from "../../sessions/signal.ts";
@@ -8,9 +9,11 @@ import { parseJson } from "../../system/encoding.ts";
 import { listFolder, readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
+import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { flag, group, text, time } from "../fields.ts";
-import type { TitleFile } from "../title-file.ts";
-import type { Memory } from "./transcript.ts";
+import { profileWatches } from "../profile-watches.ts";
+import { type TitleFile, titleReader } from "../title-file.ts";
+import type { CopilotState } from "./transcript.ts";
 
 const listSchema = z.record(
   z.string(),
@@ -19,16 +22,45 @@ const listSchema = z.record(
 
 const workspaceSchema = group({ name: text, user_named: flag });
 
-export const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
+const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
 
-export function folderOf(profile: string, session: string): string | undefined {
+function folderOf(profile: string, session: string): string | undefined {
   return /^[\w-]+$/.test(session) ? join(profile, "session-state", session) : undefined;
 }
 
-/** Returns what reads a profile's list. */
+export function transcriptOf(
+  { followed }: ReadHook<CopilotState>,
+  context: AdapterContext,
+): string | undefined {
+  const session = followed.subject.conversation ?? "";
+  const folders = context.profiles().flatMap((profile) => folderOf(profile, session) ?? []);
+  const folder = folders.find((path) => existsSync(path));
+  return folder && join(folder, "events.jsonl");
+}
+
 export function openSessions(
   context: AdapterContext,
-  conversations: Conversations<Memory>,
+  conversations: Conversations<CopilotState>,
+): ExtraSource<CopilotState> {
+  const readTitles = titleReader(context, conversations, titleFile);
+  const readList = listReader(context, conversations);
+  const watches = profileWatches(context, listIn, (profile) => {
+    readList(profile);
+    readTitles();
+  });
+  return {
+    reconcile() {
+      watches.reconcile();
+      readTitles();
+    },
+    stop: watches.stop,
+  };
+}
+
+/** Returns what reads a profile's list. */
+function listReader(
+  context: AdapterContext,
+  conversations: Conversations<CopilotState>,
 ): (profile: string) => void {
   const versions = new Map<string, string>();
 
@@ -79,7 +111,7 @@ function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
   return pid ? context.terminalProcess(pid) : null;
 }
 
-export const titleFile: TitleFile = {
+const titleFile: TitleFile = {
   path: "workspace.yaml",
   read(yaml) {
     try {

@@ -20,7 +20,7 @@ import {
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory extends Calls {
+export interface CopilotState extends Calls {
   cwd?: string | undefined;
   isMidTurn?: boolean;
   /** A compaction between turns is a turn of its own. */
@@ -60,7 +60,7 @@ const lineSchema = z.object({
 type Line = z.output<typeof lineSchema>;
 const readLine = readerOf(lineSchema);
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<CopilotState> = {
   read(value, memory) {
     const line = readLine(value);
     if (!line) return null;
@@ -77,7 +77,7 @@ export const transcript: Transcript<Memory> = {
     isMidTurn(row.shown.state) ? [{ kind: "ended", outcome: "interrupted" }] : [],
 };
 
-function factsOf(line: Line, memory: Memory): Fact[] {
+function factsOf(line: Line, memory: CopilotState): Fact[] {
   const { type, agentId: actor, data } = line;
   const { tools } = memory;
   const id = data.toolCallId ?? "";
@@ -111,7 +111,7 @@ function factsOf(line: Line, memory: Memory): Fact[] {
   }
 }
 
-function factsOfMainAgent({ type, data, timestamp }: Line, memory: Memory): Fact[] {
+function factsOfMainAgent({ type, data, timestamp }: Line, memory: CopilotState): Fact[] {
   switch (type) {
     case "session.start":
     case "session.resume":

@@ -1,13 +1,10 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { herdrProtocol } from "../herdr/protocol.ts";
 
-export const crush: Agent = {
+export const crush = defineAgent({
   name: "crush",
   label: "Crush",
   setup: {
-    agent: "crush",
-    label: "Crush",
-    programs: ["crush"],
     folder: ".config/crush",
     hooks: null,
     notes: { install: "Crush has nothing to install: start it with `beckon run -- crush`." },
@@ -24,4 +21,4 @@ export const crush: Agent = {
     "Interrupts and errors are not reported",
   ],
   ...herdrProtocol,
-};
+});

@@ -1,19 +1,35 @@
-import type { Agent } from "../agent.ts";
-import { EVENTS, type Handler } from "../dialect.ts";
+import { defineAgent } from "../define-agent.ts";
+import { EVENTS, type Handler, noCalls } from "../dialect.ts";
 import { endedAs, replied } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
-import { cursorSetup } from "./setup.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
 
 const stop: Handler = (_payload, _memory, { status }) => [endedAs(status)];
 
-export const cursor: Agent = {
+export const cursor = defineAgent({
   name: "cursor",
   label: "Cursor",
-  setup: cursorSetup,
+  setup: {
+    programs: ["cursor-agent"],
+    folder: ".cursor",
+    override: { variable: "CURSOR_CONFIG_DIR" },
+    hooks: {
+      shape: "flat",
+      file: "hooks.json",
+      events: [
+        "sessionStart",
+        "sessionEnd",
+        "beforeSubmitPrompt",
+        "postToolUse",
+        "afterAgentResponse",
+        "stop",
+      ],
+      timeout: 5,
+    },
+  },
   program: {
     names: ["cursor-agent"],
     path: /\/cursor-agent\/versions\//,
@@ -30,7 +46,9 @@ export const cursor: Agent = {
   blindSpots: ["It reports no request, so one counts only where its screen can be read"],
   sharesHooks: true,
   sentSharedHook: ({ payload }) => "conversation_id" in payload || "cursor_version" in payload,
-  adapt: hooksOnly({
+  memory: noCalls,
+  hooks: inDialect({
+    byArrival: true,
     fields: (raw) => ({
       session_id: raw.conversation_id ?? raw.session_id,
       cwd: valueAt(raw, "workspace_roots", 0) ?? raw.cwd,
@@ -51,4 +69,4 @@ export const cursor: Agent = {
       ...{ SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop: stop },
     },
   }),
-};
+});

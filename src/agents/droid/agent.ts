@@ -1,19 +1,41 @@
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, AdapterContext, Agent, HookCall } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import type { HookCall } from "../agent.ts";
+import type { ReadHook } from "../define-agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { EVENTS } from "../dialect.ts";
 import { asText } from "../fields.ts";
-import { hooksAndTranscript } from "../hooks-and-transcript.ts";
-import type { ReadHook } from "../read-hook.ts";
+import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { droidSetup } from "./setup.ts";
-import { type Memory, transcript } from "./transcript.ts";
+import { type DroidState, transcript } from "./transcript.ts";
 
-export const droid: Agent = {
+export const droid = defineAgent({
   name: "droid",
   label: "Droid",
-  setup: droidSetup,
+  setup: {
+    folder: ".factory",
+    hooks: {
+      shape: "grouped",
+      file: "settings.json",
+      events: [
+        "SessionStart",
+        "SessionEnd",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+        "Notification",
+        "Stop",
+      ],
+      replaceable: { events: ["PreToolUse", "PostToolUse"], since: "0.215.0" },
+      timeout: 5,
+      windowsShell: "cmd",
+      overriddenBy: "hooks.json",
+      offSwitches: [
+        { setting: "hooksDisabled", off: true },
+        { setting: "hooks.hooksDisabled", off: true },
+      ],
+    },
+  },
   program: {
     names: ["droid"],
     headless: /^exec( |$)/,
@@ -22,16 +44,12 @@ export const droid: Agent = {
   screen: { dialogs: { "its sign-in": /^Please login with your/ } },
   resumeCommand: ["droid", "--resume"],
   blindSpots: ["An approved command looks blocked until it ends or you look at it"],
-  adapt,
-};
+  memory: (): DroidState => ({ calls: [], tools: new ToolCalls() }),
+  hooks: inDialect({ events: EVENTS, facts: factsOf }),
+  transcript,
+});
 
-function adapt(context: AdapterContext): Adapter {
-  const fresh = (): Memory => ({ calls: [], tools: new ToolCalls() });
-  const conversations = new Conversations(context, fresh, transcript);
-  return hooksAndTranscript(context, conversations, { dialect: { events: EVENTS }, factsOf });
-}
-
-function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+function factsOf(hook: ReadHook<DroidState>, { payload: raw }: HookCall): Fact[] {
   const { memory } = hook.followed;
   if (hook.event === "UserPromptSubmit") memory.promptsHaveHooks = true;
   // Stop also fires after a failed request. The line with the outcome follows within 2 s (0.215.0).

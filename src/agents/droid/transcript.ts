@@ -17,7 +17,7 @@ import {
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory extends Calls {
+export interface DroidState extends Calls {
   tools: ToolCalls;
   /** The time of the latest line that has one. An outcome has none. */
   lastAt?: number | undefined;
@@ -56,7 +56,7 @@ const CAUSES = new Map([
   ["model_authentication_failed", "authentication_failed"],
 ]);
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<DroidState> = {
   read(value, memory, _actor, cwd) {
     const line = readLine(value);
     if (!line) return null;
@@ -65,7 +65,7 @@ export const transcript: Transcript<Memory> = {
   },
 };
 
-function factsOf(line: Line, memory: Memory, cwd: string | undefined): Fact[] {
+function factsOf(line: Line, memory: DroidState, cwd: string | undefined): Fact[] {
   switch (line.type) {
     case "session_start":
       return [
@@ -85,7 +85,7 @@ function factsOf(line: Line, memory: Memory, cwd: string | undefined): Fact[] {
 
 function factsOfMessage(
   { role, visibility, content }: Line["message"],
-  memory: Memory,
+  memory: DroidState,
   cwd: string | undefined,
 ): Fact[] {
   const { tools } = memory;

@@ -1,11 +1,14 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { herdrProtocol } from "../herdr/protocol.ts";
-import { fxSetup } from "./setup.ts";
 
-export const fx: Agent = {
+export const fx = defineAgent({
   name: "fx",
   label: "fx",
-  setup: fxSetup,
+  setup: {
+    folder: ".fx",
+    hooks: null,
+    notes: { install: "fx has nothing to install: start it with `beckon run -- fx`." },
+  },
   // A popular JSON viewer has the same name, so its process is never looked for.
   program: { names: [], plugin: true },
   blindSpots: [
@@ -13,4 +16,4 @@ export const fx: Agent = {
     "Interrupts and errors are not reported",
   ],
   ...herdrProtocol,
-};
+});

@@ -2,22 +2,65 @@ import { dirname, join } from "node:path";
 import type { Reason } from "../../sessions/session.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import { listFolder } from "../../system/files.ts";
-import { adoptTranscripts, modifiedAt } from "../adopt.ts";
-import type { Adapter, AdapterContext, Agent, HookCall } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
-import { EVENTS } from "../dialect.ts";
+import { adoptedTranscripts, modifiedAt } from "../adopt.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource, ReadHook } from "../define-agent.ts";
+import { defineAgent } from "../define-agent.ts";
+import { EVENTS, type Events } from "../dialect.ts";
 import { captionOf, replied, requested, requestTextOf } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
-import { type Dialect, type ReadHook, readHook } from "../read-hook.ts";
+import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { geminiSetup } from "./setup.ts";
-import { type Memory, places, transcript } from "./transcript.ts";
+import { type GeminiState, places, transcript } from "./transcript.ts";
 
-export const gemini: Agent = {
+const events: Events = {
+  SessionStart: EVENTS.SessionStart,
+  SessionEnd: EVENTS.SessionEnd,
+  BeforeAgent: EVENTS.UserPromptSubmit,
+  BeforeTool: EVENTS.PreToolUse,
+  AfterTool(payload, memory, raw) {
+    const failed = valueAt(raw, "tool_response", "error");
+    return (failed ? EVENTS.PostToolUseFailure : EVENTS.PostToolUse)(payload, memory);
+  },
+  AfterAgent: () => [{ kind: "ended", outcome: "done" }],
+  // Its meaning depends on the transcript: see `dialogOpened`.
+  Notification: () => [],
+};
+
+export const gemini = defineAgent({
   name: "gemini",
   label: "Gemini",
-  setup: geminiSetup,
+  setup: {
+    label: "Gemini CLI",
+    folder: ".gemini",
+    override: { variable: "GEMINI_CLI_HOME", below: ".gemini" },
+    hooks: {
+      shape: "grouped",
+      file: "settings.json",
+      events: [
+        "SessionStart",
+        "SessionEnd",
+        "BeforeAgent",
+        "AfterAgent",
+        "BeforeTool",
+        "AfterTool",
+        "Notification",
+      ],
+      replaceable: { events: ["BeforeTool", "AfterTool"], since: "0.72.0" },
+      name: "beckon",
+      timeout: 5000,
+      offSwitches: [
+        { setting: "hooksConfig.enabled", off: false },
+        { setting: "hooksConfig.disabled", off: "beckon" },
+      ],
+      windowsShell: "powershell",
+    },
+    notes: {
+      install: "Restart any running Gemini CLI. It runs hooks only in folders that you trust.",
+    },
+  },
   program: {
     names: ["gemini"],
     path: /@google\/gemini-cli\//,
@@ -39,26 +82,13 @@ export const gemini: Agent = {
     "No hook runs in an untrusted folder, so there only the screen shows a request",
     "With no readable title, an approved command looks blocked until it ends or you look at it",
   ],
-  adapt,
-};
+  memory: (): GeminiState => ({ calls: [], hooked: false, tools: new ToolCalls() }),
+  hooks: inDialect({ events, facts: factsOf }),
+  transcript,
+  sources: [adoptedTranscripts(places), hookedTranscripts],
+});
 
-const dialect: Dialect = {
-  events: {
-    SessionStart: EVENTS.SessionStart,
-    SessionEnd: EVENTS.SessionEnd,
-    BeforeAgent: EVENTS.UserPromptSubmit,
-    BeforeTool: EVENTS.PreToolUse,
-    AfterTool(payload, memory, raw) {
-      const failed = valueAt(raw, "tool_response", "error");
-      return (failed ? EVENTS.PostToolUseFailure : EVENTS.PostToolUse)(payload, memory);
-    },
-    AfterAgent: () => [{ kind: "ended", outcome: "done" }],
-    // Its meaning depends on the transcript: see `dialogOpened`.
-    Notification: () => [],
-  },
-};
-
-function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+function factsOf(hook: ReadHook<GeminiState>, { payload: raw }: HookCall): Fact[] {
   if (hook.event === "Notification") return dialogOpened(hook, raw.details);
   // The hook's copy of the reply repeats streamed pieces (0.72.0), so the transcript's is better.
   const needsReply = hook.event === "AfterAgent" && !hook.followed.hasTranscript;
@@ -66,7 +96,7 @@ function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
 }
 
 /** The notice names no call. The latest that has started is the one that waits. */
-function dialogOpened({ followed, payload }: ReadHook<Memory>, details: unknown): Fact[] {
+function dialogOpened({ followed, payload }: ReadHook<GeminiState>, details: unknown): Fact[] {
   if (payload.notification_type !== "ToolPermission") return [];
   const { calls, tools } = followed.memory;
   // A subagent's calls are in a transcript of its own, in a folder named for its parent.
@@ -95,31 +125,18 @@ function reasonOfDialog(type: string): Reason {
   return type.includes("plan") ? "plan" : "permission";
 }
 
-function adapt(context: AdapterContext): Adapter {
-  const conversations = new Conversations<Memory>(
-    context,
-    () => ({ calls: [], hooked: false, tools: new ToolCalls() }),
-    transcript,
-  );
-  const lifecycle = conversations.lifecycle();
-
+/** What passes between the hooks and the transcript. */
+function hookedTranscripts(
+  _context: AdapterContext,
+  conversations: Conversations<GeminiState>,
+): ExtraSource<GeminiState> {
   return {
-    ...lifecycle,
-    hook(call) {
-      const hook = readHook(call, dialect, context, conversations);
-      if (!hook) return undefined;
-      const { followed, payload, stamp } = hook;
+    beforeFacts({ followed }) {
       followed.memory.hooked = true;
-      // The line that makes AfterAgent an error is written just before it.
-      followed.catchUp();
-      followed.emit(stamp, factsOf(hook, call.payload));
-      followed.followTranscript(payload.transcript_path);
-      return followed.subject;
+      return true;
     },
+    // A transcript that was adopted or resumed need not be the one that is written now.
+    afterFacts: ({ followed, payload }) => followed.followTranscript(payload.transcript_path),
     likelyRequest: ({ conversation }) => conversations.find(conversation)?.memory.likelyRequest,
-    reconcile() {
-      lifecycle.reconcile();
-      adoptTranscripts(context, conversations, places);
-    },
   };
 }

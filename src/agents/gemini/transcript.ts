@@ -12,7 +12,7 @@ import { anything, group, listOf, maybe, readerOf, text, textOf, time, word } fr
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory extends Calls {
+export interface GeminiState extends Calls {
   hooked: boolean;
   tools: ToolCalls;
   /** What the call that is scheduled would ask for. */
@@ -38,7 +38,7 @@ type Line = z.output<typeof lineSchema>;
 
 const projectsSchema = group({ projects: maybe(z.record(z.string(), word)) });
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<GeminiState> = {
   read(value, memory, actor, cwd) {
     const line = readLine(value);
     const isKnown =

@@ -1,12 +1,38 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
-import { adapt } from "./adapter.ts";
-import { grokSetup } from "./setup.ts";
+import { titlesIn } from "../title-file.ts";
+import { ToolCalls } from "../tool-calls.ts";
+import { activeSessions, eventsIn, titleFile } from "./files.ts";
+import { hooks, subagentsHooks } from "./hooks.ts";
+import { type GrokState, transcript } from "./transcript.ts";
 
-export const grok: Agent = {
+export const grok = defineAgent({
   name: "grok",
   label: "Grok",
-  setup: grokSetup,
+  setup: {
+    folder: ".grok",
+    override: { variable: "GROK_HOME" },
+    hooks: {
+      shape: "grouped",
+      file: "hooks/beckon.json",
+      owned: true,
+      events: [
+        "SessionStart",
+        "SessionEnd",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+        "Notification",
+        "Stop",
+        "StopCancelled",
+        "StopFailure",
+        "SubagentStart",
+        "SubagentStop",
+      ],
+      replaceable: { events: ["PostToolUse"], since: "1.0.41" },
+      timeout: 5,
+    },
+  },
   program: {
     names: ["grok", "grok-native"],
     headless: /(^| )(-p|--single|--prompt(-json|-file)?)([ =]|$)/,
@@ -18,5 +44,12 @@ export const grok: Agent = {
   resumeCommand: ["grok", "--resume"],
   blindSpots: [],
   sentSharedHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
-  adapt,
-};
+  memory: (): GrokState => ({ calls: [], tools: new ToolCalls(), permissions: [] }),
+  hooks,
+  transcript,
+  transcriptOf: ({ followed: { cwd, subject } }, context) =>
+    cwd && subject.conversation
+      ? eventsIn(context.profiles(), cwd, subject.conversation)
+      : undefined,
+  sources: [subagentsHooks, activeSessions, titlesIn(titleFile)],
+});

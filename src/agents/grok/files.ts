@@ -4,9 +4,11 @@ import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
 import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
+import type { ExtraSource } from "../define-agent.ts";
 import { flag, group, listOf, number, path, text, time, word } from "../fields.ts";
+import { profileWatches } from "../profile-watches.ts";
 import type { TitleFile } from "../title-file.ts";
-import type { Memory } from "./transcript.ts";
+import type { GrokState } from "./transcript.ts";
 
 const activeSchema = listOf({ session_id: word, pid: number, cwd: path, opened_at: time });
 
@@ -20,7 +22,7 @@ export const titleFile: TitleFile = {
   },
 };
 
-export const activeSessionsIn = (profile: string): string => join(profile, "active_sessions.json");
+const activeSessionsIn = (profile: string): string => join(profile, "active_sessions.json");
 
 /** The session's transcript, in whichever profile holds its folder. */
 export function eventsIn(
@@ -36,9 +38,18 @@ export function eventsIn(
 }
 
 /** Follows the session that each process has on its screen, also where no hook has told of it. */
-export function followActiveSessions(
+export function activeSessions(
   context: AdapterContext,
-  conversations: Conversations<Memory>,
+  conversations: Conversations<GrokState>,
+): ExtraSource<GrokState> {
+  return profileWatches(context, activeSessionsIn, (profile) =>
+    followActiveSessions(context, conversations, profile),
+  );
+}
+
+function followActiveSessions(
+  context: AdapterContext,
+  conversations: Conversations<GrokState>,
   profile: string,
 ): void {
   for (const entry of activeSchema.parse(parseJson(readText(activeSessionsIn(profile))))) {

@@ -7,7 +7,7 @@ import { readerOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory extends Calls {
+export interface GrokState extends Calls {
   tools: ToolCalls;
   /** The permissions that were requested and not resolved. */
   permissions: { id: string; tool: string | undefined; actor: string | undefined }[];
@@ -35,14 +35,14 @@ const lineSchema = z.object({
 type Line = z.output<typeof lineSchema>;
 const readLine = readerOf(lineSchema);
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<GrokState> = {
   read(value, memory, actor) {
     const line = readLine(value);
     return line ? { at: time.parse(line.ts), facts: factsOf(line, memory, actor) } : null;
   },
 };
 
-function factsOf(line: Line, memory: Memory, actor: string | undefined): Fact[] {
+function factsOf(line: Line, memory: GrokState, actor: string | undefined): Fact[] {
   const { tool_name: tool } = line;
   const id = `${actor ?? ""}:${tool}:permission`;
   switch (line.type) {
@@ -86,7 +86,7 @@ function factsOf(line: Line, memory: Memory, actor: string | undefined): Fact[] 
   }
 }
 
-function turnEnded({ outcome: said }: Line, { hooked }: Memory): Fact[] {
+function turnEnded({ outcome: said }: Line, { hooked }: GrokState): Fact[] {
   const outcome = OUTCOMES.get(said) ?? "done";
   // Only the hook has a failure's cause, and the transcript's account would outrank it.
   return outcome === "errored" && hooked ? [] : [{ kind: "ended", outcome }];

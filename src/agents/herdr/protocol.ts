@@ -1,22 +1,26 @@
 // Some agents report only to the terminal manager Herdr. `beckon run` stands in for it.
+
 import { platform } from "../../platform/current.ts";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Agent } from "../agent.ts";
-import type { Handler } from "../dialect.ts";
+import type { AgentDefinition } from "../define-agent.ts";
+import type { Calls, Handler } from "../dialect.ts";
+import { noCalls } from "../dialect.ts";
 import { valueAt } from "../fields.ts";
-import { hooksOnly } from "../read-hook.ts";
+import { inDialect } from "../read-hook.ts";
 import { relayReports } from "./relay.ts";
 
 const left: Handler = () => [{ kind: "closed", leaving: true }];
 
 /** The part of an agent's definition that speaks the protocol. */
-export const herdrProtocol: Pick<Agent, "prepareRun" | "adapt"> = {
+export const herdrProtocol: Pick<AgentDefinition<Calls>, "prepareRun" | "memory" | "hooks"> = {
   async prepareRun({ args, env, report }) {
     // The variables of a real Herdr must stay as they are.
     const canRelay = platform.posix && !env.HERDR_SOCKET_PATH;
     return canRelay ? { args, relay: await relayReports(report) } : { args };
   },
-  adapt: hooksOnly({
+  memory: noCalls,
+  hooks: inDialect({
+    byArrival: true,
     fields: (raw) => ({
       hook_event_name: raw.method,
       session_id: valueAt(raw, "params", "pane_id"),

@@ -1,15 +1,14 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { opencode } from "../opencode/agent.ts";
 import { opencodePlugin } from "../opencode/plugin.ts";
+import { opencodeProtocol } from "../opencode/protocol.ts";
 import { subcommands } from "../subcommands.ts";
 
 /** A fork of opencode, with the same plugins and events. */
-export const kilo: Agent = {
-  ...opencode,
+export const kilo = defineAgent({
   name: "kilo",
   label: "Kilo",
   setup: {
-    agent: "kilo",
     label: "Kilo Code",
     programs: ["kilo", "kilocode"],
     folder: ".config/kilo",
@@ -29,4 +28,5 @@ export const kilo: Agent = {
     "/new shows only at the next prompt",
     "A session under `kilo serve` is not bound to its terminal",
   ],
-};
+  ...opencodeProtocol,
+});

@@ -1,12 +1,43 @@
-import type { Agent } from "../agent.ts";
+import { adoptedTranscripts } from "../adopt.ts";
+import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
-import { adapt } from "./adapter.ts";
-import { kimiSetup } from "./setup.ts";
+import { titlesIn } from "../title-file.ts";
+import { ToolCalls } from "../tool-calls.ts";
+import { places, titleFile, transcriptIn } from "./files.ts";
+import { hooks } from "./hooks.ts";
+import { launches } from "./launches.ts";
+import { type KimiState, transcript } from "./transcript.ts";
 
-export const kimi: Agent = {
+export const kimi = defineAgent({
   name: "kimi",
   label: "Kimi",
-  setup: kimiSetup,
+  setup: {
+    label: "Kimi Code",
+    folder: ".kimi-code",
+    override: { variable: "KIMI_CODE_HOME" },
+    hooks: {
+      shape: "toml",
+      file: "config.toml",
+      events: [
+        "SessionStart",
+        "SessionEnd",
+        "UserPromptSubmit",
+        "PermissionRequest",
+        "PermissionResult",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "Stop",
+        "StopFailure",
+        "Interrupt",
+        "SubagentStart",
+        "SubagentStop",
+      ],
+      replaceable: { events: ["PreToolUse", "PostToolUse", "PostToolUseFailure"], since: "2.1.0" },
+      timeout: 5,
+      windowsShell: "cmd",
+    },
+  },
   program: {
     // It renames itself as it starts, and its arguments are lost (2.1.0).
     names: ["kimi", "kimi-code"],
@@ -16,5 +47,17 @@ export const kimi: Agent = {
   },
   resumeCommand: ["kimi", "--session"],
   blindSpots: ["It hides its arguments, so `kimi -p` is listed like a terminal's session"],
-  adapt,
-};
+  memory: (): KimiState => ({
+    calls: [],
+    tools: new ToolCalls(),
+    subagents: new Set(),
+    startedSubagents: 0,
+  }),
+  hooks,
+  transcript,
+  transcriptOf: ({ followed: { cwd, subject } }, context) =>
+    cwd && subject.conversation
+      ? transcriptIn(context.profiles(), cwd, subject.conversation)
+      : undefined,
+  sources: [adoptedTranscripts(places), launches, titlesIn(titleFile)],
+});

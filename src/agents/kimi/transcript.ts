@@ -8,7 +8,7 @@ import { anything, flag, group, number, readerOf, text, textOf, time, word } fro
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory extends Calls {
+export interface KimiState extends Calls {
   tools: ToolCalls;
   /** The running subagents, by the transcript. */
   subagents: Set<string>;
@@ -40,14 +40,14 @@ const lineSchema = z.object({
 type Line = z.output<typeof lineSchema>;
 const readLine = readerOf(lineSchema);
 
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<KimiState> = {
   read(value, memory, _actor, cwd) {
     const line = readLine(value);
     return line ? { at: line.time, facts: factsOf(line, memory, cwd) } : null;
   },
 };
 
-function factsOf(line: Line, memory: Memory, cwd: string | undefined): Fact[] {
+function factsOf(line: Line, memory: KimiState, cwd: string | undefined): Fact[] {
   const { type, id = "", subagentId = "", event, info } = line;
   switch (type) {
     case "turn.prompt":

@@ -1,16 +1,13 @@
-import type { Agent } from "../agent.ts";
-import { piAdapter } from "../pi/adapter.ts";
+import { defineAgent } from "../define-agent.ts";
 import { piPlugin } from "../pi/plugin.ts";
+import { piProtocol } from "../pi/protocol.ts";
 import { subcommands } from "../subcommands.ts";
 
 /** oh-my-pi, a fork of pi. */
-export const omp: Agent = {
+export const omp = defineAgent({
   name: "omp",
   label: "oh-my-pi",
   setup: {
-    agent: "omp",
-    label: "oh-my-pi",
-    programs: ["omp"],
     folder: ".omp/agent",
     hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
   },
@@ -26,7 +23,7 @@ export const omp: Agent = {
   screen: { title: { waiting: /^(π )?! / } },
   resumeCommand: ["omp", "--resume"],
   blindSpots: ["Dialogs that its extensions open are not reported"],
-  adapt: piAdapter({
+  ...piProtocol({
     askingTool: "ask",
     translate(event) {
       switch (event.type) {
@@ -42,4 +39,4 @@ export const omp: Agent = {
       }
     },
   }),
-};
+});

@@ -50,7 +50,7 @@ export const eventSchema = z.object({
 
 const MAX_COSTS = 500;
 
-export interface Memory {
+export interface OpencodeState {
   /** Unknown after a restart of Beckon. */
   busy?: boolean;
   error?: Properties["error"];
@@ -68,7 +68,7 @@ export interface Memory {
 export function factsOf(
   type: string,
   properties: Properties,
-  memory: Memory,
+  memory: OpencodeState,
   actor: string | undefined,
   cwd: string | undefined,
   at: number,
@@ -130,7 +130,7 @@ function replyOf({ asks, text, time }: NonNullable<Properties["part"]>): Fact[] 
 function factsOfRoot(
   type: string,
   { info, error, contextLimit }: Properties,
-  memory: Memory,
+  memory: OpencodeState,
 ): Fact[] {
   switch (type) {
     case "session.created":
@@ -158,7 +158,7 @@ function factsOfRoot(
   }
 }
 
-function factsOfStatus({ status }: Properties, memory: Memory, at: number): Fact[] {
+function factsOfStatus({ status }: Properties, memory: OpencodeState, at: number): Fact[] {
   const { busy, error, unfinished } = memory;
   if (!status?.type) return [];
   // An error that work follows, such as a full context, did not end the turn.

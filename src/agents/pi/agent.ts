@@ -1,12 +1,17 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
-import { piAdapter } from "./adapter.ts";
-import { piSetup } from "./setup.ts";
+import { piPlugin } from "./plugin.ts";
+import { piProtocol } from "./protocol.ts";
 
-export const pi: Agent = {
+export const pi = defineAgent({
   name: "pi",
   label: "pi",
-  setup: piSetup,
+  setup: {
+    folder: ".pi/agent",
+    override: { variable: "PI_CODING_AGENT_DIR" },
+    hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
+    notes: { install: "Type /reload in any running pi." },
+  },
   program: {
     names: ["pi"],
     path: /(?<!@oh-my-pi)\/pi-coding-agent\//,
@@ -16,5 +21,5 @@ export const pi: Agent = {
   },
   resumeCommand: ["pi", "--session"],
   blindSpots: ["Escape in the pause before a retry shows as an error"],
-  adapt: piAdapter(),
-};
+  ...piProtocol(),
+});

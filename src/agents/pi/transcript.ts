@@ -7,7 +7,7 @@ import { anything, maybe, readerOf, text, textOf, time, word } from "../fields.t
 import type { Transcript } from "../followed-conversation.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
-export interface Memory {
+export interface PiState {
   hooked: boolean;
   failed: boolean;
   /** The HTTP status of the latest request, if that failed. */
@@ -33,7 +33,7 @@ const lineSchema = z.object({
 const readLine = readerOf(lineSchema);
 
 /** No line says that a turn is over: a retry or a queued message may follow any of them. */
-export const transcript: Transcript<Memory> = {
+export const transcript: Transcript<PiState> = {
   read(value, { hooked }) {
     const line = readLine(value);
     if (!line) return null;

@@ -1,12 +1,38 @@
-import type { Agent } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
-import { adapt } from "./adapter.ts";
-import { qwenSetup } from "./setup.ts";
+import { hooks, lateInterrupts, type QwenState } from "./hooks.ts";
+import { transcript } from "./transcript.ts";
 
-export const qwen: Agent = {
+export const qwen = defineAgent({
   name: "qwen",
   label: "Qwen",
-  setup: qwenSetup,
+  setup: {
+    label: "Qwen Code",
+    folder: ".qwen",
+    override: { variable: "QWEN_HOME" },
+    hooks: {
+      shape: "grouped",
+      file: "settings.json",
+      events: [
+        "SessionStart",
+        "SessionEnd",
+        "UserPromptSubmit",
+        "PermissionRequest",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolBatch",
+        "Notification",
+        "Stop",
+        "StopFailure",
+        "SubagentStop",
+      ],
+      replaceable: { events: ["PostToolUse"], since: "0.24.4" },
+      timeout: 5000,
+      windowsShell: "cmd",
+      offSwitches: [{ setting: "disableAllHooks", off: true }],
+      reply: "{}",
+    },
+  },
   program: {
     names: ["qwen"],
     path: /@qwen-code\/qwen-code\//,
@@ -17,5 +43,8 @@ export const qwen: Agent = {
   screen: { title: { waiting: /^✳/ } },
   resumeCommand: ["qwen", "--resume"],
   blindSpots: [],
-  adapt,
-};
+  memory: (): QwenState => ({ calls: [] }),
+  hooks,
+  transcript,
+  sources: [lateInterrupts],
+});

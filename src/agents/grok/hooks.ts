@@ -1,20 +1,16 @@
 import { join } from "node:path";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { EVENTS, reasonOfTool } from "../dialect.ts";
-import { hooksAndTranscript } from "../hooks-and-transcript.ts";
-import { profileWatches } from "../profile-watches.ts";
-import type { Dialect, ReadHook } from "../read-hook.ts";
-import { titleReader } from "../title-file.ts";
-import { ToolCalls } from "../tool-calls.ts";
-import { activeSessionsIn, eventsIn, followActiveSessions, titleFile } from "./files.ts";
-import { type Memory, transcript } from "./transcript.ts";
+import { inDialect } from "../read-hook.ts";
+import type { GrokState } from "./transcript.ts";
 
 /** A Stop just after a subagent's start does not list it yet (1.0.41). */
 const LISTED_AFTER_MS = 1000;
 
-const dialect: Dialect = {
+export const hooks = inDialect<GrokState>({
   // After /new the old session runs on in the same process.
   several: true,
   events: { ...EVENTS, StopCancelled: EVENTS.Interrupt },
@@ -29,25 +25,14 @@ const dialect: Dialect = {
     last_assistant_message: raw.lastAssistantMessage,
     background_tasks: raw.backgroundTasks,
   }),
-};
+  facts: factsOf,
+});
 
-export function adapt(context: AdapterContext): Adapter {
-  const fresh = (): Memory => ({ calls: [], tools: new ToolCalls(), permissions: [] });
-  const conversations = new Conversations(context, fresh, transcript);
-  const adapter = hooksAndTranscript(context, conversations, {
-    dialect,
-    factsOf,
-    transcriptOf({ followed: { cwd, subject } }) {
-      const { conversation } = subject;
-      return cwd && conversation ? eventsIn(context.profiles(), cwd, conversation) : undefined;
-    },
-  });
-  const readTitles = titleReader(context, conversations, titleFile);
-  const watches = profileWatches(context, activeSessionsIn, (profile) =>
-    followActiveSessions(context, conversations, profile),
-  );
-
-  /** A subagent's hooks bear a session id of its own, which must not become a row. */
+/** A subagent's hooks bear a session id of its own, which must not become a row. */
+export function subagentsHooks(
+  _context: AdapterContext,
+  conversations: Conversations<GrokState>,
+): ExtraSource<GrokState> {
   function asParentsHook(call: HookCall): HookCall | undefined {
     const subagent = call.payload.sessionId;
     const parent = [...conversations.values()].find(({ evidence }) =>
@@ -61,27 +46,16 @@ export function adapt(context: AdapterContext): Adapter {
   }
 
   return {
-    ...adapter,
-    hook(call) {
+    route(call) {
       const { subagentType, sessionId, subagentId = sessionId } = call.payload;
       // The parent's SubagentStart has the type too, with an id that is not its session's.
       const isFromSubagent = subagentType && subagentId === sessionId;
-      const own = isFromSubagent ? asParentsHook(call) : call;
-      return own && adapter.hook(own);
-    },
-    reconcile() {
-      watches.update();
-      adapter.reconcile?.();
-      readTitles();
-    },
-    stop() {
-      watches.close();
-      adapter.stop?.();
+      return isFromSubagent ? asParentsHook(call) : call;
     },
   };
 }
 
-function factsOf(hook: ReadHook<Memory>): Fact[] {
+function factsOf(hook: ReadHook<GrokState>): Fact[] {
   const { followed, payload } = hook;
   const { memory } = followed;
   memory.hooked = true;
@@ -123,11 +97,11 @@ function factsOf(hook: ReadHook<Memory>): Fact[] {
   }
 }
 
-function callIdOf({ payload }: ReadHook<Memory>): string {
+function callIdOf({ payload }: ReadHook<GrokState>): string {
   return payload.tool_use_id ?? `${payload.agent_id ?? ""}:${payload.tool_name ?? ""}`;
 }
 
-function toolStarted(hook: ReadHook<Memory>): Fact[] {
+function toolStarted(hook: ReadHook<GrokState>): Fact[] {
   const { tool_name: tool, tool_input: input, agent_id: actor, cwd } = hook.payload;
   const { tools } = hook.followed.memory;
   const id = callIdOf(hook);
@@ -141,7 +115,7 @@ function toolStarted(hook: ReadHook<Memory>): Fact[] {
  * The transcript has a request for every tool, also where nobody is asked. The notice shows that a
  * dialog is open, but names neither the tool nor the subagent.
  */
-function permissionAsked({ followed: { memory } }: ReadHook<Memory>): Fact[] {
+function permissionAsked({ followed: { memory } }: ReadHook<GrokState>): Fact[] {
   const { tools } = memory;
   const open = memory.permissions.at(-1);
   const call = tools.latest(
@@ -154,7 +128,7 @@ function permissionAsked({ followed: { memory } }: ReadHook<Memory>): Fact[] {
 }
 
 /** A subagent's folder lies beside its parent's. */
-function followSubagent({ followed, payload }: ReadHook<Memory>): void {
+function followSubagent({ followed, payload }: ReadHook<GrokState>): void {
   const { agent_id: id } = payload;
   const parents = followed.transcriptPath;
   if (id && parents) followed.followTranscript(join(parents, "../..", id, "events.jsonl"), id);

@@ -1,24 +1,24 @@
 import { existsSync } from "node:fs";
 import { sep } from "node:path";
-import type { Adapter, AdapterContext } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import type { ProcessId } from "../../sessions/signal.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { profileWatches } from "../profile-watches.ts";
-import { type ReadHook, readHook } from "../read-hook.ts";
-import { dialect, factsOfHook } from "./hooks.ts";
-import { freshMemory, type Memory } from "./memory.ts";
+import type { ClaudeState } from "./memory.ts";
 import { reopening } from "./reopen.ts";
 import { ID } from "./status-entry.ts";
 import { statusFolderIn } from "./status-files.ts";
 import { StatusSignals } from "./status-signals.ts";
-import { transcript } from "./transcript.ts";
 
 /** A busy session's transcript is read once a second. */
 const TICKS_PER_POLL = 2;
 
-/** Joins Claude's three sources: status files, transcripts and hooks. */
-export function adapt(context: AdapterContext): Adapter {
-  const conversations = new Conversations(context, freshMemory, transcript);
-  const lifecycle = conversations.lifecycle();
+/** The status files, and the choice of transcripts, which depends on them. */
+export function statusSource(
+  context: AdapterContext,
+  conversations: Conversations<ClaudeState>,
+): ExtraSource<ClaudeState> {
   const status = new StatusSignals(context, conversations);
   const { files, jobs } = status;
   const readFolder = (profile: string): void => files.readFolder(profile);
@@ -26,46 +26,39 @@ export function adapt(context: AdapterContext): Adapter {
   let ticks = 0;
 
   return {
-    resume: lifecycle.resume,
     holdsNoSession: (process) => jobs.holdsNoSession(process),
-    hook(call) {
-      const local = call.host === null ? call.process : null;
+    route(call) {
+      const local = localCaller(call);
       if (local) files.readProcess(local);
-      if (local && jobs.holdsNoSession(local)) return undefined;
-      const hook = readHook(call, dialect, context, conversations);
-      if (!hook) return undefined;
-      const { followed, payload, stamp } = hook;
-      followed.catchUp();
-      followed.emit(stamp, factsOfHook(hook, call));
-      if (payload.agent_id) followSubagent(hook);
+      return local && jobs.holdsNoSession(local) ? undefined : call;
+    },
+    afterFacts(hook, call) {
+      const local = localCaller(call);
+      if (hook.payload.agent_id) followSubagent(hook);
       else followMain(hook, !!local && !!files.of(local), context);
-      return followed.subject;
     },
     tick() {
       if (++ticks % TICKS_PER_POLL !== 0) return;
       for (const followed of conversations.values()) if (followed.isPolled) followed.catchUp();
     },
     reconcile() {
-      watches.update();
+      watches.reconcile();
       // A folder that is fixed sends no event.
       if (files.hasFaults) context.profiles().forEach(readFolder);
       jobs.reconcile();
-      lifecycle.reconcile();
     },
-    processDied(process) {
-      lifecycle.processDied(process);
-      status.processDied(process);
-    },
-    stop() {
-      watches.close();
-      lifecycle.stop();
-    },
+    processDied: (process) => status.processDied(process),
+    stop: watches.stop,
   };
+}
+
+function localCaller({ host, process }: HookCall): ProcessId | null {
+  return host === null ? process : null;
 }
 
 /** Takes the transcript that a hook names. With no status file, that also tells of a move. */
 function followMain(
-  { followed, payload, stamp }: ReadHook<Memory>,
+  { followed, payload, stamp }: ReadHook<ClaudeState>,
   hasStatusFile: boolean,
   context: AdapterContext,
 ): void {
@@ -88,7 +81,7 @@ function followMain(
 }
 
 /** A subagent's own transcript tells of its tools, for captions and collisions. */
-function followSubagent({ followed, event, payload }: ReadHook<Memory>): void {
+function followSubagent({ followed, event, payload }: ReadHook<ClaudeState>): void {
   const main = followed.transcriptPath;
   const below = `${sep}subagents${sep}agent-${payload.agent_id}.jsonl`;
   const path = main?.replace(/\.jsonl$/, () => below);

@@ -1,14 +1,15 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import { adoptTranscripts } from "../adopt.ts";
-import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import { adoptedTranscripts } from "../adopt.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { AgentDefinition, ExtraSource, HookParser } from "../define-agent.ts";
 import { contextFill, named, queued } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
 import { anything, flag, maybe, number, path, text, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
 import { ToolCalls } from "../tool-calls.ts";
-import { type Memory, places, transcript } from "./transcript.ts";
+import { type PiState, places, transcript } from "./transcript.ts";
 
 const eventSchema = z.object({
   type: word,
@@ -51,56 +52,64 @@ export interface Fork {
   askingTool?: string;
 }
 
-export function piAdapter(fork: Fork = {}): (context: AdapterContext) => Adapter {
-  return (context) => adapt(context, fork);
+/** The part of an agent's definition that pi shares with its forks. */
+export function piProtocol(
+  fork: Fork = {},
+): Pick<AgentDefinition<PiState>, "memory" | "hooks" | "transcript" | "sources"> {
+  return {
+    memory: () => ({ hooked: false, failed: false, queued: 0, tools: new ToolCalls() }),
+    hooks: parserOf(fork),
+    transcript,
+    sources: [adoptedTranscripts(places), hookedTranscripts],
+  };
 }
 
-function adapt(context: AdapterContext, fork: Fork): Adapter {
-  const conversations = new Conversations<Memory>(
-    context,
-    () => ({ hooked: false, failed: false, queued: 0, tools: new ToolCalls() }),
-    transcript,
-  );
-  const lifecycle = conversations.lifecycle();
-
-  return {
-    ...lifecycle,
-    resume(subject, file) {
-      const reported = context
-        .rowOf(subject)
-        ?.conversations.some(({ evidence }) => evidence.reportedAt !== null);
-      conversations.get(subject).memory.hooked = !!reported;
-      lifecycle.resume(subject, file);
-    },
-    hook(call) {
-      const sent = eventSchema.parse({ type: call.event, ...call.payload });
-      const event = fork.translate?.(sent) ?? sent;
-      const { ctx } = event;
-      if (!ctx?.sessionId && !call.process) return undefined;
-      // A subagent can run inside the terminal's process, as a session with no interface.
-      const isSubagent = ctx?.mode && ctx.mode !== "tui" && hasInterface(context, call);
-      if (isSubagent) return undefined;
-      const followed = conversations
-        .get(subjectOf(call, context, ctx?.sessionId, true))
-        .startedIn(ctx?.cwd);
-      const { memory } = followed;
-      memory.hooked = true;
-      const facts = [
-        ...factsOf(event, memory, fork),
-        ...contextFill(ctx?.contextUsage?.percent, 100),
-      ];
-      if (event.streamingBehavior) memory.queued++;
-      else if (ctx?.hasPendingMessages === false) memory.queued = 0;
-      if (ctx?.mode) facts.push({ kind: "placed", surroundings: { headless: ctx.mode !== "tui" } });
-      followed.emit(stampOf(call, event.at), [...facts, queued(memory.queued)]);
-      followed.followTranscript(ctx?.sessionFile);
-      return followed.subject;
-    },
-    reconcile() {
-      lifecycle.reconcile();
-      adoptTranscripts(context, conversations, places);
-    },
+function parserOf(fork: Fork): HookParser<PiState> {
+  return (context, conversations) => (call) => {
+    const sent = eventSchema.parse({ type: call.event, ...call.payload });
+    const event = fork.translate?.(sent) ?? sent;
+    const { ctx } = event;
+    if (!ctx?.sessionId && !call.process) return null;
+    // A subagent can run inside the terminal's process, as a session with no interface.
+    const isSubagent = ctx?.mode && ctx.mode !== "tui" && hasInterface(context, call);
+    if (isSubagent) return null;
+    const followed = conversations
+      .get(subjectOf(call, context, ctx?.sessionId, true))
+      .startedIn(ctx?.cwd);
+    const { memory } = followed;
+    memory.hooked = true;
+    return {
+      followed,
+      event: event.type ?? "",
+      payload: { transcript_path: ctx?.sessionFile },
+      stamp: stampOf(call, event.at),
+      facts: () => [...factsOf(event, memory, fork), ...detailsOf(event, memory)],
+    };
   };
+}
+
+/** What passes between the hooks and the transcript. */
+function hookedTranscripts(
+  context: AdapterContext,
+  conversations: Conversations<PiState>,
+): ExtraSource<PiState> {
+  return {
+    resume(subject) {
+      const known = context.rowOf(subject)?.conversations ?? [];
+      const reported = known.some(({ evidence }) => evidence.reportedAt !== null);
+      conversations.get(subject).memory.hooked = reported;
+    },
+    afterFacts: ({ followed, payload }) => followed.followTranscript(payload.transcript_path),
+  };
+}
+
+/** What every event tells besides its own news. */
+function detailsOf({ ctx, streamingBehavior }: Event, memory: PiState): Fact[] {
+  const facts = contextFill(ctx?.contextUsage?.percent, 100);
+  if (streamingBehavior) memory.queued++;
+  else if (ctx?.hasPendingMessages === false) memory.queued = 0;
+  if (ctx?.mode) facts.push({ kind: "placed", surroundings: { headless: ctx.mode !== "tui" } });
+  return [...facts, queued(memory.queued)];
 }
 
 function hasInterface(context: AdapterContext, call: HookCall): boolean {
@@ -108,7 +117,7 @@ function hasInterface(context: AdapterContext, call: HookCall): boolean {
   return row?.surroundings.headless === false;
 }
 
-function factsOf(event: Event, memory: Memory, fork: Fork): Fact[] {
+function factsOf(event: Event, memory: PiState, fork: Fork): Fact[] {
   const { reason, toolCallId: id = "" } = event;
   switch (event.type) {
     case "project_trust":

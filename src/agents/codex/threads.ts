@@ -1,32 +1,32 @@
 import { existsSync } from "node:fs";
-import type { Adapter, AdapterContext } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import type { ProcessId } from "../../sessions/signal.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource } from "../define-agent.ts";
 import { LONG_AGO } from "../followed-conversation.ts";
 import { profileWatches } from "../profile-watches.ts";
-import { readHook } from "../read-hook.ts";
 import { onlyTerminalIn } from "./binding.ts";
 import { Editors, editorsServers } from "./editors.ts";
-import { dialect, factsOfHook } from "./hooks.ts";
 import { Locks, locksIn } from "./locks.ts";
-import { freshMemory } from "./memory.ts";
+import type { CodexState } from "./memory.ts";
 import { indexIn, Names } from "./names.ts";
-import { rollout } from "./rollout.ts";
 import { SharedServer, socketIn } from "./shared-server.ts";
 
-/** Joins Codex's four sources: the shared server's feed, lock files, rollouts and hooks. */
-export function adapt(context: AdapterContext): Adapter {
-  const conversations = new Conversations(context, freshMemory, rollout);
-  const lifecycle = conversations.lifecycle();
+/** Which threads are loaded, where each is shown, and its name: by locks, feed and index. */
+export function threads(
+  context: AdapterContext,
+  conversations: Conversations<CodexState>,
+): ExtraSource<CodexState> {
   const locks = new Locks(context, conversations);
   const editors = new Editors(context, conversations);
   const servers = new Map<string, SharedServer>();
   let isFirstPass = true;
 
   function readProfile(profile: string): void {
-    const threads = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
-    editors.adopt(profile, threads);
+    const loaded = locks.read(profile, (thread) => !!servers.get(profile)?.holds(thread));
+    editors.adopt(profile, loaded);
     // The server takes its name from its first client, so Beckon waits until a terminal was there.
-    if (threads.length === 0 || servers.has(profile) || !existsSync(socketIn(profile))) return;
+    if (loaded.length === 0 || servers.has(profile) || !existsSync(socketIn(profile))) return;
     const forget = (): void => void servers.delete(profile);
     servers.set(profile, new SharedServer(context, conversations, profile, isFirstPass, forget));
   }
@@ -34,19 +34,18 @@ export function adapt(context: AdapterContext): Adapter {
   const names = new Names(context, conversations);
   const indexWatches = profileWatches(context, indexIn, (profile) => names.read(profile));
 
+  const editorsServerOf = ({ server }: HookCall): ProcessId | null =>
+    server && editors.isServer(server) ? server : null;
+
   return {
-    ...lifecycle,
-    hook(call) {
-      const hook = readHook(call, dialect, context, conversations);
-      if (!hook) return undefined;
-      const { followed, event, payload, stamp } = hook;
+    beforeFacts({ followed, event, payload, stamp }, call) {
       const { inFeed } = followed.memory;
       // The feed tells when a thread is loaded and unloaded, and in the right order.
-      if (inFeed && event.startsWith("Session")) return followed.subject;
+      if (inFeed && event.startsWith("Session")) return false;
 
       const goesOn = event !== "SessionEnd";
-      const editorsServer = call.server && editors.isServer(call.server) ? call.server : null;
-      const needsTerminal = call.server && !editorsServer && !inFeed && !followed.subject.process;
+      const needsTerminal =
+        call.server && !editorsServerOf(call) && !inFeed && !followed.subject.process;
       if (goesOn && needsTerminal)
         followed.subject = { ...followed.subject, process: onlyTerminalIn(context, payload.cwd) };
       // SessionStart comes with the first prompt, when the rollout has already begun the turn.
@@ -56,33 +55,26 @@ export function adapt(context: AdapterContext): Adapter {
       // SubagentStop names the parent's rollout, and a subagent's other hooks name its own.
       const writer = event === "SubagentStop" ? undefined : payload.agent_id;
       followed.followTranscript(payload.transcript_path, writer);
-      followed.catchUp();
-
-      const facts = factsOfHook(hook);
-      if (call.server) facts.push({ kind: "details", details: { server: call.server } });
-      followed.emit(stamp, facts);
-      if (editorsServer) editors.show(followed, editorsServer);
-      return followed.subject;
+      return true;
+    },
+    afterFacts({ followed }, call) {
+      const server = editorsServerOf(call);
+      if (server) editors.show(followed, server);
     },
     reconcile() {
-      watches.update();
-      indexWatches.update();
+      watches.reconcile();
+      indexWatches.reconcile();
       names.tellRows();
       // A rollout can appear, and a lost server come back, with no change among the locks.
       const anyRuns = context.running().length > 0 || editorsServers(context).length > 0;
       if (!isFirstPass && anyRuns) context.profiles().forEach(readProfile);
       isFirstPass = false;
-      lifecycle.reconcile();
     },
-    processDied(process) {
-      lifecycle.processDied(process);
-      names.tellRows();
-    },
+    processDied: () => names.tellRows(),
     stop() {
-      watches.close();
-      indexWatches.close();
+      watches.stop();
+      indexWatches.stop();
       for (const server of servers.values()) server.close();
-      lifecycle.stop();
     },
   };
 }

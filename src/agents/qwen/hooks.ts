@@ -1,15 +1,14 @@
 import * as z from "zod/mini";
 import type { Fact } from "../../sessions/signal.ts";
-import type { Adapter, AdapterContext, HookCall } from "../agent.ts";
-import { Conversations } from "../conversations.ts";
+import type { AdapterContext, HookCall } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { type Calls, EVENTS } from "../dialect.ts";
 import { contextFill, editsOf, named } from "../facts.ts";
 import { anything, listOf, number, word } from "../fields.ts";
-import { hooksAndTranscript } from "../hooks-and-transcript.ts";
-import type { Dialect, ReadHook } from "../read-hook.ts";
-import { transcript } from "./transcript.ts";
+import { inDialect } from "../read-hook.ts";
 
-interface Memory extends Calls {
+export interface QwenState extends Calls {
   /** The id of the latest prompt. */
   turn?: string | undefined;
   /** When it last said that it is idle. */
@@ -34,7 +33,7 @@ const batchSchema = listOf({
 });
 const usageSchema = z.object({ context_usage: number });
 
-const dialect: Dialect = {
+export const hooks = inDialect<QwenState>({
   events: EVENTS,
   fields: (raw) => ({
     turn_id: raw.prompt_id,
@@ -46,12 +45,15 @@ const dialect: Dialect = {
         .parse(raw.background_tasks)
         .map((task) => ({ ...task, type: task.agent_type ? "subagent" : "command" })),
   }),
-};
+  facts: factsOf,
+});
 
-export function adapt(context: AdapterContext): Adapter {
-  const conversations = new Conversations<Memory>(context, () => ({ calls: [] }), transcript);
+/** An idle notice that no failure has followed was an interrupt. */
+export function lateInterrupts(
+  context: AdapterContext,
+  conversations: Conversations<QwenState>,
+): ExtraSource<QwenState> {
   return {
-    ...hooksAndTranscript(context, conversations, { dialect, factsOf }),
     tick() {
       for (const followed of conversations.values()) {
         const { idleAt = 0, awaitsFailure } = followed.memory;
@@ -63,7 +65,7 @@ export function adapt(context: AdapterContext): Adapter {
   };
 }
 
-function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
+function factsOf(hook: ReadHook<QwenState>, { payload: raw }: HookCall): Fact[] {
   const { followed, payload } = hook;
   const { memory } = followed;
   const actor = payload.agent_id;
@@ -111,7 +113,7 @@ function factsOf(hook: ReadHook<Memory>, raw: HookCall["payload"]): Fact[] {
   }
 }
 
-function batchEnded(calls: unknown, { payload }: ReadHook<Memory>): Fact[] {
+function batchEnded(calls: unknown, { payload }: ReadHook<QwenState>): Fact[] {
   return batchSchema
     .parse(calls)
     .flatMap((call): Fact[] => [
@@ -120,7 +122,7 @@ function batchEnded(calls: unknown, { payload }: ReadHook<Memory>): Fact[] {
     ]);
 }
 
-function noticed({ followed: { memory }, payload, stamp }: ReadHook<Memory>): Fact[] {
+function noticed({ followed: { memory }, payload, stamp }: ReadHook<QwenState>): Fact[] {
   if (payload.notification_type === "permission_prompt") return memory.unshownRequest ?? [];
   // The notice can come seconds after a turn's end, when the next one has begun.
   const isOfEarlierTurn = payload.turn_id && payload.turn_id !== memory.turn;
