@@ -84,10 +84,9 @@ it("brings back no finish of the first format as unread, and keeps the next one 
     world.boot(store);
     expect(till()).toMatchObject({ state: "done", seen: false, unread: false });
   }
-  for (const state of ["working", "done"]) {
+  for (const event of ["UserPromptSubmit", "Stop"]) {
     await world.pass(5000);
-    const payload = { session: till().sessionId, agent: till().agent, state };
-    world.engine.report({ payload, env: {}, host: null, pid: null });
+    world.hook("claude", event, { session_id: till().sessionId });
   }
   await world.pass(5000);
   expect(till()).toMatchObject({ state: "done", unread: true });
