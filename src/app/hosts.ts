@@ -3,7 +3,7 @@ import { Links } from "../remote/links.ts";
 import { Mirror } from "../remote/mirror.ts";
 import { clientSettingsSchema } from "../remote/protocol.ts";
 import { Visits } from "../remote/visits.ts";
-import { isMidTurn } from "../sessions/row.ts";
+import { isMidTurn, type Row } from "../sessions/row.ts";
 import { lookedAt } from "../terminals/presence.ts";
 import { SECOND_MS } from "./timers.ts";
 import type { Watcher, WatcherParts } from "./watcher.ts";
@@ -50,6 +50,12 @@ export class Hosts {
     );
     watcher.on("woke", () => this.woke());
     watcher.schedule.every(5 * SECOND_MS, () => this.tellOfOutages());
+  }
+
+  /** Readies a row that has left the list for its return. False if its host no longer has it. */
+  adopt(row: Row): boolean {
+    if (row.host === null || !row.far) return true;
+    return this.mirrors.get(row.host)?.adopt(row) ?? false;
   }
 
   private linkChanged(host: string, up: boolean): void {

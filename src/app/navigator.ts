@@ -7,9 +7,8 @@ import type { Row } from "../sessions/row.ts";
 import { Walk } from "../sessions/walk.ts";
 import { newQueue } from "../system/queue.ts";
 import { focus } from "../terminals/focus.ts";
-import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult } from "../terminals/place.ts";
-import { attachIfDetached, reopen } from "../terminals/reopen.ts";
+import { attachIfDetached, commandLineOf, reopen } from "../terminals/reopen.ts";
 import { type Undo, WayBack } from "../terminals/way-back.ts";
 
 const MAX_WAYS_BACK = 20;
@@ -76,7 +75,9 @@ export class Navigator {
     const result = await attachIfDetached(() => focus(place, table, undo), table);
     if (!job) return result;
     if (result.reached === "nothing") return reopen(job, result.where);
-    return { ...result, remedy: result.remedy ?? `To resume it, run: ${commandLine(job.command)}` };
+    if (result.remedy) return result;
+    const command = commandLineOf(job);
+    return { ...result, remedy: `To resume it, run: ${command}`, command };
   }
 
   /** The pane that the user has just left counts again at once, so that `previous` finds it. */

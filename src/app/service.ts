@@ -13,6 +13,7 @@ import { Hooks } from "./hooks.ts";
 import type { Hosts } from "./hosts.ts";
 import { Navigator } from "./navigator.ts";
 import type { Settings } from "./settings.ts";
+import { Undo } from "./undo.ts";
 import type { Watcher } from "./watcher.ts";
 
 export interface ServiceParts extends Pick<Service, "stop" | "testNotification"> {
@@ -34,6 +35,7 @@ export function serviceOf({
   const { engine, recorder, announcer } = watcher;
   const { world } = engine;
   const navigator = new Navigator(engine, hosts.visits);
+  const undo = new Undo(engine, (row) => hosts.adopt(row));
   const hooks = new Hooks(watcher);
 
   /** Nothing that the user did is acknowledged before it is stored. */
@@ -75,19 +77,25 @@ export function serviceOf({
     back: () => navigator.back().finally(arrived),
     async act(named, action) {
       const row = rowNamed(engine, named);
-      engine.act(row, action);
+      undo.act(row, action);
       await commit();
       return engine.view(row)?.session ?? null;
     },
-    async dismissAll() {
+    async dismissAll(only) {
       const unseen = engine
         .views()
+        .filter(({ session }) => !only || only.includes(session.id))
         .filter(({ session }) => session.unread || session.needsAttention)
         .filter(({ session }) => session.state !== "blocked" || !session.seen)
         .flatMap(({ session }) => engine.withId(session.id) ?? []);
-      for (const row of unseen) engine.act(row, { kind: "seen" });
+      for (const row of unseen) undo.act(row, { kind: "seen" });
       await commit();
       return unseen.length;
+    },
+    async undo(ids) {
+      const undone = ids.filter((id) => undo.takeBack(id));
+      await commit();
+      return undone.length;
     },
     rules: () => settings.config.rules.map(asWritten),
     addRule: (rule) => settings.edit((path) => addRule(path, rule)),

@@ -2,7 +2,7 @@ import type { Agent } from "../agents/agent.ts";
 import { AGENTS, labelOf } from "../agents/catalog.ts";
 import type { Rules } from "../sessions/attention.ts";
 import { Roster, type RosterListener } from "../sessions/roster.ts";
-import { type Row, subjectOf } from "../sessions/row.ts";
+import { type Marks, type Row, subjectOf } from "../sessions/row.ts";
 import type { SessionAction } from "../sessions/session.ts";
 import type { Fact, Source } from "../sessions/signal.ts";
 import type { Text } from "../sessions/text.ts";
@@ -136,6 +136,16 @@ export class Engine {
     if (action.kind === "forget") this.parts.intake.forget(row);
     else this.roster.act(row, action, this.world.now());
     this.advance();
+  }
+
+  /** Gives a row these marks again, and lists it if it has left. False if there is no room. */
+  putBack(row: Row, marks: Marks): boolean {
+    const hasLeft = !this.roster.withId(row.id);
+    const listed = this.roster.putBack(row, marks);
+    if (hasLeft && listed === row) this.restoration.catchUp(row);
+    this.liveness.rowsChanged();
+    this.advance();
+    return listed !== undefined;
   }
 
   /** Pins exactly these rows, in this order. */

@@ -17,20 +17,25 @@ export class Restoration {
   ) {}
 
   restore(stored: readonly Row[], setBackMs: number): void {
-    const { world, roster, processes, intake } = this.parts;
+    const { world, roster } = this.parts;
     this.restoredAt = world.now();
     for (const row of stored) roster.restore(row);
     if (setBackMs < 0) roster.shift(setBackMs);
     const local = stored.filter(({ host }) => host === null);
     const conversations = local.flatMap((row) => row.conversations);
     this.readings = new Set(conversations.flatMap(({ evidence }) => evidence.reading ?? []));
-    for (const row of local.filter(({ death }) => !death)) {
-      this.resumeTranscripts(row);
-      if (!row.process || processes.lives(row.process)) continue;
-      // Its goodbye may have gone unheard, so a death while Beckon was away is taken for an exit.
-      const stamp = { at: this.restoredAt, source: "process" } as const;
-      intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists: false }]);
-    }
+    for (const row of local) this.catchUp(row);
+  }
+
+  /** Learns what became of a row while it was not watched. */
+  catchUp(row: Row): void {
+    const { world, processes, intake } = this.parts;
+    if (row.host !== null || row.death) return;
+    this.resumeTranscripts(row);
+    if (!row.process || processes.lives(row.process)) return;
+    // Its goodbye may have gone unheard, so a death while Beckon was away is taken for an exit.
+    const stamp = { at: world.now(), source: "process" } as const;
+    intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists: false }]);
   }
 
   /** Drops each restored status that no source has read again in time. */

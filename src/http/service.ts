@@ -48,7 +48,9 @@ export interface Service {
   /** Null if the action took the row away. */
   act(session: string, action: SessionAction): Promise<Session | null>;
   /** Marks all that count or are unread as seen, and returns how many. A block still counts. */
-  dismissAll(): Promise<number>;
+  dismissAll(only?: readonly string[]): Promise<number>;
+  /** Takes back the last forget or dismissal of each of these ids, and returns for how many. */
+  undo(ids: readonly string[]): Promise<number>;
   rules(): StandingRule[];
   addRule(rule: StandingRule): Promise<void>;
   removeRule(rule: StandingRule): Promise<void>;

@@ -107,6 +107,16 @@ export class Mirror {
     this.remember();
   }
 
+  /** Follows a row again that the user brings back. False if it has ended on the host since. */
+  adopt(row: Row): boolean {
+    const id = row.far?.id ?? "";
+    if (this.rows.has(id)) return true;
+    if (!this.dismissed.delete(id) && !isCutOff(row)) return false;
+    this.rows.set(id, row);
+    this.remember();
+    return true;
+  }
+
   private get noteKey(): string {
     return `host:${this.host}`;
   }

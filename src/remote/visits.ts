@@ -62,13 +62,14 @@ export class Visits {
     if (!selection.attach) return missed(where, "No terminal here was found to show it.");
     const there = commandLine(selection.attach);
     const attach = this.links.loginCommand(host, there);
-    if (!attach) return missed(where, `No terminal here was found to show it. Run there: ${there}`);
-    const remedy = `No terminal here was found to show it. Run: ${commandLine(attach)}`;
+    const command = attach ? commandLine(attach) : there;
+    const remedy = `No terminal here was found to show it. Run${attach ? "" : " there"}: ${command}`;
+    const result = { ...missed(where, remedy), command };
     // One of several terminals may show it, and then each click would open one more.
     const mayBeShown =
       selection.logins.some(({ address }) => address === stream.hello?.address) &&
       clientsNaming(host, clients).length > 0;
-    return mayBeShown ? missed(where, remedy) : { ...missed(where, remedy), attach };
+    return mayBeShown || !attach ? result : { ...result, attach };
   }
 
   /** True for a row whose pane has the keyboard in a login whose ssh the user has in front here. */

@@ -4,7 +4,7 @@ import { Directory, MAX_SESSIONS } from "./directory.ts";
 import { applyAction, applyLook } from "./marks.ts";
 import { copyRemoteRow } from "./mirrored.ts";
 import { leastNeeded } from "./order.ts";
-import { type Row, type Shown, subjectOf } from "./row.ts";
+import { type Marks, type Row, type Shown, subjectOf } from "./row.ts";
 import { sessionsNamed } from "./search.ts";
 import type { MarkingAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
@@ -162,6 +162,26 @@ export class Roster {
   act(row: Row, action: MarkingAction, now: number): void {
     applyAction(row, action, this.rules, now);
     this.viewCache.touch(row);
+  }
+
+  /**
+   * Gives a row these marks again, and lists it if it has left. If a signal has made a new row for
+   * the session since, that one gets its name, mute and pin. Returns the row that is listed.
+   */
+  putBack(row: Row, marks: Marks): Row | undefined {
+    const conversations = row.conversations.map(({ id }) => id);
+    const successors = [null, ...conversations].map((id) => this.find(subjectOf(row, id)));
+    const listed = this.withId(row.id) ?? successors.find(Boolean);
+    const isFull = this.viewCache.entries.size >= MAX_SESSIONS;
+    if (!listed && (isFull || this.directory.withNumber(row.number))) return undefined;
+    Object.assign(row.marks, marks);
+    if (!listed) this.restore(row);
+    else if (listed !== row) {
+      const { name, muted, pin } = row.marks;
+      listed.marks = Object.assign({ name, muted, pin }, listed.marks);
+    }
+    this.viewCache.touch(listed ?? row);
+    return listed ?? row;
   }
 
   /** Pins exactly these rows, in this order. */

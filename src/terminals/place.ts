@@ -13,6 +13,8 @@ export interface FocusResult {
   where: string;
   /** What would let Beckon get further. Set whenever it fell short. */
   remedy: string | null;
+  /** The command in the remedy, if running it would get the user there. */
+  command?: string;
   /** For a multiplexer that no terminal shows: the command that attaches one. */
   attach?: string[];
 }

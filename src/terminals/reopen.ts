@@ -15,7 +15,9 @@ export async function attachIfDetached(
   table: ProcessTable,
 ): Promise<FocusResult> {
   const detached = await focus();
-  if (!detached.attach || !(await opens({ command: detached.attach }))) return detached;
+  if (!detached.attach) return detached;
+  const command = commandLine(detached.attach);
+  if (!(await opens({ command: detached.attach }))) return { ...detached, command };
   const deadline = performance.now() + ATTACH_MS;
   while (performance.now() < deadline) {
     await table.refresh();
@@ -25,14 +27,20 @@ export async function attachIfDetached(
     await Bun.sleep(200);
   }
   // It may be asking for a password.
-  return { ...IN_NEW_TERMINAL, remedy: `It has not attached yet: ${commandLine(detached.attach)}` };
+  return { ...IN_NEW_TERMINAL, remedy: `It has not attached yet: ${command}`, command };
 }
 
 /** Opens a terminal on the command that attaches to a session, or resumes it. */
 export async function reopen(job: TerminalJob, where: string): Promise<FocusResult> {
   if (await opens(job)) return IN_NEW_TERMINAL;
-  const remedy = `No window shows it. Run: ${commandLine(job.command)}`;
-  return { reached: "nothing", where, remedy };
+  const command = commandLineOf(job);
+  return { reached: "nothing", where, remedy: `No window shows it. Run: ${command}`, command };
+}
+
+/** An agent finds a session to resume only from the folder that it ran in. */
+export function commandLineOf({ command, cwd, startsAgent }: TerminalJob): string {
+  const steps = startsAgent && cwd ? [["cd", cwd], command] : [command];
+  return steps.map(commandLine).join(" && ");
 }
 
 async function opens(job: TerminalJob): Promise<boolean> {

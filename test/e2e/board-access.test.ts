@@ -62,7 +62,7 @@ describeWith(BROWSER_PROGRAMS, "who may see the board", () => {
     const headers = { authorization: `Bearer ${await page.evaluate(KEY)}` };
     await beckon.stop("SIGKILL");
     await shows("h1", ["Beckon is not answering"]);
-    expect(await page.title()).toBe("Beckon");
+    expect(await page.title()).toBe("⚠ Beckon is not answering");
     await beckon.start();
     await shows("h1", ["1 agent needs attention"]);
     await card("shop").getByRole("button", { name: "Mute" }).click();

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { eventually } from "../support/beckon.ts";
-import { BROWSER_PROGRAMS, withBrowser } from "../support/browser.ts";
+import { BROWSER_PROGRAMS, stopClock, withBrowser } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
 
 const NAMES = "#cards .card:visible .name";
@@ -9,6 +9,10 @@ const FAILED = { shop: "errored", api: "errored", docs: "errored" };
 describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
   const openBoard = withBrowser();
   const button = (card, name) => card.getByRole("button", { name, exact: true });
+  async function choose(card, menu, name) {
+    await button(card, menu).click();
+    await card.page().getByRole("menuitem", { name }).click();
+  }
 
   it("counts finished work, dismisses all, marks one unread and forgets one", async () => {
     const { page, card, shows } = await openBoard({ shop: "errored", api: "done", docs: "done" });
@@ -17,7 +21,7 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     await shows("h1", ["No agents need attention"]);
     await button(card("docs"), "Mark unread").click();
     await shows("h1", ["1 finished"]);
-    await card("api").getByLabel("More").selectOption("Forget this session");
+    await choose(card("api"), "More", "Forget this session");
     await page.mouse.move(0, 0);
     await shows(NAMES, ["docs", "shop"]);
   });
@@ -37,10 +41,71 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
   it("makes a rule for a folder, lists it, and removes it", async () => {
     const { page, card, report, shows } = await openBoard({ shop: "blocked" });
     await report("scratch", "blocked", { cwd: "/tmp/scratch" });
-    await card("scratch").getByLabel("More").selectOption("Hide agents in /tmp/scratch");
+    await choose(card("scratch"), "More", "Hide agents in /tmp/scratch");
     await shows(NAMES, ["shop"]);
     await button(page.locator("#rules"), "Remove").click();
     await shows(NAMES, ["shop", "scratch"]);
+  });
+
+  it.each(["More", "Snooze for"])("changes nothing for keys that browse %s", async (menu) => {
+    const { page, card, shows } = await openBoard({ shop: "blocked" });
+    const posted = [];
+    page.on(
+      "request",
+      (sent) => sent.method() === "POST" && posted.push(sent.url().split("/").pop()),
+    );
+    await card("shop").getByLabel(menu).focus();
+    for (const key of ["ArrowDown", "h", "End", "Enter", "Enter", "ArrowDown", "m", "h", "a"])
+      await page.keyboard.press(key);
+    for (const key of ["ArrowDown", "ArrowUp", "ArrowUp", "Escape", "p"])
+      await page.keyboard.press(key);
+    await shows(".card:has([data-do=pin][aria-pressed=true]) .name", ["shop"]);
+    expect(posted).toEqual(["pin"]);
+  });
+
+  it("undoes Forget, Dismiss all and a new rule", async () => {
+    const { page, card, beckon, report, shows } = await openBoard({ api: "done", ci: "crashed" });
+    await report("shop", "blocked", { cwd: "/src/shop" });
+    await shows(NAMES, ["shop", "ci", "api"]);
+    const before = await beckon.rows();
+    const undo = async (says) => {
+      await shows("#toast p", [expect.stringMatching(says)]);
+      expect(await beckon.rows()).not.toEqual(before);
+      await page.keyboard.press("z");
+      await eventually(async () => expect(await beckon.rows()).toEqual(before));
+      await shows(NAMES, ["shop", "ci", "api"]);
+    };
+    await choose(card("shop"), "More", "Forget");
+    await undo(/^Forgot .*shop/);
+    await page.keyboard.press("a");
+    await undo("Dismissed 2. 1 still needs you.");
+    await choose(card("shop"), "More", "Hide agents in");
+    await undo("New rule: Hide agents in /src/shop.");
+  });
+
+  it("offers no Dismiss for a block, and says what became of one that is called answered", async () => {
+    const { page, card, shows } = await openBoard({ shop: "blocked" });
+    expect(await button(card("shop"), "Dismiss").count()).toBe(0);
+    await card("shop").press("d");
+    await shows("#toast", [expect.stringContaining("counts until it is answered")]);
+    await choose(card("shop"), "More", "I have answered it");
+    await shows("#toast", [expect.stringMatching(/shop.* as answered/)]);
+    expect(await page.title()).toBe("Beckon");
+  });
+
+  it("finds each word of a card, filters for what needs you, and dismisses only those", async () => {
+    const { page, card, beckon, report, shows } = await openBoard({ ...FAILED, web: "working" });
+    await report("cart", "blocked", { caption: "running cargo test" });
+    await beckon.post("/v1/sessions/cart/snooze");
+    await shows(NAMES, ["shop", "api", "docs", "web", "cart"]);
+    const said = await card("cart").locator(".state, h2, p, .badges li").allInnerTexts();
+    await page.fill("#search", said.join(" "));
+    await shows(NAMES, ["cart"]);
+    await page.fill("#search", "docs");
+    await button(page, "Dismiss these").click();
+    await page.fill("#search", "");
+    await button(page, "Needs you").click();
+    await shows(NAMES, ["shop", "api"]);
   });
 
   it("searches by any word, and groups by project", async () => {
@@ -60,7 +125,7 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
 
   it("snoozes for a chosen length, and shows the time left, also of days", async () => {
     const { beckon, card, shows } = await openBoard({ shop: "blocked" });
-    await card("shop").getByLabel("Snooze for").selectOption("4h");
+    await choose(card("shop"), "Snooze for", "4h");
     await shows(".badges li", ["snoozed, 4h left"]);
     await beckon.post("/v1/sessions/shop/snooze", { for: "2d" });
     await shows(".badges li", ["snoozed, 2d left"]);
@@ -72,10 +137,12 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     ["Dismiss", (row) => row.seen],
   ])("lets a double click on %s change one card, and moves it later", async (name, changed) => {
     const { page, card, beckon, shows } = await openBoard(FAILED);
+    await stopClock(page);
     await button(card("shop"), name).dblclick({ delay: 150 });
     await shows("h1", ["2 agents need attention"]);
     await shows(NAMES, ["shop", "api", "docs"]);
     await page.mouse.move(0, 0);
+    await page.clock.runFor(500);
     await shows(NAMES, ["api", "docs", "shop"]);
     expect((await beckon.rows()).filter(changed).map((row) => row.name)).toEqual(["shop"]);
   });
@@ -104,8 +171,9 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     const permissions = ["clipboard-read", "clipboard-write"];
     const { page, card, beckon } = await openBoard({ shop: "blocked" }, { permissions });
     const [session] = await beckon.rows();
-    const remedy = "Run `tmux attach -t work` in a terminal.";
-    const json = { reached: "nothing", where: "tmux session work", remedy, session };
+    const command = "tmux attach -t work";
+    const remedy = `\`beckon doctor\` may know more. Run: ${command}`;
+    const json = { reached: "nothing", where: "tmux session work", remedy, command, session };
     await page.route("**/focus", (route) => route.fulfill({ json }));
     await button(card("shop"), "Focus").click();
     await button(page, "Copy").click();

@@ -3,6 +3,7 @@ import { Duplex, PassThrough } from "node:stream";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Hosts } from "../../src/app/hosts.ts";
+import { Undo } from "../../src/app/undo.ts";
 import { Feed } from "../../src/remote/on-host/feed.ts";
 import { lineOf, parseFromHost } from "../../src/remote/protocol.ts";
 import { detailsOf, rowOf } from "../../src/sessions/labels.ts";
@@ -43,6 +44,7 @@ function aLaptop(far, { behindMs = 0, settings = {} } = {}) {
     world.observe();
   };
   return Object.assign(world, {
+    undo: new Undo(world.engine, (row) => hosts.adopt(row)),
     take,
     connect: async (travelMs) => take((await listOf(far, settings)).rows, travelMs),
     cut: () => onLink("devbox", false),
@@ -199,6 +201,17 @@ describe("a cut", () => {
     agents[0].block();
     await laptop.connect();
     expect(laptop.row.state).toBe("blocked");
+  });
+
+  it("follows a forgotten row again after an undo, as the same row", async () => {
+    const { agents, laptop } = await working(1);
+    const { id } = laptop.row;
+    laptop.undo.act(laptop.engine.withId(id), { kind: "forget" });
+    expect(laptop.undo.takeBack(id)).toBe(true);
+    await laptop.passBoth(1000);
+    agents[0].block();
+    await laptop.connect();
+    expect(laptop.rows).toMatchObject([{ id, state: "blocked" }]);
   });
 
   it("keeps a block that the user has dismissed here retired", async () => {

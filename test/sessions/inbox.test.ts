@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { describe, expect, it } from "vitest";
+import { Undo } from "../../src/app/undo.ts";
 import { configSchema } from "../../src/config/schema.ts";
 import { rulesLike } from "../../src/sessions/rule-offers.ts";
 import { claudeIn } from "../support/claude.ts";
@@ -89,6 +90,45 @@ it("forgets a row until its next signal, although its process lives", async () =
   await world.pass(70_000);
   expect(world.rows).toEqual([]);
   expect(claude.prompt().row.state).toBe("working");
+});
+
+describe("undo", () => {
+  function forgotten() {
+    const world = new Inbox();
+    const claude = claudeIn(world, { pid: 200 }).block();
+    world.act({ kind: "rename", name: "cart" });
+    const before = world.row;
+    const undo = new Undo(world.engine, () => true);
+    undo.act(world.engine.withId(before.id), { kind: "forget" });
+    function takeBack() {
+      const isUndone = undo.takeBack(before.id);
+      world.observe();
+      return isUndone;
+    }
+    return { world, claude, before, takeBack };
+  }
+
+  it("brings a forgotten row back as it was, once, and it is followed again", async () => {
+    const { world, claude, before, takeBack } = forgotten();
+    await world.pass(20_000);
+    expect([takeBack(), takeBack(), world.rows]).toEqual([true, false, [before]]);
+    expect(claude.prompt().row).toMatchObject({ id: before.id, state: "working" });
+  });
+
+  it("gives its name to the row that a signal has made since", () => {
+    const { world, claude, takeBack } = forgotten();
+    claude.prompt();
+    expect(takeBack()).toBe(true);
+    expect(world.rows).toMatchObject([{ name: "cart", state: "working" }]);
+  });
+
+  it("does not count a block whose process ended while it was forgotten", async () => {
+    const { world, takeBack } = forgotten();
+    world.kill(200);
+    takeBack();
+    await world.pass(1000);
+    expect(world.rows).toMatchObject([{ state: "exited" }]);
+  });
 });
 
 describe("a row with no process", () => {

@@ -58,3 +58,10 @@ export function withBrowser() {
     };
   };
 }
+
+/** From here on, the page's timers run only when the test runs its clock. */
+export async function stopClock(page) {
+  await page.clock.install();
+  // It can only be stopped at a time to come, and a long jump would time the page's ping out.
+  await eventually(async () => page.clock.pauseAt((await page.evaluate("Date.now()")) + 1000));
+}

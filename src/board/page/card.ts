@@ -1,8 +1,8 @@
-import { formatRule, summaryOf } from "../../sessions/labels.ts";
+import { formatRule, nameOf, summaryOf } from "../../sessions/labels.ts";
 import { rulesLike } from "../../sessions/rule-offers.ts";
 import type { Session } from "../../sessions/session.ts";
 import { displayName, formatActivity, formatState, plain } from "../../sessions/words.ts";
-import { act, visit } from "./actions.ts";
+import { act, canBeDismissed, markAnswered, putAway, routeOf, visit } from "./actions.ts";
 import { type Choice, offer } from "./choices.ts";
 import { element, find, setChildren, setText } from "./dom.ts";
 import { badgesOf, capitalized, formatTimer, formatWhere } from "./labels.ts";
@@ -21,23 +21,35 @@ export class Card {
 
   constructor(public session: Session) {
     this.root.dataset.id = session.id;
-    this.onClick("focus", () => visit(this.route("focus")));
-    this.onClick("dismiss", () => this.send("dismiss"));
+    this.onClick("focus", () => visit(routeOf(this.session, "focus")));
+    this.onClick("dismiss", () => putAway(this.session, "dismiss"));
     this.onClick("unread", () => this.send("unread"));
     this.onClick("snooze", () => this.send(this.session.snoozedUntil ? "unsnooze" : "snooze"));
     this.onClick("mute", () => this.send(this.session.muted ? "unmute" : "mute"));
     this.onClick("pin", () => this.send(this.session.pinned ? "unpin" : "pin"));
     this.onClick("rename", () => this.startRenaming());
-    offer(
-      find(".snooze select", this.root),
-      SNOOZES.map((label) => ({ label, choose: () => this.send("snooze", { for: label }) })),
+    this.onMenu("snooze-for", () =>
+      SNOOZES.map((time) => ({
+        label: `Snooze for ${time}`,
+        choose: () => this.send("snooze", { for: time }),
+      })),
     );
+    this.onMenu("more", () => this.moreChoices());
     this.input.addEventListener("keydown", (event) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
       if (event.key === "Escape") this.input.value = this.input.defaultValue;
       this.root.focus();
     });
     this.input.addEventListener("blur", () => this.finishRenaming());
+  }
+
+  /** What a search looks through: all that the card says, and what it has no room for. */
+  get words(): string {
+    const { name, project, branch, host, cwd, caption, title, muted, pinned } = this.session;
+    const parts = this.root.querySelectorAll(".state, h2, .where, .caption, .said, .badges li");
+    const said = [...parts].map(({ textContent }) => textContent);
+    const marks = [muted ? "muted" : "", pinned ? "pinned" : ""];
+    return [...said, ...marks, name, project, branch, host, cwd, caption, title].join(" ");
   }
 
   /** Returns whether anything had changed. */
@@ -50,6 +62,7 @@ export class Card {
     const { state, title, requestText, lastReply } = session;
     const resting = session.snoozedUntil !== null || state === "exited" || state === "unknown";
     root.dataset.state = state;
+    root.dataset.project = session.project;
     root.ariaLabel = summaryOf(session);
     root.classList.toggle("attention", session.needsAttention);
     root.classList.toggle("unread", session.unread);
@@ -93,25 +106,26 @@ export class Card {
 
   private updateButtons(): void {
     const { state, needsAttention, unread, snoozedUntil, muted, pinned } = this.session;
-    const focused = document.activeElement;
+    const focused = this.root.querySelector("button:focus-visible");
     const waitsForUser = needsAttention || unread;
     setText(this.button("snooze"), snoozedUntil ? "Unsnooze" : "Snooze");
     this.button("focus").hidden = state === "exited";
     find(".snooze", this.root).hidden = !waitsForUser && !snoozedUntil;
-    this.button("dismiss").hidden = !waitsForUser;
+    this.button("dismiss").hidden = !canBeDismissed(this.session);
     this.button("unread").hidden = state !== "done" || waitsForUser || !this.session.seen;
     this.button("mute").ariaPressed = String(muted);
     this.button("pin").ariaPressed = String(pinned);
-    offer(find(".icons select", this.root), this.moreChoices());
-    const focusWasHidden = focused && this.root.contains(focused) && !focused.checkVisibility();
-    if (focusWasHidden) this.root.focus({ preventScroll: true });
+    if (focused?.checkVisibility() === false) this.root.focus({ preventScroll: true });
   }
 
   private moreChoices(): Choice[] {
     const traits = ["folder", "agent", "host"] as const;
     const rules = traits.flatMap((trait) => rulesLike(this.session, trait));
+    const { session } = this;
+    const answered = { label: "I have answered it", choose: () => markAnswered(session) };
     return [
-      { label: "Forget this session", choose: () => this.send("forget") },
+      ...(session.state === "blocked" ? [answered] : []),
+      { label: "Forget this session", choose: () => putAway(session, "forget") },
       ...rules.map((rule) => ({ label: formatRule(rule), choose: () => addRule(rule) })),
     ];
   }
@@ -138,11 +152,12 @@ export class Card {
     this.button(action).addEventListener("click", ({ detail }) => detail < 2 && handler());
   }
 
-  private send(action: string, body?: object): void {
-    void act(this.route(action), body);
+  private onMenu(action: string, choices: () => Choice[]): void {
+    const opener = this.button(action);
+    opener.addEventListener("click", () => offer(opener, nameOf(this.session), choices()));
   }
 
-  private route(action: string): string {
-    return `/v1/sessions/${encodeURIComponent(this.session.id)}/${action}`;
+  private send(action: string, body?: object): void {
+    void act(routeOf(this.session, action), body);
   }
 }

@@ -1,30 +1,45 @@
-import type { Session } from "../../sessions/session.ts";
-import { formatState } from "../../sessions/words.ts";
+// Which cards are shown, and how.
+import type { Card } from "./card.ts";
 import { find } from "./dom.ts";
 
-const GROUPED_ITEM = "beckon-grouped";
+/** More cards than this fit on no screen, so the board opens compact unless the user has chosen. */
+const MAX_FULL_CARDS = 24;
 const search = find<HTMLInputElement>("#search");
-const group = find("#group");
+
+const SWITCHES = ["grouped", "compact", "needs-you"] as const;
 
 export function enableFilters(onChange: () => void): void {
-  group.ariaPressed = localStorage.getItem(GROUPED_ITEM) ?? "false";
-  group.addEventListener("click", () => {
-    group.ariaPressed = String(!isGrouped());
-    localStorage.setItem(GROUPED_ITEM, group.ariaPressed);
-    onChange();
-  });
+  for (const name of SWITCHES) {
+    const toggle = find(`#${name}`);
+    toggle.ariaPressed = localStorage.getItem(`beckon-${name}`) ?? "false";
+    toggle.addEventListener("click", () => {
+      toggle.ariaPressed = String(!isOn(name));
+      // A board that opened with cards left out would mislead.
+      if (name !== "needs-you") localStorage.setItem(`beckon-${name}`, toggle.ariaPressed);
+      onChange();
+    });
+  }
   search.addEventListener("input", onChange);
 }
 
-export function isGrouped(): boolean {
-  return group.ariaPressed === "true";
+export function chooseFirstView(sessions: number): void {
+  if (localStorage.getItem("beckon-compact") === null)
+    find("#compact").ariaPressed = String(sessions > MAX_FULL_CARDS);
 }
 
-/** Each word that was typed has to be somewhere in what is known of the session. */
-export function matchesSearch(session: Session): boolean {
-  const { number, name, project, branch, agentLabel, host, cwd, caption, title } = session;
-  const known = [number, name, project, branch, agentLabel, host, cwd, caption, title];
-  const text = folded([...known, formatState(session), session.unread ? "unread" : ""].join(" "));
+export function isOn(name: (typeof SWITCHES)[number]): boolean {
+  return find(`#${name}`).ariaPressed === "true";
+}
+
+export function isSearching(): boolean {
+  return search.value.trim() !== "";
+}
+
+/** Each word that was typed has to be on the card, or in its folder's path. */
+export function isWanted(card: Card): boolean {
+  if (isOn("needs-you") && !card.session.needsAttention) return false;
+  if (!isSearching()) return true;
+  const text = folded(card.words);
   return folded(search.value)
     .split(/\s+/)
     .every((word) => text.includes(word));

@@ -1,10 +1,11 @@
 import { find } from "./dom.ts";
 import { moveCard } from "./reorder.ts";
 import { beforeCardMoves, listedCards, neighbour } from "./selection.ts";
+import { closeToast, toast } from "./toast.ts";
 
 /**
- * A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or in the
- * header.
+ * A letter presses the button that names it in `aria-keyshortcuts`, on the selected card or
+ * outside the cards.
  */
 export function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
@@ -17,7 +18,8 @@ export function onKey(event: KeyboardEvent): void {
     (leavesSearch ? listedCards()[0] : find("#search"))?.focus();
     return;
   }
-  if (target.matches("input, select")) return;
+  if (target.matches("input")) return;
+  if (key === "Escape") closeToast();
 
   const card = target.closest<HTMLElement>(".card");
   const goesToCard = key === "Enter" && target === card;
@@ -27,12 +29,14 @@ export function onKey(event: KeyboardEvent): void {
     if (event.repeat) return;
     if (card?.contains(button)) beforeCardMoves(card, button.dataset.do === "pin");
     button.click();
+  } else if (key === "d" && card?.dataset.state === "blocked") {
+    toast("A request counts until it is answered. Press Enter to go there, or s to snooze it.");
   } else if (key.startsWith("Arrow")) {
     const next = card ? neighbour(card, key) : listedCards()[0];
     // Past the last row, the arrows scroll on to the timeline.
     if (!next) return;
     event.preventDefault();
-    if (card && event.shiftKey) void moveCard(card, next);
+    if (card && event.shiftKey) moveCard(card, next);
     else next.focus();
   }
 }
@@ -40,5 +44,7 @@ export function onKey(event: KeyboardEvent): void {
 function buttonFor(key: string, card: HTMLElement | null): HTMLElement | null {
   if (!/^[a-z]$/.test(key)) return null;
   const selector = `button[aria-keyshortcuts=${key}]`;
-  return card?.querySelector<HTMLElement>(selector) ?? find("header").querySelector(selector);
+  return (
+    card?.querySelector<HTMLElement>(selector) ?? document.querySelector(`${selector}:not(.card *)`)
+  );
 }

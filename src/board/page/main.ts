@@ -1,33 +1,35 @@
 import type { Snapshot } from "../../sessions/session.ts";
 import { formatHeader } from "../../sessions/words.ts";
-import { act, visit } from "./actions.ts";
+import { act, dismissAll, visit } from "./actions.ts";
 import { getIn } from "./admission.ts";
 import { giveUpRequests } from "./api.ts";
 import { find, setText } from "./dom.ts";
-import { enableFilters } from "./filters.ts";
+import { chooseFirstView, enableFilters } from "./filters.ts";
 import { type Break, follow } from "./follow.ts";
-import { cards, holdOrderUnderPointer, releaseOrder, showSessions, tick } from "./grid.ts";
+import { cards, redraw, shownSessions, showSessions, tick } from "./grid.ts";
 import { refreshHistory } from "./history.ts";
+import { holdUnderPointer, release } from "./hold.ts";
 import { onKey } from "./keys.ts";
 import { formatSummary } from "./labels.ts";
-import { enableDragging } from "./reorder.ts";
-import { followWhileHidden, showTitle } from "./title.ts";
+import { enableDragging, resetOrder } from "./reorder.ts";
+import { BREAKS, followWhileHidden, showTitle } from "./title.ts";
 
 let latest: Snapshot | undefined;
 let following: AbortController | undefined;
 let toRename: string | null = null;
 
 find("#next").addEventListener("click", () => visit("/v1/next"));
-find("#dismiss-all").addEventListener("click", () => act("/v1/dismiss"));
+find("#dismiss-all").addEventListener("click", () => dismissAll(shownSessions()));
 find("#pause").addEventListener("click", () => act(latest?.paused ? "/v1/resume" : "/v1/pause"));
-find("#reset").addEventListener("click", () => {
-  releaseOrder();
-  void act("/v1/order", { ids: [] });
-});
+find("#reset").addEventListener("click", resetOrder);
 document.addEventListener("keydown", onKey);
 enableDragging();
-enableFilters(releaseOrder);
-holdOrderUnderPointer();
+enableFilters(release);
+holdUnderPointer(redraw);
+// A card that is scrolled into view must not end up behind the header.
+new ResizeObserver(() => {
+  document.documentElement.style.scrollPaddingTop = `${find("header").offsetHeight + 8}px`;
+}).observe(find("header"));
 setInterval(() => {
   if (!latest || document.hidden) return;
   tick();
@@ -57,6 +59,7 @@ function connect(): void {
 function show(snapshot: Snapshot): void {
   latest = snapshot;
   const { attention, unread, sessions, paused } = snapshot;
+  if (document.body.dataset.link === "starting") chooseFirstView(sessions.length);
   document.body.dataset.link = "live";
   find("#live").inert = false;
   showTitle(snapshot);
@@ -64,8 +67,7 @@ function show(snapshot: Snapshot): void {
   setText(find("#summary"), formatSummary(snapshot, Date.now()));
   setText(find("#pause"), paused ? "Resume notifications" : "Pause notifications");
   find("#reset").hidden = !sessions.some(({ pinned }) => pinned);
-  find("#next").hidden = attention + unread === 0;
-  find("#dismiss-all").hidden = attention + unread === 0;
+  find("#next").classList.toggle("primary", attention + unread > 0);
   showSessions(sessions);
   void refreshHistory(sessions);
   if (toRename) cards.get(toRename)?.startRenaming();
@@ -77,8 +79,7 @@ function showBreak(kind: Break): void {
   document.body.dataset.link = kind;
   find("#live").inert = true;
   giveUpRequests();
-  showTitle(null);
-  const headline = kind === "locked" ? "This board is locked" : "Beckon is not answering";
-  setText(find("#headline"), headline);
+  showTitle(kind);
+  setText(find("#headline"), BREAKS[kind]);
   setText(find("#summary"), "");
 }

@@ -25,6 +25,27 @@ export function afterCardsMoved(changed: ReadonlySet<HTMLElement>): void {
   else listedCards()[place]?.focus();
 }
 
+/**
+ * Runs what moves the cards. If the selected card leaves the screen for it, the page follows. After
+ * a click on one of its buttons the page stays, and no card is selected.
+ */
+export function keepSelectionInSight(move: () => void): void {
+  const selected = document.activeElement?.closest<HTMLElement>(".card");
+  const [wasInSight, top] = [isInSight(selected), selected?.offsetTop];
+  move();
+  const focused = document.activeElement;
+  const card = focused?.closest<HTMLElement>(".card");
+  if (!wasInSight || !card || !(focused instanceof HTMLElement)) return;
+  if (card.offsetTop === top) return;
+  if (focused.matches(".card, :focus-visible")) card.scrollIntoView({ block: "nearest" });
+  else if (!isInSight(card)) focused.blur();
+}
+
+function isInSight(card: Element | null | undefined): boolean {
+  const box = card?.getBoundingClientRect();
+  return !!box && box.bottom > find("header").offsetHeight && box.top < innerHeight;
+}
+
 /** The card that an arrow key leads to. Groups leave rows partly empty, so rows go by position. */
 export function neighbour(card: HTMLElement, key: string): HTMLElement | undefined {
   const all = [...(card.parentElement?.querySelectorAll<HTMLElement>(".card") ?? [])];

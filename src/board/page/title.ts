@@ -1,15 +1,24 @@
 import type { Snapshot } from "../../sessions/session.ts";
-import { follow } from "./follow.ts";
+import { type Break, follow } from "./follow.ts";
 
 const hiddenTabs = new BroadcastChannel("title");
 hiddenTabs.addEventListener("message", ({ data }) => {
   if (document.hidden) document.title = data;
 });
 
-/** With no snapshot there is no count, since one that may be stale is not shown. */
-export function showTitle(snapshot: Snapshot | null): void {
-  const count = snapshot?.attention ? `(${snapshot.attention}) ` : "";
-  document.title = `${count}Beckon${snapshot?.unread ? ` · ${snapshot.unread} finished` : ""}`;
+export const BREAKS: Record<Break, string> = {
+  lost: "Beckon is not answering",
+  locked: "This board is locked",
+};
+
+/** After a break there is no count, since it may be stale. */
+export function showTitle(snapshot: Snapshot | Break): void {
+  if (typeof snapshot === "string") {
+    document.title = `⚠ ${BREAKS[snapshot]}`;
+    return;
+  }
+  const count = snapshot.attention ? `(${snapshot.attention}) ` : "";
+  document.title = `${count}Beckon${snapshot.unread ? ` · ${snapshot.unread} finished` : ""}`;
 }
 
 /**
@@ -17,12 +26,12 @@ export function showTitle(snapshot: Snapshot | null): void {
  * so of all hidden tabs one follows the watcher, and tells the others.
  */
 export function followWhileHidden(signal: AbortSignal): void {
-  const tell = (snapshot: Snapshot | null): void => {
+  const tell = (snapshot: Snapshot | Break): void => {
     showTitle(snapshot);
     hiddenTabs.postMessage(document.title);
   };
   navigator.locks
-    .request("hidden tabs' stream", { signal }, () => follow(signal, tell, () => tell(null)))
+    .request("hidden tabs' stream", { signal }, () => follow(signal, tell, tell))
     // The tab was shown again while it waited for its turn.
     .catch(() => {});
 }
