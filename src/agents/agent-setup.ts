@@ -1,3 +1,4 @@
+import type { Disk } from "../system/disk.ts";
 import type { PluginHelpers } from "./plugins/helpers.ts";
 import type { Outbox } from "./plugins/outbox.ts";
 
@@ -63,7 +64,9 @@ export interface CommandHooks {
   /** What runs its hooks on Windows. Left out where that depends on what is installed. */
   windowsShell?: "bash" | "cmd" | "powershell";
   /** For an agent that runs only trusted hooks: whether the user has trusted all of these. */
-  isTrusted?(file: string, hooks: readonly InstalledHook[]): boolean;
+  isTrusted?(file: string, hooks: readonly InstalledHook[], disk: Disk): boolean;
+  /** Where that is recorded, under the profile. */
+  trustFile?: string;
   /** Its status line can be passed through. */
   statusLine?: boolean;
 }

@@ -5,17 +5,16 @@ import { ask, liveEndpoint } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { type Change, installChange, isNeeded } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
 import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
 import { loginItem, repairLogin } from "../setup/login.ts";
-import { setupsIn } from "../setup/overriding-file.ts";
-import { entriesIn } from "../setup/plan.ts";
+import { dependsOnVersion, planAgent, sayWhatIsLeft } from "../setup/plan-agent.ts";
 import { platformSetup } from "../setup/platforms/current.ts";
 import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
+import { localDisk } from "../setup/settings-file.ts";
 import { say } from "../setup/terminal-text.ts";
 import { Failure, messageOf, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
@@ -44,8 +43,12 @@ const install: Command = async ({ args, options }) => {
   // Some agents take seconds to tell their version.
   if (review.isInteractive) say("Looking at your agents…");
   const versions = await Promise.all(setups.map(versionIfNeeded));
-  for (const [index, setup] of setups.entries())
-    planAgent(review, setup, versions[index] ?? null, statusLine);
+  const place = { hook: hookPath(beckonPaths()), platform: platform.name, statusLine };
+  for (const [index, setup] of setups.entries()) {
+    const remembered = rememberedProfiles(setup.agent).filter((folder) => existsSync(folder));
+    const folders = new Set([currentProfile(setup), ...remembered]);
+    planAgent(review, setup, folders, { ...place, version: versions[index] ?? null }, localDisk);
+  }
   if (!review.allRefused) await planDesktop(review, !options["no-login"]);
   await review.carryOut(writeOwnFiles);
   if (review.declined || options["dry-run"]) return review.exitCode;
@@ -81,42 +84,8 @@ function hasStatusLine({ hooks }: AgentSetup): boolean {
   return hooks !== null && "statusLine" in hooks;
 }
 
-function dependsOnVersion({ hooks }: AgentSetup): boolean {
-  return hooks !== null && ("since" in hooks || "replaceable" in hooks);
-}
-
 async function versionIfNeeded(setup: AgentSetup): Promise<string | null> {
   return dependsOnVersion(setup) ? versionOf(setup) : null;
-}
-
-function planAgent(review: Review, setup: AgentSetup, version: string | null, statusLine: boolean) {
-  const { agent, label, hooks, notes } = setup;
-  if (!hooks) return say(notes?.install ?? "");
-  const losesEvents = "since" in hooks && !version;
-  if (losesEvents) {
-    review.toDo.add(
-      `${label}'s version cannot be read, so its newer events are left out. ` +
-        "Install again once it is on PATH.",
-    );
-  }
-  const target = { hook: hookPath(beckonPaths()), platform: platform.name, version, statusLine };
-  const remembered = rememberedProfiles(agent).filter((folder) => existsSync(folder));
-  for (const folder of new Set([currentProfile(setup), ...remembered])) {
-    for (const ofFile of setupsIn(setup, folder)) {
-      review.add(ofFile, folder, () => {
-        const change = installChange(ofFile, folder, target);
-        if (notes?.install && isStillUntrusted(change)) review.toDo.add(notes.install);
-        return change;
-      });
-    }
-  }
-}
-
-/** Whether hooks from an earlier install wait for the user's trust. */
-function isStillUntrusted(change: Change): boolean {
-  const { setup, file, before } = change;
-  if (isNeeded(change) || !before || setup.hooks?.shape === "plugin") return false;
-  return setup.hooks?.isTrusted?.(file, entriesIn(setup, before, platform.name)) === false;
 }
 
 async function planDesktop(review: Review, withLogin: boolean): Promise<void> {
@@ -124,11 +93,6 @@ async function planDesktop(review: Review, withLogin: boolean): Promise<void> {
     const applies = extra.applies?.() ?? true;
     if (applies && (await extra.state()) !== "installed") review.offer("install", extra);
   }
-}
-
-function sayWhatIsLeft({ toDo }: Review): void {
-  if (toDo.size > 0) console.log("\nLeft for you to do:");
-  for (const task of toDo) say(`- ${task}`);
 }
 
 /** Only a person at a terminal is offered a start and sent a test notification. */

@@ -1,76 +1,67 @@
-// Plans edits of a host's files here, with the planner of `beckon install`, and makes them there.
+// Makes on a host the edits that were planned here. Only a receipt of each stays on this machine.
 import { posix } from "node:path";
-import { backUp, digest, readReceipt, writeReceipt } from "../setup/backups.ts";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { type Change, isNeeded } from "../setup/changes.ts";
-import { planInstall, planUninstall } from "../setup/plan.ts";
+import { ownsFile, planUninstall } from "../setup/plan.ts";
+import { createdFolders, forgetReceipt, originalOf, writeReceipt } from "../setup/receipts.ts";
+import type { Machine } from "../setup/review.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
-import type { Profile } from "./host-info.ts";
+import { type HostDisk, holdsOurHooks } from "./host-files.ts";
 import { printCommands, type Shell } from "./shell.ts";
 
-export function remoteInstall(
-  { setup, folder, file, bytes, version, fault }: Profile,
-  ownFolder: string,
-  hooksOnly: boolean,
+export function remoteUninstall(
+  setup: AgentSetup,
+  folder: string,
+  host: string,
+  disk: HostDisk,
 ): Change {
-  if (fault) throw new Failure(fault);
-  const after = planInstall(setup, bytes, {
-    hook: `${ownFolder}/hook`,
-    platform: "linux",
-    version,
-    hooksOnly,
-  });
-  return { kind: "install", setup, folder, file, before: bytes, after };
+  const file = disk.join(folder, setup.hooks?.file ?? "");
+  const bytes = disk.files.get(file)?.bytes ?? null;
+  // Hooks that name another folder are those of a Beckon that the host runs for itself.
+  const before = holdsOurHooks(bytes) ? bytes : null;
+  const after = withoutBeckon(setup, `${host}:${file}`, before);
+  return { kind: "uninstall", setup, folder, file, before, after };
 }
 
-export function remoteUninstall(profile: Profile, host: string): Change {
-  const { setup, folder, file, bytes, fault } = profile;
-  if (fault) throw new Failure(fault);
+/** What `Review` needs in order to work on the host. */
+export function filesOn(host: string, shell: Shell, { files }: HostDisk): Machine {
   return {
-    kind: "uninstall",
-    setup,
-    folder,
-    file,
-    before: bytes,
-    after: withoutBeckon(profile, host),
-  };
-}
-
-/** What `Review` needs in order to work on the host. Backups stay on this machine. */
-export function filesOn(host: string, shell: Shell, profiles: readonly Profile[]) {
-  const profileOf = (path: string) => profiles.find(({ file }) => file === path);
-  return {
-    isReadOnly: (file: string): boolean => profileOf(file)?.readOnly ?? false,
-    async apply(change: Change): Promise<string | null> {
-      const { kind, file, before, after } = change;
-      const profile = profileOf(file);
-      if (!profile || !isNeeded(change)) return null;
-      const backup = before && backUp(`${host}:${file}`, before, kind);
-      if (kind === "install" && after) {
-        writeReceipt(`${host}:${file}`, {
-          original: withoutBeckon(profile, host),
-          created: [],
-          written: digest(after),
-        });
-      }
+    isReadOnly: (file) => files.get(file)?.readOnly ?? false,
+    async apply(change) {
+      const { kind, setup, file, before, after } = change;
+      const found = files.get(file);
+      if (!found || !isNeeded(change)) return;
+      if (before && ownsFile(setup) && !holdsOurHooks(before))
+        throw new Failure("it is not Beckon's");
+      const key = `${host}:${file}`;
+      const created = before ? createdFolders(key) : foldersBetween(found.existing, file);
+      if (kind === "install" && after)
+        writeReceipt(key, { original: withoutBeckon(setup, key, before), written: after, created });
+      const emptied = created.map((folder) => `rmdir ${quoteSh(folder)} 2>/dev/null || :`);
       await shell(
         [
           `file=${quoteSh(file)}`,
-          `[ "$(cksum 2>/dev/null <"$file")" = ${quoteSh(profile.checksum)} ] ||`,
+          `[ "$(cksum 2>/dev/null <"$file")" = ${quoteSh(found.checksum)} ] ||`,
           '  fail "another program changed it meanwhile"',
-          after ? replaceScript(file, after) : 'rm -f "$file"',
+          ...(after ? [replaceScript(file, after)] : ['rm -f "$file" || exit 1', ...emptied]),
         ].join("\n"),
       );
-      return backup;
+      if (kind === "uninstall") forgetReceipt(key);
     },
   };
 }
 
-function withoutBeckon({ setup, file, bytes }: Profile, host: string): Buffer | null {
-  const receipt = readReceipt(`${host}:${file}`);
-  return bytes && receipt?.written === digest(bytes)
-    ? receipt.original
-    : planUninstall(setup, bytes, "linux", "remote");
+function withoutBeckon(setup: AgentSetup, key: string, bytes: Buffer | null): Buffer | null {
+  if (!bytes || !holdsOurHooks(bytes)) return bytes;
+  return originalOf(key, bytes, planUninstall(setup, bytes, "linux", "remote"));
+}
+
+/** The deepest first. */
+function foldersBetween(existing: string, path: string): string[] {
+  const folder = posix.dirname(path);
+  const isMissing = folder.length > Math.max(1, existing.length);
+  return isMissing ? [folder, ...foldersBetween(existing, folder)] : [];
 }
 
 /**

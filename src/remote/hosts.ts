@@ -52,6 +52,7 @@ const fileSchema = z.object({
 export type Pipe = z.output<typeof pipeSchema>;
 export type Remote = z.output<typeof remoteSchema>;
 export type SshRemote = Remote & { ssh: NonNullable<Remote["ssh"]> };
+export type Profile = SshRemote["ssh"]["profiles"][number];
 
 export const isReachable = (remote: Remote): remote is SshRemote => remote.ssh !== undefined;
 

@@ -1,17 +1,23 @@
 import { version } from "../../package.json";
+import type { AgentSetup } from "../agents/agent-setup.ts";
 import { EXAMPLE_AGENT, SETUPS } from "../agents/catalog.ts";
 import { namedAgents } from "../setup/detect.ts";
+import { setupsIn } from "../setup/overriding-file.ts";
+import { planAgent, sayWhatIsLeft } from "../setup/plan-agent.ts";
+import { forgetReceiptsOf } from "../setup/receipts.ts";
 import { Review } from "../setup/review.ts";
 import { say } from "../setup/terminal-text.ts";
 import { Failure } from "../system/errors.ts";
 import { quoteSh } from "../system/quote.ts";
-import { filesOn, remoteInstall, remoteUninstall } from "./edits.ts";
-import { type HostInfo, holdsOurHooks, readHostInfo } from "./host-info.ts";
+import { filesOn, remoteUninstall } from "./edits.ts";
+import { type HostDisk, readHostFiles, withFreeFile } from "./host-files.ts";
+import { type HostInfo, readHostInfo } from "./host-info.ts";
 import {
   clientFileOf,
   clientIdOf,
   isReachable,
   newToken,
+  type Profile,
   type Remote,
   readRemotes,
   readUnfinished,
@@ -49,6 +55,8 @@ export interface Outcome {
   exitCode: number;
 }
 
+type Found = HostInfo & { disk: HostDisk };
+
 // macOS allows 104 bytes, and the tunnel adds seven to the name that the hooks know.
 const MAX_SOCKET_BYTES = 96;
 
@@ -60,10 +68,10 @@ const HOOKS_ALONE =
  * date. Where no engine can run and none is there to lose, it offers hooks alone instead.
  */
 export async function addHost(request: Request): Promise<Outcome> {
-  const { route, known, agents, options } = request;
+  const { route, agents, options } = request;
   const { host } = route;
   const setups = agents.length > 0 ? namedAgents(agents) : SETUPS;
-  const found = await readHostInfo(shellOn(route), setups, known?.ssh?.profiles ?? []);
+  const found = await readHost(request, setups);
   const aliases = await checkOtherNames(request, found);
   if (options["hooks-only"]) return setUp(request, found, aliases, []);
   try {
@@ -81,6 +89,17 @@ export async function addHost(request: Request): Promise<Outcome> {
     say(cause);
     return setUp(request, found, aliases, []);
   }
+}
+
+async function readHost({ route, known }: Request, setups: readonly AgentSetup[]): Promise<Found> {
+  const shell = shellOn(route);
+  const info = await readHostInfo(shell);
+  const profiles = distinct([...(known?.ssh?.profiles ?? []), ...info.profiles]);
+  return { ...info, profiles, disk: await readHostFiles(shell, setups, profiles) };
+}
+
+function distinct(profiles: readonly Profile[]): Profile[] {
+  return [...new Map(profiles.map((each) => [`${each.agent} ${each.folder}`, each])).values()];
 }
 
 /** Refuses a new name for a host that is linked. Returns the names that this one replaces there. */
@@ -102,15 +121,14 @@ async function checkOtherNames({ home, route }: Request, found: HostInfo): Promi
 /** With no `runtimes`, for hooks alone. */
 async function setUp(
   { home, route, known, agents, options, program }: Request,
-  { folder, hasCurl, profiles, machine, laptops }: HostInfo,
+  { folder, hasCurl, profiles, machine, laptops, disk }: Found,
   aliases: readonly OtherName[],
   runtimes: readonly Runtime[],
 ): Promise<Outcome> {
   const { host, config, pipe } = route;
   const shell = shellOn(route);
-  const remembered = known?.ssh?.profiles ?? [];
   const [runtime] = runtimes;
-  const chosen = profiles.filter(({ detected }) => detected || agents.length > 0);
+  const chosen = disk.agents.filter(({ detected }) => detected || agents.length > 0);
   if (!hasCurl)
     throw new Failure(`${host} has no curl, which the hooks need.`, "Install it there.");
   if (chosen.length === 0) {
@@ -119,14 +137,12 @@ async function setUp(
       `Name yours, as in \`beckon remote ${host} ${EXAMPLE_AGENT}\`.`,
     );
   }
-  const others = remembered.filter(
-    (old) =>
-      !chosen.some(({ setup, folder }) => setup.agent === old.agent && folder === old.folder),
+  const used = chosen.flatMap(({ setup: { agent }, folders }) =>
+    folders.map((folder) => ({ agent, folder })),
   );
-  const used = [...others, ...chosen.map(({ setup, folder }) => ({ agent: setup.agent, folder }))];
   const ssh = {
     folder,
-    profiles: used,
+    profiles: distinct([...profiles, ...used]),
     engine: runtime !== undefined,
     version,
     pipe,
@@ -144,12 +160,11 @@ async function setUp(
   }
 
   say(`On ${host}:`);
-  const review = new Review(options, filesOn(host, shell, chosen));
-  for (const profile of chosen) {
-    const { setup } = profile;
-    if (setup.hooks && "since" in setup.hooks && !profile.version)
-      say(`${setup.label}'s version cannot be read, so its newer events are left out.`);
-    review.add(setup, profile.folder, () => remoteInstall(profile, folder, !runtime));
+  const review = new Review(options, filesOn(host, shell, disk));
+  const place = { hook: `${folder}/hook`, platform: "linux", hooksOnly: !runtime } as const;
+  for (const { setup, version, folders } of chosen) {
+    for (const each of folders)
+      planAgent(review, withFreeFile(setup, each, disk), [each], { ...place, version }, disk);
   }
   const tunnel = `Write the hook and this host's token to ${folder}, and keep a tunnel to it.`;
   review.also(runtime ? formatPlan(runtime, machine, folder) : tunnel, async () => {});
@@ -160,7 +175,7 @@ async function setUp(
       : `Remove what was cloned from ${other.host}.`;
     review.also(words, async () => {
       await shell(`rm -f ${quoteSh(clientFileOf({ ...other, ssh }))}`);
-      if (isSameHost) saveRemote(home, other.host, null);
+      if (isSameHost) forget(home, other.host);
     });
   }
   const sharers = otherClients(laptops, [remote, ...aliases.map((alias) => alias.remote)]);
@@ -173,6 +188,7 @@ async function setUp(
     else await shell(hooksOnlyScript(remote));
     saveRemote(home, host, remote);
   });
+  if (changed) sayWhatIsLeft(review, ` on ${host}`);
   return { changed, exitCode: review.exitCode };
 }
 
@@ -180,7 +196,8 @@ async function setUp(
  * The token is withdrawn even where the host is gone or its files cannot be edited. Its record then
  * stays as unfinished, so that a second run can do the rest.
  */
-export async function removeHost({ home, route, known, options }: Request): Promise<Outcome> {
+export async function removeHost(request: Request): Promise<Outcome> {
+  const { home, route, known, options } = request;
   const { host } = route;
   if (!known)
     throw new Failure(`${host} is not set up.`, "`beckon remote` lists the hosts that are.");
@@ -193,14 +210,11 @@ export async function removeHost({ home, route, known, options }: Request): Prom
     if (ssh?.engine) console.error("The engine there ends by itself within a day.");
     isCut = true;
   };
-  const found = ssh && (await readHostInfo(shell, SETUPS, ssh.profiles).catch(leftBehind));
+  const found = ssh && (await readHost(request, SETUPS).catch(leftBehind));
   const sharers = otherClients(found?.laptops ?? [], [known]);
-  // Hooks that name another folder are those of a Beckon that the host runs for itself.
-  const ours = sharers ? [] : (found?.profiles.filter(holdsOurHooks) ?? []);
 
-  const review = new Review(options, filesOn(host, shell, ours));
-  for (const profile of ours)
-    review.add(profile.setup, profile.folder, () => remoteUninstall(profile, host));
+  const review = new Review(options, found && filesOn(host, shell, found.disk));
+  if (found && !sharers) planRemovals(review, host, found.disk);
   if (ssh && found) {
     const remote = { ...known, ssh };
     const [words, script] = sharers
@@ -211,8 +225,22 @@ export async function removeHost({ home, route, known, options }: Request): Prom
   review.also(`Withdraw the token of ${host}.`, async () => {});
   const changed = await review.carryOut(() => saveRemote(home, host, known, "unfinished"));
   const exitCode = isCut ? 1 : review.exitCode;
-  if (changed && exitCode === 0) saveRemote(home, host, null);
+  if (changed && exitCode === 0) forget(home, host);
   return { changed, exitCode };
+}
+
+function planRemovals(review: Review, host: string, disk: HostDisk): void {
+  for (const { setup, folders } of disk.agents) {
+    for (const folder of folders) {
+      for (const ofFile of setupsIn(withFreeFile(setup, folder, disk), folder, disk))
+        review.add(ofFile, folder, () => remoteUninstall(ofFile, folder, host, disk));
+    }
+  }
+}
+
+function forget(home: string, host: string): void {
+  forgetReceiptsOf(host);
+  saveRemote(home, host, null);
 }
 
 /** The names of the other machines that use the host's engine; empty if there are none. */

@@ -2,11 +2,13 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import type { AgentSetup } from "../agents/agent-setup.ts";
 import { platform } from "../platform/current.ts";
+import type { Disk } from "../system/disk.ts";
 import { codeOf, Failure, messageOf } from "../system/errors.ts";
 import { ownsFile, planInstall, planUninstall, type Target } from "./plan.ts";
 import { hasHooks, rememberProfile } from "./profiles.ts";
 import { asidePath, createdFolders, forgetReceipt, originalOf, writeReceipt } from "./receipts.ts";
 import {
+  localDisk,
   missingFolders,
   readSettings,
   removeIfEmpty,
@@ -28,9 +30,14 @@ export function fileOf({ hooks }: AgentSetup, folder: string): string {
   return join(folder, hooks?.file ?? "");
 }
 
-export function installChange(setup: AgentSetup, folder: string, target: Target): Change {
-  const file = fileOf(setup, folder);
-  const before = readSettings(file);
+export function installChange(
+  setup: AgentSetup,
+  folder: string,
+  target: Target,
+  disk: Disk = localDisk,
+): Change {
+  const file = disk.join(folder, setup.hooks?.file ?? "");
+  const before = disk.read(file);
   return {
     kind: "install",
     setup,

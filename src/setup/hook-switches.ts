@@ -3,8 +3,8 @@ import { parse as parseToml } from "smol-toml";
 import type { CommandHooks, OffSwitch } from "../agents/agent-setup.ts";
 import { valueAt } from "../agents/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
-import { readText } from "../system/files.ts";
-import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
+import { type Disk, textOn } from "../system/disk.ts";
+import { localDisk } from "./settings-file.ts";
 
 /** The setting in a profile that keeps the agent from running Beckon's hooks, with its file. */
 export function switchedOffBy(
@@ -20,8 +20,8 @@ export function switchedOffBy(
 }
 
 /** Whatever can be read of a settings file. */
-export function settingsIn(file: string): unknown {
-  const text = readText(file, MAX_SETTINGS_BYTES);
+export function settingsIn(file: string, disk: Disk = localDisk): unknown {
+  const text = textOn(disk, file);
   try {
     return file.endsWith(".toml") ? parseToml(text) : parseJsonc(text).value;
   } catch {

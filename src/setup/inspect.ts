@@ -11,6 +11,7 @@ import { setupsIn } from "./overriding-file.ts";
 import { entriesIn } from "./plan.ts";
 import { platformSetup } from "./platforms/current.ts";
 import { currentProfile, hasHooks, profileFolders, rememberedProfiles } from "./profiles.ts";
+import { localDisk } from "./settings-file.ts";
 
 export interface ProfileReport {
   folder: string;
@@ -65,7 +66,9 @@ async function inspectAgent(setup: AgentSetup): Promise<AgentReport> {
     version,
     profiles: inspected.map(({ profile }) => profile),
     trusted: needsTrust
-      ? withEntries.every(({ profile, entries }) => hooks.isTrusted?.(profile.file, entries))
+      ? withEntries.every(({ profile, entries }) =>
+          hooks.isTrusted?.(profile.file, entries, localDisk),
+        )
       : null,
     scriptIsMissing: entry !== undefined && !existsSync(hookPath(beckonPaths())),
     missingProgram: (entry && missingForHook()) || null,

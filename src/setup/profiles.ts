@@ -12,8 +12,6 @@ import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
 import { isHookOf, mentionsHook, ownHookOwner } from "./hook-command.ts";
 import { isShared } from "./status-line.ts";
 
-export { MAX_SETTINGS_BYTES };
-
 const storedProfiles = z.catch(z.record(z.string(), z.catch(z.array(z.string()), [])), {});
 
 /** The agent's default folder, the one that its variable names, and those that `install` used. */

@@ -64,7 +64,7 @@ export class Review {
       if (!isNeeded(change)) {
         if (change.kind === "install") say(`${setup.label}: ${this.spelt(file)} is up to date.`);
         this.upToDate.push(change);
-      } else if (this.machine.isReadOnly(file)) {
+      } else if (this.machine.isReadOnly(change.file)) {
         this.show(change);
         const remedy = "Make the change that is shown by hand, then run this again.";
         throw new Failure("it is read-only", remedy);

@@ -1,6 +1,7 @@
 // Reads and replaces another program's file, and leaves its link, mode and owner as they are.
 import * as fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import type { Disk } from "../system/disk.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import { replaceFile, writePrivate } from "../system/files.ts";
 import { MAX_SETTINGS_BYTES } from "./edit-text.ts";
@@ -8,6 +9,12 @@ import { backupPath } from "./receipts.ts";
 
 /** A write that failed halfway and could not be undone. */
 export class PartlyWritten extends Failure {}
+
+export const localDisk: Disk = {
+  join,
+  read: readSettings,
+  realPath: (path) => fs.realpathSync(path),
+};
 
 /** Null for a missing file. */
 export function readSettings(path: string): Buffer | null {

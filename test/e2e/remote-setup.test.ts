@@ -1,6 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { trustRecordOf } from "../../src/agents/codex/trust.ts";
+import { entriesIn } from "../../src/setup/plan.ts";
+import { setupOf } from "../setup/support.ts";
 import { Beckon, eventually } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
@@ -61,6 +64,63 @@ describeWith(SSH_PROGRAMS, "beckon remote HOST", () => {
     expect(fs.readdirSync(join(home, "dotfiles"))).toEqual(["claude.json"]);
     for (const gone of [".beckon-remote", ".config/opencode/plugins/beckon.js"])
       expect(fs.existsSync(join(home, gone))).toBe(false);
+  });
+
+  it("makes the choices that a local install makes, and --remove undoes them", async () => {
+    const [box, here] = [await aHost(), await startSshd()];
+    const theirs = JSON.stringify({ Stop: [{ hooks: [{ type: "command", command: "mine" }] }] });
+    for (const { write } of [box, here]) {
+      write(".local/bin/codex", "#!/bin/sh\necho codex-cli 0.177.3\n", 0o755);
+      write(".local/bin/droid", "#!/bin/sh\necho 0.215.0\n", 0o755);
+      write(".factory/hooks.json", theirs);
+    }
+    box.write(".bashrc", 'PATH="$HOME/.local/bin:$PATH"');
+    const before = box.files();
+    const PATH = `${join(here.home, ".local/bin")}:${process.env.PATH}`;
+    const local = new Beckon({ HOME: here.home, PATH });
+    await local.run("install", "codex", "droid", "--yes", "--no-login");
+    const add = async () => (await box.remote("codex", "droid", "--yes")).stdout;
+    expect(await add()).toMatch(/Left for you to do on devbox:\n.*Trust all/);
+    const hooksIn = ({ read }) =>
+      [".codex/hooks.json", ".factory/settings.json", ".factory/hooks.json"].map((file) =>
+        read(file).match(/(?<=hook\S* )(codex|droid) \w+/g),
+      );
+    expect(hooksIn(box)).toEqual(hooksIn(here));
+    expect(hooksIn(box)[2]).toEqual(["droid Stop"]);
+
+    expect(await add()).toContain("Trust all");
+    const file = join(box.home, ".codex/hooks.json");
+    const records = entriesIn(setupOf("codex"), fs.readFileSync(file), "linux", "remote")
+      .map((entry) => trustRecordOf(file, entry))
+      .map(({ key, hash }) => `[hooks.state.'${key}']\ntrusted_hash = "sha256:${hash}"\n`);
+    const config = box.write(".codex/config.toml", records.join(""));
+    expect(await add()).not.toContain("Trust all");
+
+    fs.rmSync(config);
+    await box.remote("--remove", "--yes");
+    expect([box.files(), box.read(".factory/hooks.json")]).toEqual([before, theirs]);
+  });
+
+  it("keeps no key of the host on this machine", async () => {
+    const { write, read, remote, beckon } = await aHost();
+    const key = "sk-made-up-0123456789abcdefghijklmn";
+    const theirs = `{ "env": { "ANTHROPIC_API_KEY": "${key}" }, "hooks": {} }`;
+    write(SETTINGS, theirs);
+    const kept = () =>
+      fs
+        .readdirSync(beckon.env.BECKON_HOME, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map(({ parentPath, name }) => fs.readFileSync(join(parentPath, name), "utf8"));
+    await remote("claude", "--yes");
+    const decoded = kept().flatMap((text) =>
+      text.split('"').map((word) => Buffer.from(word, "base64")),
+    );
+    expect([...kept(), ...decoded].join()).not.toContain(key);
+    await remote("--remove", "--yes");
+    expect([read(SETTINGS), kept().join()]).toEqual([
+      theirs,
+      expect.not.stringContaining("devbox"),
+    ]);
   });
 
   it("keeps a hard link, whether the file grows or shrinks", async () => {

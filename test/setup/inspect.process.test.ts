@@ -6,6 +6,7 @@ import { setupFault } from "../../src/cli/doctor-faults.ts";
 import { inspectAgents } from "../../src/setup/inspect.ts";
 import { entriesIn, planInstall } from "../../src/setup/plan.ts";
 import { anyHooksInstalled } from "../../src/setup/profiles.ts";
+import { localDisk } from "../../src/setup/settings-file.ts";
 import { describeOnPosix, execute, newcomer, setupOf, TARGET } from "./support.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -89,7 +90,7 @@ it("trusts a Codex hook only with the recorded hash at the recorded position", (
   beckon.write(".codex/config.toml", record);
   expect(
     [entry, { ...entry, group: 1 }, { ...entry, command: "other" }].map((one) =>
-      isTrusted(file, [one]),
+      isTrusted(file, [one], localDisk),
     ),
   ).toEqual([true, false, false]);
 });

@@ -1,5 +1,5 @@
 import type { SetupDefinition } from "../define-agent.ts";
-import { isTrusted } from "./trust.ts";
+import { isTrusted, TRUST_FILE } from "./trust.ts";
 
 export const codexSetup: SetupDefinition = {
   folder: ".codex",
@@ -26,6 +26,7 @@ export const codexSetup: SetupDefinition = {
     timeout: 3,
     offSwitches: [{ file: "config.toml", setting: "features.hooks", off: false }],
     isTrusted,
+    trustFile: TRUST_FILE,
   },
   notes: {
     install:

@@ -1,21 +1,21 @@
 // Codex records the user's trust in a hook in config.toml. That is consent, so it is only read.
-import { realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod/mini";
-import { readText } from "../../system/files.ts";
+import { type Disk, textOn } from "../../system/disk.ts";
 import type { InstalledHook } from "../agent-setup.ts";
 import { maybe, text } from "../fields.ts";
 
-const MAX_CONFIG_BYTES = 4 << 20;
+export const TRUST_FILE = "config.toml";
 
 const recordsSchema = z.record(z.string(), maybe(z.object({ trusted_hash: text })));
 const configSchema = z.object({ hooks: z.object({ state: recordsSchema }) });
 
 /** Whether the user has told Codex to trust these hooks of `file`, as they stand. */
-export function isTrusted(file: string, hooks: readonly InstalledHook[]): boolean {
-  const records = readRecords(join(dirname(file), "config.toml"));
-  const spellings = [file, realpathSync(file), join(realpathSync(dirname(file)), basename(file))];
+export function isTrusted(file: string, hooks: readonly InstalledHook[], disk: Disk): boolean {
+  const folder = dirname(file);
+  const records = recordsIn(textOn(disk, disk.join(folder, TRUST_FILE)));
+  const spellings = [file, disk.realPath(file), disk.join(disk.realPath(folder), basename(file))];
   return hooks.every((hook) =>
     spellings.some((path) => {
       const { key, hash } = trustRecordOf(path, hook);
@@ -46,9 +46,9 @@ function snakeCase(event: string): string {
   return event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
 }
 
-function readRecords(config: string): z.output<typeof recordsSchema> {
+function recordsIn(config: string): z.output<typeof recordsSchema> {
   try {
-    const settings = parse(readText(config, MAX_CONFIG_BYTES), { integersAsBigInt: "asNeeded" });
+    const settings = parse(config, { integersAsBigInt: "asNeeded" });
     return configSchema.parse(settings).hooks.state;
   } catch {
     return {};
