@@ -78,7 +78,7 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     await choose(card("shop"), "More", "Forget");
     await undo(/^Forgot .*shop/);
     await page.keyboard.press("a");
-    await undo("Dismissed 2. 1 still needs you.");
+    await undo("Dismissed 2 sessions. 1 still needs you.");
     await choose(card("shop"), "More", "Hide agents in");
     await undo("New rule: Hide agents in /src/shop.");
   });

@@ -31,7 +31,8 @@ export async function dismissAll(shown: readonly Session[]): Promise<void> {
   if (!answer) return;
   const left = answer.attention;
   const rest = left > 0 ? ` ${left} still ${left === 1 ? "needs" : "need"} you.` : "";
-  offerUndo(`Dismissed ${answer.dismissed}.${rest}`, () => undo(ids));
+  const sessions = answer.dismissed === 1 ? "1 session" : `${answer.dismissed} sessions`;
+  offerUndo(`Dismissed ${sessions}.${rest}`, () => undo(ids));
 }
 
 /** For a request that the user has answered, where no source will say so. */
