@@ -12,6 +12,9 @@ const text = z.string({ error: "expected text in quotes" });
 const address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
 
 /** config.json. Lengths of time come out in milliseconds. */
+const WEBHOOK_FORMATS = ["slack", "discord", "telegram", "lark", "pushover", "json"] as const;
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
+
 export const configSchema = z.strictObject(
   {
     $schema: z.optional(text),
@@ -54,7 +57,12 @@ export const configSchema = z.strictObject(
         finishes: flag(false),
         ntfy: z.optional(z.strictObject({ url: address, token: z.optional(text) })),
         webhook: z.optional(
-          z.strictObject({ url: address, headers: z.optional(z.record(text, text)) }),
+          z.strictObject({
+            url: address,
+            headers: z.optional(z.record(text, text)),
+            format: z.optional(oneOf(WEBHOOK_FORMATS)),
+            secret: z.optional(text),
+          }),
         ),
         command: z.optional(
           z

@@ -2,8 +2,10 @@ import type { View } from "../sessions/view.ts";
 import { decide, type Memory, markTold, shiftedMemory, stillTrue } from "./decide.ts";
 import type { Announcement, Policy, Told } from "./policy.ts";
 
-/** After `failed` it is worth another try; after `refused` it is not. */
-export type Delivery = "delivered" | "failed" | "refused";
+/** After `failed` it is worth another try, as it is after a wait that the other side names. */
+export type Delivery = "delivered" | "failed" | "refused" | { retryAfterMs: number };
+
+const MAX_RETRY_AFTER_MS = 3_600_000;
 
 /** Somewhere that announcements go: the desktop, or one channel to the phone. Nothing rejects. */
 export interface Destination {
@@ -11,6 +13,8 @@ export interface Destination {
   retryMs: readonly number[];
   send(announcements: readonly Announcement[], views: readonly View[]): Promise<Delivery>;
   withdraw?(): Promise<void>;
+  /** For a destination that holds many messages at once, and takes each back by itself. */
+  review?(views: readonly View[]): void;
 }
 
 export interface DispatcherHost {
@@ -25,6 +29,8 @@ export class Dispatcher {
   /** When the delivery under way was decided on. */
   private sendingSince: number | null = null;
   private failures = 0;
+  /** The destination has asked to be sent nothing until then, also about other sessions. */
+  private silentUntil = 0;
   private stopped = false;
 
   constructor(
@@ -36,6 +42,8 @@ export class Dispatcher {
   /** Returns when it has to be called again, if nothing changes. */
   step(views: readonly View[], policy: Policy, held: boolean, now: number): number {
     if (this.sendingSince !== null) return Number.POSITIVE_INFINITY;
+    if (now < this.silentUntil) return this.silentUntil;
+    this.destination.review?.(views);
     const { memory, send, withdraw, askAgainAt } = decide(this.memory, views, policy, held, now);
     this.memory = memory;
     if (withdraw) void this.destination.withdraw?.();
@@ -51,6 +59,7 @@ export class Dispatcher {
   shift(byMs: number): void {
     this.memory = shiftedMemory(this.memory, byMs);
     if (this.sendingSince !== null) this.sendingSince += byMs;
+    this.silentUntil += byMs;
     this.host.remember(this.memory.told);
   }
 
@@ -66,7 +75,11 @@ export class Dispatcher {
     const delivery = await this.destination.send(send, views);
     if (this.stopped) return;
     const endedAt = this.host.now();
-    const pause = delivery === "failed" ? this.destination.retryMs[this.failures++] : undefined;
+    const isAskedToWait = typeof delivery === "object";
+    if (isAskedToWait)
+      this.silentUntil = endedAt + Math.min(delivery.retryAfterMs, MAX_RETRY_AFTER_MS);
+    const mayRetry = isAskedToWait || delivery === "failed";
+    const pause = mayRetry ? this.destination.retryMs[this.failures++] : undefined;
     if (pause === undefined) {
       this.memory = markTold(this.memory, send, views, this.sendingSince);
       this.host.remember(this.memory.told);

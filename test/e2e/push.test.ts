@@ -41,6 +41,7 @@ async function startNtfy() {
   return {
     url,
     token,
+    messages,
     holds: (expected) => eventually(async () => expect(await messages()).toMatchObject(expected)),
   };
 }
@@ -76,10 +77,20 @@ describeWith({ ntfy: "ntfy" }, "pushes to a real ntfy server", () => {
     await beckon.stop("SIGKILL");
     await beckon.start();
     await report(beckon, "later");
-    await holds([
-      first,
-      { title: "Claude needs permission", message: expect.stringContaining("later") },
-    ]);
+    const later = { title: "Claude needs permission", message: expect.stringContaining("later") };
+    await holds([first, later]);
+  });
+
+  it("clears a push once it is answered", async () => {
+    const { url, token, holds, messages } = await startNtfy();
+    const beckon = await new Beckon()
+      .configure({ push: { after: "0s", ntfy: { url, token } } })
+      .start();
+    await report(beckon, "shop");
+    await holds([{ event: "message", sequence_id: expect.any(String) }]);
+    const [{ sequence_id }] = await messages();
+    await report(beckon, "shop", "working");
+    await holds([{ event: "message" }, { event: "message_clear", sequence_id }]);
   });
 
   it("sends what stood through a pause as one push", async () => {

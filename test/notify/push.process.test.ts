@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Announcer } from "../../src/app/announcer.ts";
 import { DEFAULT_CONFIG } from "../../src/config/schema.ts";
-import { channelsOf, isLoopback } from "../../src/notify/push-channels.ts";
+import { channelsOf } from "../../src/notify/push-channels.ts";
+import { isLoopback } from "../../src/notify/push-http.ts";
 import { composePush } from "../../src/notify/push-wording.ts";
 import { Store } from "../../src/store/store.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
+import { mockService } from "../support/push-services.ts";
 import { aSession, aView } from "../support/sessions.ts";
 
 const HOUR = 3_600_000;
@@ -31,6 +33,7 @@ function pushing(channels, { store = new Store(":memory:"), session = blocked, s
   const logged = [];
   let now = Date.parse(session.since) + 1;
   let config;
+  let others = [];
   const configure = (push) => {
     config = {
       ...DEFAULT_CONFIG,
@@ -39,7 +42,15 @@ function pushing(channels, { store = new Store(":memory:"), session = blocked, s
     };
   };
   const wake = () => {
-    for (let at = now; at < Infinity; at = announcer.step([aView(session)], now)) now = at;
+    for (
+      let at = now;
+      at < Infinity;
+      at = announcer.step(
+        [session, ...others].map((each) => aView(each)),
+        now,
+      )
+    )
+      now = at;
   };
   configure(channels);
   const log = (line) => logged.push(line);
@@ -51,10 +62,11 @@ function pushing(channels, { store = new Store(":memory:"), session = blocked, s
   return {
     store,
     logged,
+    now: () => now,
     health,
     reports: (detail) => eventually(() => expect(health()[0].detail).toMatch(detail)),
-    update(next, push) {
-      session = next;
+    update(next, push, beside = []) {
+      [session, others] = [next, beside];
       if (push) configure(push);
       wake();
     },
@@ -176,6 +188,46 @@ describe("a webhook", () => {
     expect(logged.join()).not.toContain("SECRET");
     update(blocked, { webhook: { url } });
     expect(health()).toMatchObject([{ ok: true }]);
+  });
+});
+
+describe("a service that asks for a wait", () => {
+  it.each([
+    ["60", 60_000],
+    ["1", 5000],
+    ["86400", HOUR],
+  ])("by Retry-After: %s is left alone for %i ms", async (seconds, ms) => {
+    const times = [];
+    const { url } = listener((count) => {
+      times.push(now());
+      return new Response(null, {
+        status: count === 1 ? 429 : 200,
+        headers: { "retry-after": seconds },
+      });
+    });
+    const { reports, now } = pushing({ webhook: { url } });
+    await reports("delivered");
+    // A push also waits 1.5 s for others to join it.
+    expect(times[1] - times[0]).toBe(ms + 1500);
+  });
+});
+
+describe.each(["ntfy", "discord", "telegram"])("a push through %s", (name) => {
+  it("stays while its block is open, and is withdrawn once that is answered", async () => {
+    const { settings, messages } = mockService(name);
+    const { reports, update } = pushing(settings);
+    await reports("delivered");
+    update({ ...blocked, needsAttention: false, seen: true });
+    update({ ...blocked, state: "unknown" });
+    update(blocked);
+    update({ ...blocked, id: "other", name: "other" }, undefined, [blocked]);
+    await eventually(() => expect(messages.size).toBe(2));
+    update({ ...blocked, id: "other", name: "other" }, undefined, [
+      { ...blocked, state: "working" },
+    ]);
+    await eventually(() =>
+      expect([...messages.values()]).toEqual([expect.stringContaining("other")]),
+    );
   });
 });
 
