@@ -3,7 +3,6 @@ import type { Rules } from "./attention.ts";
 import { Collisions } from "./collisions.ts";
 import { tellApart } from "./names.ts";
 import { agentOf, type Row, type Shown } from "./row.ts";
-import type { Text } from "./text.ts";
 import { byRank, type Context, type View, viewOf } from "./view.ts";
 
 /** What the cache asks of the roster, and tells it. */
