@@ -1,5 +1,5 @@
 // Whether an event has come after which the user may be looking at something else.
-import type { Desktop } from "./layers.ts";
+import type { Desktop } from "./desktops/desktop.ts";
 
 let changed = true;
 

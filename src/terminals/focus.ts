@@ -8,8 +8,8 @@ import { commandLine } from "./open/job.ts";
 import type { FocusResult, Place } from "./place.ts";
 import { Probe } from "./probe.ts";
 import { type Outcome, raiseTerminal } from "./raise.ts";
+import type { Undo } from "./undo.ts";
 import { PaneViews } from "./views.ts";
-import type { Undo } from "./way-back.ts";
 
 /**
  * Takes the user to a place, from the innermost layer outward. It never throws, and claims only

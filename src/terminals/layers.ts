@@ -1,10 +1,10 @@
-// The three layers between a process and the user's eyes: multiplexer, terminal and desktop.
+// The layers between a process and its window: multiplexer and terminal.
 import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
 import type { PaneText } from "./pane-text.ts";
 import type { FocusResult } from "./place.ts";
 import type { Probe } from "./probe.ts";
-import type { Undo } from "./way-back.ts";
+import type { Undo } from "./undo.ts";
 
 /** What a multiplexer or a terminal is given to find a process's pane. */
 export interface PaneClues {
@@ -84,34 +84,4 @@ export interface Tab {
   windowTitle?: string;
   text?(): Promise<PaneText | null>;
   select(): Promise<boolean>;
-}
-
-export interface Desktop {
-  name: string;
-  detect(env: Env): boolean;
-  /** Rejects with a Failure if the desktop does not tell. */
-  windows(): Promise<Window[]>;
-  /** Only asks: the caller checks what came to the front. */
-  raise(window: Window, project: string | null): Promise<unknown>;
-  /** For a desktop that tells this more cheaply than it lists its windows. */
-  front?(): Promise<Window | undefined>;
-  /** The time since any input, for a desktop that tells without a program being started. */
-  idleMs?(): Promise<number>;
-  /** Its "windows" are whole applications, with no title. */
-  appsOnly?: boolean;
-  /**
-   * It calls `markChanged` when a window that it has described changes, or another comes in front.
-   */
-  tellsChanges?: boolean;
-}
-
-export interface Window {
-  id: string;
-  pid: number;
-  title: string;
-  front: boolean;
-  /** The bundle id or window class. */
-  app?: string;
-  /** Windows only: one process for each console that it shows. */
-  consoles?: number[];
 }

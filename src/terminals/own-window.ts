@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { Tab, Window } from "./layers.ts";
+import type { Window } from "./desktops/desktop.ts";
+import type { Tab } from "./layers.ts";
 import type { Location } from "./locate.ts";
 import type { Probe } from "./probe.ts";
 import { only } from "./programs.ts";

@@ -1,6 +1,6 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { TERMINALS } from "./apps/index.ts";
-import type { Window } from "./layers.ts";
+import type { Window } from "./desktops/desktop.ts";
 import { type Location, tabOf } from "./locate.ts";
 import { screenLocked } from "./lock.ts";
 import { ownWindows } from "./own-window.ts";

@@ -1,9 +1,9 @@
 import { Failure } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
+import type { Desktop, Window } from "./desktops/desktop.ts";
 import { currentDesktop, NO_DESKTOP } from "./desktops/index.ts";
-import type { Desktop, Window } from "./layers.ts";
 import { type HeldTty, heldTtys } from "./ttys.ts";
-import type { Undo } from "./way-back.ts";
+import type { Undo } from "./undo.ts";
 
 /** One look at the machine. Each question is asked once, however many places need the answer. */
 export class Probe {

@@ -1,6 +1,7 @@
 import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
-import type { Window } from "./layers.ts";
+import { waitFor } from "../system/wait.ts";
+import type { Window } from "./desktops/desktop.ts";
 import { type Location, locate, tabOf } from "./locate.ts";
 import { type OwnWindows, ownWindows } from "./own-window.ts";
 import type { FocusResult } from "./place.ts";
@@ -53,12 +54,15 @@ async function raiseSelectedTab(
   { all, likely }: OwnWindows,
   probe: Probe,
 ): Promise<Outcome> {
-  const tabIsFocused = async () => (await tabOf(location, probe.again()))?.focused;
+  const unlessElsewhere = async () => {
+    const focused = (await tabOf(location, probe.again()))?.focused;
+    return focused !== false && { focused };
+  };
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
     await raiseWindow(window, probe, null);
-    const focused = await askWhileFalse(tabIsFocused, 400);
-    if (focused === false) continue;
-    if (focused || likely.length === 1) return AT_PANE;
+    const answer = await waitFor(unlessElsewhere, { everyMs: 15, limitMs: 600 });
+    if (!answer) continue;
+    if (answer.focused || likely.length === 1) return AT_PANE;
     const cause = `${nameOf(location)} does not say which window has the tab`;
     return { reached: "window", remedy: `${cause}. Give the tab a title of its own.` };
   }
@@ -73,7 +77,7 @@ export async function raiseWindow(
 ): Promise<void> {
   await probe.desktop?.raise(window, project);
   const isInFront = async () => (await probe.again().front())?.id === window.id;
-  if (await askWhileFalse(isInFront, 1500)) return;
+  if (await waitFor(isInFront, { everyMs: 15, limitMs: 1500 })) return;
   const cause = `${probe.desktop?.name} did not bring the window to the front`;
   throw new Failure(cause, "Turn down its focus stealing prevention.");
 }
@@ -103,13 +107,4 @@ function tabRemedy(location: Location): string {
   if (isEditorsOwn) return "It runs in no terminal. Pick its conversation in that window.";
   const general = `Beckon cannot choose a tab in ${nameOf(location)}. ${USE_TMUX}`;
   return location.terminal?.remedy ?? general;
-}
-
-async function askWhileFalse<T>(ask: () => Promise<T>, limitMs: number): Promise<T> {
-  const deadline = performance.now() + limitMs;
-  for (let pause = 5; ; pause *= 2) {
-    const answer = await ask();
-    if (answer !== false || performance.now() > deadline) return answer;
-    await Bun.sleep(Math.min(pause, 100));
-  }
 }

@@ -1,6 +1,7 @@
 // Tells apart windows that one process owns, by giving the pane a unique title for a moment.
 import { closeSync, constants, openSync, writeSync } from "node:fs";
-import type { Window } from "./layers.ts";
+import { waitFor } from "../system/wait.ts";
+import type { Window } from "./desktops/desktop.ts";
 import type { Location } from "./locate.ts";
 import type { Probe } from "./probe.ts";
 
@@ -8,9 +9,6 @@ import type { Probe } from "./probe.ts";
 const SAVE_TITLE = "\x1b[22;2t";
 const RESTORE_TITLE = "\x1b[23;2t";
 const setTitle = (title: string) => `\x1b]2;${title}\x07`;
-
-const LIMIT_MS = 1000;
-const POLL_MS = 25;
 
 /** The window whose front tab is the pane. Undefined if there is none, or it cannot be told. */
 export async function windowShowing(
@@ -21,12 +19,9 @@ export async function windowShowing(
   const marker = `Beckon ${crypto.randomUUID().slice(0, 8)}`;
   if (!writeTo(tty, SAVE_TITLE + setTitle(marker))) return undefined;
   try {
-    for (const end = performance.now() + LIMIT_MS; performance.now() < end; ) {
-      await Bun.sleep(POLL_MS);
-      const found = (await probe.again().windows()).find(({ title }) => title.includes(marker));
-      if (found) return found;
-    }
-    return undefined;
+    const marked = async () =>
+      (await probe.again().windows()).find(({ title }) => title.includes(marker));
+    return await waitFor(marked, { everyMs: 25, limitMs: 1000 });
   } finally {
     writeTo(tty, RESTORE_TITLE);
   }

@@ -3,7 +3,7 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { PollBackoff } from "../watch/poll-backoff.ts";
 import { TERMINAL_TIME_GRAIN_MS } from "../watch/terminal-times.ts";
-import type { Window } from "./layers.ts";
+import type { Window } from "./desktops/desktop.ts";
 import { clientPlace, type Location, locate, MAX_NESTED } from "./locate.ts";
 import type { Place } from "./place.ts";
 import type { Probe } from "./probe.ts";

@@ -1,15 +1,11 @@
 import type { ProcessTable } from "../system/processes.ts";
-import type { Window } from "./layers.ts";
+import type { Window } from "./desktops/desktop.ts";
 import type { FocusResult } from "./place.ts";
 import { Probe } from "./probe.ts";
 import { raiseWindow } from "./raise.ts";
+import type { Undo } from "./undo.ts";
 
-/** One pane or tab that a jump has taken out of view. */
-export interface Undo {
-  where: string;
-  /** Whether it is in view again. */
-  run(): Promise<boolean>;
-}
+export type { Undo };
 
 /** What one jump changes, so that it can be undone. */
 export class WayBack {

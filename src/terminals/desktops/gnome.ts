@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { callExtension, extensionRemedy, isGnome } from "../../gnome-shell/client.ts";
 import { call } from "../../system/bus.ts";
 import { Failure } from "../../system/errors.ts";
-import type { Desktop, Window } from "../layers.ts";
 import { itemsOf, textField } from "../programs.ts";
+import type { Desktop, Window } from "./desktop.ts";
 
 /** Another maker's extension, which serves where Beckon's own does not run. */
 const WINDOW_CALLS = {

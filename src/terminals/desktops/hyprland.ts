@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import { run } from "../../system/run.ts";
-import type { Desktop } from "../layers.ts";
 import { itemsOf, output, textField } from "../programs.ts";
+import type { Desktop } from "./desktop.ts";
 
 const Client = z.object({
   address: z.string().check(z.regex(/^0x[\da-f]+$/)),

@@ -1,4 +1,4 @@
-import type { Desktop } from "../layers.ts";
+import type { Desktop } from "./desktop.ts";
 import { gnome } from "./gnome.ts";
 import { hyprland } from "./hyprland.ts";
 import { kde } from "./kde.ts";

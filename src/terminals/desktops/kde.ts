@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { newQueue } from "../../system/queue.ts";
-import type { Desktop, Window } from "../layers.ts";
 import { itemsOf, textField } from "../programs.ts";
+import type { Desktop, Window } from "./desktop.ts";
 import { loadScript, type Script } from "./kde-script.ts";
 
 /** How long one script reports the front window. It then unloads itself, even if Beckon is gone. */

@@ -1,8 +1,8 @@
 import { platform } from "../../platform/current.ts";
 import { idleMs } from "../../platform/macos/idle.ts";
 import { run } from "../../system/run.ts";
-import type { Desktop } from "../layers.ts";
 import { output } from "../programs.ts";
+import type { Desktop } from "./desktop.ts";
 
 const ACTIVATE = `ObjC.import("AppKit");
 function run(argv) {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Desktop } from "../layers.ts";
 import { itemsOf, output, textField } from "../programs.ts";
+import type { Desktop } from "./desktop.ts";
 
 const NiriWindow = z.object({
   id: z.number(),

@@ -1,5 +1,5 @@
 import { Failure } from "../../system/errors.ts";
-import type { Desktop } from "../layers.ts";
+import type { Desktop } from "./desktop.ts";
 
 const refuse = () =>
   Promise.reject(

@@ -4,8 +4,8 @@ import { endianness } from "node:os";
 import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import { Failure, messageOf } from "../../system/errors.ts";
-import type { Desktop, Window } from "../layers.ts";
 import { itemsOf, textField } from "../programs.ts";
+import type { Desktop, Window } from "./desktop.ts";
 
 // A message is this word, the payload's length, the type and the payload: see sway-ipc(7).
 const MAGIC = Buffer.from("i3-ipc");

@@ -1,5 +1,5 @@
 import { platform } from "../../platform/current.ts";
-import type { Desktop, Window } from "../layers.ts";
+import type { Desktop, Window } from "./desktop.ts";
 import type { User32 } from "./user32.ts";
 
 const GW_OWNER = 4;

@@ -1,8 +1,6 @@
 import { markChanged } from "../changes.ts";
-import { longs, type XConnection } from "./x11-connection.ts";
+import type { XConnection } from "./x11-connection.ts";
 
-const [CHANGE_WINDOW_ATTRIBUTES, GET_PROPERTY] = [2, 20];
-const EVENT_MASK = 0x800;
 /** PropertyChange, and StructureNotify for the window's end. */
 const CHANGES = 0x420000;
 const NO_EVENTS = 0;
@@ -16,7 +14,8 @@ export class WindowProperties {
   readonly #byWindow = new Map<number, Map<number, Promise<Buffer>>>();
 
   constructor(private readonly x: XConnection) {
-    x.onEvent = (event) => this.#forget(event.readUInt32LE(4));
+    // Each kind of event names the window that was subscribed to at this offset.
+    x.client.on("event", ({ rawData }) => this.#forget(rawData.readUInt32LE(4)));
   }
 
   /** Empty for a property that is not set, and for a window that has just closed. */
@@ -29,9 +28,10 @@ export class WindowProperties {
   }
 
   async #ask(window: number, atom: number): Promise<Buffer> {
-    const reply = await this.x.ask(GET_PROPERTY, 0, longs(window, atom, 0, 0, MAX_WORDS));
-    const isError = reply[0] === 0;
-    if (!isError) return reply.subarray(32, 32 + (reply.readUInt32LE(16) * reply.readUInt8(1)) / 8);
+    const reply = await this.x.ask<{ data: Buffer }>((done) =>
+      this.x.client.GetProperty(0, window, atom, 0, 0, MAX_WORDS, done),
+    );
+    if (reply) return reply.data;
     // No event will come for a window that is gone, and a later window may get its id.
     this.#forget(window);
     return Buffer.alloc(0);
@@ -43,7 +43,7 @@ export class WindowProperties {
     markChanged();
   }
 
-  #subscribe(window: number, events: number): void {
-    this.x.send(CHANGE_WINDOW_ATTRIBUTES, 0, longs(window, EVENT_MASK, events));
+  #subscribe(window: number, eventMask: number): void {
+    this.x.client.ChangeWindowAttributes(window, { eventMask });
   }
 }

@@ -1,11 +1,10 @@
+import type { ScreenSaver, ScreenSaverInfo } from "x11";
 import { Failure } from "../../system/errors.ts";
-import type { Desktop, Window } from "../layers.ts";
-import { longs, shorts, XConnection } from "./x11-connection.ts";
+import type { Desktop, Window } from "./desktop.ts";
+import type { XConnection } from "./x11-connection.ts";
 import { WindowProperties } from "./x11-properties.ts";
 
-const [INTERN_ATOM, SEND_EVENT, QUERY_EXTENSION] = [16, 25, 98];
-const CLIENT_MESSAGE = 33;
-const TO_WINDOW_MANAGER = 0x180000;
+const BLANKED = 1;
 const FROM_PAGER = 2;
 const STICKY = 0xffffffff;
 
@@ -13,8 +12,7 @@ interface Display {
   name: string;
   x: XConnection;
   properties: WindowProperties;
-  /** The replies about atoms and extensions, by name. */
-  known: Map<string, Promise<Buffer>>;
+  atoms: Map<string, Promise<number | undefined>>;
 }
 
 let current: Display | undefined;
@@ -46,19 +44,8 @@ export const x11: Desktop = {
   async raise(window) {
     const { display, root } = await open();
     const id = Number(window.id);
-    const tell = async (about: number, message: string, value: number) => {
-      const event = longs(
-        CLIENT_MESSAGE | (32 << 8),
-        about,
-        await atom(display, message),
-        value,
-        0,
-        0,
-        0,
-        0,
-      );
-      display.x.send(SEND_EVENT, 0, longs(root, TO_WINDOW_MANAGER), event);
-    };
+    const tell = async (about: number, message: string, value: number) =>
+      display.x.client.SendClientMessage(root, about, await atom(display, message), 32, [value]);
     // Some window managers would pull the window to this workspace, and some would only flash it.
     const [[theirs], [ours]] = await Promise.all([
       numbers(display, id, "_NET_WM_DESKTOP"),
@@ -70,19 +57,20 @@ export const x11: Desktop = {
   },
   async idleMs() {
     const { display, root } = await open();
-    const extension = await lookUp(display, QUERY_EXTENSION, "MIT-SCREEN-SAVER");
-    if (!extension[8]) throw new Failure("The X server does not tell idle time");
-    const info = await display.x.ask(extension.readUInt8(9), 1, longs(root));
-    // State 1 is a screen that is blanked.
-    return info[1] === 1 ? Number.POSITIVE_INFINITY : info.readUInt32LE(16);
+    const { x } = display;
+    const saver = await x.ask<ScreenSaver>((done) => x.client.require("screen-saver", done));
+    const info = saver && (await x.ask<ScreenSaverInfo>((done) => saver.QueryInfo(root, done)));
+    if (!info) throw new Failure("The X server does not tell idle time");
+    return info.state === BLANKED ? Number.POSITIVE_INFINITY : info.idle;
   },
 };
 
 async function open(): Promise<{ display: Display; root: number }> {
+  const { XConnection } = await import("./x11-connection.ts");
   const name = process.env.DISPLAY ?? "";
   if (current?.name !== name || current.x.closed) {
     const x = new XConnection(name);
-    current = { name, x, properties: new WindowProperties(x), known: new Map() };
+    current = { name, x, properties: new WindowProperties(x), atoms: new Map() };
   }
   const display = current;
   return { display, root: await display.x.root };
@@ -114,13 +102,7 @@ async function read(display: Display, window: number, property: string): Promise
   return display.properties.read(window, await atom(display, property));
 }
 
-async function atom(display: Display, name: string): Promise<number> {
-  return (await lookUp(display, INTERN_ATOM, name)).readUInt32LE(8);
-}
-
-/** Looks up a name, once for each connection. */
-function lookUp({ x, known }: Display, opcode: number, name: string): Promise<Buffer> {
-  const reply = known.get(name) ?? x.ask(opcode, 0, shorts(name.length, 0), Buffer.from(name));
-  known.set(name, reply);
-  return reply;
+async function atom({ x, atoms }: Display, name: string): Promise<number> {
+  const intern = () => x.ask<number>((done) => x.client.InternAtom(false, name, done));
+  return (await atoms.getOrInsertComputed(name, intern)) ?? 0;
 }

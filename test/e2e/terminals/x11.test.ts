@@ -15,7 +15,14 @@ import { anAgent, aTmux, kill, table } from "../../terminals/real.ts";
 import { reachesPane, useX11 } from "./scene.ts";
 
 describeWith(
-  { ...DESKTOP_PROGRAMS, xterm: "xterm", tmux: "tmux", xauth: "xauth", xset: "x11-xserver-utils" },
+  {
+    ...DESKTOP_PROGRAMS,
+    xterm: "xterm",
+    tmux: "tmux",
+    xauth: "xauth",
+    xset: "x11-xserver-utils",
+    xprop: "x11-utils",
+  },
   "xterm and tmux under X11",
   () => {
     const x = useX11();
@@ -191,6 +198,30 @@ describeWith(
       expect(await lookedAt([place], table, 60_000), "an unlock is noticed at once").toEqual([
         true,
       ]);
+    });
+
+    it("gives up on a server that hangs, and goes on with the one that replaces it", async () => {
+      const display = `:${7000 + (process.pid % 1000)}`;
+      onTestFinished(() => void vi.stubEnv("DISPLAY", x.desktop.env.DISPLAY));
+      const start = () => Bun.spawn(["Xvfb", display, "-nolisten", "tcp", "-noreset"]);
+      const says = (text) =>
+        eventually(async () => expect((await diagnose())[0].detail).toContain(text));
+      let server = start();
+      onTestFinished(() => server.kill("SIGKILL"));
+      vi.stubEnv("DISPLAY", display);
+      await says("No window manager");
+      server.kill("SIGSTOP");
+      await expect(x11.idleMs()).rejects.toThrow("does not answer");
+      server.kill("SIGKILL");
+      await server.exited;
+      await says("does not answer");
+      server = start();
+      await says("No window manager");
+      await x.desktop.run(
+        ...["xprop", "-display", display, "-root", "-f", "_NET_SUPPORTING_WM_CHECK", "32c"],
+        ...["-set", "_NET_SUPPORTING_WM_CHECK", "1"],
+      );
+      await says("lists its windows, so");
     });
 
     it("gets into a display that asks for a key, and says why when it cannot", async () => {

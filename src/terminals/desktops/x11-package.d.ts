@@ -1,0 +1,43 @@
+// What Beckon uses of the x11 package, which has no types.
+declare module "x11" {
+  import type { EventEmitter } from "node:events";
+  import type { Socket } from "node:net";
+
+  export type Callback<T> = (error: Error | null, reply?: T) => void;
+
+  export interface Setup {
+    screen: [{ root: number }];
+  }
+
+  export interface ScreenSaverInfo {
+    state: number;
+    idle: number;
+  }
+
+  export interface ScreenSaver {
+    QueryInfo(root: number, done: Callback<ScreenSaverInfo>): void;
+  }
+
+  export interface Client extends EventEmitter {
+    atoms: Record<string, number>;
+    require(name: "screen-saver", done: Callback<ScreenSaver>): void;
+    InternAtom(onlyIfKnown: boolean, name: string, done: Callback<number>): void;
+    ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
+    SendClientMessage(to: number, about: number, type: number, bits: 32, data: number[]): void;
+    GetProperty(
+      remove: 0,
+      window: number,
+      atom: number,
+      anyType: 0,
+      offset: number,
+      words: number,
+      done: Callback<{ data: Buffer }>,
+    ): void;
+  }
+
+  export function createClient(options: {
+    display: string;
+    stream: Socket;
+    auth: { name: string; data: string };
+  }): Client;
+}
