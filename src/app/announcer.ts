@@ -10,7 +10,8 @@ import { PushDestination } from "../notify/push.ts";
 import { channelsOf } from "../notify/push-channels.ts";
 import { earliest } from "../sessions/advance.ts";
 import { shifted } from "../sessions/shift.ts";
-import type { View } from "../sessions/view.ts";
+import { countsOf, type View } from "../sessions/view.ts";
+import { formatAttention } from "../sessions/words.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
@@ -38,6 +39,7 @@ export class Announcer {
   pause: z.output<typeof pauseSchema>;
   private readonly desktop: Dispatcher;
   private phone = new Map<string, { destination: PushDestination; dispatcher: Dispatcher }>();
+  private attention = 0;
   private pushSettings: Config["push"] | undefined;
 
   /** `setBackMs` is negative if the clock was set back since the notes were stored. */
@@ -65,6 +67,7 @@ export class Announcer {
     const pauseHasEnded = (this.pause?.pausedUntil ?? Number.POSITIVE_INFINITY) <= now;
     if (pauseHasEnded) this.setPause(null);
     this.openChannels();
+    this.attention = countsOf(views).attention;
     const held = this.pause !== null;
     return earliest([
       this.pause?.pausedUntil ?? undefined,
@@ -77,8 +80,13 @@ export class Announcer {
 
   /** Shows a notice that is about no one session. A pause drops it. */
   async say(notice: Notice): Promise<void> {
-    if (!this.pause && (await allowsNotice(this.parts.config())))
-      await this.parts.notifier.show(notice);
+    if (!this.pause && (await allowsNotice(this.parts.config()))) await this.show(notice);
+  }
+
+  /** Shows a notice at once. It replaces the banner of those that wait, so it tells of them. */
+  show(notice: Notice): Promise<boolean> {
+    const waiting = this.attention > 0 ? `\n${formatAttention(this.attention)}` : "";
+    return this.parts.notifier.show({ ...notice, body: notice.body + waiting });
   }
 
   /** The session that a click on the notification leads to. */

@@ -63,7 +63,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   await settings.start(world.files);
   const store = new Store(paths.database, log);
   const click = (command: MenuCommand): void =>
-    void runMenuCommand(command, service, notifier, server.boardUrl);
+    void runMenuCommand(command, service, watcher.announcer, server.boardUrl);
   const notifier = startNotifier({
     backend: () => settings.config.notifier,
     home: paths.home,
@@ -81,6 +81,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     settings,
     notifier,
     lookedAt: (places, maxAgeMs) => lookedAt(places, world.table, maxAgeMs),
+    idleMs: async () => currentDesktop()?.idleMs?.(),
     elsewhere: (places) => elsewhere(places, world.table),
     hasChanged: () => takeChange(currentDesktop()),
     gitState,

@@ -12,7 +12,7 @@ import type { MenuCommand } from "../tray/view.ts";
 export async function runMenuCommand(
   command: MenuCommand,
   service: Service,
-  notifier: Notifier,
+  notifier: Pick<Notifier, "show">,
   boardUrl: Server["boardUrl"],
 ): Promise<void> {
   try {

@@ -29,10 +29,12 @@ export class Navigator {
   async focus(row: Row): Promise<Visit> {
     const { engine } = this;
     const view = engine.view(row);
-    const result = await this.queue(() => this.jump(row));
+    const { alone, ...result } = await this.queue(() => this.jump(row));
     if (result.reached !== "nothing") {
       this.leaveAllBut(row);
-      if (row.shown.since === view?.since) this.markSeen(row, result);
+      const isInSight = result.reached === "pane" || (alone && !this.mayBeCovered(row));
+      if (isInSight && row.shown.since === view?.since)
+        engine.act(row, { kind: "visit", at: engine.world.now() });
     }
     return { ...result, session: (engine.view(row) ?? view)?.session ?? null };
   }
@@ -85,12 +87,15 @@ export class Navigator {
     for (const other of this.engine.rows) if (other !== row) this.engine.look(other, false);
   }
 
-  private markSeen(row: Row, { reached }: FocusResult): void {
-    const { engine } = this;
-    engine.act(row, { kind: "seen" });
-    // Presence cannot ask about a host with hooks alone, so getting there is its pane's one look.
-    const isOnlyLook = row.host !== null && !row.far && reached === "pane";
-    if (isOnlyLook) for (const looking of [true, false]) engine.look(row, looking);
+  /** Whether its window may show something else, although it has no other terminal here. */
+  private mayBeCovered(row: Row): boolean {
+    const { host, far, death, surroundings } = row;
+    // Nothing selects a pane on a host that sends hooks alone.
+    if (host !== null) return !far;
+    const isEditorsOwn = !death && placeOf(row)?.tty === null;
+    const sharesEditor = (other: Row): boolean =>
+      other !== row && !other.death && other.surroundings.cwd === surroundings.cwd;
+    return isEditorsOwn && [...this.engine.rows].some(sharesEditor);
   }
 }
 

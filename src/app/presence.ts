@@ -2,16 +2,25 @@ import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visits } from "../remote/visits.ts";
 import { countsFrom, type Rules } from "../sessions/attention.ts";
-import type { Row } from "../sessions/row.ts";
+import { seeableFrom } from "../sessions/marks.ts";
+import { type Row, shownOf } from "../sessions/row.ts";
 import type { Place } from "../terminals/place.ts";
 
-/** Answers one question about the user for each place. No state has changed for `maxAgeMs`. */
-export type AskAboutPlaces = (places: readonly Place[], maxAgeMs: number) => Promise<boolean[]>;
+/**
+ * Answers one question about the user for each place, with null for a doubt. No state has changed
+ * for `maxAgeMs`.
+ */
+export type AskAboutPlaces = (
+  places: readonly Place[],
+  maxAgeMs: number,
+) => Promise<(boolean | null)[]>;
 
 export interface PresenceQuestions {
   lookedAt: AskAboutPlaces;
   /** Whether the user is known to be at another pane. */
   elsewhere: AskAboutPlaces;
+  /** The time since the last key or move of the pointer, where the desktop tells it. */
+  idleMs(): Promise<number | undefined>;
   /** Whether a window or a terminal may have changed since this was last asked. */
   hasChanged(): boolean;
 }
@@ -24,6 +33,8 @@ const POLLS_PER_CHECK = 3;
 const OLD_WAIT_MS = 60_000;
 /** However calm it is, a screen that was locked is noticed within this time. */
 const MAX_ANSWER_AGE_MS = 15_000;
+/** The Enter that sent a prompt is let go within this time, and that is input too. */
+const KEY_HELD_MS = 250;
 
 /** Asks where the user is, only about rows for which it matters. */
 export class Presence {
@@ -36,6 +47,8 @@ export class Presence {
   private hasRemoteRows = false;
   private polls = 0;
   private lookedAtBefore = new Set<Row>();
+  /** For each row whose pane was known not to be in front at the last question, its `since` then. */
+  private readonly awayDuring = new WeakMap<Row, number>();
   /** The time of the last key in an ssh login, as of the last question. */
   private lastSshKeyAt: number | undefined;
 
@@ -86,11 +99,49 @@ export class Presence {
     const asked = rows.filter((row) => this.matters(row));
     this.hasRemoteRows = rows.some(({ far }) => far);
     if (this.hasRemoteRows) this.lastSshKeyAt = this.hosts?.lastKeyAt();
-    const lookedAt = await this.rowsWhere("lookedAt", asked);
+    const since = new Map(asked.map((row) => [row, row.shown.since]));
+    const answers = await this.answersTo("lookedAt", asked);
+    const mayBeSeen = asked.some((row) => answers.get(row) && this.seeableFrom(row) !== null);
+    const inputAt = mayBeSeen ? await this.lastInputAt() : undefined;
+    const standing = asked.filter((row) => row.shown.since === since.get(row));
+    const lookedAt = new Set(standing.filter((row) => answers.get(row)));
     for (const row of this.lookedAtBefore) if (!lookedAt.has(row)) engine.look(row, false);
-    for (const row of lookedAt) if (!this.lookChangesNothing(row)) engine.look(row, true);
+    for (const row of lookedAt) this.takeLook(row, inputAt);
+    for (const row of standing)
+      if (answers.get(row) === false) this.awayDuring.set(row, row.shown.since);
     this.lookedAtBefore = lookedAt;
     this.followsClosely = lookedAt.size > 0 || asked.some((row) => this.ageOf(row) < OLD_WAIT_MS);
+  }
+
+  /** A pane that was in front all along is seen only by input: the user may have walked off. */
+  private takeLook(row: Row, desktopInputAt: number | undefined): void {
+    const { engine } = this;
+    engine.look(row, true);
+    const hasArrived = this.awayDuring.get(row) === row.shown.since;
+    this.awayDuring.delete(row);
+    const from = this.seeableFrom(row);
+    if (from === null) return;
+    const at = hasArrived ? engine.world.now() : (desktopInputAt ?? this.lastKeyAt(row));
+    const isPromptsEnter =
+      !hasArrived && at < (shownOf(row)?.evidence.promptedAt ?? 0) + KEY_HELD_MS;
+    if (at > from && !isPromptsEnter) engine.act(row, { kind: "visit", at });
+  }
+
+  private seeableFrom(row: Row): number | null {
+    return seeableFrom(row, this.settings());
+  }
+
+  /** The clock is read first, so that a slow answer makes the input seem no later than it was. */
+  private async lastInputAt(): Promise<number | undefined> {
+    const askedAt = this.engine.world.now();
+    const idleMs = await this.questions.idleMs().catch(() => undefined);
+    return idleMs === undefined ? undefined : askedAt - idleMs;
+  }
+
+  private lastKeyAt(row: Row): number {
+    if (row.far) return this.hosts?.lastKeyAt() ?? 0;
+    const tty = row.surroundings.terminal?.tty;
+    return (tty && this.engine.world.terminalTimes(tty)?.inputAt) || 0;
   }
 
   /** A short turn's finish is announced once it has lain unread while the user is elsewhere. */
@@ -102,16 +153,16 @@ export class Presence {
       const isUntold = view?.finish && view.session.unread && !view.elsewhere;
       return isUntold && this.ageOf(row) >= unreadAfter;
     });
-    for (const row of await this.rowsWhere("elsewhere", lainUnread))
-      engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);
+    for (const [row, isElsewhere] of await this.answersTo("elsewhere", lainUnread))
+      if (isElsewhere) engine.tell(row, "terminal", [{ kind: "elsewhere", known: true }]);
   }
 
-  /** The rows for which the answer is yes, and whose state has not changed meanwhile. */
-  private async rowsWhere(
+  /** The answer for each row whose state has not changed meanwhile. */
+  private async answersTo(
     question: "lookedAt" | "elsewhere",
     rows: readonly Row[],
-  ): Promise<Set<Row>> {
-    if (rows.length === 0) return new Set();
+  ): Promise<Map<Row, boolean | null | undefined>> {
+    if (rows.length === 0) return new Map();
     const since = new Map(rows.map((row) => [row, row.shown.since]));
     const here = rows.filter((row) => placeOf(row));
     const far = rows.filter((row) => row.far);
@@ -121,17 +172,11 @@ export class Presence {
       here.length > 0 ? this.questions[question](places, maxAgeMs).catch(() => []) : [],
       far.length > 0 ? this.hosts?.[question](far).catch(() => []) : [],
     ]);
-    const yes = [
-      ...here.filter((_, at) => answersHere[at]),
-      ...far.filter((_, at) => answersFar?.[at]),
+    const answers = [
+      ...here.map((row, at) => [row, answersHere[at]] as const),
+      ...far.map((row, at) => [row, answersFar?.[at]] as const),
     ];
-    return new Set(yes.filter((row) => row.shown.since === since.get(row)));
-  }
-
-  /** A block that a source tracks stands for as long as the user looks at it. */
-  private lookChangesNothing(row: Row): boolean {
-    const session = this.engine.view(row)?.session;
-    return row.shown.tracked && session?.seen === true && !session.needsAttention;
+    return new Map(answers.filter(([row]) => row.shown.since === since.get(row)));
   }
 
   private ageOf(row: Row): number {

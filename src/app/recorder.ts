@@ -1,7 +1,7 @@
 import { givenNameOf, projectOf } from "../sessions/names.ts";
 import type { Row, Shown } from "../sessions/row.ts";
 import { isFolded } from "../sessions/session.ts";
-import { outOfSight, type Transition } from "../sessions/transition.ts";
+import { isRequest, outOfSight, type Transition } from "../sessions/transition.ts";
 import type { View } from "../sessions/view.ts";
 import type { Store } from "../store/store.ts";
 import { DAY_MS, MINUTE_MS, SECOND_MS } from "./timers.ts";
@@ -140,7 +140,7 @@ export class Recorder {
   }
 }
 
-function transitionOf(row: Row, { session }: View, at: number): Transition {
+function transitionOf(row: Row, { session, waits }: View, at: number): Transition {
   const { number, agent, state, reason, caption } = session;
   return {
     at,
@@ -152,7 +152,7 @@ function transitionOf(row: Row, { session }: View, at: number): Transition {
     state,
     reason,
     caption: state === "blocked" ? caption : null,
-    unread: session.unread || (row.shown.finished && session.needsAttention),
+    unread: session.unread || (row.shown.finished && waits),
   };
 }
 
@@ -164,7 +164,7 @@ function isTimed({ state, unread }: Transition): boolean {
 /** Whether a state that goes on has changed in something that history tells of. */
 function differs(last: Transition, next: Transition): boolean {
   const hasLateCaption = last.caption === null && next.caption !== null;
-  const hasLateReason = next.state === "blocked" && last.reason === null && next.reason !== null;
+  const hasLateReason = isRequest(next) && last.reason === null && next.reason !== null;
   const hasChanged = last.project !== next.project || !!last.unread !== next.unread;
   return hasChanged || hasLateCaption || hasLateReason;
 }

@@ -33,6 +33,8 @@ export interface WatcherParts {
   lookedAt: AskAboutPlaces;
   /** Without it, the user is never known to be elsewhere. */
   elsewhere?: AskAboutPlaces;
+  /** Without it, only a key in a terminal is known as input. */
+  idleMs?: PresenceQuestions["idleMs"];
   /** Without it, anything may have changed at any time. */
   hasChanged?: PresenceQuestions["hasChanged"];
   gitState: GitState;
@@ -92,7 +94,8 @@ export class Watcher extends EventEmitter<WatcherEvents> {
     const setBackMs = Math.min(0, now() - this.aliveAt);
     this.announcer = new Announcer({ notifier, store, log, now, config, wake }, setBackMs);
     const { lookedAt, elsewhere = async () => [], hasChanged = () => true } = parts;
-    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, hasChanged });
+    const { idleMs = async () => undefined } = parts;
+    this.presence = new Presence(this.engine, config, { lookedAt, elsewhere, idleMs, hasChanged });
     this.paneNames = new PaneNames(this.engine);
     for (const part of [this.presence, this.paneNames]) {
       this.on("rowChanged", (row) => part.changed(row));

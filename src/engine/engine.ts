@@ -156,7 +156,7 @@ export class Engine {
 
   /** Whether the user has the row's pane in front. */
   look(row: Row, looking: boolean): void {
-    this.roster.look(row, looking, this.world.now());
+    this.roster.look(row, looking);
     this.advance();
   }
 

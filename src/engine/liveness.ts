@@ -5,6 +5,7 @@ import {
   isMidTurn,
   type Row,
   shownOf,
+  standInOf,
   subjectOf,
 } from "../sessions/row.ts";
 import type { Fact, ProcessId, Signal } from "../sessions/signal.ts";
@@ -84,13 +85,6 @@ export class Liveness {
       if (silence) roster.apply(silence, now);
     }
   }
-}
-
-/** The shell of the terminal that stands for a row with no process and no server to watch. */
-function standInOf(row: Row): ProcessId | null {
-  const hasServer = row.conversations.some(({ details }) => details.server);
-  const hasOwnLife = row.process || row.detached || hasServer || row.shown.state === "exited";
-  return hasOwnLife ? null : (row.surroundings.terminal?.leader ?? null);
 }
 
 /** It closes the conversations and reports no death, since a later report may take them up. */

@@ -7,6 +7,7 @@ import {
   announcementOf,
   aroseAt,
   isSummary,
+  othersWaiting,
   type Past,
   type Policy,
   stateOf,
@@ -54,7 +55,7 @@ export function decide(
   const gathering = gather(memory.gathering, due, now);
   const sendAt = gathering ? endOf(gathering, policy.isRemote ? upcoming : []) : undefined;
   if (sendAt !== undefined && sendAt <= now) {
-    const onScreen = onScreenFor(due, views, now);
+    const onScreen = onScreenFor(due, views, policy, now);
     const after = { ...memory, gathering: null, onScreen };
     return { memory: after, send: due, withdraw: false, askAgainAt: now };
   }
@@ -117,9 +118,10 @@ export function shiftedTold(told: Told, byMs: number): Told {
 function onScreenFor(
   due: readonly Announcement[],
   views: readonly View[],
+  { isRemote }: Policy,
   at: number,
 ): Memory["onScreen"] {
-  const counted = isSummary(due) ? views.filter(({ session }) => session.needsAttention) : [];
+  const counted = !isRemote || isSummary(due) ? othersWaiting(due, views) : [];
   const itemOf = (view: View, isReset: boolean) => ({
     id: view.session.id,
     state: stateOf(view),

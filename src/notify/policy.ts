@@ -60,6 +60,15 @@ export function isSummary(announcements: readonly Announcement[]): boolean {
   return announcements.length > 1 && announcements.some(({ view }) => view.session.needsAttention);
 }
 
+/** The sessions that count and are not among these. A banner that replaces theirs speaks for them. */
+export function othersWaiting(
+  announcements: readonly Announcement[],
+  views: readonly View[],
+): View[] {
+  const announced = new Set(announcements.map(({ view }) => view.session.id));
+  return views.filter(({ session }) => session.needsAttention && !announced.has(session.id));
+}
+
 /** What is next to be said of one session, and when. */
 export function announcementOf(
   view: View,
@@ -97,7 +106,8 @@ function aboutState(
   if (waitMs === null) return null;
   const isUntold = aroseAt(view) > toldAt && !view.keptUnread;
   const dueAt = Math.max(since + waitMs, toldAt + policy.dedupe);
-  if (policy.isRemote) return isUntold ? { view, state, occasion: "new", dueAt } : null;
+  const isWorthAPush = isUntold && (state === "blocked" || !session.seen);
+  if (policy.isRemote) return isWorthAPush ? { view, state, occasion: "new", dueAt } : null;
 
   const remindAt = since + policy.reminder;
   const reminds = state === "blocked" && policy.reminder > 0 && isNews(remindAt);
@@ -124,5 +134,5 @@ export function aroseAt({ finish, since }: View): number {
 }
 
 export function wantsUser({ session, quiet }: View): boolean {
-  return !quiet && (session.state === "blocked" || !session.seen);
+  return !quiet && (session.state === "blocked" || session.needsAttention || !session.seen);
 }

@@ -10,7 +10,7 @@ import {
   formatState,
 } from "../sessions/words.ts";
 import type { Notice } from "./notice.ts";
-import { type Announcement, isSummary } from "./policy.ts";
+import { type Announcement, isSummary, othersWaiting, stateOf } from "./policy.ts";
 
 const MAX_LINES = 5;
 
@@ -21,14 +21,19 @@ export function noticeOf(
   now: number,
 ): Notice {
   const urgent = announcements.some(isUrgent);
-  const title = titleOf(announcements, views);
-  const [first, second] = announcements;
+  const others = othersWaiting(announcements, views).map(
+    (view): Announcement => ({ view, state: stateOf(view), occasion: "new", dueAt: now }),
+  );
+  const title =
+    others.length > 0 ? titleAmongOthers(announcements, views) : titleOf(announcements, views);
+  const all = [...announcements, ...others];
+  const [first, second] = all;
   if (first && !second) {
     const { session } = first.view;
     const status = dotted(formatPlace(session), formatActivity(session), noteOf(first, now));
     return { title, body: [status, formatOwnText(session)].filter(Boolean).join("\n"), urgent };
   }
-  const lines = announcements.slice(0, MAX_LINES).map((announcement) => {
+  const lines = all.slice(0, MAX_LINES).map((announcement) => {
     const { session } = announcement.view;
     const what = formatOwnText(session)
       ? whatOf(announcement)
@@ -36,7 +41,7 @@ export function noticeOf(
     const note = noteOf(announcement, now);
     return dotted(formatPlace(session), session.agentLabel, what, note, formatOwnText(session));
   });
-  const more = unlistedCount(announcements, views, lines.length);
+  const more = all.length - lines.length;
   return { title, body: [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"), urgent };
 }
 
@@ -51,17 +56,21 @@ export function titleOf(announcements: readonly Announcement[], views: readonly 
   return attention === 0 && unread > 1 ? `${unread} agents finished` : "Agents finished";
 }
 
+/** Some desktops show little but the title, so that is where the others' wait is told. */
+function titleAmongOthers(announcements: readonly Announcement[], views: readonly View[]): string {
+  const isInTheCount = announcements.some(({ view }) => view.session.needsAttention);
+  const count = formatAttention(countsOf(views).attention);
+  return dotted(!isInTheCount && titleOf(announcements, views), count);
+}
+
 /** How many sessions are announced or within the title's number, and have no line. */
 export function unlistedCount(
   announcements: readonly Announcement[],
   views: readonly View[],
   lines: number,
 ): number {
-  const counted = isSummary(announcements)
-    ? views.filter(({ session }) => session.needsAttention)
-    : [];
-  const all = [...announcements.map(({ view }) => view), ...counted];
-  return new Set(all.map(({ session }) => session.id)).size - lines;
+  const others = isSummary(announcements) ? othersWaiting(announcements, views) : [];
+  return announcements.length + others.length - lines;
 }
 
 /** "214, shop, needs permission". */

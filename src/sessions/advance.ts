@@ -1,11 +1,14 @@
 import { judgeRow, type RowVerdict } from "./judge-row.ts";
-import { heardAt, type Row } from "./row.ts";
+import { heardAt, type Row, standInOf } from "./row.ts";
 import { show } from "./show.ts";
+import { isRequest } from "./transition.ts";
 
 const EXITED_STAYS_MS = 60_000;
 const CRASHED_STAYS_MS = 30 * 60_000;
 /** A session with no process to check is taken for dead after a silence this long. */
 const UNCHECKED_STAYS_MS = 24 * 3_600_000;
+/** One that waits for the user is silent for a good reason, and the user may be away for days. */
+const UNCHECKED_WAIT_STAYS_MS = 7 * 24 * 3_600_000;
 /** A host's engine says when a row goes, so only a host that is not heard from needs a limit. */
 const UNREACHABLE_STAYS_MS = 7 * 24 * 3_600_000;
 const LINK_IS_DOWN = "the link to its host is down";
@@ -38,8 +41,9 @@ export function leavesAt(row: Row): number {
   const hasNoProcess = row.death !== undefined || !row.process;
   if (state === "crashed" && hasNoProcess) return row.marks.seenAt ?? since + CRASHED_STAYS_MS;
   if (row.far) return isCutOff(row) ? since + UNREACHABLE_STAYS_MS : Number.POSITIVE_INFINITY;
-  const canBeChecked = row.process !== null && row.host === null;
-  return canBeChecked ? Number.POSITIVE_INFINITY : heardAt(row) + UNCHECKED_STAYS_MS;
+  const canBeChecked = row.host === null && (row.process ?? standInOf(row)) !== null;
+  if (canBeChecked) return Number.POSITIVE_INFINITY;
+  return heardAt(row) + (isRequest(row.shown) ? UNCHECKED_WAIT_STAYS_MS : UNCHECKED_STAYS_MS);
 }
 
 /** Whether the row is `unknown` only because its host cannot be reached. */

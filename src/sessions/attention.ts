@@ -18,10 +18,12 @@ export interface Rules {
  */
 export function countsFrom(row: Row, rules: Rules): number | null {
   const { state, since } = row.shown;
-  const { seenAt, snoozedUntil } = row.marks;
+  const { seenAt, snoozedUntil, onlyVisited } = row.marks;
   if (!isCounted(row, rules) || snoozedUntil !== undefined || isSilent(row, rules)) return null;
   if (state === "blocked") return since;
   if (isMuted(row, rules.rules)) return null;
+  // A look answers nothing.
+  if (onlyVisited && asks(row, rules)) return since;
   if (state !== "interrupted") return seenAt === undefined ? since : null;
   // Whoever interrupts is at the pane, so only a later look shows that it was not forgotten.
   const from = since + rules.interruptedAfter;

@@ -34,7 +34,7 @@ export interface Evidence {
   reportedAt: number | null;
   /** The time of the last signal from any source. */
   heardAt: number;
-  /** When the user looked at a block whose answer no source would report. */
+  /** When a block whose answer no source would report was taken as answered. */
   lookedAt: number;
   /** When its terminal was found to have been silent for long. */
   silentAt: number | null;
@@ -67,7 +67,7 @@ export function isTurnOpen({ work, end }: Evidence): boolean {
   return work !== null && end === null;
 }
 
-/** The open requests, less those that are taken as answered because the user looked at them. */
+/** The open requests, less those that are taken as answered. */
 export function unanswered({ requests, lookedAt }: Evidence): Request[] {
   return requests.filter((request) => request.paired || request.at > lookedAt);
 }

@@ -100,7 +100,7 @@ function ofConversation({
     ]);
   if (reply?.ending) items.push(["reply", reply.at, `it ends on ${ENDING_WORDS[reply.ending]}`]);
   for (const { kind } of tasks) items.push(["tasks", tasksAt, `a ${kind} runs`]);
-  if (lookedAt) items.push(["user", lookedAt, "you looked at its pane while it was blocked"]);
+  if (lookedAt) items.push(["user", lookedAt, "you answered its request, or dismissed it"]);
   if (silentAt) items.push(["terminal", silentAt, "no output for a minute"]);
   return items;
 }

@@ -100,7 +100,7 @@ function fromTurn(evidence: Evidence, end: End | null, standing: readonly Reques
     return { state: "done", at: silentAt, inferred: true, rule };
   }
   if (requests.length > 0) {
-    const rule = "you looked at a block that no source can confirm";
+    const rule = "a block that no source can confirm was answered in its pane, or dismissed";
     return { state: "working", at: lookedAt, inferred: true, rule };
   }
   const hasBegun = evidence.work !== null || evidence.end !== null;

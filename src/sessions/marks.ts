@@ -15,11 +15,18 @@ export function applyAction(row: Row, action: MarkingAction, rules: Rules, now: 
     case "unsnooze":
       delete marks.snoozedUntil;
       return;
-    case "seen":
-      marks.seenAt = now;
+    case "visit":
+      if (marks.seenAt === undefined) marks.onlyVisited = true;
+      marks.seenAt = action.at;
       return;
+    case "answered":
+      retireUntrackedBlock(row, now);
+      return;
+    case "seen":
     case "dismiss":
       marks.seenAt = now;
+      delete marks.onlyVisited;
+      if (action.kind === "seen") return;
       retireUntrackedBlock(row, now);
       if (row.screen?.state === "blocked") row.screen = { ...row.screen, dismissed: true };
       return;
@@ -48,14 +55,13 @@ export function applyAction(row: Row, action: MarkingAction, rules: Rules, now: 
   }
 }
 
-/** The user has the row's pane in front. A block that no source tracks is taken as answered. */
-export function applyLook(row: Row, rules: Rules, now: number): void {
-  const { state, since } = row.shown;
-  const { seenAt } = row.marks;
+/** After when the user's being at the row's pane sees its state. Null if it is seen for good. */
+export function seeableFrom({ shown, marks }: Row, rules: Rules): number | null {
+  if (marks.seenAt === undefined)
+    return Math.max(shown.since, marks.keptUnread ? (marks.putOffAt ?? 0) : 0);
   // An interrupt counts until it is seen after its wait.
-  const waitEndsAt = state === "interrupted" ? since + rules.interruptedAfter : 0;
-  if (seenAt === undefined || (seenAt < waitEndsAt && waitEndsAt <= now)) row.marks.seenAt = now;
-  retireUntrackedBlock(row, now);
+  const waitEndsAt = shown.state === "interrupted" ? shown.since + rules.interruptedAfter : 0;
+  return marks.seenAt < waitEndsAt ? waitEndsAt : null;
 }
 
 function retireUntrackedBlock({ shown, conversations }: Row, now: number): void {

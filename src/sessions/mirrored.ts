@@ -21,7 +21,7 @@ export function forExport(row: Row): Row {
 /** Makes `row` say what `remoteRow` does, and keeps what the user has done about it here. */
 export function copyRemoteRow(row: Row, remoteRow: Row): void {
   const { id, number, host, shown, marks, ...evidence } = forExport(remoteRow);
-  const conversations = evidence.conversations.map((far) => withOwnLook(far, row));
+  const conversations = evidence.conversations.map((far) => withOwnDismissal(far, row));
   const isDismissed = row.screen?.dismissed && row.screen.at === evidence.screen?.at;
   for (const field of Object.keys(row))
     if (!OWN_FIELDS.has(field) && !(field in evidence)) Reflect.deleteProperty(row, field);
@@ -44,7 +44,8 @@ export function hasHooksAlone({ host, far, agent }: Row): boolean {
 
 const OWN_FIELDS = new Set<string>(["id", "number", "host", "shown", "marks", "far"]);
 
-function withOwnLook(far: Conversation, row: Row): Conversation {
-  const lookedAt = row.conversations.find(({ id }) => id === far.id)?.evidence.lookedAt ?? 0;
+function withOwnDismissal(far: Conversation, row: Row): Conversation {
+  const own = row.conversations.find(({ id }) => id === far.id)?.evidence.lookedAt ?? 0;
+  const lookedAt = Math.max(own, far.evidence.lookedAt);
   return { ...far, evidence: { ...far.evidence, lookedAt } };
 }

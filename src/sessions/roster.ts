@@ -1,7 +1,7 @@
 import { applySignal, callsForUser, showsLife } from "./apply.ts";
 import type { Rules } from "./attention.ts";
 import { Directory, MAX_SESSIONS } from "./directory.ts";
-import { applyAction, applyLook } from "./marks.ts";
+import { applyAction } from "./marks.ts";
 import { copyRemoteRow } from "./mirrored.ts";
 import { leastNeeded } from "./order.ts";
 import { type Marks, type Row, type Shown, subjectOf } from "./row.ts";
@@ -193,11 +193,10 @@ export class Roster {
     }
   }
 
-  look(row: Row, looking: boolean, now: number): void {
+  look(row: Row, looking: boolean): void {
     const entry = this.viewCache.entries.get(row);
-    if (!entry || (!looking && !entry.looking)) return;
+    if (!entry || looking === entry.looking) return;
     entry.looking = looking;
-    if (looking) applyLook(row, this.rules, now);
     this.viewCache.touch(row);
   }
 

@@ -36,6 +36,8 @@ export interface Marks {
   /** A person has answered one of its requests, so it is not headless after all. */
   attended?: boolean;
   seenAt?: number;
+  /** It was seen at its pane, and not dismissed. */
+  onlyVisited?: boolean;
   /** The user has marked this state as unread again. */
   keptUnread?: boolean;
   /** This finish was stored by a Beckon that did not yet keep finishes unread. */
@@ -136,6 +138,13 @@ export function agentOf(row: Row): string {
 
 export function isHeadless({ surroundings, marks }: Row): boolean {
   return !!surroundings.headless && !marks.attended;
+}
+
+/** The shell of the terminal that stands for a row with no process and no server to watch. */
+export function standInOf(row: Row): ProcessId | null {
+  const hasServer = row.conversations.some(({ details }) => details.server);
+  const hasOwnLife = row.process || row.detached || hasServer || row.shown.state === "exited";
+  return hasOwnLife ? null : (row.surroundings.terminal?.leader ?? null);
 }
 
 export function isMidTurn(state: State): boolean {

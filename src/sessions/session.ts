@@ -107,7 +107,11 @@ export interface Snapshot {
 export type MarkingAction =
   | { kind: "snooze"; forMs?: number }
   | { kind: "rename"; name: string }
-  /** `seen` only marks it. `dismiss` also retires a block that no source can confirm. */
+  /** The user was at its pane at that time. That sees a state, and answers nothing. */
+  | { kind: "visit"; at: number }
+  /** Its pane shows that a block which no source can confirm is over. */
+  | { kind: "answered" }
+  /** `seen` also ends the count of a reply that asks, and `dismiss` that of such a block too. */
   | { kind: "seen" | "dismiss" | "unread" }
   | { kind: "unsnooze" | "mute" | "unmute" | "pin" | "unpin" };
 

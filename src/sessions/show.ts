@@ -91,6 +91,7 @@ function clearMarks({ shown, marks }: Row, before: Shown, evidence: Evidence): v
   const isSameFinish = before.finished && shown.finished && !hasWorkedSince(evidence, before.since);
   if (isSameFinish) return;
   delete marks.seenAt;
+  delete marks.onlyVisited;
   delete marks.keptUnread;
   delete marks.oldFinish;
   delete marks.snoozeEndedAt;

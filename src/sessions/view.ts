@@ -31,6 +31,8 @@ export interface View {
   hidden: boolean;
   /** Snoozed, muted, hidden, looked at, headless or nested: not to be announced. */
   quiet: boolean;
+  /** It counts, or will when the user looks away. */
+  waits: boolean;
   /** The user has seen it, and marked it as unread again. */
   keptUnread: boolean;
   /** The user is known to be at another pane or window. */
@@ -49,13 +51,15 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
   const session = sessionOf(row, context, rules, now);
   const limits = limitsOf(row, now);
   const isPutAside = session.snoozedUntil !== null || session.muted;
-  const deadlines = [countsFrom(row, rules), ...limits.map(({ resetsAt }) => resetsAt)];
+  const from = countsFrom(row, rules);
+  const deadlines = [from, ...limits.map(({ resetsAt }) => resetsAt)];
   return {
     session,
     since: shown.since,
     rank: rankOf(row, session),
     hidden: isHidden(row, rules.rules),
     quiet: isPutAside || context.looking || isSilent(row, rules),
+    waits: from !== null && from <= now,
     keptUnread: marks.keptUnread ?? false,
     elsewhere: context.elsewhere,
     finish: finishOf(row, rules),

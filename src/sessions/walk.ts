@@ -4,7 +4,10 @@ import type { View } from "./view.ts";
 /** After a rest this long, `next` begins again with the longest wait. */
 const REST_MS = 30_000;
 
-/** A walk with `next` and `previous`, over the sessions that count and then the unread ones. */
+/**
+ * A walk with `next` and `previous`, over the sessions that count and then the unread ones. `next`
+ * takes those that were not visited yet first.
+ */
 export class Walk {
   /** A view, not a session: a visit takes a session out of the list, and its place has to stay. */
   private last: { view: View; at: number } | null = null;
@@ -17,10 +20,11 @@ export class Walk {
     const from = goesOn ? this.last?.view : undefined;
     const stops = views.filter(({ session }) => session.needsAttention || session.unread);
     stops.sort((a, b) => direction * compare(a, b));
-    const isOverdue = (stop: View): boolean =>
-      direction === 1 && stop.session.needsAttention && !this.visited.has(visitOf(stop));
-    const isAhead = (stop: View): boolean => !!from && direction * compare(stop, from) > 0;
-    const view = stops.find(isOverdue) ?? stops.find(isAhead) ?? stops[0];
+    const ahead = stops.filter((stop) => !from || direction * compare(stop, from) > 0);
+    const isFresh = (stop: View): boolean =>
+      direction === 1 && !stop.session.seen && !this.visited.has(visitOf(stop));
+    const overdue = stops.find((stop) => stop.session.needsAttention && isFresh(stop));
+    const view = overdue ?? ahead.find(isFresh) ?? ahead[0] ?? stops[0];
     if (!view) return undefined;
     this.last = { view, at: now };
     this.visited.add(visitOf(view));

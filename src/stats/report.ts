@@ -8,7 +8,7 @@ export function formatStats(stats: Stats): [headline: string, detail: string] {
     stats.unreadMs > 0 && `Finished work lay unread for ${formatHours(stats.unreadMs)}.`,
   ];
   const worked = totals.filter(Boolean).join(" ");
-  const none = stats.unreadMs > 0 ? "No agent was blocked." : "No agent waited for you.";
+  const none = stats.unreadMs > 0 ? "No agent asked you anything." : "No agent waited for you.";
   if (stats.waits === 0) return [none, worked];
   const requests = `${stats.waits} ${stats.waits === 1 ? "request" : "requests"}`;
   const median = formatSpan(stats.medianWaitMs ?? 0);

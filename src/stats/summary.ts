@@ -1,4 +1,4 @@
-import type { Transition } from "../sessions/transition.ts";
+import { isRequest, isWait, type Transition } from "../sessions/transition.ts";
 import { Coverage, Median } from "./measures.ts";
 import { eachSpan, type Span } from "./spans.ts";
 
@@ -8,7 +8,7 @@ export interface Tally {
   waitedMs: number;
 }
 
-/** The body of `GET /v1/stats`. A wait is one request, from the block to its end. */
+/** The body of `GET /v1/stats`. A wait is one block, or one reply that asks, until its end. */
 export interface Stats {
   from: string;
   to: string;
@@ -65,10 +65,10 @@ class Sums {
     const { session, state, unread } = span.of;
     const ms = span.to - span.from;
     if (state === "working") this.totals.workedMs += ms;
-    if (unread) this.totals.unreadMs += ms;
-    if (state === "blocked" && ms > 0) this.addBlock(span);
-    // A request stays one wait across a gap in the history.
-    else if (state !== "blocked" && state !== "unknown") this.endWait(session);
+    if (unread && !isWait(span.of)) this.totals.unreadMs += ms;
+    if (isWait(span.of) && ms > 0) this.addWait(span);
+    // A request stays one wait across a gap in the history, and across a snooze.
+    else if (!isRequest(span.of) && state !== "unknown") this.endWait(session);
   }
 
   end(): Omit<Stats, "from" | "to"> {
@@ -88,7 +88,7 @@ class Sums {
     };
   }
 
-  private addBlock({ of, from, to }: Span): void {
+  private addWait({ of, from, to }: Span): void {
     const { session, project, name, agent, reason, caption } = of;
     const open = this.openWaits.get(session);
     // A request's reason or caption can come late, and it is still the same request.

@@ -1,4 +1,4 @@
-import type { Transition } from "../sessions/transition.ts";
+import { isWait, type Transition } from "../sessions/transition.ts";
 import { eachSpan, type Span } from "./spans.ts";
 
 export interface Lane
@@ -32,9 +32,9 @@ export async function timeline(
   const sessions = new Map<string, { session: string; startedAt: number; waitedMs: number }>();
   await eachSpan(transitions, period, (span) => {
     if (!isShown(span)) return;
-    const { session, state } = span.of;
+    const { session } = span.of;
     const sums = sessions.getOrInsert(session, { session, startedAt: span.from, waitedMs: 0 });
-    if (state === "blocked") sums.waitedMs += span.to - span.from;
+    if (isWait(span.of)) sums.waitedMs += span.to - span.from;
   });
   const byStart = [...sessions.values()].sort((a, b) => a.startedAt - b.startedAt);
   const ranked = byStart.toReversed().sort((a, b) => b.waitedMs - a.waitedMs);
@@ -54,7 +54,9 @@ function isShown({ of, from, to }: Span): boolean {
 }
 
 function extended(lane: Lane | undefined, { of, from, to }: Span): Lane {
-  const { session, number, agent, project, name, state, reason, caption } = of;
+  const { session, number, agent, project, name, reason, caption } = of;
+  // A reply that asks is drawn as any other wait.
+  const state = isWait(of) ? "blocked" : of.state;
   const spans = lane?.spans ?? [];
   const last = spans.at(-1);
   // Being seen is a transition, and no new state.
@@ -62,6 +64,6 @@ function extended(lane: Lane | undefined, { of, from, to }: Span): Lane {
   if (goesOn) last.to = to;
   else spans.push({ from, to, state, reason, caption });
   if (spans.length > MAX_SPANS) spans.shift();
-  const waitedMs = (lane?.waitedMs ?? 0) + (state === "blocked" ? to - from : 0);
+  const waitedMs = (lane?.waitedMs ?? 0) + (isWait(of) ? to - from : 0);
   return { session, number, agent, project, name, waitedMs, spans };
 }

@@ -143,6 +143,7 @@ const marks = z.looseObject({
   pin: z.optional(z.number()),
   seenAt: z.optional(time),
   attended: flag,
+  onlyVisited: flag,
   keptUnread: flag,
   oldFinish: flag,
   putOffAt: z.optional(time),

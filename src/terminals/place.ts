@@ -9,6 +9,8 @@ export interface Place {
 
 export interface FocusResult {
   reached: "pane" | "window" | "nothing";
+  /** The window that was reached has no other terminal that could hide the session. */
+  alone?: boolean;
   /** Where the session is, for a person: "tmux session work, window 2, pane 1". */
   where: string;
   /** What would let Beckon get further. Set whenever it fell short. */

@@ -7,7 +7,12 @@ import type { FocusResult } from "./place.ts";
 
 /** How long a terminal that has opened gets to attach. */
 const ATTACH_MS = 3000;
-const IN_NEW_TERMINAL: FocusResult = { reached: "window", where: "a new terminal", remedy: null };
+const IN_NEW_TERMINAL: FocusResult = {
+  reached: "window",
+  alone: true,
+  where: "a new terminal",
+  remedy: null,
+};
 
 /** Runs `focus`. If that finds a multiplexer with no client, it attaches one in a new terminal. */
 export async function attachIfDetached(
@@ -27,7 +32,12 @@ export async function attachIfDetached(
     await Bun.sleep(200);
   }
   // It may be asking for a password.
-  return { ...IN_NEW_TERMINAL, remedy: `It has not attached yet: ${command}`, command };
+  return {
+    ...IN_NEW_TERMINAL,
+    alone: false,
+    remedy: `It has not attached yet: ${command}`,
+    command,
+  };
 }
 
 /** Opens a terminal on the command that attaches to a session, or resumes it. */

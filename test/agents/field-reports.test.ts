@@ -46,12 +46,15 @@ describe("stuck", () => {
     expect(world.row.state).toBe("working");
   });
 
-  it("lets a look retire a block that no source can confirm", async () => {
-    claude.prompt().block();
+  it("lets a key in its pane, and no look, retire a block that no source can confirm", async () => {
+    claudeIn(world, { pid: 200 }).prompt().block();
     await world.pass(180_000);
     expect(world.snapshot.attention).toBe(1);
     world.look(true);
     world.look(false);
+    expect(world.snapshot.attention).toBe(1);
+    world.ttyTimes = { inputAt: world.now, outputAt: world.now };
+    await world.pass(1000);
     expect(world.row).toMatchObject({ state: "working", inferred: true, needsAttention: false });
   });
 

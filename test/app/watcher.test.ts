@@ -129,7 +129,7 @@ it("neither counts nor announces a pane that the user is looking at, not for a m
   looking = true;
   report("errored", "a", 200);
   await pass(10_000);
-  expect([Math.max(...counts), shown, row().seen]).toEqual([0, [], true]);
+  expect([Math.max(...counts), shown, row().seen]).toEqual([0, [], false]);
 });
 
 it("asks about presence at every third poll while nothing changes, and at each when it does", async () => {

@@ -48,13 +48,33 @@ describe("announcing", () => {
     expect(world.clicked.session.name).toBe("a");
   });
 
+  it.each([
+    ["blocked", "2 agents need attention"],
+    ["done", "Claude finished · 1 agent needs attention"],
+  ])("still tells of an earlier wait when another agent is %s", async (state, title) => {
+    await report("a", "blocked");
+    await report("b", "working", 70_000);
+    await report("b", state, 10_000);
+    expect(world.notices[1]).toMatchObject({ title, body: expect.stringMatching(/ b .*\n.* a /) });
+    await report("b", "working", 10_000);
+    expect([world.notices.length, world.clicked.session.name]).toEqual([2, "a"]);
+    await report("a", "working", 1000);
+    expect(world.notices[2]).toBeNull();
+  });
+
+  it("still tells of a wait in a notice about something else", async () => {
+    await report("a", "blocked", 10_000);
+    await world.watcher.announcer.say({ title: "devbox is back", body: "All is well" });
+    expect(world.notices[1].body).toBe("All is well\n1 agent needs attention");
+  });
+
   it("bears the icon's number, and stays while any of those still waits", async () => {
     for (const name of ["a", "b"]) await report(name, "blocked");
     await world.pass(10_000);
     for (const name of ["c", "d", "e"]) await report(name, "blocked");
     await world.pass(10_000);
     expect(world.titlesShown).toEqual(["2 agents need attention", "5 agents need attention"]);
-    expect(world.notices[1].body).toMatch(/\nand 2 more$/);
+    expect(world.notices[1].body).toMatch(/^103 c.*\n104 d.*\n105 e.*\n101 a.*\n102 b.*$/);
     for (const name of ["c", "d", "e"]) await report(name, "working", 1000);
     expect([world.notices.length, world.clicked.session.name]).toEqual([2, "a"]);
   });
@@ -65,7 +85,7 @@ describe("announcing", () => {
     await world.pass(60_000);
     for (const name of ["a", "b"]) await report(name, "done");
     await world.pass(5000);
-    expect(world.titlesShown.at(-1)).toBe("Agents finished");
+    expect(world.titlesShown.at(-1)).toBe("Agents finished · 1 agent needs attention");
   });
 
   it("tries a notification again until it is delivered, and then no more", async () => {
@@ -110,7 +130,7 @@ describe("announcing", () => {
     expect(world.titlesShown).toEqual([
       "Claude needs permission",
       "Claude failed",
-      "Claude needs permission",
+      "2 agents need attention",
     ]);
   });
 

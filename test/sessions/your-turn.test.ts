@@ -82,7 +82,7 @@ describe("a reply that ends on a question", () => {
   it.each([
     ["before the end", [ASKS, DONE]],
     ["after the end", [DONE, ASKS]],
-  ])("told %s counts, is announced once, and clears with a look", async (_, facts) => {
+  ])("told %s counts, is announced once, and outlasts a look", async (_, facts) => {
     await begin({ finishAlerts: false });
     await world.report("shop", "working", 2000);
     for (const fact of facts) await world.tell("shop", [fact], 100);
@@ -91,6 +91,8 @@ describe("a reply that ends on a question", () => {
     expect(world.notices).toMatchObject([{ title: "Claude asks a question", urgent: true }]);
     world.look(true);
     world.look(false);
+    expect(counts()).toEqual([1, 0]);
+    world.act("dismiss");
     expect(counts()).toEqual([0, 0]);
   });
 
@@ -215,7 +217,7 @@ it("goes to a new block before any further finish", async () => {
   for (const name of ["a", "b"]) await finish(name);
   expect(next()).toBe("a");
   await world.report("shop", "blocked", 1000);
-  expect([next(), next(), next()]).toEqual(["shop", "a", "b"]);
+  expect([next(), next(), next(), next()]).toEqual(["shop", "b", "shop", "a"]);
 });
 
 it("gives a turn that was made while Beckon was stopped its own time, unread", async () => {

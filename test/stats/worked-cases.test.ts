@@ -34,6 +34,22 @@ describe("waiting", () => {
     expect(await stats()).toMatchObject({ waits: 1, waitedMs: 6000, workedMs: 4000 });
   });
 
+  it("includes a reply that asks, also while it is looked at, and until it is dismissed", async () => {
+    await world.report("shop", "working", 4000);
+    await world.tell("shop", [{ kind: "ended", outcome: "done" }]);
+    await world.tell("shop", [{ kind: "replied", asks: true }], 20_000);
+    world.look(true);
+    await world.pass(10_000);
+    world.look(false);
+    await world.pass(30_000);
+    world.act("dismiss");
+    await world.pass(MINUTE);
+    const byRequest = [command("question", 1, 60)];
+    expect(await stats()).toMatchObject({ waits: 1, waitedMs: MINUTE, unreadMs: 0, byRequest });
+    const { lanes } = await timeline(world.store.history(0), 0, world.now);
+    expect(lanes[0].waitedMs).toBe(MINUTE);
+  });
+
   it("is the same for an agent whose hooks begin with a request", async () => {
     const claude = claudeIn(world).block();
     await world.pass(6000);

@@ -9,6 +9,7 @@ import { configSchema } from "../../src/config/schema.ts";
 import { profileFolders } from "../../src/setup/profiles.ts";
 import { Store } from "../../src/store/store.ts";
 import { paneTextOf } from "../../src/terminals/pane-text.ts";
+import { IDLE_MS } from "../../src/terminals/presence.ts";
 import { tempFolder } from "./beckon.ts";
 
 export const SHELL = 50;
@@ -35,6 +36,8 @@ export class TestWorld {
   inFront = new Set();
   /** Whether the desktop tells what is in front instead. */
   userIsKnown = false;
+  /** The time of the last key or move of the pointer, where the desktop tells it. */
+  inputAt = undefined;
   timers = new Set();
   gitState = async () => ({ branch: null, changes: null });
   writes = 0;
@@ -72,9 +75,10 @@ export class TestWorld {
       store,
       settings: { config: this.config, refreshInstallState: async () => {} },
       notifier,
-      lookedAt: async (places) => places.map(({ pid }) => this.inFront.has(pid)),
+      lookedAt: async (places) => places.map(({ pid }) => this.isLookedAt(pid)),
       elsewhere: async (places) =>
-        places.map(({ pid }) => this.userIsKnown && !this.inFront.has(pid)),
+        places.map(({ pid }) => this.userIsKnown && !this.isLookedAt(pid)),
+      idleMs: async () => (this.inputAt === undefined ? undefined : this.now - this.inputAt),
       gitState: (cwd) => this.gitState(cwd),
       agents: this.agents,
     });
@@ -253,9 +257,15 @@ export class TestWorld {
     this.observe();
   }
 
+  isLookedAt(pid) {
+    return this.inFront.has(pid) && this.now - (this.inputAt ?? this.now) < IDLE_MS;
+  }
+
+  /** Arrives at a session's pane, or leaves it. */
   look(looking, session = this.row) {
     this.inFront[looking ? "add" : "delete"](session.pid);
     this.engine.look(this.engine.withId(session.id), looking);
+    if (looking) this.act({ kind: "visit", at: this.now }, session);
     this.observe();
   }
 }

@@ -7,13 +7,15 @@ export interface Activity {
   outputAt: number;
   /** The latest time of a key, whose echo by the system does not count as output. */
   keyAt: number;
+  /** The earliest time of the last key, or 0. */
+  sureKeyAt: number;
   /** Nothing was drawn for longer than any spinner pauses. True also where that is not known. */
   isStill: boolean;
   /** A key may have been pressed in the last seconds. */
   mayBeTyping: boolean;
 }
 
-const STILL_MS = 1500;
+export const STILL_MS = 1500;
 /** An agent may take this long to redraw after a key. */
 const REDRAW_MS = 2000;
 
@@ -24,6 +26,7 @@ export function activityOf(world: World, tty: string | null | undefined): Activi
   return {
     outputAt: outputAt ?? now,
     keyAt: inputAt === undefined ? 0 : Math.min(now, inputAt + TERMINAL_TIME_GRAIN_MS),
+    sureKeyAt: inputAt ?? 0,
     isStill: outputAt === null || now - outputAt >= STILL_MS,
     mayBeTyping: inputAt === undefined || now - inputAt < TERMINAL_TIME_GRAIN_MS + REDRAW_MS,
   };

@@ -6,7 +6,7 @@ import { type Row, shownOf } from "../../sessions/row.ts";
  * - `silent-dialog`: nothing would report a request, so one may be open at any time.
  * - `stalled-turn`: requests are reported, so only a turn that has gone quiet is in doubt.
  * - `open-dialog`: the screen showed a request, and only the screen can tell of its end.
- * - `answer`: a hook told of a request, and only the title can tell of its answer.
+ * - `answer`: a hook told of a request, and only the terminal can tell of its answer.
  */
 export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer";
 
@@ -29,7 +29,7 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
     case "working":
       return hasHooks && !patterns.cannotReportRequests ? "stalled-turn" : "silent-dialog";
     case "blocked":
-      return patterns.title && !shown.tracked ? "answer" : null;
+      return shown.tracked ? null : "answer";
     default:
       return null;
   }

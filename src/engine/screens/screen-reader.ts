@@ -9,10 +9,12 @@ import type { AgentProcesses } from "../agent-processes.ts";
 import type { EngineParts } from "../parts.ts";
 import { placeOf } from "../place.ts";
 import type { Runners } from "../runner.ts";
-import { type Activity, activityOf } from "./activity.ts";
+import { type Activity, activityOf, STILL_MS } from "./activity.ts";
+import { findDialog } from "./dialog.ts";
 import { ProgramState } from "./program-state.ts";
 import { type Question, questionAbout } from "./question.ts";
 import { ReadingPlan } from "./reading-plan.ts";
+import { ReportedRequest } from "./reported-request.ts";
 import { sightingOf } from "./sighting.ts";
 import { factsOfTitle, TITLE_LAG_MS } from "./title.ts";
 
@@ -41,6 +43,7 @@ export class ScreenReader {
   private readonly candidates = new Set<Row>();
   private readonly plans = new WeakMap<Row, ReadingPlan>();
   private readonly programs = new WeakMap<Row, ProgramState>();
+  private readonly requests = new WeakMap<Row, ReportedRequest>();
   private reading = false;
   /** What the first reading finds was so before Beckon started. Null after that reading. */
   private startedAt: number | null;
@@ -89,7 +92,11 @@ export class ScreenReader {
   }
 
   private questionAbout(row: Row): Question | null {
-    return this.settings().readScreen ? questionAbout(row, patternsOf(row)) : null;
+    const question = questionAbout(row, patternsOf(row));
+    // A key can tell of an answer with no text being read.
+    return this.settings().readScreen || (question === "answer" && !row.shown.tracked)
+      ? question
+      : null;
   }
 
   /** Takes in what the row's terminal tells without being read. Gives the pane if it is due. */
@@ -100,6 +107,14 @@ export class ScreenReader {
     if (!place || (needsStall && world.now() - heardAt(row) < STALLED_MS)) return null;
     const activity = activityOf(world, place.tty);
     const now = world.now();
+    if (question === "answer") {
+      const { readScreen } = this.settings();
+      const request = this.requestOf(row);
+      if (!readScreen) request.hasLeft(null, false, activity);
+      const wasAnswered = !row.shown.tracked && request.wasAnsweredUnseen(activity);
+      if (wasAnswered) this.parts.roster.act(row, { kind: "answered" }, now);
+      if (wasAnswered || !readScreen) return null;
+    }
     const program = row.screen?.state === "blocked" ? undefined : this.programOf(row);
     if (program) this.show(row, program.next(row.screen ?? null, activity, now), now);
     if (needsStall && !activity.isStill) return null;
@@ -123,6 +138,15 @@ export class ScreenReader {
     return this.programs.getOrInsertComputed(row, () => new ProgramState());
   }
 
+  private requestOf(row: Row): ReportedRequest {
+    const known = this.requests.get(row);
+    if (known?.since === row.shown.since) return known;
+    const request = new ReportedRequest(row.shown.since);
+    this.requests.set(row, request);
+    this.plans.delete(row);
+    return request;
+  }
+
   /** Withdraws what an earlier reading has told. */
   private forget(row: Row): void {
     const now = this.parts.world.now();
@@ -143,7 +167,9 @@ export class ScreenReader {
         roster.withId(row.id) === row && this.questionAbout(row) === plan.question;
       if (!screen || !isStillAsked) continue;
       const gaveNothing = screen.title === null && !screen.text;
-      if (gaveNothing && plan.retries(at)) continue;
+      const wasAnswered = plan.question === "answer" && this.showsAnswer(pane, screen);
+      if (wasAnswered) roster.act(row, { kind: "answered" }, at);
+      if (wasAnswered || (gaveNothing && plan.retries(at))) continue;
       const hasNews =
         plan.question === "answer"
           ? this.takeTitle(pane, screen, at)
@@ -153,11 +179,30 @@ export class ScreenReader {
     }
   }
 
-  private takeTitle({ row, plan }: Due, { title }: Screen, at: number): boolean {
+  /** Where the title tells whether the agent waits, that is left to it. */
+  private showsAnswer({ row, plan, activity }: Due, { title, text }: Screen): boolean {
+    const patterns = patternsOf(row);
+    const request = this.requestOf(row);
+    const titleTells =
+      title !== null &&
+      Object.values(patterns.title ?? {}).some(
+        (pattern) => pattern instanceof RegExp && pattern.test(title),
+      );
+    const isOfEarlierRequest = this.plans.get(row) !== plan;
+    if (row.shown.tracked || titleTells || isOfEarlierRequest) return false;
+    const isDialog = text !== null && findDialog(text, patterns.dialogs) !== undefined;
+    return request.hasLeft(text, isDialog, activity);
+  }
+
+  private takeTitle({ row, plan, activity }: Due, { title, text }: Screen, at: number): boolean {
     const patterns = patternsOf(row).title;
     const facts = patterns ? factsOfTitle(row, title, patterns, at) : [];
     const titleIsCurrentAt = row.shown.since + TITLE_LAG_MS;
-    plan.repeatAt = facts.length === 0 && at <= titleIsCurrentAt ? titleIsCurrentAt + 1 : null;
+    const mayStillChange = facts.length === 0 && at <= titleIsCurrentAt;
+    // A request that is still being drawn is read again when it stands.
+    const isBeingDrawn = text !== null && !activity.isStill;
+    if (mayStillChange && patterns) plan.repeatAt = titleIsCurrentAt + 1;
+    else plan.repeatAt = mayStillChange && isBeingDrawn ? at + STILL_MS : null;
     this.emit(row, "title", at, facts);
     return facts.length > 0;
   }
