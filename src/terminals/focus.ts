@@ -38,9 +38,10 @@ async function reach(place: Place, probe: Probe, layers: string[]): Promise<Outc
   const outcome = multiplexer
     ? await reachPane(multiplexer, clues, probe, layers)
     : await reachTerminal(location, probe, layers);
-  if (!hiddenIn || outcome.reached !== "pane") return outcome;
+  if (!hiddenIn || outcome.reached === "nothing") return outcome;
   const remedy = outcome.remedy ?? `It runs in a terminal inside ${hiddenIn}. Go to it there.`;
-  return { ...outcome, reached: "window", remedy };
+  const { alone, ...rest } = outcome;
+  return { ...rest, reached: "window", remedy };
 }
 
 async function reachPane(

@@ -14,25 +14,28 @@ export const IDLE_MS = 45_000;
 const seenUnlocked = new WeakMap<ProcessTable, { look: string; at: number }>();
 const idleChecks = new WeakMap<ProcessTable, { idleMs: number; at: number }>();
 
+/** For each place, whether the user is looking at it. Any doubt is a no. */
+export async function lookedAt(...question: Parameters<typeof inFront>): Promise<boolean[]> {
+  return (await inFront(...question)).map(Boolean);
+}
+
 /**
- * For each place, whether the user is looking at it. Any doubt is a no. The cheapest questions are
- * asked first. A check that found someone at the machine stands for `maxAgeMs`, and while a look
+ * For each place, whether it is in front of a user, with null for a doubt. The cheapest questions
+ * are asked first. A check that found someone at the machine stands for `maxAgeMs`, and while a look
  * goes on, so does one that found the screen unlocked.
  */
-export async function lookedAt(
+export async function inFront(
   places: readonly Place[],
   table: ProcessTable,
   maxAgeMs = 0,
-): Promise<boolean[]> {
+): Promise<(boolean | null)[]> {
   const probe = new Probe(table, undefined, maxAgeMs);
   const none = places.map(() => false);
-  const front = places.length > 0 && (await terminalInUse(probe).catch(() => undefined));
-  if (!front) return none;
+  const front = places.length > 0 && (await terminalInUse(probe).catch(() => null));
+  if (!front) return front === null ? places.map(() => null) : none;
   const isLookedAt = async ({ location, inDoubt }: PaneView) =>
-    !inDoubt &&
-    (await hasUser(location, probe)) &&
-    (await isFrontTab(location, front, probe)) === true;
-  const looks = await anyView(PaneViews.of(table).of(places, front, probe), isLookedAt, false);
+    inDoubt ? null : (await hasUser(location, probe)) && isFrontTab(location, front, probe);
+  const looks = await anyView(PaneViews.of(table).of(places, front, probe), isLookedAt);
   const lookedAtPlaces = places.filter((_, index) => looks[index]);
   return lookedAtPlaces.length > 0 && (await isBehindLock(lookedAtPlaces, table, maxAgeMs))
     ? none
@@ -53,25 +56,27 @@ async function isBehindLock(
   return locked;
 }
 
-/** For each place, whether another window, tab or pane is known to be in front. */
+/** For each place, whether the user is known to be at another window, tab or pane, or away. */
 export async function elsewhere(places: readonly Place[], table: ProcessTable): Promise<boolean[]> {
   const probe = new Probe(table);
   const front = await probe.front().catch(() => undefined);
   if (!front) return places.map(() => false);
-  const mayBeInFront = async ({ location }: PaneView) =>
-    (await isFrontTab(location, front, probe)) !== false;
-  const maybe = await anyView(PaneViews.of(table).of(places, front, probe), mayBeInFront, true);
-  return maybe.map((mayBe) => !mayBe);
+  const isInFront = async ({ location }: PaneView) =>
+    (await hasUser(location, probe)) && isFrontTab(location, front, probe);
+  const answers = await anyView(PaneViews.of(table).of(places, front, probe), isInFront);
+  return answers.map((answer) => answer === false);
 }
 
-/** For each place, whether one of its views passes the test. */
+/** For each place, whether one of its views passes the test; null if that cannot be told. */
 function anyView(
   viewsOfPlaces: readonly Promise<PaneView[]>[],
-  test: (view: PaneView) => Promise<boolean>,
-  onFailure: boolean,
-): Promise<boolean[]> {
-  const passes = async (views: PaneView[]) => (await Promise.all(views.map(test))).includes(true);
-  return Promise.all(viewsOfPlaces.map((views) => views.then(passes).catch(() => onFailure)));
+  test: (view: PaneView) => Promise<boolean | null>,
+): Promise<(boolean | null)[]> {
+  const passes = async (views: PaneView[]) => {
+    const answers = await Promise.all(views.map(test));
+    return answers.includes(true) || (answers.includes(null) ? null : false);
+  };
+  return Promise.all(viewsOfPlaces.map((views) => views.then(passes).catch(() => null)));
 }
 
 /** The front window, if someone is at the machine and that window can hold a terminal. */
@@ -90,7 +95,7 @@ async function terminalInUse(probe: Probe): Promise<Window | undefined> {
 
 /** Where the desktop tells of no input, only a key in this very terminal shows a user. */
 async function hasUser({ clues }: Location, probe: Probe): Promise<boolean> {
-  return (await desktopIdleMs(probe)) !== undefined || sinceKeyMs(clues.tty) < IDLE_MS;
+  return ((await desktopIdleMs(probe)) ?? sinceKeyMs(clues.tty)) < IDLE_MS;
 }
 
 /** Whether keys pressed in the front window go to this terminal; null if that cannot be told. */

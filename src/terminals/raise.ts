@@ -45,7 +45,11 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
     throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
   }
   await raiseWindow(window, probe, terminal?.project?.(clues) ?? null);
-  return sole || probed ? AT_PANE : { reached: "window", remedy: tabRemedy(location) };
+  if (sole || probed) return AT_PANE;
+  const held = probe.ttys().filter(({ ancestors }) => ancestors.includes(window.pid));
+  const isOnlyTerminal = only(held)?.tty === clues.tty;
+  const alone = isEditorsOwn(location) || isOnlyTerminal;
+  return { reached: "window", remedy: tabRemedy(location), ...(alone && { alone }) };
 }
 
 /** Titles lag and repeat, so this raises windows until the terminal says that the tab has focus. */
@@ -101,10 +105,13 @@ function nameOf({ terminal }: Location): string {
   return terminal?.name ?? "that terminal";
 }
 
+function isEditorsOwn({ clues: { processes, tty } }: Location): boolean {
+  return platform.posix && processes.length > 0 && tty === null;
+}
+
 function tabRemedy(location: Location): string {
-  const { processes, tty } = location.clues;
-  const isEditorsOwn = platform.posix && processes.length > 0 && tty === null;
-  if (isEditorsOwn) return "It runs in no terminal. Pick its conversation in that window.";
+  if (isEditorsOwn(location))
+    return "It runs in no terminal. Pick its conversation in that window.";
   const general = `Beckon cannot choose a tab in ${nameOf(location)}. ${USE_TMUX}`;
   return location.terminal?.remedy ?? general;
 }

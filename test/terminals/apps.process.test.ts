@@ -127,6 +127,7 @@ describeWith({}, "terminals and editors", () => {
       const place = table.place(11, join(project, "src"));
       expect(await focus(place, table)).toEqual({
         reached: "window",
+        alone: true,
         where: `${name} on /dev/pts/1`,
         remedy: expect.stringContaining("Pick it"),
       });

@@ -52,7 +52,10 @@ describeWith({ ...DESKTOP_PROGRAMS, xterm: "xterm", tmux: "tmux" }, "a jump unde
   it("knows that the user is elsewhere when another pane or window is in front", async () => {
     const { tmux, place } = await scene("working");
     const isElsewhere = (expected) =>
-      eventually(async () => expect(await elsewhere([place], table)).toEqual([expected]));
+      eventually(async () => {
+        await x.markChanged();
+        expect(await elsewhere([place], table)).toEqual([expected]);
+      });
     await x.open(["xterm", "-e", ...tmux.attachCommand("work")], { TERM: "xterm" });
     await isElsewhere(true);
     tmux("select-window", "-t", ":1");
