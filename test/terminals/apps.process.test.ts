@@ -127,7 +127,8 @@ describeWith({}, "terminals and editors", () => {
       const place = table.place(11, join(project, "src"));
       expect(await focus(place, table)).toEqual({
         reached: "window",
-        alone: true,
+        // Java is taken for any program that embeds a terminal, and that may hide it.
+        alone: program === "java" ? undefined : true,
         where: `${name} on /dev/pts/1`,
         remedy: expect.stringContaining("Pick it"),
       });
