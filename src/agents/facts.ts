@@ -1,27 +1,18 @@
 // Facts that every agent derives in the same way.
+
 import { posix } from "node:path";
 import type { Fact } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
 import { asText, group, text, valueAt } from "./fields.ts";
 import { replyEnding } from "./reply-ending.ts";
 import { safeArguments } from "./safe-arguments.ts";
+import { activityOf, READING, RUNNING, SEARCHING } from "./tool-names.ts";
 
 /** Every word of the name is about files: `apply_patch` edits one, and `http_patch` does not. */
 const FILE_TOOLS =
   /^(_?(edit(or)?|write|replace|patch|create|multi|notebook|apply|str|search|to|file|content))+$/i;
 const EDITING_VERBS = /edit|write|replace|patch|create/i;
-const READS = /^(read|view)(_?file)?$/i;
-const SHELLS = /bash|shell|exec|command/i;
-const MCP_TOOLS = /^mcp/i;
-const GENERAL_CAPTIONS: readonly [RegExp, string][] = [
-  [MCP_TOOLS, "using an MCP tool"],
-  [/todo|plan/i, "planning"],
-  [/web|fetch|browser/i, "browsing the web"],
-  [/grep|glob|search|find|^ls$|list/i, "searching"],
-  [/agent|^task$/i, "running a subagent"],
-  [/ask|question|user_input/i, "asking a question"],
-  [SHELLS, "running a command"],
-];
+const ACTIONS = { read: READING, edit: "editing a file", search: SEARCHING };
 
 const MAX_TEXT = 160;
 /** Where tools have the words of their request, the most telling first. */
@@ -35,13 +26,13 @@ const REQUEST_FIELDS = [
 /** A few words on what a tool does: "running cargo test", "editing filter.rs". */
 export function captionOf(tool: string | undefined, input: unknown): string | undefined {
   if (!tool) return undefined;
-  const { command, path } = safeArguments(input);
+  const { command, action, path } = safeArguments(input);
   const file = baseName(path ?? patchedFiles(input)[0]);
   if (editsFiles(tool)) return `editing ${file ?? "a file"}`;
-  if (command && SHELLS.test(tool) && !MCP_TOOLS.test(tool)) return `running ${command}`;
-  if (READS.test(tool)) return `reading ${file ?? "a file"}`;
-  const [, general] = GENERAL_CAPTIONS.find(([pattern]) => pattern.test(tool)) ?? [];
-  return general ?? `using ${plain(tool, 30)}`;
+  const activity = activityOf(tool);
+  if (activity === RUNNING && command) return action ? ACTIONS[action] : `running ${command}`;
+  if (activity === READING && file) return `reading ${file}`;
+  return activity ?? `using ${plain(tool, 30)}`;
 }
 
 export function editsOf(tool: string | undefined, input: unknown, cwd: string | undefined): Fact[] {

@@ -13,7 +13,7 @@ const rowsAt = async (agent, scenario, options) =>
 describe("a caption", () => {
   it.each([
     ["cargo test --token SECRET", "running cargo test"],
-    ["API_KEY=SECRET OTHER='a SECRET' /usr/bin/npm run deploy", "running npm run"],
+    ["API_KEY=SECRET OTHER='a SECRET' /usr/bin/npm run deploy", "running npm run deploy"],
     ['KEY="a \\" SECRET" make', "running make"],
     ["cd /srv/SECRET && git push origin", "running git push"],
     ["sudo env A=SECRET docker build .", "running docker build"],
