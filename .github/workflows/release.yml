@@ -27,6 +27,8 @@ jobs:
       - name: Write the checksums
         working-directory: dist
         run: sha256sum beckon-* >SHA256SUMS
+      - name: Write the Homebrew formula and the Scoop manifest
+        run: npx bun scripts/manifests.ts dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-artifact@v4
         with:
           name: release

@@ -58,8 +58,17 @@ export const COMMAND_GROUPS: Record<string, Record<string, CommandSpec>> = {
     },
     doctor: {
       about: "Check the whole set-up",
-      options: { json },
+      options: {
+        json,
+        try: flag("Try icon, notification, focus and presence, for a report that is safe to share"),
+      },
       load: () => import("./doctor.ts"),
+    },
+    "stand-in": {
+      about: "Play a made-up agent for doctor --try",
+      args: "ID",
+      internal: true,
+      load: () => import("./stand-in.ts"),
     },
     config: {
       about: "Open config.json in your editor; a new one lists every setting",

@@ -16,3 +16,16 @@ export function withoutSecrets(check: Health): Health {
     .replace(NAMED_SECRET, `$1${HIDDEN}`);
   return { ...check, detail };
 }
+
+/**
+ * Only Beckon's own words. What it quotes of the user or of another program follows a colon, or is
+ * in brackets or quotes, or is a path or an address, whose end cannot be told.
+ */
+export function withoutQuotations(text: string): string {
+  return text
+    .replace(/:\s.*/s, ".")
+    .replace(/\s*\((?!--).*\)/s, "")
+    .replace(/\s*\((?!--).*\)/s, "")
+    .replace(/".*"/s, "…")
+    .replace(/\S*[/\\~@:].*/s, "…");
+}

@@ -19,6 +19,7 @@ const NO_AGENTS = `none was found. Install one, or name it: \`beckon install ${E
 const NOT_CHECKED = "Tray, notifications and round trips are checked only while it runs.";
 
 const doctor: Command = async ({ options }) => {
+  if (options.try) return (await import("./doctor-try.ts")).tryOut(options.json === true);
   const report = await healthReport(5000).catch((error: Error) => error);
   const running = report instanceof Error ? null : report;
   const [agents, focus, login] = await Promise.all([
