@@ -98,6 +98,7 @@ export function scene(count = CAST.length): { snapshot: Snapshot; history: Trans
       costUsd,
       paused: false,
       pausedUntil: null,
+      hostsDown: [],
     },
     history,
   };

@@ -11,6 +11,7 @@ export const COLOURS: Record<Dot, number> = {
   quiet: 0x868d98,
 };
 const WHITE = 0xffffff;
+const AMBER = 0xc77c00;
 
 /** Centre lines in a box from 0 to 1. */
 const SIX: Point[][] = [
@@ -59,6 +60,8 @@ export const ICONS = [
   "idle-done",
   "working",
   "working-done",
+  "link-down",
+  "link-down-done",
   ...NUMBERS,
   ...NUMBERS.map((number) => `unread-${number}`),
 ] as IconName[];
@@ -68,7 +71,9 @@ export function drawIcon(name: IconName, size: number): Buffer {
   if (name.startsWith("unread-"))
     return paint(size, unreadCount(name.slice("unread-".length), size));
   const working = name.startsWith("working");
-  const layers = beacon(size, 1, working ? COLOURS.working : COLOURS.quiet, working ? 2 : 1);
+  const layers = name.startsWith("link-down")
+    ? warning(size)
+    : beacon(size, 1, working ? COLOURS.working : COLOURS.quiet, working ? 2 : 1);
   if (name.endsWith("done")) {
     const radius = Math.round(size * 0.18);
     const centre: Point = [size - radius, radius];
@@ -93,6 +98,19 @@ export function drawDot(dot: Dot | "none", size: number): Buffer {
 
 function badge(size: number): Layer {
   return [tile(size, Math.floor(size / 22), size * 0.26), COLOURS.attention];
+}
+
+/** A triangle with an exclamation mark. */
+function warning(size: number): Layer[] {
+  const at = (x: number, y: number): Point => [x * size, y * size];
+  const corners = [at(0.5, 0.16), at(0.89, 0.83), at(0.11, 0.83), at(0.5, 0.16)];
+  const weight = 2 * Math.round(size / 16);
+  return [
+    [stroke([corners], size * 0.2), AMBER],
+    [disc(at(0.5, 0.6), size * 0.3), AMBER],
+    [stroke([[at(0.5, 0.34), at(0.5, 0.56)]], weight), WHITE],
+    [disc(at(0.5, 0.76), weight * 0.6), WHITE],
+  ];
 }
 
 /** A hollow ring, which cannot be taken for the solid square of the count, in any colours. */

@@ -4,6 +4,7 @@ import { Mirror } from "../remote/mirror.ts";
 import { clientSettingsSchema } from "../remote/protocol.ts";
 import { Visits } from "../remote/visits.ts";
 import { isMidTurn, type Row } from "../sessions/row.ts";
+import { formatLinksDown } from "../sessions/words.ts";
 import { lookedAt } from "../terminals/presence.ts";
 import { SECOND_MS } from "./timers.ts";
 import type { Watcher, WatcherParts } from "./watcher.ts";
@@ -68,12 +69,20 @@ export class Hosts {
     else if (atWork.length > 0)
       this.outages.set(host, { since: engine.world.now(), agents: atWork.length });
     engine.link(host, up);
+    const others = this.parts.watcher.hostsDown.filter((other) => other !== host);
+    this.showDown(up ? others : [...others, host].sort());
+  }
+
+  private showDown(hosts: string[]): void {
+    this.parts.watcher.hostsDown = hosts;
+    this.parts.watcher.publishSoon();
   }
 
   /** Nothing will ever report on the rows of a host that was removed, or that lost its engine. */
   private dropStaleRows(remotes: readonly Remote[]): void {
     const { engine } = this.parts.watcher;
     const remoteOf = (host: string | null) => remotes.find((remote) => remote.host === host);
+    this.showDown(this.parts.watcher.hostsDown.filter(remoteOf));
     for (const host of this.outages.keys()) if (!remoteOf(host)) this.outages.delete(host);
     for (const host of this.mirrors.keys())
       if (!remoteOf(host)?.ssh?.engine) this.mirrors.delete(host);
@@ -97,10 +106,9 @@ export class Hosts {
     if (due.length === 0) return;
     for (const [host] of due) this.outages.delete(host);
     const agents = due.reduce((sum, [, outage]) => sum + outage.agents, 0);
-    const hosts = new Intl.ListFormat("en").format(due.map(([host]) => host));
     const whoWas = agents === 1 ? "1 agent was" : `${agents} agents were`;
     await announcer.say({
-      title: `The link to ${hosts} is down`,
+      title: formatLinksDown(due.map(([host]) => host)),
       body: `${whoWas} at work. Beckon keeps trying.`,
       urgent: false,
     });

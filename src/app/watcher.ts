@@ -58,6 +58,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   readonly recorder: Recorder;
   readonly presence: Presence;
   readonly schedule: Schedule;
+  hostsDown: string[] = [];
   private readonly repositories: Repositories;
   private readonly paneNames: PaneNames;
   private readonly published = new WeakMap<Row, View>();
@@ -121,7 +122,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
   }
 
   snapshot(): Snapshot {
-    return snapshotOf(this.engine.views(), this.announcer.pause);
+    return snapshotOf(this.engine.views(), this.announcer.pause, this.hostsDown);
   }
 
   /** Looks at every row again, as after a change of the settings. */
@@ -212,7 +213,7 @@ export class Watcher extends EventEmitter<WatcherEvents> {
         this.stale = false;
         this.hasActivity = false;
         this.publishedAt = now;
-        this.emit("snapshot", snapshotOf(views, this.announcer.pause));
+        this.emit("snapshot", snapshotOf(views, this.announcer.pause, this.hostsDown));
       }
     }
     this.alarm.set(Math.min(this.engine.dueAt, this.announceAt));

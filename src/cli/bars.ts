@@ -1,4 +1,4 @@
-import { moodOf } from "../sessions/mood.ts";
+import { hasLinkDown, moodOf } from "../sessions/mood.ts";
 import { isFolded, type Session, type Snapshot } from "../sessions/session.ts";
 import { formatHeader, formatPlace, formatState } from "../sessions/words.ts";
 import { selfCommand } from "../system/self.ts";
@@ -16,11 +16,12 @@ function short(snapshot: Snapshot | null): string {
 }
 
 function tmux(snapshot: Snapshot | null): string {
-  const chip = (count: number | undefined, word: string, style: string): string =>
-    count ? `#[fg=colour16,${style}] ${count} ${word} #[default]` : "";
+  const chip = (what: number | string | undefined, word: string, style: string): string =>
+    what ? `#[fg=colour16,${style}] ${what} ${word} #[default]` : "";
   return (
     chip(snapshot?.attention, "waiting", "bg=colour214,bold") +
-    chip(snapshot?.unread, "finished", "bg=colour71")
+    chip(snapshot?.unread, "finished", "bg=colour71") +
+    (snapshot?.hostsDown ?? []).map((host) => chip(host, "down", "bg=colour220")).join("")
   );
 }
 
@@ -29,7 +30,7 @@ function waybar(snapshot: Snapshot | null): string {
   const mood = snapshot ? moodOf(snapshot) : "stopped";
   return jsonText({
     // Waybar hides a module whose text is empty, and then no class could show.
-    text: snapshot?.attention ? `${snapshot.attention}` : quietSign(snapshot),
+    text: snapshot?.attention ? warned(`${snapshot.attention}`, snapshot) : quietSign(snapshot),
     alt: mood,
     class: mood,
     // Waybar reads the tooltip as Pango markup.
@@ -53,7 +54,7 @@ function swiftbar(snapshot: Snapshot | null): string {
       `${label(session).replaceAll("|", "¦")} | emojize=false symbolize=false ${runs("focus", session.id)}`,
   );
   const title = snapshot.attention
-    ? `● ${snapshot.attention} | color=#e8590c`
+    ? `${warned(`● ${snapshot.attention}`, snapshot)} | color=#e8590c`
     : quietSign(snapshot);
   return [
     title,
@@ -68,8 +69,13 @@ function swiftbar(snapshot: Snapshot | null): string {
 
 function quietSign(snapshot: Snapshot | null): string {
   if (!snapshot) return "◌";
-  if (snapshot.unread > 0) return `✓ ${snapshot.unread}`;
+  if (snapshot.unread > 0) return warned(`✓ ${snapshot.unread}`, snapshot);
+  if (hasLinkDown(snapshot)) return "⚠";
   return moodOf(snapshot) === "working" ? "◐" : "○";
+}
+
+function warned(text: string, snapshot: Snapshot): string {
+  return hasLinkDown(snapshot) ? `${text} ⚠` : text;
 }
 
 function listed({ sessions }: Snapshot): Session[] {

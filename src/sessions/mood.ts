@@ -5,9 +5,17 @@ export function isAtWork({ state, unread, needsAttention }: Session): boolean {
   return state === "working" || (state === "background" && !unread && !needsAttention);
 }
 
+/** A watcher of 0.1.0 does not tell. */
+export function hasLinkDown({ hostsDown = [] }: Snapshot): boolean {
+  return hostsDown.length > 0;
+}
+
 /** The most pressing thing that is so, in one word. */
-export function moodOf(snapshot: Snapshot): "attention" | "done" | "working" | "idle" {
+export function moodOf(
+  snapshot: Snapshot,
+): "attention" | "link-down" | "done" | "working" | "idle" {
   if (snapshot.attention > 0) return "attention";
+  if (hasLinkDown(snapshot)) return "link-down";
   if (snapshot.unread > 0) return "done";
   return snapshot.sessions.some(isAtWork) ? "working" : "idle";
 }

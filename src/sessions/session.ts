@@ -101,6 +101,8 @@ export interface Snapshot {
   /** Notifications are held; `pausedUntil` is null for a pause with no end. */
   paused: boolean;
   pausedUntil: string | null;
+  /** The hosts whose link is down, so that their agents are not counted. */
+  hostsDown: string[];
 }
 
 /** What the user can do to one session, besides going to it. */

@@ -74,6 +74,7 @@ export function viewOf(row: Row, context: Context, rules: Rules, now: number): V
 export function snapshotOf(
   views: readonly View[],
   pause: { pausedUntil: number | null } | null,
+  hostsDown: string[],
 ): Snapshot {
   const sessions = views.map(({ session }) => session);
   const costs = sessions.flatMap(({ costUsd }) => costUsd ?? []);
@@ -84,6 +85,7 @@ export function snapshotOf(
     costUsd: costs.length > 0 ? rounded(costs.reduce((sum, cost) => sum + cost)) : null,
     paused: pause !== null,
     pausedUntil: isoOf(pause?.pausedUntil),
+    hostsDown,
   };
 }
 

@@ -46,14 +46,28 @@ export function formatAttention(count: number): string {
   return count === 1 ? "1 agent needs attention" : `${count || "No"} agents need attention`;
 }
 
+/** "The link to devbox is down". */
+export function formatLinksDown(hosts: readonly string[]): string {
+  const names = new Intl.ListFormat("en").format(hosts);
+  return hosts.length === 1 ? `The link to ${names} is down` : `The links to ${names} are down`;
+}
+
+/** While a host is out of sight, this never says that no agent needs attention. */
+export function formatTooltip({ attention, hostsDown }: Snapshot): string {
+  return withLinksDown(formatAttention(attention), attention === 0, hostsDown);
+}
+
 /** "2 need you · 5 finished". */
-export function formatHeader({
-  attention,
-  unread,
-}: Pick<Snapshot, "attention" | "unread">): string {
-  if (!unread) return formatAttention(attention);
-  if (attention === 0) return `${unread} finished`;
-  return `${attention} ${attention === 1 ? "needs" : "need"} you · ${unread} finished`;
+export function formatHeader(snapshot: Snapshot): string {
+  const { attention, unread, hostsDown } = snapshot;
+  if (!unread) return formatTooltip(snapshot);
+  const needYou = attention > 0 ? `${attention} ${attention === 1 ? "needs" : "need"} you · ` : "";
+  return withLinksDown(`${needYou}${unread} finished`, false, hostsDown);
+}
+
+function withLinksDown(text: string, isAllClear: boolean, hosts: readonly string[] = []): string {
+  if (hosts.length === 0) return text;
+  return isAllClear ? formatLinksDown(hosts) : `${text} · ${formatLinksDown(hosts)}`;
 }
 
 /** "wants to run git push", for a block that asks leave to do what its caption says. */

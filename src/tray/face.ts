@@ -1,14 +1,15 @@
 import { dotted, formatWarning, summaryOf } from "../sessions/labels.ts";
-import { isAtWork } from "../sessions/mood.ts";
+import { hasLinkDown, isAtWork } from "../sessions/mood.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
-import { formatAttention } from "../sessions/words.ts";
+import { formatTooltip } from "../sessions/words.ts";
 import type { TrayView } from "./view.ts";
 
 const DIGITS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;
 const TOOLTIP_ROWS = 5;
 
 type Digits = (typeof DIGITS)[number] | "9-plus";
-export type IconName = Digits | `unread-${Digits}` | `${"idle" | "working"}${"" | "-done"}`;
+export type IconName =
+  Digits | `unread-${Digits}` | `${"idle" | "working" | "link-down"}${"" | "-done"}`;
 
 /** What can be seen of the tray without opening the menu. */
 export interface Face {
@@ -36,7 +37,7 @@ export const STARTING_FACE: Face = {
 export function faceOf({ snapshot, switches, dockBadge, mistake }: TrayView): Face {
   const { attention, unread, sessions } = snapshot;
   const count = switches.badge ? attention : 0;
-  const tooltip = formatAttention(attention);
+  const tooltip = formatTooltip(snapshot);
   const finished = unread > 0 && `${unread} finished`;
   const warning = mistake ? [formatWarning(mistake)] : [];
   const details = [
@@ -55,15 +56,17 @@ export function faceOf({ snapshot, switches, dockBadge, mistake }: TrayView): Fa
   };
 }
 
-function numberedIcon({ attention, unread }: Snapshot): IconName | null {
+function numberedIcon(snapshot: Snapshot): IconName | null {
+  const { attention, unread } = snapshot;
   const digits = (number: number): Digits => DIGITS[number - 1] ?? "9-plus";
   if (attention > 0) return digits(attention);
-  return unread > 0 ? `unread-${digits(unread)}` : null;
+  return unread > 0 && !hasLinkDown(snapshot) ? `unread-${digits(unread)}` : null;
 }
 
-function plainIcon({ unread, sessions }: Snapshot): IconName {
-  const base = sessions.some(isAtWork) ? "working" : "idle";
-  return unread > 0 ? `${base}-done` : base;
+function plainIcon(snapshot: Snapshot): IconName {
+  const calm = snapshot.sessions.some(isAtWork) ? "working" : "idle";
+  const base = hasLinkDown(snapshot) ? "link-down" : calm;
+  return snapshot.unread > 0 ? `${base}-done` : base;
 }
 
 function firstFew(sessions: readonly Session[]): string[] {

@@ -26,3 +26,16 @@ it.each([
     expect(JSON.parse(BARS.waybar(snapshot))).toMatchObject({ class: mood, text });
   },
 );
+
+it.each([
+  [[], "⚠", "link-down"],
+  [["done"], "✓ 1 ⚠", "link-down"],
+  [["blocked"], "1 ⚠", "attention"],
+])("warns of a link that is down beside %j, in all but the short format", (states, text, mood) => {
+  const snapshot = { ...snapshotOf(...states), hostsDown: ["devbox", "gpu"] };
+  const tooltip = expect.stringContaining("The links to devbox and gpu are down");
+  expect(JSON.parse(BARS.waybar(snapshot))).toMatchObject({ text, class: mood, tooltip });
+  expect(BARS.swiftbar(snapshot).split("\n")[0]).toContain(text);
+  expect(BARS.tmux(snapshot)).toMatch(/ devbox down .* gpu down /);
+  expect(BARS.short(snapshot)).toBe(`${snapshot.attention}`);
+});

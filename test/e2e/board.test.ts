@@ -9,6 +9,22 @@ const THREE = { shop: "blocked", api: "errored", docs: "working" };
 describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
   const openBoard = withBrowser();
 
+  it("warns in its title and headline for as long as a host's link is down", async () => {
+    const { beckon, page, shows } = await openBoard();
+    const pipe = { command: ["false"], cwd: "/", env: {} };
+    const ssh = { folder: "/home/dev/.beckon-remote", profiles: [], engine: true, pipe };
+    const link = (remotes) => {
+      beckon.write(".beckon/remotes.json", { remotes });
+      return beckon.post("/v1/remotes/reload");
+    };
+    await link([{ host: "devbox", token: "t".repeat(43), ssh }]);
+    await shows("h1", ["The link to devbox is down"]);
+    expect(await page.title()).toBe("⚠ The link to devbox is down");
+    await link([]);
+    await shows("h1", ["No agents need attention"]);
+    expect(await page.title()).toBe("Beckon");
+  });
+
   it("goes from empty to live cards, with a timer that runs and a timeline", async () => {
     const { page, report, shows, complaints, card } = await openBoard();
     expect(await page.isVisible("#empty")).toBe(true);

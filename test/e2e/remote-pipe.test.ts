@@ -23,9 +23,11 @@ describeWith({ bash: "bash", curl: "curl" }, "beckon remote NAME -- COMMAND", ()
     process.kill(enginePid(box), "SIGKILL");
     await laptop.shows({ shop: "unknown" });
     await laptop.reports("box: down: container box is not running");
+    expect((await laptop.run("status")).stdout).toMatch(/^The link to box is down/);
     agent.approve();
     box.admit();
     await laptop.shows({ shop: "working" });
+    expect((await laptop.snapshot()).hostsDown).toEqual([]);
 
     // The command is remembered.
     expect(await laptop.run("remote", "box", "claude", "--yes")).toMatchObject({ code: 0 });
@@ -33,7 +35,10 @@ describeWith({ bash: "bash", curl: "curl" }, "beckon remote NAME -- COMMAND", ()
     expect(await laptop.run("remote", "box", "--remove", "--yes")).toMatchObject({ code: 0 });
     await eventually(() => expect(isRunning(pid)).toBe(false));
     expect(fs.readdirSync(box.home).sort()).toEqual([".claude", ".local", "shop"]);
-    expect([box.read(".claude/settings.json"), await laptop.rows()]).toEqual(["{}", []]);
+    expect([box.read(".claude/settings.json"), await laptop.snapshot()]).toMatchObject([
+      "{}",
+      { sessions: [], hostsDown: [] },
+    ]);
   });
 
   it.each([

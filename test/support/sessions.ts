@@ -52,6 +52,7 @@ export function aSnapshot(sessions = [], fields = {}) {
     costUsd: null,
     paused: false,
     pausedUntil: null,
+    hostsDown: [],
     ...fields,
   };
 }

@@ -51,3 +51,13 @@ it("shows finished work as a dot with the badge switched off", () => {
   const view = aView(many(2, { state: "done" }), { switches: { ...SWITCHED, badge: false } });
   expect(faceOf(view).icon).toBe("idle-done");
 });
+
+it.each([
+  [[], "link-down", "The link to devbox is down"],
+  [[{ state: "working" }], "link-down", "The link to devbox is down"],
+  [[{ state: "done" }], "link-down-done", "The link to devbox is down"],
+  [[{ state: "blocked" }], "1", "1 agent needs attention · The link to devbox is down"],
+])("never looks all clear while a link is down, with %j", (sessions, icon, tooltip) => {
+  const face = faceOf(aView(sessions.map(aSession), {}, { hostsDown: ["devbox"] }));
+  expect(face).toMatchObject({ icon, tooltip, summary: expect.stringContaining(tooltip) });
+});

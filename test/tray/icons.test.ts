@@ -16,7 +16,7 @@ it("ships the pixels that the script draws", () => {
 });
 
 it("draws every icon differently at the smallest size, and each count in solid white", () => {
-  expect(new Set(ICONS.map((name) => drawIcon(name, 16).toString("hex"))).size).toBe(24);
+  expect(new Set(ICONS.map((name) => drawIcon(name, 16).toString("hex"))).size).toBe(26);
   for (const name of ICONS.filter((name) => /^\d/.test(name))) {
     expect(
       drawIcon(name, 16)

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../sessions/session.ts";
+import { formatLinksDown } from "../../sessions/words.ts";
 import { type Break, follow } from "./follow.ts";
 
 const hiddenTabs = new BroadcastChannel("title");
@@ -18,7 +19,9 @@ export function showTitle(snapshot: Snapshot | Break): void {
     return;
   }
   const count = snapshot.attention ? `(${snapshot.attention}) ` : "";
-  document.title = `${count}Beckon${snapshot.unread ? ` · ${snapshot.unread} finished` : ""}`;
+  const { hostsDown, unread } = snapshot;
+  const name = hostsDown.length > 0 ? `⚠ ${formatLinksDown(hostsDown)}` : "Beckon";
+  document.title = `${count}${name}${unread ? ` · ${unread} finished` : ""}`;
 }
 
 /**
