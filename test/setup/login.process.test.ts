@@ -111,6 +111,14 @@ describe("macOS and Windows", () => {
     ]);
   });
 
+  it.each([
+    ["installed", true, '    Beckon    REG_SZ    "C:\\Beckon\\launcher.cmd" login\r\n\r\n'],
+    ["outdated", true, '    Beckon    REG_SZ    "C:\\Beckon\\launcher.cmd" start\r\n'],
+    ["absent", false, ""],
+  ])("tells that a Run key is %s, so that install can renew it", async (state, ok, stdout) => {
+    expect(await runKey("launcher.cmd", async () => ({ ok, stdout })).state()).toBe(state);
+  });
+
   it("gives Windows a batch launcher", () => {
     const text = windowsSetup.launcherText(["C:\\Users\\Zoë\\beckon.exe"], {
       USERPROFILE: "C:\\Users\\Zoë",

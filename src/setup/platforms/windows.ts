@@ -122,7 +122,12 @@ export function runKey(launcher: string, runner: Run = run): Omit<Extra, "label"
   };
   return {
     place: `${key}\\Beckon`,
-    state: async () => ((await enabled()) ? "installed" : "absent"),
+    async state() {
+      const { ok, stdout } = await reg("query");
+      if (!ok) return "absent";
+      // reg prints the path in the console's code page, so only the end can be compared.
+      return stdout.trimEnd().endsWith('" login') ? "installed" : "outdated";
+    },
     install: async () => void (await change("add", "/t", "REG_SZ", "/d", command)),
     async remove() {
       if (await enabled()) await change("delete");
