@@ -77,11 +77,11 @@ export function named(name: string | undefined): Fact {
 /** Whether the main agent's reply asks, and its last words for a user who opted in. */
 export function replied(reply: string | undefined): Fact[] {
   if (!reply?.trim()) return [];
-  const { asks, lastLine } = replyEnding(reply);
+  const { asks, kind, lastLine } = replyEnding(reply);
   const isLong = lastLine.length > MAX_TEXT;
   const end = isLong ? `…${lastLine.slice(1 - MAX_TEXT).toWellFormed()}` : lastLine;
   return [
-    { kind: "replied", asks },
+    { kind: "replied", asks, ending: kind },
     { kind: "text", lastReply: plain(end, MAX_TEXT) },
   ];
 }

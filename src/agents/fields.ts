@@ -1,6 +1,7 @@
 // Agents change monthly. A field of an unexpected type reads as absent, and the rest of its
 // payload still counts.
 import * as z from "zod/mini";
+import { ENDINGS } from "../sessions/signal.ts";
 
 export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> =>
   z.catch(z.optional(schema), undefined);
@@ -8,6 +9,7 @@ export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodM
 export const text = maybe(z.string());
 export const number = maybe(z.number());
 export const flag = maybe(z.boolean());
+export const ending = maybe(z.enum(ENDINGS));
 export const anything = z.optional(z.unknown());
 /** An id or a short word. It is stored, so its length is bounded. */
 export const word = maybe(z.string().check(z.minLength(1), z.maxLength(200)));

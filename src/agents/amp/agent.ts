@@ -1,7 +1,7 @@
 import { defineAgent } from "../define-agent.ts";
 import { noCalls } from "../dialect.ts";
 import { endedAs } from "../facts.ts";
-import { valueAt } from "../fields.ts";
+import { ending, valueAt } from "../fields.ts";
 import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
 import { ampPlugin } from "./plugin.ts";
@@ -38,9 +38,9 @@ export const amp = defineAgent({
           ? { kind: "asked", id: "approval", reason: "permission", paired: true }
           : { kind: "answered", id: "approval" },
       ],
-      "agent.end": (_payload, _memory, { status, asks }) => [
-        endedAs(status),
-        { kind: "replied", asks: asks === true },
+      "agent.end": (_payload, _memory, raw) => [
+        endedAs(raw.status),
+        { kind: "replied", asks: raw.asks === true, ending: ending.parse(raw.ending) },
       ],
     },
   }),

@@ -29,7 +29,8 @@ export function ampPlugin(outbox: Outbox, { replyEnding }: PluginHelpers): (amp:
       outbox.send({ thread: { id }, cwd: process.cwd(), ...fields });
     const reply = event.messages?.findLast(({ role }) => role === "assistant");
     const text = reply?.content.findLast((block) => block.type === "text")?.text;
-    send({ type, status: event.status, asks: text ? replyEnding(text).asks : undefined });
+    const ending = text ? replyEnding(text) : undefined;
+    send({ type, status: event.status, asks: ending?.asks, ending: ending?.kind });
     if (type === "session.start") return;
     subscriptions.get(id)?.unsubscribe();
     subscriptions.delete(id);

@@ -3,7 +3,7 @@ import type { Fact } from "../../sessions/signal.ts";
 import { subagentEnded } from "../dialect.ts";
 import { captionOf, causeOfStatus, contextFill, cost, editsOf, queued, replied } from "../facts.ts";
 import { retryParked } from "../failures.ts";
-import { anything, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
+import { anything, ending, flag, group, maybe, number, path, text, time, word } from "../fields.ts";
 
 const propertiesSchema = z.object({
   sessionID: word,
@@ -20,6 +20,7 @@ const propertiesSchema = z.object({
       tool: word,
       callID: word,
       asks: flag,
+      ending,
       text,
       time: group({ end: number }),
       state: maybe(z.object({ status: word, input: anything })),
@@ -121,9 +122,9 @@ export function factsOf(
   }
 }
 
-/** The plugin sends only whether the text asks. An event that is posted as it came has the text. */
-function replyOf({ asks, text, time }: NonNullable<Properties["part"]>): Fact[] {
-  if (asks !== undefined) return [{ kind: "replied", asks }];
+/** The plugin sends only how the text ends. An event that is posted as it came has the text. */
+function replyOf({ asks, ending, text, time }: NonNullable<Properties["part"]>): Fact[] {
+  if (asks !== undefined) return [{ kind: "replied", asks, ending }];
   return time.end ? replied(text) : [];
 }
 

@@ -74,8 +74,10 @@ export function opencodePlugin(
     }
     if (type !== "message.part.updated") return null;
     // Only an answer's text has a time, and that has an end once the text is whole.
-    if (part?.type === "text" && part.text && part.time?.end)
-      return { part: { type: "text", asks: replyEnding(part.text).asks } };
+    if (part?.type === "text" && part.text && part.time?.end) {
+      const { asks, kind } = replyEnding(part.text);
+      return { part: { type: "text", asks, ending: kind } };
+    }
     if (part?.type !== "tool" || !part.state || part.state.status === "pending") return null;
     // A running command repeats its part with each piece of output.
     const step = `${part.callID} ${part.state.status}`;

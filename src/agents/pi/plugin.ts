@@ -62,8 +62,10 @@ export function piPlugin(
     const answer = event.message ?? event.messages?.findLast(({ role }) => role === "assistant");
     const isReply = type === "turn_end" && answer?.stopReason === "stop";
     const reply = isReply ? answer.content?.findLast(({ text }) => text)?.text : undefined;
+    const ending = reply ? replyEnding(reply) : undefined;
     outbox.send({
-      asks: reply ? replyEnding(reply).asks : undefined,
+      asks: ending?.asks,
+      ending: ending?.kind,
       stopReason: answer?.stopReason,
       statusCode: Number(/^\d{3}\b/.exec(answer?.errorMessage ?? "")?.[0]) || undefined,
       willContinue: event.willContinue,

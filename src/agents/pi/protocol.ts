@@ -6,7 +6,7 @@ import type { Conversations } from "../conversations.ts";
 import type { AgentDefinition, ExtraSource, HookParser } from "../define-agent.ts";
 import { contextFill, named, queued } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
-import { anything, flag, maybe, number, path, text, time, word } from "../fields.ts";
+import { anything, ending, flag, maybe, number, path, text, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
 import { ToolCalls } from "../tool-calls.ts";
 import { type PiState, places, transcript } from "./transcript.ts";
@@ -22,6 +22,7 @@ const eventSchema = z.object({
   statusCode: number,
   willContinue: flag,
   asks: flag,
+  ending,
   isError: flag,
   toolCallId: word,
   toolName: word,
@@ -137,7 +138,9 @@ function factsOf(event: Event, memory: PiState, fork: Fork): Fact[] {
       if (event.type === "turn_end") memory.status = event.statusCode;
       const usd = event.message?.usage?.cost?.total;
       const spent: Fact[] = usd && usd > 0 ? [{ kind: "spent", usd }] : [];
-      return event.asks === undefined ? spent : [...spent, { kind: "replied", asks: event.asks }];
+      return event.asks === undefined
+        ? spent
+        : [...spent, { kind: "replied", asks: event.asks, ending: event.ending }];
     }
     case "agent_settled":
       memory.tools.clear();
