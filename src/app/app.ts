@@ -12,6 +12,7 @@ import { Store } from "../store/store.ts";
 import { stackOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
+import { waitFor } from "../system/wait.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
 import { takeChange } from "../terminals/changes.ts";
 import { currentDesktop } from "../terminals/desktops/index.ts";
@@ -34,6 +35,7 @@ import { MINUTE_MS, SECOND_MS } from "./timers.ts";
 import { Upgrade } from "./upgrade.ts";
 import { Watcher } from "./watcher.ts";
 
+const CATCH_UP_LIMIT_MS = 1500;
 const STOP_LIMIT_MS = 3000;
 const TEST_NOTICE = {
   title: "Beckon is set up",
@@ -121,6 +123,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
 
   const last = await readEndpoint(paths.endpoint);
   watcher.start();
+  // A request that was answered while Beckon was stopped must not count for a moment.
+  await waitFor(() => watcher.engine.hasCaughtUp, { everyMs: 10, limitMs: CATCH_UP_LIMIT_MS });
   const server = serve(service, last, paths.socket, log);
   const folder: StateFolder = new StateFolder(paths, server, log);
   await service.reloadRemotes();

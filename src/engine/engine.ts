@@ -70,6 +70,13 @@ export class Engine {
     return this.roster.dueAt;
   }
 
+  /** False while a row counts by a status that has not been read again since the start. */
+  get hasCaughtUp(): boolean {
+    const isInDoubt = (row: Row): boolean =>
+      !!this.view(row)?.session.needsAttention && this.restoration.isStale(row);
+    return ![...this.roster.rows].some(isInDoubt);
+  }
+
   /** Every row's view, in the order of the list. */
   views(): View[] {
     return this.roster.views();

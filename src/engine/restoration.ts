@@ -38,6 +38,13 @@ export class Restoration {
     intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists: false }]);
   }
 
+  /** Whether the row rests on a status from before the restart, which a feed has yet to renew. */
+  isStale(row: Row): boolean {
+    return row.conversations.some(
+      ({ evidence }) => !evidence.closed && this.readings.has(evidence.reading),
+    );
+  }
+
   /** Drops each restored status that no source has read again in time. */
   dropStaleStatus(): void {
     const { world, roster, intake } = this.parts;

@@ -1,6 +1,9 @@
 import { judge, SETTLE_MS, type Verdict } from "./judge.ts";
-import { currentOf, isMidTurn, type Row } from "./row.ts";
+import { type Conversation, currentOf, isMidTurn, type Row } from "./row.ts";
 import { STATES } from "./session.ts";
+
+/** The turn of a queued prompt is known within this time, also from a file that is polled. */
+const QUEUED_TURN_MS = 1300;
 
 export type RowVerdict = Verdict & { conversation: string | null };
 
@@ -63,7 +66,7 @@ function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict 
 function ofConversations(row: Row, now: number): RowVerdict {
   const current = currentOf(row);
   if (!current) return withNoneOpen(row);
-  let best: RowVerdict = { ...judge(current.evidence, now), conversation: current.id };
+  let best: RowVerdict = { ...judgeConversation(current, now), conversation: current.id };
   let expiresAt = best.expiresAt;
   for (const other of row.conversations) {
     if (other === current || other.evidence.closed) continue;
@@ -80,6 +83,22 @@ function ofConversations(row: Row, now: number): RowVerdict {
       best = { ...verdict, conversation: other.id };
   }
   return expiresAt ? { ...best, expiresAt } : best;
+}
+
+/**
+ * A queued prompt, a task's end or a goal can begin the next turn a moment after this one's end. So
+ * an end waits if a prompt is queued, or if it would count and a status would tell of that turn.
+ */
+function judgeConversation({ evidence, details }: Conversation, now: number): Verdict {
+  const verdict = judge(evidence, now);
+  const { end, reading } = evidence;
+  if (!end || isMidTurn(verdict.state)) return verdict;
+  const wouldCount = verdict.state === "errored" || verdict.reason === "question";
+  if (!details.queued && !(wouldCount && reading)) return verdict;
+  const settlesAt = details.queued
+    ? end.at + QUEUED_TURN_MS
+    : Math.max(end.at, reading?.at ?? 0) + SETTLE_MS;
+  return { ...verdict, settlesAt: Math.max(verdict.settlesAt ?? 0, settlesAt) };
 }
 
 function withNoneOpen(row: Row): RowVerdict {

@@ -128,6 +128,8 @@ function fromReading(evidence: Evidence, reading: Reading): Verdict {
     case "busy":
       return whileBusy(evidence, reading);
     case "background":
+      // A command that runs on does not make up for a turn that failed or was stopped.
+      if (evidence.end && evidence.end.outcome !== "done") return afterTurn(evidence, evidence.end);
       return { state: "background", at, rule: "its status says that only a command runs" };
     case "idle":
       return whileIdle(evidence, at, reading.untold);
@@ -141,9 +143,7 @@ function whileBusy(evidence: Evidence, reading: Reading): Verdict {
   const hasEnded = end && !end.certainty && (end.at > reading.at || reading.lags);
   if (hasEnded && end.outcome !== "done") return afterTurn(evidence, end);
   const onlySubagentsWork =
-    end?.outcome === "done" &&
-    end.certainty !== "inferred" &&
-    tasks.some((task) => task.kind === "subagent");
+    end && end.certainty !== "inferred" && tasks.some((task) => task.kind === "subagent");
   if (onlySubagentsWork) return afterTurn(evidence, end);
   if (hasEnded) {
     const rule = "the turn has ended and its status is still busy";

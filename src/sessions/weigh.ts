@@ -230,6 +230,8 @@ function tasksListed(evidence: Evidence, { tasks }: FactOf<"tasks">, at: number)
 }
 
 function taskChanged(evidence: Evidence, { task, running }: FactOf<"task">, at: number): Changes {
+  // After a restart a transcript is read again, with the starts of tasks that are long over.
+  if (evidence.tasks.length === 0 && at < evidence.tasksAt) return {};
   const tasks = running
     ? put(evidence.tasks, task)
     : evidence.tasks.filter(({ id }) => id !== task.id);

@@ -26,6 +26,12 @@ interface Entry {
 /** After a minute of polls, a missing path is looked for only at every fourth. */
 const LONG_MISSING = { polls: 120, lookEvery: 4 };
 
+/**
+ * Two writes can share a modification time, and after a read between them chokidar takes the second
+ * for a mere access. So the last event of a burst is told once more after this long.
+ */
+const SECOND_LOOK_MS = 100;
+
 /** Each path gets its own watcher, so that the cost does not grow with the old files beside it. */
 export function watchFiles(reportsAppends = true, start: typeof watch = watch): Files {
   const entries = new Set<Entry>();
@@ -43,6 +49,7 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
     const tell = (): void => {
       if (entries.has(entry)) entry.onChange();
     };
+    let secondLook: ReturnType<typeof setTimeout> | undefined;
     const refuse = (): void => {
       entry.refused = true;
       detach(entry);
@@ -55,6 +62,8 @@ export function watchFiles(reportsAppends = true, start: typeof watch = watch): 
         .on("error", refuse)
         .on("all", (event, path) => {
           if (path === entry.path && event.startsWith("unlink")) detach(entry);
+          clearTimeout(secondLook);
+          secondLook = setTimeout(tell, SECOND_LOOK_MS).unref();
           tell();
         });
     } catch {

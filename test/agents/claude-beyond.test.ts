@@ -401,7 +401,7 @@ describe("the inbox", () => {
     expect(stored().conversations[0].evidence.promptedAt).toBe(promptedAt);
   });
 
-  it("tells the quota from the status line, and the reset from a refused request", () => {
+  it("tells the quota from the status line, and the reset from a refused request", async () => {
     const resets_at = world.now / 1000 + 3600;
     const resetsAt = new Date(resets_at * 1000).toISOString();
     const claude = claudeIn(world, { pid: 200 }).status("busy").prompt();
@@ -415,6 +415,7 @@ describe("the inbox", () => {
       quotaLimits: { resetsAt: resets_at },
     };
     claude.line({ type: "assistant", ...error }).status("idle");
+    await world.pass(500);
     expect(world.row).toMatchObject({ state: "errored", reason: "rate_limit", resetsAt });
   });
 

@@ -1,5 +1,6 @@
 import { beforeEach, expect, it } from "vitest";
 import { CodexServer } from "../support/codex-server.ts";
+import { replay } from "../support/replay.ts";
 import { TestWorld } from "../support/world.ts";
 
 const WAITING = { type: "active", activeFlags: ["waitingOnApproval"] };
@@ -103,4 +104,28 @@ it("follows a turn whose terminal has left until the server unloads it", async (
     seen.push(world.rows.find(({ sessionId }) => sessionId === "one").state);
   }
   expect(seen).toEqual(["background", "blocked", "done", "exited"]);
+});
+
+it("has not caught up after a restart until the feed has renewed a block", async () => {
+  await status("one", WAITING);
+  world.restart(1000, () => server.know("one", { status: { type: "active", activeFlags: [] } }));
+  expect(world.engine.hasCaughtUp).toBe(false);
+  await world.pass(100);
+  expect([world.engine.hasCaughtUp, world.snapshot.attention]).toEqual([true, 0]);
+});
+
+it("does not count a question between two turns of a goal", async () => {
+  await status("one", { type: "active", activeFlags: [] });
+  const stop = { session_id: "one", last_assistant_message: "What is next?" };
+  world.hook("codex", "Stop", stop, { pid: CodexServer.PID });
+  server.tell("thread/status/changed", { threadId: "one", status: { type: "idle" } });
+  await world.pass(300);
+  await status("one", { type: "active", activeFlags: [] });
+  await world.pass(2000);
+  expect(world.timeline.filter(({ attention }) => attention > 0)).toEqual([]);
+});
+
+it("shows the chat that was begun while Beckon was stopped", async () => {
+  const { world } = await replay("codex", "new-chat", { down: [10_000, 13_000], until: 14_000 });
+  expect(world.row.state).toBe("ready");
 });

@@ -23,6 +23,7 @@ export function scenariosOf(agent) {
 /**
  * `disturb` may drop, double or delay the hooks. `only` limits the kinds of line that are played, `until` their time.
  * `edit` changes each line of the files, and `rewrite` the whole recording.
+ * `down` is `[from, to]`: Beckon is stopped between these times.
  * With `allHooks`, the hooks that other sources replace are played too.
  * Returns the world, and each checkpoint with its time and what Beckon showed at the end of its hold.
  */
@@ -33,6 +34,7 @@ export async function replay(
     disturb = (hooks) => hooks,
     only = /./,
     until = Infinity,
+    down = [],
     edit,
     rewrite = (text) => text,
     settings,
@@ -71,6 +73,7 @@ export async function replay(
   const checks = entries
     .filter(({ kind }) => kind === "truth")
     .map((truth) => ({ kind: "check", t: truth.t + truth.holdsMs - 1, truth }));
+  played.push(...down.map((t, index) => ({ kind: index ? "startBeckon" : "stopBeckon", t })));
   const order = new Map(entries.map(({ t, kind }, index) => [`${t} ${kind}`, index]));
   const checkpoints = [];
   for (const entry of [...played, ...hooks, ...checks].sort(
@@ -175,6 +178,16 @@ class Player {
     );
   }
 
+  stopBeckon() {
+    this.world.stop();
+    Object.assign(this.world, { hook() {}, observe() {} });
+  }
+
+  startBeckon() {
+    for (const method of ["hook", "observe"]) delete this.world[method];
+    this.world.boot(this.world.store);
+  }
+
   process({ op, pid }) {
     if (op === "start") return this.start(pid);
     for (const each of this.world.processes.values())
@@ -190,6 +203,12 @@ class Player {
     const thread = this.codex && op === "write" && /([\w-]+)\.lock$/.exec(path)?.[1];
     if (thread && this.codex.threads.get(thread)?.status.type === "notLoaded")
       this.codex.know(thread, { status: { type: "idle" } });
+    // The server names a thread's terminal by a port, which was not recorded.
+    const terminal = thread && this.world.processes.get(this.jobAt(t));
+    if (terminal && this.codex.threads.has(thread)) {
+      terminal.port = 1024 + (terminal.pid % 60_000);
+      this.codex.know(thread, { port: terminal.port });
+    }
     this.world.file(path, op === "delete" ? null : data, op);
   }
 

@@ -73,8 +73,11 @@ function factsOf(hook: ReadHook<ClaudeState>, call: HookCall): Fact[] {
 }
 
 /** Hooks carry no time, so only the transcript can tell a late hook from a new one. */
-function isToldAlready({ event, payload, followed: { memory } }: ReadHook<ClaudeState>): boolean {
-  if (/Compact$/.test(event)) return true;
+function isToldAlready({ event, payload, followed }: ReadHook<ClaudeState>): boolean {
+  const { memory, evidence } = followed;
+  // The status tells that a compaction begins, unless a subagent keeps it busy anyway.
+  if (event === "PreCompact") return !evidence?.tasks.some(({ kind }) => kind === "subagent");
+  if (event === "PostCompact") return true;
   if (payload.turn_id) return memory.endedTurns.includes(payload.turn_id);
   // 2.1.193 names no turn. If the same prompt is really sent again, the transcript will show that.
   const { prompt, tool_name: tool, tool_input: input } = payload;

@@ -10,7 +10,7 @@ export interface ClaudeState extends Calls {
   /** The prompt id of the transcript's latest turn. */
   turn?: string | undefined;
   /** Where the transcript stands. `cut-short` is after an error or an interrupt. */
-  phase: "between-turns" | "after-slash-command" | "in-turn" | "cut-short";
+  phase: "between-turns" | "after-slash-command" | "after-shell-line" | "in-turn" | "cut-short";
   /** The prompt ids of the turns that the transcript has seen end. */
   endedTurns: string[];
   /** Digests of the latest prompts and calls in the transcript. */

@@ -67,8 +67,11 @@ export class StatusSignals implements StatusListener {
     // The file may still name the conversation from before a /clear. Its status is that of the
     // conversation on screen.
     const isCurrent = before || !isOutdated(stamp.at, followed.evidence);
-    if ((isNew || hasNewStatus) && isCurrent)
+    if ((isNew || hasNewStatus) && isCurrent) {
+      if (isMenuAfterEscape(entry, before, followed.evidence))
+        followed.emit(stamp, [{ kind: "ended", outcome: "interrupted", ifOpen: true }]);
       context.emit(this.subjectOf(file), stamp, statusFacts(file));
+    }
     const hasTitle = entry.nameSource === "user" || entry.nameSource === "auto";
     followed.emit(stamp, [named(typedNameOf(entry)), ...(hasTitle ? titled(entry.name) : [])]);
     this.jobs.findViewer(file, true);
@@ -125,6 +128,17 @@ export class StatusSignals implements StatusListener {
 /** A file that comes back may have missed what hooks told while its writer could not reach it. */
 function isOutdated(statusAt: number, evidence: Evidence | undefined): boolean {
   return evidence?.reading === null && (evidence.reportedAt ?? 0) > statusAt + STATUS_LAG_MS;
+}
+
+/**
+ * Escape before the first token leaves no line, so the turn still looks open when the user next
+ * opens a menu. Claude's own dialog follows `busy` directly, or concerns a tool that has been called.
+ */
+function isMenuAfterEscape(entry: Entry, before?: Entry, evidence?: Evidence): boolean {
+  const status = statusOf(entry);
+  const isDialog = status?.is === "waiting" && !!status.onlyInTurn;
+  const isKnown = evidence?.reading?.is === "waiting";
+  return isDialog && !isKnown && before?.status !== "busy" && evidence?.tools.length === 0;
 }
 
 function statusFacts({ entry }: StatusFile): Fact[] {

@@ -68,6 +68,8 @@ const lineSchema = z.object({
   error: code,
   /** On a subscriber's rate-limit error. The time is in seconds. */
   quotaLimits: maybe(z.object({ resetsAt: number })),
+  /** `isAsync`: the call has launched a subagent that runs on. */
+  toolUseResult: group({ isAsync: flag }),
   toolUseId: word,
   call: maybe(z.object({ id: word, at: time })),
   operation: word,

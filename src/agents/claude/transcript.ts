@@ -14,6 +14,11 @@ const UNNAMED_SUBAGENTS = { id: "pending", kind: "subagent" } as const;
 
 export const transcript: Transcript<ClaudeState> = {
   read(value, memory, actor) {
+    if (memory.phase === "after-shell-line" && asksModel(value)) {
+      memory.phase = "in-turn";
+      const at = Date.parse(asText(valueAt(value, "timestamp"))) || undefined;
+      return { at, facts: [{ kind: "prompted" }] };
+    }
     if (BOOKKEEPING.test(asText(valueAt(value, "type")))) return { facts: [] };
     const line = readLine(value);
     if (!line) return null;
@@ -26,6 +31,12 @@ export const transcript: Transcript<ClaudeState> = {
     return { at: at && afterOwnHooks(at, memory), facts };
   },
 };
+
+/** Whether the line records a request of the main agent to its model. */
+function asksModel(line: unknown): boolean {
+  const isMainAgent = asText(valueAt(line, "querySource")).startsWith("repl_main_thread");
+  return isMainAgent && valueAt(line, "type") === "api-request";
+}
 
 /**
  * A line is written a moment after its time, and a slow hook of the same turn can arrive in
@@ -85,11 +96,11 @@ function fromUser(line: Line, memory: ClaudeState): Fact[] {
     memory.phase = "cut-short";
     return [...results, { kind: "ended", outcome: "interrupted" }];
   }
+  if (line.toolUseResult.isAsync)
+    return [...results, { kind: "task", task: UNNAMED_SUBAGENTS, running: true }];
   if (results.length > 0) return results;
   if (!isPrompt(line, said, memory)) {
-    const isCommand = /^<command-(name|message)>/.test(said);
-    if (memory.phase !== "in-turn")
-      memory.phase = isCommand ? "after-slash-command" : "between-turns";
+    if (memory.phase !== "in-turn") memory.phase = phaseAfter(said);
     return [];
   }
   if (line.promptId !== memory.turn) remember(memory.endedTurns, memory.turn);
@@ -100,13 +111,18 @@ function fromUser(line: Line, memory: ClaudeState): Fact[] {
   return [{ kind: WAKE_UP.test(said) ? "worked" : "prompted" }, queuedByUser(memory)];
 }
 
+function phaseAfter(said: string): ClaudeState["phase"] {
+  if (/^<command-(name|message)>/.test(said)) return "after-slash-command";
+  return said.startsWith("<bash-") ? "after-shell-line" : "between-turns";
+}
+
 /** Slash commands, compactions and the user's own shell lines write `user` lines too. */
 function isPrompt(
   { origin, isMeta, isCompactSummary }: Line,
   said: string,
   memory: ClaudeState,
 ): boolean {
-  // The model may or may not answer a shell line. If it does, its answer begins the turn.
+  // The model may or may not answer a shell line. If it does, the request to it begins the turn.
   if (/^<(bash|local-command)-/.test(said)) return false;
   if (origin) return true;
   // Prompts of `-p` and of older versions have no origin. A skill's text follows its command.

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../../system/encoding.ts";
 import type { Link } from "../../watch/socket.ts";
 import type { AdapterContext } from "../agent.ts";
-import { anything, flag, maybe, path, text, word } from "../fields.ts";
+import { anything, flag, maybe, number, path, text, word } from "../fields.ts";
 
 const statusSchema = z.object({ type: z.string(), activeFlags: maybe(z.array(z.string())) });
 const threadSchema = z.object({
@@ -13,6 +13,8 @@ const threadSchema = z.object({
   parentThreadId: word,
   threadSource: word,
   ephemeral: flag,
+  /** In seconds. */
+  createdAt: number,
   name: text,
   cwd: path,
   path,

@@ -157,6 +157,9 @@ export class SharedServer {
     followed.memory.inFeed = true;
     if (root.openedAt !== undefined)
       followed.emit(stampAt(root.openedAt), [{ kind: "opened", again: true }]);
+    // Of the threads that a terminal opened while Beckon was stopped, it shows the newest.
+    else if (!followed.evidence && root.info?.createdAt)
+      followed.emit(stampAt(root.info.createdAt * 1000), [{ kind: "opened" }]);
     root.openedAt = undefined;
     const subagents = [...new Set([...family, changed])].filter((thread) => thread !== root);
     const stamp = stampAt(changed.statusAt);

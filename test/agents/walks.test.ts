@@ -1,0 +1,122 @@
+// The shortest routes on which random walks of the real Claude Code found Beckon wrong. Each move
+// writes what 2.1.358 was seen to write.
+import { beforeEach, expect, it } from "vitest";
+import { BASH, claudeIn, said } from "../support/claude.ts";
+import { TestWorld } from "../support/world.ts";
+
+let world;
+let claude;
+let subagents;
+let isDown;
+beforeEach(() => {
+  world = new TestWorld();
+  claude = claudeIn(world, { pid: 200 }).status("idle");
+  subagents = [];
+  isDown = false;
+});
+
+const hook = (event, payload) => isDown || claude.hook(event, payload);
+const model = (content, fields) =>
+  claude.line({ type: "assistant", message: { content, ...fields } });
+/** With a subagent at work, the status stays `busy` between turns, and is not written again. */
+const status = (value) => subagents.length > 0 || claude.status(value);
+const begin = () => claude.line(said("go on", { origin: { kind: "human" } }));
+const marker = () => claude.line(said("[Request interrupted by user]"));
+
+function answer(text) {
+  model([{ type: "text", text }], { stop_reason: "end_turn" });
+  hook("Stop", { last_assistant_message: text, background_tasks: subagents });
+  const running = { pendingBackgroundAgentCount: subagents.length };
+  claude.line({ type: "system", subtype: "turn_duration", ...running });
+  status("idle");
+}
+
+function ask(request) {
+  claude.status("waiting", { waitingFor: "permission prompt" });
+  hook("PermissionRequest", request);
+}
+
+const MOVES = {
+  prompt: () => [status("busy"), hook("UserPromptSubmit", { prompt: "go on" }), begin()],
+  answer: () => answer("Done."),
+  "answer-asking": () => answer("Which name?"),
+  fail() {
+    claude.line({ type: "assistant", isApiErrorMessage: true });
+    hook("StopFailure");
+    status("idle");
+  },
+  escape: () => [marker(), hook("Interrupt"), status("idle")],
+  "escape-before-a-token": () => [hook("Interrupt"), status("idle")],
+  queue: () => claude.line({ type: "queue-operation", operation: "enqueue", content: "more" }),
+  dequeue() {
+    claude.line({ type: "queue-operation", operation: "dequeue" });
+    begin();
+    status("busy");
+  },
+  "wake-up": () => [begin(), status("busy")],
+  "late-interrupt-hook": () => [status("idle"), status("busy"), hook("Interrupt")],
+  subagent() {
+    model([{ type: "tool_use", id: "call", name: "Agent", input: {} }]);
+    const message = { content: [{ tool_use_id: "call" }] };
+    claude.line({ type: "user", message, toolUseResult: { isAsync: true } });
+    subagents.push({ id: "a1", type: "subagent" });
+  },
+  "end-subagent": () => [subagents.pop(), status("idle")],
+  permission: () => ask(BASH),
+  "subagent-permission": () => ask({ ...BASH, agent_id: "a1" }),
+  busy: () => claude.status("busy"),
+  "command-runs-on": () => claude.status("shell"),
+  compact: () => [status("busy"), hook("PreCompact", { trigger: "manual" })],
+  "end-compact"() {
+    const compactMetadata = { trigger: "manual" };
+    claude.line({ type: "system", subtype: "compact_boundary", compactMetadata });
+  },
+  "end-shell"() {
+    for (const part of ["input", "stdout"]) claude.line(said(`<bash-${part}></bash-${part}>`));
+    claude.line({ type: "api-request", querySource: "repl_main_thread" });
+  },
+  menu: () => claude.status("waiting", { waitingFor: "dialog open" }),
+  "beckon-stop": () => world.stop(),
+  "beckon-start": () => world.boot(world.store),
+};
+
+/** A move that ends in `~` is followed by the next within 100 ms. */
+async function walk(route) {
+  for (const move of route.split(" ")) {
+    if (move.startsWith("beckon")) isDown = move === "beckon-stop";
+    MOVES[move.replace("~", "")]();
+    const ms = move.endsWith("~") ? 100 : 2000;
+    if (isDown) world.now += ms;
+    else await world.pass(ms);
+  }
+}
+
+it.each([
+  ["prompt subagent answer compact", "working"],
+  ["prompt subagent answer compact end-compact", "background"],
+  ["prompt subagent answer end-shell", "working"],
+  ["prompt subagent answer beckon-stop end-shell beckon-start", "working"],
+  ["prompt subagent escape end-shell", "working"],
+  ["prompt subagent permission escape~ busy", "interrupted"],
+  ["prompt subagent fail subagent-permission busy", "errored"],
+  ["prompt subagent answer end-subagent beckon-stop busy beckon-start", "working"],
+  ["prompt fail command-runs-on", "errored"],
+  ["prompt beckon-stop escape-before-a-token menu beckon-start", "interrupted"],
+  ["prompt menu", "blocked"],
+  ["prompt menu beckon-stop beckon-start", "blocked"],
+  ["prompt queue fail", "errored"],
+])("%s: %s", async (route, state) => {
+  await walk(route);
+  expect(world.row.state).toBe(state);
+});
+
+it.each([
+  "prompt queue fail~ dequeue",
+  "prompt queue answer-asking~ dequeue",
+  "prompt queue late-interrupt-hook~ dequeue",
+  "prompt fail~ wake-up",
+  "prompt answer-asking~ wake-up",
+])("%s: works throughout, with no flicker", async (route) => {
+  await walk(route);
+  expect(world.timeline.map((step) => step.said).slice(-2)).toEqual(["ready", "working"]);
+});
