@@ -33,6 +33,8 @@ interface PiContext {
     getSessionId(): string;
     getSessionFile(): string | undefined;
     getSessionName?(): string | undefined;
+    /** A message holds its cost, and a compaction its own. */
+    getEntries?(): (Pick<PiMessage, "usage"> & { message?: PiMessage })[];
   };
 }
 
@@ -63,7 +65,11 @@ export function piPlugin(
     const isReply = type === "turn_end" && answer?.stopReason === "stop";
     const reply = isReply ? answer.content?.findLast(({ text }) => text)?.text : undefined;
     const ending = reply ? replyEnding(reply) : undefined;
+    const isAtRest = type === "session_start" || type === "agent_settled";
+    const entries = isAtRest ? context.sessionManager?.getEntries?.() : undefined;
+    const costs = entries?.map((entry) => (entry.message ?? entry).usage?.cost?.total ?? 0);
     outbox.send({
+      costUsd: costs?.reduce((sum, usd) => sum + usd, 0) || undefined,
       asks: ending?.asks,
       ending: ending?.kind,
       stopReason: answer?.stopReason,

@@ -4,7 +4,7 @@ import { adoptedTranscripts } from "../adopt.ts";
 import type { AdapterContext, HookCall } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import type { AgentDefinition, ExtraSource, HookParser } from "../define-agent.ts";
-import { contextFill, named, queued } from "../facts.ts";
+import { contextFill, cost, named, queued } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
 import { anything, ending, flag, maybe, number, path, text, time, word } from "../fields.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
@@ -20,6 +20,8 @@ const eventSchema = z.object({
   aborted: flag,
   stopReason: word,
   statusCode: number,
+  /** Of the whole session. */
+  costUsd: number,
   willContinue: flag,
   asks: flag,
   ending,
@@ -105,12 +107,12 @@ function hookedTranscripts(
 }
 
 /** What every event tells besides its own news. */
-function detailsOf({ ctx, streamingBehavior }: Event, memory: PiState): Fact[] {
+function detailsOf({ ctx, streamingBehavior, costUsd }: Event, memory: PiState): Fact[] {
   const facts = contextFill(ctx?.contextUsage?.percent, 100);
   if (streamingBehavior) memory.queued++;
   else if (ctx?.hasPendingMessages === false) memory.queued = 0;
   if (ctx?.mode) facts.push({ kind: "placed", surroundings: { headless: ctx.mode !== "tui" } });
-  return [...facts, queued(memory.queued)];
+  return [...facts, ...cost(costUsd), queued(memory.queued)];
 }
 
 function hasInterface(context: AdapterContext, call: HookCall): boolean {
