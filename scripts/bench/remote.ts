@@ -111,7 +111,7 @@ async function drive(posts: Post[], firstRound: number, rounds: number): Promise
 /** What the far end sends to one more laptop, once it has listed its rows. */
 async function bytesSentIn(ms: number, folder: string): Promise<number> {
   const socket = connect(join(folder, "link.sock")).resume();
-  const settings = { showText: false, readScreen: true, programs: [] };
+  const settings = { showText: false, showTitles: false, readScreen: true, programs: [] };
   socket.write(lineOf({ type: "watch", settings }));
   await Bun.sleep(1000);
   const listed = socket.bytesRead;

@@ -132,6 +132,7 @@ function configFor(clients: readonly ClientSettings[]): Config {
   return {
     ...HOST_CONFIG,
     showText: clients.some(({ showText }) => showText),
+    showTitles: clients.some(({ showTitles }) => showTitles),
     readScreen: clients.every(({ readScreen }) => readScreen),
     programs: [...new Set(clients.flatMap(({ programs }) => programs))],
   };

@@ -16,6 +16,7 @@ import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
 import { localDisk } from "../setup/settings-file.ts";
 import { say } from "../setup/terminal-text.ts";
+import { askAboutTitles } from "../setup/titles.ts";
 import { Failure, messageOf, UsageError } from "../system/errors.ts";
 import type { Command } from "./command.ts";
 import { startDetached } from "./detach.ts";
@@ -55,6 +56,7 @@ const install: Command = async ({ args, options }) => {
   await restartIfOld();
   if (review.allRefused) return review.exitCode;
   await repairLogin();
+  if (review.isInteractive) await askAboutTitles(beckonPaths().config);
   for (const host of hosts) {
     const step = await updateHost(host, options);
     if (step) review.toDo.add(step);

@@ -24,6 +24,7 @@ export const ABOUT: Partial<Record<keyof Config, string>> = {
   programs: 'Other programs to watch by their terminal alone, such as ["aider"].',
   tmuxMarks: "Mark the waiting windows inside tmux.",
   keepAwake: "Keep the machine from sleeping while an agent works.",
+  showTitles: "Show the agent's own title for each conversation. It is neither stored nor pushed.",
   showText: "Show the agent's title, its request and the end of its reply. None is stored.",
   tray: "The back end that draws the icon.",
   notifier: "The back end that shows notifications.",

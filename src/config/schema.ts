@@ -48,6 +48,7 @@ export const configSchema = z.strictObject(
     ),
     tmuxMarks: flag(false),
     keepAwake: flag(false),
+    showTitles: flag(false),
     showText: flag(false),
     tray: z._default(oneOf(["auto", "dbus", "systray2"]), "auto"),
     notifier: z._default(oneOf(["auto", "dbus", "node-notifier"]), "auto"),

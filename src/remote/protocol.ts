@@ -21,6 +21,7 @@ const time = z.number().check(z.gte(0), z.lte(8.64e15));
 /** The client's settings that decide what the remote engine reads and sends. */
 export const clientSettingsSchema = z.object({
   showText: z._default(z.boolean(), false),
+  showTitles: z._default(z.boolean(), false),
   readScreen: z._default(z.boolean(), true),
   programs: z._default(z.array(z.string()), () => []),
 });

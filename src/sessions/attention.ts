@@ -9,6 +9,7 @@ export interface Rules {
   interruptedAfter: number;
   snooze: number;
   showText: boolean;
+  showTitles: boolean;
   rules: readonly MatchableRule[];
 }
 

@@ -9,7 +9,7 @@ import { sessionsNamed } from "./search.ts";
 import type { MarkingAction } from "./session.ts";
 import { shiftRow } from "./shift.ts";
 import type { Fact, ProcessId, Signal, Subject } from "./signal.ts";
-import { type Text, withText } from "./text.ts";
+import { allowedText, type Text, withText } from "./text.ts";
 import type { View } from "./view.ts";
 import { ViewCache } from "./view-cache.ts";
 
@@ -116,7 +116,7 @@ export class Roster {
     if (row.conversations !== conversations) entry.text = {};
     if (signal.fact.kind === "placed" && signal.fact.surroundings.terminal) this.clearCrashIn(row);
     if (signal.fact.kind === "elsewhere") entry.elsewhere = signal.fact.known;
-    if (this.rules.showText) entry.text = withText(entry.text, signal);
+    entry.text = allowedText(withText(entry.text, signal), this.rules);
     this.viewCache.touch(row);
     return row;
   }
@@ -129,7 +129,7 @@ export class Roster {
     copyRemoteRow(row, remoteRow);
     this.directory.file(row);
     const entry = this.viewCache.entries.get(row);
-    if (entry) entry.text = this.rules.showText ? text : {};
+    if (entry) entry.text = allowedText(text, this.rules);
     this.viewCache.touch(row);
     return row;
   }
@@ -207,7 +207,7 @@ export class Roster {
   configure(rules: Rules): void {
     this.rules = rules;
     for (const [row, entry] of this.viewCache.entries) {
-      if (!rules.showText) entry.text = {};
+      entry.text = allowedText(entry.text, rules);
       this.viewCache.touch(row);
     }
   }

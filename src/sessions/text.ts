@@ -21,3 +21,12 @@ export function withText(before: Text, { fact, at }: Signal): Text {
     requests: request ? [...others, request].slice(-MAX_REQUESTS) : others,
   };
 }
+
+/** As much of the text as the user has opted in to. The rest is dropped. */
+export function allowedText(
+  text: Text,
+  settings: { showText: boolean; showTitles: boolean },
+): Text {
+  if (settings.showText) return text;
+  return settings.showTitles && text.title ? { title: text.title } : {};
+}

@@ -5,7 +5,11 @@ import { append, member, replace } from "./json-text.ts";
 import { setLogin } from "./login.ts";
 
 /** Changes one setting in config.json and keeps the rest as the user wrote it. */
-export async function setSwitch(path: string, name: Switch, on: boolean): Promise<void> {
+export async function setSwitch(
+  path: string,
+  name: Switch | "showTitles",
+  on: boolean,
+): Promise<void> {
   if (name === "login") return void (await setLogin(on));
   await editConfig(path, (text, root) => {
     const keys = (root.children ?? []).map((pair) => String(pair.children?.[0]?.value));

@@ -100,6 +100,18 @@ describe("the fields, from the recordings", () => {
     expect((await replay(agent, scenario)).world.row.queued).toBe(0);
   });
 
+  it("gives the title alone with showTitles, stores it nowhere, and drops it when that is off", async () => {
+    const settings = { showTitles: true };
+    const { world } = await replay("claude", "rename", { settings });
+    expect(world.row).toMatchObject({ title: "checkout-fix", lastReply: null });
+    const titled = (await replay("claude", "interrupt-streaming", { settings })).world;
+    expect(titled.row.title).toMatch(/checkout work/);
+    const kept = [[...titled.engine.rows], [...titled.store.history(0)], titled.log];
+    expect(JSON.stringify(kept)).not.toMatch(/checkout work/);
+    titled.engine.configure({ ...titled.config, showTitles: false });
+    expect(titled.engine.views()[0].session.title).toBeNull();
+  });
+
   it("gives title and last reply to a user who opted in, and stores neither", async () => {
     const { world } = await replay("claude", "rename", { settings: { showText: true } });
     expect(world.row).toMatchObject({ title: "checkout-fix", lastReply: "Hello there." });

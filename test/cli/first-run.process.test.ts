@@ -38,6 +38,8 @@ describeOnPosix({ tmux: "tmux" }, "at a terminal", () => {
     await pane.press("d");
     await pane.sees(/codex Stop[\s\S]*\[ \] pi[\s\S]*Enter: go ahead/);
     await pane.press("Enter");
+    await pane.sees("own title");
+    await pane.press("Enter");
     await pane.sees("Start Beckon now?");
     await pane.press("Enter");
     await pane.sees(/Left for you to do:\n- Codex runs hooks only once you trust[\s\S]*exit 0/);
@@ -45,6 +47,25 @@ describeOnPosix({ tmux: "tmux" }, "at a terminal", () => {
     expect(fs.existsSync(join(beckon.home, ".pi"))).toBe(false);
     await pane.close();
     expect(await beckon.rows()).toEqual([]);
+  });
+
+  it("install asks once about titles, and --yes does not turn them on", async () => {
+    const beckon = newcomer();
+    const config = join(beckon.env.BECKON_HOME, "config.json");
+    const install = ["install", "codex", "--no-login"];
+    await beckon.run(...install, "--yes");
+    expect(fs.existsSync(config)).toBe(false);
+    const first = await atTerminal(beckon, ...install);
+    await first.sees("own title");
+    await first.press("y");
+    await first.sees("Start Beckon now?");
+    await first.press("n");
+    await first.sees("exit 0");
+    expect(JSON.parse(fs.readFileSync(config, "utf8"))).toMatchObject({ showTitles: true });
+    await first.close();
+    await eventually(async () => expect(await first.screen()).toBe(""));
+    const second = await atTerminal(beckon, ...install);
+    await second.sees(/^(?![\s\S]*own title)[\s\S]*Start Beckon now/);
   });
 
   it.each(["Escape", "n", "C-c"])("%s cancels install, which then writes nothing", async (key) => {

@@ -280,6 +280,17 @@ it("sends no words, terminal or transcript's path, unless words are asked for", 
   expect(JSON.stringify([...laptop.engine.rows])).not.toContain("private");
 });
 
+it("sends the title and no other words to a laptop with showTitles", async () => {
+  const far = new TestWorld({ settings: { showText: true } });
+  claudeIn(far, { pid: 200 }).prompt().hook("Stop", { last_assistant_message: "A private reply." });
+  far.engine.tell(far.engine.withId(far.row.id), "transcript", [{ kind: "text", title: "Cart" }]);
+  const { text } = await listOf(far, { showTitles: true });
+  expect([text.includes("Cart"), text.includes("private")]).toEqual([true, false]);
+  const laptop = aLaptop(far, { settings: { showTitles: true } });
+  await laptop.connect();
+  expect(laptop.row).toMatchObject({ title: "Cart", lastReply: null });
+});
+
 it("lets no name from a host turn the text around it", async () => {
   const far = new TestWorld();
   claudeIn(far, { pid: 200 }).prompt().block();

@@ -3,6 +3,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { placeOf } from "../../engine/place.ts";
 import { forExport } from "../../sessions/mirrored.ts";
 import type { Row } from "../../sessions/row.ts";
+import { allowedText } from "../../sessions/text.ts";
 import { stackOf } from "../../system/errors.ts";
 import {
   type ClientSettings,
@@ -119,7 +120,7 @@ export class Feed {
       return 0;
     }
     const row = forExport(found);
-    const text = this.settings?.showText ? engine.textOf(found) : undefined;
+    const text = this.settings ? allowedText(engine.textOf(found), this.settings) : undefined;
     const content = JSON.stringify([row, text]);
     if (this.sent.get(id) === content) return 0;
     this.sent.set(id, content);
