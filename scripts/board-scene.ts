@@ -121,6 +121,7 @@ function sessionOf(
       reason: state === "blocked" ? "permission" : null,
       since: new Date(NOW - seconds * 1000).toISOString(),
       branch: "main",
+      dismissable: false,
     },
     ...{
       needsAttention: state === "blocked" || state === "errored",

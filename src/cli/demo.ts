@@ -26,7 +26,7 @@ const TOUR: [says: string, ...reports: Report[]][] = [
   ],
   ["One finishes. The icon shows a green 1 for as long as that is unread.", ["docs", "done"]],
   [
-    "One wants to run npm install: the icon shows a red 1, and a notification follows.",
+    "One asks to allow npm install: the icon shows a red 1, and a notification follows.",
     ["shop", "blocked", { reason: "permission", caption: "running npm install" }],
   ],
   [

@@ -1,4 +1,4 @@
-import { dollars, dotted, timeLeft } from "../sessions/labels.ts";
+import { dotted, formatCost, timeLeft } from "../sessions/labels.ts";
 import type { Session, Snapshot } from "../sessions/session.ts";
 import {
   formatActivity,
@@ -22,7 +22,7 @@ export function list(snapshot: Snapshot, now: number = Date.now()): string {
   const pauseLength = pausedUntil ? ` for ${formatSpan(Date.parse(pausedUntil) - now)}` : "";
   const heading = dotted(
     formatHeader(snapshot),
-    costUsd !== null && `${dollars(costUsd)} in all`,
+    formatCost(costUsd)?.concat(" in all") ?? null,
     paused && `notifications paused${pauseLength}`,
   );
   if (sessions.length === 0) return `${heading}\n${NO_SESSIONS}`;
@@ -52,7 +52,7 @@ function notesOf(session: Session, now: number): (string | false | null)[] {
     session.parent && "nested",
     changes ? `${changes} changed` : null,
     contextPercent !== null && `${contextPercent}% context`,
-    costUsd !== null && dollars(costUsd),
+    formatCost(costUsd),
     queued ? `${queued} queued` : null,
     collisions.length > 0 && `⚡ ${collisions.join(", ")}`,
     session.title,

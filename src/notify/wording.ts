@@ -1,4 +1,5 @@
 import { dotted, formatOwnText } from "../sessions/labels.ts";
+import type { Session } from "../sessions/session.ts";
 import { countsOf, type View } from "../sessions/view.ts";
 import {
   displayName,
@@ -8,6 +9,7 @@ import {
   formatReset,
   formatSpan,
   formatState,
+  plain,
 } from "../sessions/words.ts";
 import type { Notice } from "./notice.ts";
 import { type Announcement, isSummary, othersWaiting, stateOf } from "./policy.ts";
@@ -30,16 +32,16 @@ export function noticeOf(
   const [first, second] = all;
   if (first && !second) {
     const { session } = first.view;
-    const status = dotted(formatPlace(session), formatActivity(session), noteOf(first, now));
+    const status = dotted(titled(session), formatActivity(session), noteOf(first, now));
     return { title, body: [status, formatOwnText(session)].filter(Boolean).join("\n"), urgent };
   }
   const lines = all.slice(0, MAX_LINES).map((announcement) => {
     const { session } = announcement.view;
     const what = formatOwnText(session)
       ? whatOf(announcement)
-      : (session.request ?? whatOf(announcement));
+      : ((session.request && formatActivity(session)) ?? whatOf(announcement));
     const note = noteOf(announcement, now);
-    return dotted(formatPlace(session), session.agentLabel, what, note, formatOwnText(session));
+    return dotted(titled(session), session.agentLabel, what, note, formatOwnText(session));
   });
   const more = all.length - lines.length;
   return { title, body: [...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n"), urgent };
@@ -84,6 +86,10 @@ export function speechOf(announcements: readonly Announcement[], views: readonly
 export function whatOf({ view, state, occasion }: Announcement): string {
   if (occasion === "limit reset") return "can go on";
   return formatState({ state, reason: view.session.reason });
+}
+
+function titled(session: Session): string {
+  return dotted(formatPlace(session), session.title && plain(session.title, 40));
 }
 
 function isUrgent({ view, state }: Announcement): boolean {

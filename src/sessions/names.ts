@@ -28,17 +28,13 @@ function folderOf(row: Row): string {
   );
 }
 
-/** The ways to say where a row is, the most telling first: its folder, pane and terminal. */
+/** The ways to say where a row is, the most telling first: its folder and its pane. */
 export function placesOf({ surroundings }: Row): (string | null)[] {
   return knownPlaces.getOrInsertComputed(surroundings, placesIn);
 }
 
-function placesIn({ cwd, pane, terminal }: Surroundings): (string | null)[] {
-  const places = [
-    cwd && partsOf(cwd).slice(-2).join("/"),
-    pane,
-    terminal?.tty?.replace("/dev/", ""),
-  ];
+function placesIn({ cwd, pane }: Surroundings): (string | null)[] {
+  const places = [cwd && partsOf(cwd).slice(-2).join("/"), pane];
   return places.map((place) => (place ? plain(place, 40) : null));
 }
 

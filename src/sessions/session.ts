@@ -29,7 +29,7 @@ export interface Session {
   project: string;
   /** The folder's name of a linked git worktree. */
   worktree: string | null;
-  /** Its folder, pane or terminal. Only given in a list, where another session reads alike. */
+  /** Its folder or pane. Only given in a list, where another session reads alike. */
   where: string | null;
   cwd: string | null;
   state: State;
@@ -45,6 +45,8 @@ export interface Session {
   /** It has finished and is not seen. A session that needs attention is not also unread. */
   unread: boolean;
   seen: boolean;
+  /** It waits, and `dismiss` would end that. A block that a source confirms only an answer ends. */
+  dismissable: boolean;
   inferred: boolean;
   headless: boolean;
   /** The `id` of the session whose agent started this one. */

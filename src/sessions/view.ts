@@ -106,6 +106,8 @@ function sessionOf(row: Row, context: Context, rules: Rules, now: number): Sessi
   const { text } = context;
   const { details = {}, evidence } = shownOf(row) ?? {};
   const from = countsFrom(row, rules);
+  const unread = isUnread(row, rules);
+  const needsAnswer = shown.state === "blocked" && shown.tracked && !shown.inferred;
   const requests = shown.state === "blocked" ? (evidence?.requests ?? []) : [];
   const request = mainRequest(requests);
   const caption = isMidTurn(shown.state)
@@ -128,8 +130,9 @@ function sessionOf(row: Row, context: Context, rules: Rules, now: number): Sessi
     since: new Date(shown.since).toISOString(),
     resetsAt: isoOf(resetOf(row)),
     needsAttention: from !== null && from <= now && !context.looking,
-    unread: isUnread(row, rules),
+    unread,
     seen: marks.seenAt !== undefined,
+    dismissable: (from !== null || unread) && !needsAnswer,
     inferred: shown.inferred,
     headless: isHeadless(row),
     parent: context.parent,

@@ -17,17 +17,20 @@ const VERBS = new Map([
   ["browsing", "browse"],
   ["searching", "search"],
 ]);
+/** A script's name is an argument, and no argument is kept. */
+const SOME_SCRIPT = /^running (npm|pnpm|yarn|bun) run$/;
 
 /** The state as the rest of a sentence that begins with the agent's name. */
 export function formatState(
   session: Pick<Session, "state" | "reason"> & Partial<Pick<Session, "unread">>,
 ): string {
   const { state, reason } = session;
-  if (state === "background" && session.unread && !reason) return "finished, a command runs on";
+  if (state === "background" && session.unread && !reason) return "finished, a command still runs";
   switch (state) {
     case "blocked":
       return REQUESTS[reason ?? ""] ?? "needs you";
     case "errored":
+      if (reason === "rate_limit") return "hit a rate limit";
       return reason ? `failed (${reason.replaceAll("_", " ")})` : "failed";
     case "done":
       return reason === "question" ? "asks a question" : "finished";
@@ -70,7 +73,7 @@ function withLinksDown(text: string, isAllClear: boolean, hosts: readonly string
   return isAllClear ? formatLinksDown(hosts) : `${text} · ${formatLinksDown(hosts)}`;
 }
 
-/** "wants to run git push", for a block that asks leave to do what its caption says. */
+/** The API's "wants to run git push", for a block that asks leave to do what its caption says. */
 export function formatRequest({
   state,
   reason,
@@ -82,9 +85,17 @@ export function formatRequest({
   return asksLeave && verb ? ["wants to", verb, ...what].join(" ") : null;
 }
 
-/** What it wants to do, or else what it is doing. */
-export function formatActivity({ request, caption }: Session): string | null {
-  return request ?? caption;
+/** "allow git push?", or else what it is doing. The tool that puts a question says nothing. */
+export function formatActivity({ state, request, caption }: Session): string | null {
+  if (!caption) return null;
+  if (request) return `allow ${spoken(caption).replace(/^running /, "")}?`;
+  const namesTool = VERBS.has(caption.split(" ")[0] ?? "");
+  return state === "blocked" && namesTool ? null : spoken(caption);
+}
+
+function spoken(caption: string): string {
+  const runner = SOME_SCRIPT.exec(caption)?.[1];
+  return runner ? `running ${runner === "npm" ? "an" : "a"} ${runner} script` : caption;
 }
 
 /** "can go on in 2h 5m", for a session that a rate limit has stopped. */

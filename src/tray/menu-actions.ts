@@ -1,6 +1,6 @@
 // What can be done about sessions from the menu. Each label names its session: where items are
 // renamed in place, an open submenu can come to be another session's.
-import { detailsOf, formatRule, nameOf } from "../sessions/labels.ts";
+import { actionOn, detailsOf, dotted, formatRule, MENU_WIDTH, nameOf } from "../sessions/labels.ts";
 import { rulesLike } from "../sessions/rule-offers.ts";
 import type { Session, SessionAction, StandingRule } from "../sessions/session.ts";
 import { formatSpan, plain } from "../sessions/words.ts";
@@ -10,13 +10,25 @@ import type { MenuCommand } from "./view.ts";
 const HOUR = 3_600_000;
 
 /** The most lines in each of these submenus. */
-export const LINES = { snooze: 3, session: 15, rules: 20 };
+export const LINES = { waiting: 15, session: 16, rules: 20 };
 
-export function snoozeLongestWait(sessions: readonly Session[], snoozeMs: number): Entry[] {
-  const waiting = sessions.filter((session) => session.needsAttention && isAlive(session));
-  const [longest] = waiting.sort((one, other) => one.since.localeCompare(other.since));
-  if (!longest) return [];
-  return submenu(`Snooze ${nameOf(longest)}`, snoozes(longest, snoozeMs), `snooze ${longest.id}`);
+/** Snooze and Dismiss, each with a line for every session that it would do something to. */
+export function putAside(sessions: readonly Session[], snoozeMs: number): Entry[] {
+  const waiting = sessions.filter((session) => session.needsAttention || session.unread);
+  const lines = (verb: string, action: SessionAction, applies: (session: Session) => boolean) =>
+    waiting
+      .filter(applies)
+      .slice(0, LINES.waiting)
+      .map((session) =>
+        item(actionOn(verb, session, sessions), { kind: "act", id: session.id, action }),
+      );
+  const snoozing = lines("Snooze", { kind: "snooze", forMs: snoozeMs }, isAlive);
+  const dismissing = lines("Dismiss", { kind: "dismiss" }, ({ dismissable }) => dismissable);
+  const all = dismissing.length > 1 ? [item("Dismiss all", { kind: "dismiss-all" })] : [];
+  return [
+    ...submenu(`Snooze for ${formatSpan(snoozeMs)}`, snoozing, "snooze"),
+    ...submenu("Dismiss", [...dismissing, ...all]),
+  ];
 }
 
 export function manage(session: Session, snoozeMs: number): Entry {
@@ -29,16 +41,21 @@ export function manage(session: Session, snoozeMs: number): Entry {
   const children = [
     ...detailsOf(session).map((label, line) => ({ key: `detail ${line}`, label })),
     ...(snoozedUntil ? [act("Unsnooze", { kind: "unsnooze" })] : snoozes(session, snoozeMs)),
-    state === "done" && seen
-      ? item(`Mark ${number} unread`, { kind: "act", id, action: { kind: "unread" } })
-      : act("Dismiss", { kind: "dismiss" }),
+    ...(session.dismissable ? [act("Dismiss", { kind: "dismiss" })] : []),
+    ...(state === "done" && seen && !session.needsAttention
+      ? [item(`Mark ${number} unread`, { kind: "act", id, action: { kind: "unread" } })]
+      : []),
     muted ? act("Unmute", { kind: "unmute" }) : act("Mute", { kind: "mute" }),
     pinned ? act("Unpin", { kind: "unpin" }) : act("Pin", { kind: "pin" }),
     item(`Rename ${number}…`, { kind: "rename", id }),
     act("Forget", { kind: "forget" }),
     ...folderRules,
   ];
-  return { key: id, label: nameOf(session), children };
+  return {
+    key: id,
+    label: plain(dotted(nameOf(session), session.agentLabel), MENU_WIDTH),
+    children,
+  };
 }
 
 /** The rules in force, ticked, and then those that could be made for each agent and host. */
@@ -49,7 +66,7 @@ export function rulesMenu(sessions: readonly Session[], rules: readonly Standing
   const entries = new Map<string, Entry>();
   for (const rule of [...rules, ...offers.sort(inMenuOrder)]) {
     const inForce = rules.includes(rule);
-    const label = plain(formatRule(rule), 64);
+    const label = plain(formatRule(rule), MENU_WIDTH);
     if (!entries.has(label))
       entries.set(label, { ...item(label, toggling(rule, !inForce)), checked: inForce });
   }

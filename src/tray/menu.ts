@@ -1,9 +1,15 @@
 import { SWITCHES, type Switch } from "../config/schema.ts";
-import { dollars, dotted, formatWarning, rowOf, timeLeft } from "../sessions/labels.ts";
-import { isAtWork } from "../sessions/mood.ts";
-import { isFolded, type Session } from "../sessions/session.ts";
-import { formatHeader, formatLimit, formatSpan, plain } from "../sessions/words.ts";
-import { manage, rulesMenu, snoozeLongestWait } from "./menu-actions.ts";
+import { dotted, formatWarning, MENU_WIDTH, shortRowOf, timeLeft } from "../sessions/labels.ts";
+import { hasLinkDown, isAtWork } from "../sessions/mood.ts";
+import { type AgentLimit, isFolded, type Session, type Snapshot } from "../sessions/session.ts";
+import {
+  formatHeader,
+  formatLimit,
+  formatLinksDown,
+  formatSpan,
+  plain,
+} from "../sessions/words.ts";
+import { manage, putAside, rulesMenu } from "./menu-actions.ts";
 import { type Dot, type Entry, item, separator, submenu } from "./menu-entry.ts";
 import type { TrayView } from "./view.ts";
 
@@ -13,6 +19,10 @@ import type { TrayView } from "./view.ts";
  */
 export const ROWS = { top: 15, nested: 30, managed: 25, limits: 4 };
 
+/** Up to this many sessions, folding would save too little to be worth a click. */
+const FEW = 5;
+/** A quota that is this full is told in the menu itself. */
+const LOW_QUOTA_PERCENT = 80;
 const HOUR = 3_600_000;
 const SWITCH_LABELS: Record<Switch, string> = {
   notifications: "Notifications",
@@ -25,53 +35,93 @@ const SWITCH_LABELS: Record<Switch, string> = {
 
 export function menuOf(view: TrayView, now: number): Entry[] {
   const { snapshot, snoozeMs, mistake } = view;
-  const { sessions, costUsd, paused, pausedUntil } = snapshot;
+  const { sessions, paused, pausedUntil } = snapshot;
   const listed = sessions.filter((session) => !isFolded(session));
-  const folded = sessions.filter(isFolded);
-  const disabled = snapshot.attention + snapshot.unread === 0;
-  const total = costUsd !== null && `${dollars(costUsd)} in total`;
-  const limits = snapshot.limits.slice(0, ROWS.limits);
-  // By number, so that the list stands still while states change.
-  const managed = [...listed, ...folded]
-    .slice(0, ROWS.managed)
-    .sort((one, other) => one.number - other.number);
+  const top = topOf(sessions);
+  const rest = listed.filter((session) => !top.includes(session));
+  const row = (session: Session): Entry => ({
+    ...item(shortRowOf(session, isFolded(session) ? sessions : listed, now), {
+      kind: "focus",
+      id: session.id,
+    }),
+    dot: dotOf(session),
+  });
+  const fullest = snapshot.limits
+    .filter(({ usedPercent }) => usedPercent >= LOW_QUOTA_PERCENT)
+    .sort((one, other) => other.usedPercent - one.usedPercent);
   const resume = `Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`;
   return [
-    { key: "heading", label: dotted(formatHeader(snapshot), total) },
+    ...headings(snapshot),
     separator("sessions"),
     ...(sessions.length ? [] : [{ key: "none", label: "No agents are running" }]),
-    ...listed.slice(0, ROWS.top).map((session) => row(session, now)),
-    ...fold("more", listed.slice(ROWS.top), now),
-    ...fold("headless or nested", folded, now),
-    ...limits.map((limit, line) => ({
-      key: `limit ${line}`,
-      label: plain(formatLimit(limit, now)),
-    })),
+    ...top.map(row),
+    ...fold(top.length > 0 ? "more" : "agents", rest, row),
+    ...fold("headless or nested", sessions.filter(isFolded), row),
+    ...quotas(fullest.slice(0, 1), now),
     separator("actions"),
-    { ...item("Go to next", { kind: "next" }), disabled },
-    { ...item("Go to previous", { kind: "previous" }), disabled },
-    { ...item("Dismiss all", { kind: "dismiss-all" }), disabled },
+    ...putAside(sessions, snoozeMs),
     item("Open board", { kind: "open" }),
-    ...snoozeLongestWait(sessions, snoozeMs),
-    ...submenu(
-      "Manage",
-      managed.map((session) => manage(session, snoozeMs)),
-    ),
-    separator("settings"),
-    ...(paused ? [item(resume, { kind: "resume" })] : submenu("Pause notifications", pauses())),
-    ...rulesMenu(sessions, view.rules),
-    ...submenu(
-      "Settings",
-      SWITCHES.map((name) => toggle(name, view.switches[name])),
-    ),
+    ...submenu("More", seldomUsed(view, now)),
+    ...(paused ? [item(resume, { kind: "resume" })] : []),
     ...(view.hooksInstalled ? [] : [item("Set up hooks…", { kind: "setup" })]),
-    ...(mistake ? [{ key: "mistake", label: formatWarning(mistake) }] : []),
+    ...(mistake ? [{ key: "mistake", label: plain(formatWarning(mistake), MENU_WIDTH) }] : []),
     item("Quit", { kind: "quit" }),
   ];
 }
 
-function row(session: Session, now: number): Entry {
-  return { ...item(rowOf(session, now), { kind: "focus", id: session.id }), dot: dotOf(session) };
+/** The sessions that stand in the menu itself: the pinned, those that count and the unread. */
+export function topOf(sessions: readonly Session[]): Session[] {
+  const listed = sessions.filter((session) => !isFolded(session));
+  const first = listed.filter(
+    ({ pinned, needsAttention, unread }) => pinned || needsAttention || unread,
+  );
+  const showsAll = listed.length <= Math.max(FEW, first.length + 1);
+  return (showsAll ? listed : first).slice(0, ROWS.top);
+}
+
+/** A link that is down gets a line of its own, so that the count cannot crowd the host out. */
+function headings(snapshot: Snapshot): Entry[] {
+  const { attention, unread, hostsDown } = snapshot;
+  const isLinkDown = hasLinkDown(snapshot);
+  const lines = [
+    (attention + unread > 0 || !isLinkDown) && formatHeader({ ...snapshot, hostsDown: [] }),
+    isLinkDown && formatWarning(formatLinksDown(hostsDown)),
+  ];
+  return lines
+    .filter((line) => line !== false)
+    .map((line, index) => ({ key: `heading ${index}`, label: plain(line, MENU_WIDTH) }));
+}
+
+function seldomUsed({ snapshot, snoozeMs, rules, switches }: TrayView, now: number): Entry[] {
+  const { sessions, attention, unread, limits } = snapshot;
+  const disabled = attention + unread === 0;
+  // By number, so that the list stands still while states change.
+  const managed = sessions
+    .toSorted((one, other) => Number(isFolded(one)) - Number(isFolded(other)))
+    .slice(0, ROWS.managed)
+    .sort((one, other) => one.number - other.number);
+  return [
+    { ...item("Go to next", { kind: "next" }), disabled },
+    { ...item("Go to previous", { kind: "previous" }), disabled },
+    ...(snapshot.paused ? [] : submenu("Pause notifications", pauses())),
+    ...submenu(
+      "Manage",
+      managed.map((session) => manage(session, snoozeMs)),
+    ),
+    ...rulesMenu(sessions, rules),
+    ...submenu(
+      "Settings",
+      SWITCHES.map((name) => toggle(name, switches[name])),
+    ),
+    ...quotas(limits.slice(0, ROWS.limits), now),
+  ];
+}
+
+function quotas(limits: readonly AgentLimit[], now: number): Entry[] {
+  return limits.map((limit, line) => ({
+    key: `limit ${line}`,
+    label: plain(formatLimit(limit, now), MENU_WIDTH),
+  }));
 }
 
 function dotOf(session: Session): Dot {
@@ -80,16 +130,18 @@ function dotOf(session: Session): Dot {
   return isAtWork(session) ? "working" : "quiet";
 }
 
-function fold(what: string, sessions: Session[], now: number): Entry[] {
-  const children = sessions.slice(0, ROWS.nested).map((session) => row(session, now));
+function fold(what: string, sessions: Session[], row: (session: Session) => Entry): Entry[] {
+  const children = sessions.slice(0, ROWS.nested).map(row);
   if (sessions.length > ROWS.nested)
     children.push(item(`${sessions.length - ROWS.nested} more on the board…`, { kind: "open" }));
   const waiting = sessions.filter((session) => session.needsAttention).length;
-  return submenu(
-    dotted(`${sessions.length} ${what}`, waiting > 0 && `${waiting} waiting`),
-    children,
-    what,
+  const working = sessions.filter(isAtWork).length;
+  const label = dotted(
+    `${sessions.length} ${what}`,
+    waiting > 0 && `${waiting} waiting`,
+    working > 0 && `${working} working`,
   );
+  return submenu(label, children, sessions.some(isFolded) ? "unattended" : "rest");
 }
 
 function pauses(): Entry[] {

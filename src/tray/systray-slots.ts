@@ -20,20 +20,22 @@ const times = (count: number, slot: Slot = "item"): Slot[] =>
 
 /** Room for any menu, for helpers that can hide the slots that are not in use. */
 export const POOL: Slot[] = [
-  ...["item" as const, "separator" as const],
-  ...[
-    ...times(ROWS.top),
-    ...times(2, times(ROWS.nested + 1)),
-    ...times(ROWS.limits),
-    "separator" as const,
-  ],
-  ...[
-    ...times(4),
-    times(LINES.snooze),
+  ...times(2),
+  "separator",
+  ...times(ROWS.top),
+  ...times(2, times(ROWS.nested + 1)),
+  ...times(1),
+  "separator",
+  ...times(2, times(LINES.waiting + 1)),
+  ...times(1),
+  [
+    ...times(2),
+    times(LINES.rules),
     times(ROWS.managed, times(LINES.session)),
-    "separator" as const,
+    ...times(2, times(Math.max(LINES.rules, SWITCHES.length))),
+    ...times(ROWS.limits),
   ],
-  ...[...times(1), ...times(3, times(Math.max(LINES.rules, SWITCHES.length))), ...times(3)],
+  ...times(5),
 ];
 
 /** The slots of exactly this menu. */

@@ -1,6 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import { platform } from "../platform/current.ts";
 import { withoutActivity } from "../sessions/activity.ts";
+import { untilTimeChanges } from "../sessions/labels.ts";
 import { messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import type { Log } from "../system/log.ts";
@@ -9,7 +10,7 @@ import { type Backend, STARTING, type Status } from "./backend.ts";
 import { backendsFor } from "./backends.ts";
 import { startDock } from "./dock.ts";
 import { type Face, faceOf, STARTING_FACE } from "./face.ts";
-import { menuOf } from "./menu.ts";
+import { menuOf, topOf } from "./menu.ts";
 import type { Entry } from "./menu-entry.ts";
 import type { MenuCommand, TrayView } from "./view.ts";
 
@@ -33,8 +34,8 @@ type Role = "main" | "fallback";
 const MENU_DELAY_MS = 250;
 /** What working agents are doing changes all day, and a closed menu need not follow each step. */
 const ACTIVITY_DELAY_MS = 10_000;
-/** The menu gives times in whole minutes. */
-const CLOCK_MS = 60_000;
+/** The menu gives times in whole minutes. Those that move on within a moment share one refresh. */
+const CLOCK_MS = { least: 2000, most: 60_000 };
 const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another back end.";
 
 /**
@@ -114,10 +115,14 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
     timers.menu = undefined;
     timers.activity = undefined;
     if (!view) return;
-    menu = menuOf(view, Date.now());
+    const now = Date.now();
+    menu = menuOf(view, now);
     for (const backend of running.values()) backend.setMenu(menu);
     const showsTimes = view.snapshot.sessions.length > 0 || view.snapshot.pausedUntil;
-    if (showsTimes) timers.clock = setTimeout(refreshMenu, CLOCK_MS).unref();
+    // Not every panel tells when its menu opens, so the ages in sight are kept right instead.
+    const changes = topOf(view.snapshot.sessions).map((session) => untilTimeChanges(session, now));
+    const inMs = Math.max(CLOCK_MS.least, Math.min(CLOCK_MS.most, ...changes));
+    if (showsTimes) timers.clock = setTimeout(refreshMenu, inMs).unref();
   }
 
   void setRunning("main", true);

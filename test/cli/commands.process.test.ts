@@ -146,7 +146,7 @@ it("gives a tour through the real endpoint, and leaves no made-up agent or wait 
   await eventually(async () => expect((await beckon.snapshot()).attention).toBe(3));
   const { code, stdout } = await tour;
   expect(code).toBe(0);
-  for (const row of [/● .*wants to run npm install/, /● .*asks a question/, /✓ .*finished/])
+  for (const row of [/● .*allow npm install\?/, /● .*asks a question/, /✓ .*finished/])
     expect(stdout).toMatch(row);
   expect((await beckon.rows()).map(({ state }) => state)).toEqual(Array(4).fill("exited"));
   expect((await (await beckon.request("/v1/stats")).json()).waits).toBe(0);

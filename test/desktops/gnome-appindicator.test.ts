@@ -53,7 +53,8 @@ describe("without Beckon's extension", () => {
     await open("orchard", OTHER_PROGRAM);
     await report("orchard", "blocked");
     await click(await seeIcon(PANEL));
-    await seeText("Manage", MENU);
+    await seeText("Quit", MENU);
+    await clickText("More", MENU);
     await clickText("Pause notifications", MENU);
     await clickText("Until resumed", MENU);
     await soon(async () => expect((await beckon.snapshot()).paused).toBe(true));

@@ -134,6 +134,7 @@ describe("with the extension", () => {
     const { report, sessionNamed } = await startScene();
     await report("orchard", "blocked");
     await click(await seeIcon(PANEL));
+    await clickText("More", MENU);
     await clickText("Manage", MENU);
     await report("harbour", "blocked");
     await clickText("harbour", MENU);

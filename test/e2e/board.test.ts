@@ -32,7 +32,7 @@ describeWith(BROWSER_PROGRAMS, "the board in Chromium", () => {
     await report("shop", "blocked", { caption: "running cargo test" });
     await shows("h1", ["1 agent needs attention"]);
     await shows(".card .state", ["Needs permission", "Working"]);
-    expect(await card("shop").innerText()).toMatch(/\d{3} shop[\s\S]*wants to run cargo test/);
+    expect(await card("shop").innerText()).toMatch(/\d{3} shop[\s\S]*allow cargo test\?/);
     expect([await page.title(), await page.isVisible("#empty")]).toEqual(["(1) Beckon", false]);
 
     const timer = card("shop").locator(".timer");

@@ -69,7 +69,7 @@ describeWith({ ntfy: "ntfy" }, "pushes to a real ntfy server", () => {
     await report(beckon, "商店 & co", "blocked", { caption: "running cargo test" });
     const first = {
       title: "Claude needs permission",
-      message: expect.stringMatching(/^\d{3} 商店 & co · wants to run cargo test · \d+s$/),
+      message: expect.stringMatching(/^\d{3} 商店 & co · allow cargo test\? · \d+s$/),
       priority: 4,
     };
     await holds([first]);

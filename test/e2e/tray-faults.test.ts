@@ -52,7 +52,7 @@ describeWith(
         await report("api", "blocked");
         await desktop.panel.start();
         await seeIcon("2");
-        await seeInMenu(" api ·");
+        await seeInMenu("api ·");
       });
 
       it("comes back after the bus restarts, with notifications", async () => {
@@ -68,7 +68,7 @@ describeWith(
         await seeIcon("1");
         await report("api", "blocked");
         await seeIcon("2");
-        await seeInMenu(" api ·");
+        await seeInMenu("api ·");
         await eventually(async () => expect(await notificationsOnScreen(desktop)).toBe(1));
       });
     });

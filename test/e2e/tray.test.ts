@@ -71,7 +71,7 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
 
       await seeInMenu("5 agents need attention");
       await openMenu(desktop);
-      await clickItem(desktop, " api ·");
+      await clickItem(desktop, "api ·");
       await seePane("api");
       await desktop.run("dunstctl", "action");
       await seePane("shop");
@@ -91,12 +91,12 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
       await report("shop", "blocked", { pid: pids.shop });
       await report("api", "working", { pid: pids.api });
       await seeIcon("1");
-      await seeInMenu(" api ·");
+      await seeInMenu("api ·");
       await openMenu(desktop);
       await report("shop", "working", { pid: pids.shop });
       await report("api", "blocked", { pid: pids.api });
-      await eventually(async () => expect((await readMenu(desktop))[2].label).toContain(" api ·"));
-      await clickItem(desktop, " shop ·");
+      await eventually(async () => expect((await readMenu(desktop))[2].label).toContain("api ·"));
+      await clickItem(desktop, "shop ·");
       await seePane("shop");
     });
 
@@ -111,11 +111,11 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
       await seeInMenu(`-a${tray === "dbus" ? "_" : "ˍ"}b <b>&'$(id)' #(id) ·`);
 
       await openMenu(desktop);
-      await clickItem(desktop, "Settings", "Count on the icon");
+      await clickItem(desktop, "More", "Settings", "Count on the icon");
       await seeIcon("idle");
       await openMenu(desktop);
-      await clickItem(desktop, "Manage", "<b>", "for 1h");
-      await seeInMenu("snoozed, 1h left");
+      await clickItem(desktop, "Snooze for 20m", "<b>");
+      await seeInMenu("snoozed, 20m left");
       expect((await beckon.snapshot()).attention).toBe(0);
 
       await openMenu(desktop);

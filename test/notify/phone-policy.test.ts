@@ -86,6 +86,7 @@ describe("what a push says", () => {
     const fields = {
       branch: "main",
       caption: "running cargo test",
+      request: "wants to run cargo test",
       cwd: "/SECRET",
       where: "SECRET/shop",
       requestText: "SECRET",
@@ -95,7 +96,7 @@ describe("what a push says", () => {
     const push = pushOf([blockedAt(0, 214, fields)]);
     expect(push).toMatchObject({
       title: "Claude needs permission",
-      message: "214 shop (main) · running cargo test · 2m",
+      message: "214 shop (main) · allow cargo test? · 2m",
     });
     expect(JSON.stringify(push)).not.toContain("SECRET");
   });

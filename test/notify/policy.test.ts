@@ -29,7 +29,7 @@ describe("announcing", () => {
     expect(world.notices).toEqual([
       expect.objectContaining({
         title: "Claude needs permission",
-        body: "101 shop · wants to run cargo test",
+        body: "101 shop · allow cargo test?",
         at,
       }),
     ]);
@@ -159,8 +159,8 @@ describe("announcing", () => {
   it("reminds once of a block that is left for five minutes", async () => {
     await report("shop", "blocked", 3_600_000);
     expect(world.notices.map(({ body }) => body)).toEqual([
-      "101 shop · wants to run cargo test",
-      "101 shop · wants to run cargo test · waiting for 5m",
+      "101 shop · allow cargo test?",
+      "101 shop · allow cargo test? · waiting for 5m",
     ]);
   });
 
@@ -171,7 +171,7 @@ describe("announcing", () => {
     await report("api", "working", 3_600_000);
     expect(world.notices.slice(2)).toEqual([
       null,
-      expect.objectContaining({ body: "101 shop · wants to run cargo test · snooze ended" }),
+      expect.objectContaining({ body: "101 shop · allow cargo test? · snooze ended" }),
     ]);
   });
 

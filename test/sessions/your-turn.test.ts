@@ -142,7 +142,7 @@ describe("a rate limit", () => {
     await world.pass(2 * HOUR);
     world.restart(1000);
     await world.pass(600_000);
-    expect(world.titlesShown).toEqual(["Claude failed (rate limit)", "Claude can go on"]);
+    expect(world.titlesShown).toEqual(["Claude hit a rate limit", "Claude can go on"]);
     expect(world.notices.findLast(Boolean).at - resetsAt).toBe(1500);
   });
 
@@ -182,7 +182,7 @@ describe("with showText", () => {
     expect(world.row).toMatchObject({ caption: "running git push", lastReply: null });
     expect(world.notices.filter(Boolean).map(({ body }) => body)).toEqual([
       "101 shop\nShall I push?",
-      "101 shop · wants to run git push\ngit push origin main",
+      "101 shop · allow git push?\ngit push origin main",
     ]);
   });
 });

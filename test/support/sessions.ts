@@ -29,6 +29,7 @@ export function aSession(fields = {}) {
     ...Object.fromEntries(
       ["worktree", "where", "resetsAt", "request", "requestText"].map((field) => [field, null]),
     ),
+    dismissable: true,
     collisions: [],
     ...fields,
   };

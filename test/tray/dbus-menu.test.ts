@@ -33,10 +33,7 @@ it("sends nothing for the same menu, and one label for a new waiting time", () =
   show(many(1));
   expect(show(many(1))).toEqual({});
   expect(show(many(1), 60_000)).toEqual({
-    ItemsPropertiesUpdated: [
-      [[idOf("100 shop ·"), { label: "100 shop · Claude · needs permission · 1m" }]],
-      [],
-    ],
+    ItemsPropertiesUpdated: [[[idOf("shop ·"), { label: "shop · needs permission · 1m" }]], []],
   });
 });
 
@@ -44,7 +41,7 @@ it("takes a click to the session whose label was shown, after the list has chang
   const { show, idOf, service, onCommand } = served();
   const [first, second, third] = many(3);
   show([first, second]);
-  const [gone, moved] = [idOf("100 shop ·"), idOf("101 shop ·")];
+  const [gone, moved] = [idOf("shop (100)"), idOf("shop (101)")];
   expect(show([second, third])).toHaveProperty("LayoutUpdated");
   expect(
     service.EventGroup([
@@ -66,7 +63,7 @@ it("ignores a click on a disabled item", () => {
 it("doubles underscores, which would mark an access key", () => {
   const { show, idOf, service } = served();
   show([aSession({ name: "__init__" })]);
-  expect(service.GetProperty(idOf("214"), "label")).toContain("____init____");
+  expect(service.GetProperty(idOf("____"), "label")).toContain("____init____");
 });
 
 it("gives a layout only as deep as it was asked for", () => {

@@ -17,7 +17,7 @@ const managed = (fields, view) =>
 describe("a session's row", () => {
   it("focuses it with one click", () => {
     expect(row({ branch: "main" })).toMatchObject({
-      label: "214 shop (main) · Claude · needs permission · 4m",
+      label: "shop · needs permission · 4m",
       command: { kind: "focus", id: "row-214" },
       dot: "attention",
     });
@@ -26,14 +26,12 @@ describe("a session's row", () => {
   it.each([
     [{ since: at(3.5) }, "now"],
     [{ since: at(90) }, "now"],
-    [{ caption: "running cargo test", title: "Fix the cart" }, "4m · running cargo test"],
-    [{ title: "Fix the cart" }, "4m · Fix the cart"],
-    [{ snoozedUntil: at(23.9) }, "4m · snoozed, 20m left"],
+    [{ snoozedUntil: at(23.9) }, "snoozed, 20m left"],
     [{ muted: true, pinned: true }, "4m · muted · pinned"],
     [{ contextPercent: 79 }, "4m"],
-    [{ contextPercent: 91.4, collisions: [305] }, "4m · 91% context · ⚡"],
+    [{ contextPercent: 91.4, collisions: [305] }, "4m · ⚡ · 91% context"],
   ])("with %j ends in %s", (fields, end) => {
-    expect(row(fields).label).toBe(`214 shop · Claude · needs permission · ${end}`);
+    expect(row(fields).label).toBe(`shop · needs permission · ${end}`);
   });
 
   it("stays one short line whatever its names hold", () => {
@@ -47,7 +45,7 @@ describe("a session's row", () => {
       menuOf(aView([aSession({ ...fields, state: "errored" })]), NOW),
     )) {
       expect(label).not.toMatch(/[\p{Cc}\p{Cs}\u202e]/u);
-      expect(label.length).toBeLessThan(200);
+      expect(label.length).toBeLessThanOrEqual(52);
     }
   });
 });
@@ -55,26 +53,53 @@ describe("a session's row", () => {
 describe("the menu", () => {
   it("says so when nothing runs, and offers to set up hooks until some are installed", () => {
     expect(labels(menuOf(aView([], { hooksInstalled: false }), NOW))).toEqual([
-      ...[
-        "No agents need attention",
-        "",
-        "No agents are running",
-        "",
-        "Go to next",
-        "Go to previous",
-        "Dismiss all",
-        "Open board",
-        "",
-      ],
-      ...["Pause notifications", "Settings", "Set up hooks…", "Quit"],
+      ...["No agents need attention", "", "No agents are running", ""],
+      ...["Open board", "More", "Set up hooks…", "Quit"],
     ]);
     expect(find(aView(), "Set up hooks…")).toBeUndefined();
   });
 
-  it("heads the list with the count and the total cost", () => {
-    expect(menuOf(aView(many(2), {}, { costUsd: 4.5 }), NOW)[0].label).toBe(
-      "2 agents need attention · $4.50 in total",
-    );
+  it.each([9, 6, 3, 0])(
+    "has at most 17 items of 52 characters, with %i of nine waiting",
+    (count) => {
+      const long = {
+        branch: "feature/cart-discounts",
+        caption: "editing CartViewController.swift",
+      };
+      const sessions = many(9, long).map((session, index) =>
+        aSession({ ...long, number: session.number, state: index < count ? "blocked" : "working" }),
+      );
+      const menu = menuOf(aView(sessions, {}, { costUsd: 0 }), NOW);
+      expect(menu.length).toBeLessThanOrEqual(17);
+      expect(Math.max(...labels(everyEntry(menu)).map(({ length }) => length))).toBeLessThan(53);
+      expect(menu.filter(({ command }) => command?.kind === "focus")).toHaveLength(count);
+      expect(everyEntry(menu).filter(({ command }) => command?.kind === "focus")).toHaveLength(9);
+      expect(labels(menu).join()).not.toContain("$");
+    },
+  );
+
+  it("keeps the pinned and the unread in sight, and says what it has folded", () => {
+    const sessions = [
+      aSession({ number: 1, name: "pin", state: "ready", pinned: true }),
+      aSession({ number: 2, name: "docs", state: "done" }),
+      ...many(3, { state: "working" }),
+      aSession({ number: 3, state: "ready" }),
+    ];
+    expect(labels(menuOf(aView(sessions), NOW).slice(2, 5))).toEqual([
+      "pin · ready · 4m · pinned",
+      "docs · finished · 4m",
+      "4 more · 3 working",
+    ]);
+  });
+
+  it("names a host whose link is down on a line of its own", () => {
+    const headings = (sessions) => {
+      const menu = menuOf(aView(sessions, {}, { hostsDown: ["devbox"] }), NOW);
+      expect(place(menu, POOL)).not.toBeNull();
+      return labels(menu.slice(0, 2));
+    };
+    expect(headings([])).toEqual(["⚠ The link to devbox is down", ""]);
+    expect(headings(many(1))).toEqual(["1 agent needs attention", "⚠ The link to devbox is down"]);
   });
 
   it("overflows a thousand sessions into a submenu, and the rest to the board", () => {
@@ -92,8 +117,8 @@ describe("the menu", () => {
       ...many(50, { state: "working", headless: true }),
     ];
     expect(labels(menuOf(aView(sessions), NOW).slice(2, 5))).toEqual([
-      expect.stringMatching(/^999/),
-      "50 headless or nested",
+      "shop · needs permission · 4m",
+      "50 headless or nested · 50 working",
       "",
     ]);
   });
@@ -114,24 +139,34 @@ describe("the menu", () => {
     expect(find(aView(), "For 1h").command).toEqual({ kind: "pause", forMs: 3_600_000 });
   });
 
-  it("tells finished work at the top, and each agent's quota below the sessions", () => {
+  it("tells finished work at the top, a low quota below the sessions, and others under More", () => {
     const sessions = [...many(2), aSession({ number: 300, state: "done" })];
-    const limits = [{ agentLabel: "Codex", usedPercent: 37, windowMinutes: 300, resetsAt: at(64) }];
-    const menu = menuOf(aView(sessions, {}, { limits }), NOW);
-    expect(labels([menu[0], menu[5]])).toEqual([
+    const limit = { agentLabel: "Codex", usedPercent: 37, windowMinutes: 300, resetsAt: at(64) };
+    const limits = [limit, { ...limit, agentLabel: "Claude", usedPercent: 91 }];
+    const view = aView(sessions, {}, { limits });
+    const menu = menuOf(view, NOW);
+    expect(labels([menu[0], menu[5], menu[6]])).toEqual([
       "2 need you · 1 finished",
-      "Codex: 37% of 5h used, resets in 1h",
+      "Claude: 91% of 5h used, resets in 1h",
+      "",
     ]);
+    expect(labels(find(view, "More").children)).toContain("Codex: 37% of 5h used, resets in 1h");
   });
 
-  it("snoozes the longest wait from one submenu", () => {
-    const view = aView([aSession({ since: at(2) }), aSession({ number: 300, since: at(1) })]);
-    const { children } = menuOf(view, NOW).find(({ label }) => label === "Snooze 300 shop");
-    expect(children[0].command).toEqual({
-      kind: "act",
-      id: "row-300",
-      action: { kind: "snooze", forMs: 1_200_000 },
-    });
+  it("snoozes or dismisses each waiting session with two clicks, where that does something", () => {
+    const view = aView([
+      aSession({ dismissable: false }),
+      aSession({ number: 300, name: "api", state: "crashed" }),
+      aSession({ number: 301, name: "docs", state: "done" }),
+      aSession({ number: 302, name: "web", state: "working" }),
+    ]);
+    const under = (label) => menuOf(view, NOW).find((entry) => entry.label === label).children;
+    expect(labels(under("Snooze for 20m"))).toEqual(["Snooze shop", "Snooze docs"]);
+    expect(labels(under("Dismiss"))).toEqual(["Dismiss api", "Dismiss docs", "Dismiss all"]);
+    expect([under("Snooze for 20m")[0].command, under("Dismiss")[0].command]).toEqual([
+      { kind: "act", id: "row-214", action: { kind: "snooze", forMs: 1_200_000 } },
+      { kind: "act", id: "row-300", action: { kind: "dismiss" } },
+    ]);
   });
 
   it("ticks the rules in force, and offers the others for each agent and host", () => {

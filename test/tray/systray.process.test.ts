@@ -69,13 +69,15 @@ it("has a slot for every entry of any menu, and shows no separator too many", ()
 });
 
 describe.each([macos, windows])("on $name", (platform) => {
+  const firstRow = () => helpers[0].menu.items.findIndex(({ title }) => title.startsWith("shop"));
+
   it("sends only what changed", () => {
     const { show } = started(platform, many(1));
     show(many(1));
     show(many(1), 60_000);
     const item = expect.objectContaining({
-      __id: 3,
-      title: "100 shop · Claude · needs permission · 1m",
+      __id: firstRow() + 1,
+      title: "shop · needs permission · 1m",
     });
     expect(helpers[0].send.mock.calls).toEqual([[{ type: "update-item", item }]]);
   });
@@ -83,8 +85,8 @@ describe.each([macos, windows])("on $name", (platform) => {
   it("takes a click that crossed an update to the session whose label was shown", () => {
     const { show, onCommand } = started(platform, many(2));
     show(many(2).reverse());
-    helpers[0].events.onClick(3, helpers[0].menu.items[2].title);
-    helpers[0].events.onClick(3, helpers[0].menu.items[3].title);
+    for (const { title } of helpers[0].menu.items.slice(firstRow(), firstRow() + 2))
+      helpers[0].events.onClick(firstRow() + 1, title);
     expect(onCommand.mock.calls.map(([command]) => command.id)).toEqual(["row-100", "row-101"]);
   });
 

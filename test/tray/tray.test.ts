@@ -48,9 +48,12 @@ it("lets a working agent's caption wait, but not a change of state", async () =>
     vi.advanceTimersByTime(ms);
     return backend.setMenu.mock.lastCall[0][2].label;
   };
-  expect(rowAfter(1000, { state: "working", caption: "running make" })).toMatch(/make$/);
-  expect(rowAfter(1000, { state: "working", caption: "running ls" })).toMatch(/make$/);
-  expect(rowAfter(10_000)).toMatch(/ls$/);
+  expect(rowAfter(1000, { state: "working", caption: "running make" })).toContain("running make");
+  expect(rowAfter(1000, { state: "working", caption: "running ls" })).toContain("running make");
+  expect(rowAfter(10_000)).toContain("running ls");
   expect(rowAfter(300, { state: "blocked" })).toContain("needs permission");
+  const since = new Date(Date.now() - 50_000).toISOString();
+  expect(rowAfter(9000, { since })).toMatch(/now$/);
+  expect(rowAfter(1000), "the age moves on at its own full minute").toMatch(/1m$/);
   await tray.stop();
 });

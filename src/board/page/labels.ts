@@ -1,4 +1,4 @@
-import { dollars, dotted, timeLeft } from "../../sessions/labels.ts";
+import { dotted, formatCost, timeLeft } from "../../sessions/labels.ts";
 import { isAtWork } from "../../sessions/mood.ts";
 import type { Session, Snapshot } from "../../sessions/session.ts";
 import { formatLimit, formatReset, formatSpan, plain } from "../../sessions/words.ts";
@@ -14,6 +14,7 @@ const FULL_CONTEXT_PERCENT = 80;
 export function badgesOf(session: Session, now: number): Badge[] {
   const { collisions, snoozedUntil, contextPercent, costUsd, changes, queued } = session;
   const reset = formatReset(session, now);
+  const cost = formatCost(costUsd);
   const badges: (Badge | false)[] = [
     session.unread && { text: "unread", about: "You have not looked since it finished" },
     reset !== null && { text: reset, about: "When its rate limit ends" },
@@ -31,7 +32,7 @@ export function badgesOf(session: Session, now: number): Badge[] {
       about: "How full its context window is",
       warning: contextPercent >= FULL_CONTEXT_PERCENT,
     },
-    costUsd !== null && { text: dollars(costUsd), about: "Its cost, as the agent reports it" },
+    cost !== null && { text: cost, about: "Its cost, as the agent reports it" },
     !!changes && { text: `${changes} changed`, about: "Uncommitted files" },
     !!queued && { text: `${queued} queued`, about: "Prompts that wait for this turn to end" },
     session.inferred && { text: "inferred", about: "The agent did not report this state itself" },
@@ -55,7 +56,7 @@ export function formatSummary(snapshot: Snapshot, now: number): string {
   return dotted(
     `${live.length || "No"} ${live.length === 1 ? "session" : "sessions"}`,
     working > 0 && `${working} working`,
-    costUsd !== null && dollars(costUsd),
+    formatCost(costUsd),
     ...limits.map((limit) => formatLimit(limit, now)),
     paused && `notifications paused${pausedUntil ? `, ${timeLeft(pausedUntil, now)}` : ""}`,
   );

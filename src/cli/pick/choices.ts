@@ -1,4 +1,4 @@
-import { rowOf } from "../../sessions/labels.ts";
+import { rowOf, situationOf } from "../../sessions/labels.ts";
 import { isFolded, type Session, type Snapshot } from "../../sessions/session.ts";
 import { formatState, plain } from "../../sessions/words.ts";
 
@@ -21,7 +21,7 @@ export function lineOf(session: Session, now: number): string {
 function searchedText(session: Session): string {
   const { number, name, project, worktree, branch, where, host, agentLabel, state } = session;
   const words = [number, name, project, worktree, branch, where, host, agentLabel, state];
-  return fold([...words, formatState(session)].join(" "));
+  return fold([...words, formatState(session), situationOf(session), session.title].join(" "));
 }
 
 function fold(text: string): string {
