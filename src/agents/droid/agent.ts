@@ -43,7 +43,7 @@ export const droid = defineAgent({
   },
   screen: { dialogs: { "its sign-in": /^Please login with your/ } },
   resumeCommand: ["droid", "--resume"],
-  blindSpots: ["An approved command looks blocked until it ends or you look at it"],
+  blindSpots: ["An approved command can look blocked until it ends"],
   memory: (): DroidState => ({ calls: [], tools: new ToolCalls() }),
   hooks: inDialect({ events: EVENTS, facts: factsOf }),
   transcript,
