@@ -131,6 +131,10 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   folder.restore();
   console.log(`Beckon is watching at ${server.url}`);
   if (!settings.hooksInstalled) console.log("No hooks are installed yet: run `beckon install`.");
+  const advise = async (body: string | undefined): Promise<void> => {
+    if (body) await watcher.announcer.say({ title: "Beckon is running", body, urgent: false });
+  };
+  if (withTray) platform.revealIcon?.(paths.home).then(advise).catch(failed);
 
   watcher.schedule.every(2 * SECOND_MS, () => {
     if (folder.isOurs) return folder.restore();

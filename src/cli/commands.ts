@@ -206,6 +206,13 @@ export const COMMAND_GROUPS: Record<string, Record<string, CommandSpec>> = {
       options: { name: value("NAME", "The session's name"), mute: flag("Never announce it") },
       load: () => import("./run.ts"),
     },
+    "console-title": {
+      about: "Tell or mark the titles of Windows consoles, for finding a tab",
+      args: "PID...",
+      options: { mark: value("TITLE", "Set this title until stdin closes") },
+      internal: true,
+      load: () => import("./console-title.ts"),
+    },
     "far-end": {
       about: "The part of `remote` that runs on the other machine",
       args: "JOB [FOLDER]",

@@ -16,6 +16,8 @@ const GROUP = "beckon";
 const TOAST_ID = 1;
 /** SnoreToast's exit codes: the toast was clicked, hidden, dismissed, timed out or answered. */
 const TOAST_OUTCOMES = [0, 1, 2, 3, 4];
+/** It gives up on a toast that is still there after a minute, with the code of a failure. */
+const TOAST_GIVEN_UP_MS = 55_000;
 const END_LIMIT_MS = 1000;
 
 type Done = (error: unknown, response?: unknown) => void;
@@ -26,7 +28,11 @@ interface Program {
   /** Takes the notification off the screen, where ending the program does not. */
   remove?(done: Done): void;
   /** What an exit code says went wrong, where the library does not pass that on. */
-  faultOf?(code: number): string | undefined;
+  faultOf?(code: number, ranMs: number): string | undefined;
+  /** The same for its stderr. */
+  faultIn?(stderr: string): string | undefined;
+  /** How long it may take to say that it shows nothing. */
+  refusesWithinMs?: number;
   /** What is known before a notification is sent, where that is more than the program's name. */
   health?(): Promise<Omit<Health, "part"> | undefined>;
 }
@@ -46,6 +52,7 @@ export async function openNodeNotifier(
   const children = new Set<ChildProcess>();
   let live: Notice | null = null;
   let hasSent = false;
+  let onFault = (): void => {};
 
   /** A program waits for as long as its notification can be clicked, and the library hides it. */
   function onChild(message: unknown): void {
@@ -53,7 +60,10 @@ export async function openNodeNotifier(
     const isOurs = () => child.spawnfile?.includes(program.name);
     const notice = live;
     const fail = (fault: string | undefined) => {
-      if (fault && notice && notice === live) onError(fault);
+      if (!fault || !notice || notice !== live) return;
+      live = null;
+      onError(fault);
+      onFault();
     };
     child.once("error", ({ code }: NodeJS.ErrnoException) => {
       if (program.faultOf && isOurs()) fail(`${program.name} could not be started (${code})`);
@@ -61,9 +71,15 @@ export async function openNodeNotifier(
     child.once("spawn", () => {
       if (!isOurs()) return;
       children.add(child);
+      const startedAt = performance.now();
+      let stderr = "";
+      child.stderr?.on("data", (chunk) => {
+        stderr += chunk;
+        fail(program.faultIn?.(stderr));
+      });
       child.once("exit", (code) => {
         children.delete(child);
-        if (code !== null) fail(program.faultOf?.(code));
+        if (code !== null) fail(program.faultOf?.(code, performance.now() - startedAt));
       });
     });
   }
@@ -85,6 +101,9 @@ export async function openNodeNotifier(
       await endChildren();
       live = notice;
       hasSent = true;
+      const refused = new Promise<void>((resolve) => {
+        onFault = resolve;
+      });
       // An empty message is an error to the library.
       program.show({ ...notice, body: notice.body || " " }, (error, response) => {
         if (live !== notice) return;
@@ -93,7 +112,7 @@ export async function openNodeNotifier(
         else if (error instanceof Error) onError(complaintOf(error));
       });
       // The program must have been seen to start before the next call can end it.
-      await Bun.sleep(100);
+      await Promise.race([Bun.sleep(program.refusesWithinMs ?? 100), refused]);
     },
     async withdraw() {
       const shown = live;
@@ -142,8 +161,17 @@ async function snoreToast({ home, icon }: ChannelOptions): Promise<Program> {
   const toaster = new WindowsToaster({ customPath });
   return {
     name: "snoretoast",
-    faultOf: (code) =>
-      TOAST_OUTCOMES.includes(code) ? undefined : `snoretoast ended with code ${code}`,
+    faultOf(code, ranMs) {
+      const isSound = TOAST_OUTCOMES.includes(code) || ranMs > TOAST_GIVEN_UP_MS;
+      return isSound ? undefined : `snoretoast ended with code ${code}`;
+    },
+    // It then exits as for a click. Only the reason is taken, since the toast's text follows it.
+    faultIn(stderr) {
+      const refusal = /Notifications are disabled.*?(Disabled(?:For|By)[A-Za-z]+)\W/s;
+      const [, reason] = refusal.exec(stderr.replaceAll("\0", "")) ?? [];
+      return reason && `notifications are switched off in Windows (${reason})`;
+    },
+    refusesWithinMs: 1000,
     show: ({ title, body, urgent }, done) =>
       toaster.notify(
         {

@@ -31,6 +31,8 @@ export interface Platform {
   processes(): ProcessTable;
   /** Whether a process shows a menu now, where that can be seen. */
   hasOpenMenu?(pid: number): Promise<boolean>;
+  /** Where a new icon starts hidden: shows it if that is allowed, or resolves to advice, once. */
+  revealIcon?(home: string): Promise<string | undefined>;
   /** Which route the watcher takes, and why, where the platform has more than one. */
   health?(): Health[];
   /** Whether this user opened a connection to a local port, where that can be seen. */

@@ -10,7 +10,7 @@ export const windows: Platform = {
   name: "windows",
   posix: false,
   applicationData: (home, env) => env.APPDATA || join(home, "AppData", "Roaming"),
-  reportsAppends: true,
+  reportsAppends: false,
   hasSessionBus: false,
   soundPlayers(urgent) {
     const play = `[System.Media.SystemSounds]::${urgent ? "Exclamation" : "Asterisk"}.Play()`;
@@ -32,6 +32,8 @@ export const windows: Platform = {
     return [...POWERSHELL, `$ErrorActionPreference = 'Stop'; ${hold}; [Console]::In.ReadToEnd()`];
   },
   async doNotDisturb(_, run) {
+    const quietHours = await import("./windows/quiet-hours.ts").catch(() => null);
+    if (quietHours?.isInQuietHours()) return true;
     const value = "NOC_GLOBAL_SETTING_TOASTS_ENABLED";
     const { stdout } = await run(["reg.exe", "query", TOAST_SETTINGS, "/v", value]);
     return /REG_DWORD\s+0x0\s*$/m.test(stdout);
@@ -39,6 +41,7 @@ export const windows: Platform = {
   processes: windowsProcesses,
   // Its library exists only on Windows.
   hasOpenMenu: async (pid) => (await import("./windows/menus.ts")).hasOpenMenu(pid),
+  revealIcon: async (home) => (await import("./windows/taskbar.ts")).revealIcon(home),
   // Unlike `cmd /c start`, this does not take an `&` in the address for the end of the command.
   openers: (url) => [["rundll32.exe", "url.dll,FileProtocolHandler", url]],
 };

@@ -9,6 +9,15 @@ import { windows } from "../../src/platform/windows.ts";
 const bus = vi.hoisted(() => ({ invoke: vi.fn() }));
 vi.mock("../../src/system/bus.ts", () => ({ withBus: (task) => task(bus) }));
 
+const wnf = vi.hoisted(() => ({ status: 0, profile: 0 }));
+vi.mock("bun:ffi", () => {
+  const NtQueryWnfStateData = (name, _type, _scope, _stamp, profile, size) => {
+    if (name[0] === 0x0d83063ea3bf1c75n && size[0] === 4) profile[0] = wnf.profile;
+    return wnf.status;
+  };
+  return { dlopen: () => ({ symbols: { NtQueryWnfStateData } }) };
+});
+
 const printing = (stdout) => vi.fn(async () => ({ stdout }));
 
 it.each([
@@ -44,6 +53,16 @@ it.each([
   ["", false],
 ])("reads %j from the Windows registry as %s", async (reply, silenced) => {
   expect(await windows.doNotDisturb(process.env.HOME, printing(reply))).toBe(silenced);
+});
+
+it.each([
+  [0, 1, true],
+  [0, 2, true],
+  [-1, 1, false],
+  [0, 0, false],
+])("takes Windows' answer %i with the quiet profile %i as %s", async (status, profile, is) => {
+  Object.assign(wnf, { status, profile });
+  expect(await windows.doNotDisturb(process.env.HOME, printing(""))).toBe(is);
 });
 
 it.each([

@@ -1,5 +1,7 @@
 // The real library, down to the command lines of programs that cannot run here.
 import childProcess from "node:child_process";
+import { channel as diagnostics } from "node:diagnostics_channel";
+import { EventEmitter } from "node:events";
 import { writeFileSync } from "node:fs";
 import net from "node:net";
 import os from "node:os";
@@ -86,6 +88,42 @@ it("on Windows shows a silent toast with one id, hears its click, and closes it"
   expect(onClick).toHaveBeenCalledOnce();
   await channel.withdraw();
   expect(value("-close", runs[1])).toBe("1");
+});
+
+/** Shows a toast, and gives the SnoreToast that it starts to `act`. */
+async function toastThat(act) {
+  vi.spyOn(net, "createServer").mockReturnValue({ listen: (_, ready) => ready(), close() {} });
+  const { channel, runs, onError } = await opened(windows, "Windows_NT", "10.0.22631");
+  const showing = channel.show(NOTICE);
+  await vi.waitFor(() => expect(runs).toHaveLength(1));
+  const child = new EventEmitter();
+  Object.assign(child, { spawnfile: runs[0].program, stderr: new EventEmitter() });
+  diagnostics("child_process").publish({ process: child });
+  child.emit("spawn");
+  act(child);
+  await showing;
+  return onError.mock.calls.flat();
+}
+
+it("on Windows tells that toasts are switched off, without the toast's text", async () => {
+  const faults = await toastThat((child) => {
+    child.stderr.emit("data", "Notifications are disabled\r\nReason: DisabledFor");
+    child.stderr.emit("data", `User Please make sure...\r\nCommand Line: -m ${NOTICE.body}`);
+    child.emit("exit", 0);
+  });
+  expect(faults).toEqual(["notifications are switched off in Windows (DisabledForUser)"]);
+});
+
+it.each([
+  [60_000, []],
+  [0, ["snoretoast ended with code 4294967295"]],
+])("on Windows takes the exit code -1 after %i ms for the faults %j", async (ms, faults) => {
+  const exit = (child) => {
+    const later = performance.now() + ms;
+    vi.spyOn(performance, "now").mockReturnValueOnce(later);
+    child.emit("exit", 0xffffffff);
+  };
+  expect(await toastThat(exit)).toEqual(faults);
 });
 
 // Its stand-in for notify-send needs POSIX file modes.

@@ -1,10 +1,11 @@
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { focus } from "../../src/terminals/focus.ts";
 import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
 
 const system = vi.hoisted(() => ({}));
+vi.mock("../../src/system/run.ts", async () => (await import("./staged-run.ts")).stagedRun);
 vi.mock("../../src/terminals/desktops/user32.ts", () => {
   const at = (handle) => system.windows[Number(handle) - 1];
   const fill = (buffer, text = "") => buffer.write(text, "utf16le") / 2;
@@ -40,6 +41,7 @@ const table = aTable([
 ]);
 const places = [11, 12, 20].map((pid) => table.place(pid));
 
+let tests = 0;
 beforeEach(() => {
   const terminal = {
     pid: 10,
@@ -61,7 +63,30 @@ beforeEach(() => {
     windows: [...windows, tab(11, 2n), tab(12, 3n), tab(13, 3n)],
   });
   stage({ platform: "win32" });
+  // What is remembered of one test's titles is stale in the next.
+  const later = ++tests * 60_000;
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, "now").mockImplementation(() => now() + later);
+  // The child that keeps a marker as a console's title.
+  vi.spyOn(Bun, "spawn").mockImplementation((command) => {
+    system.marked = { pid: Number(command.at(-3)), marker: command.at(-1) };
+    return { stdin: { end: () => delete system.marked }, exited: Promise.resolve(0) };
+  });
 });
+
+afterEach(() => vi.restoreAllMocks());
+
+/** The second window's tabs have these titles, by pid, and UI Automation answers. */
+function withTabs(titles, front) {
+  const show = (pid) => Object.assign(system.windows[2], { title: titles[pid], tab: pid });
+  show(front);
+  return stage({ platform: "win32" }, (command, options) => {
+    if (command.endsWith("console-title 12 13")) return JSON.stringify([titles[12], titles[13]]);
+    const { BECKON_WINDOW, BECKON_MARKER } = options?.env ?? {};
+    const findsTab = BECKON_WINDOW === "3" && BECKON_MARKER === system.marked?.marker;
+    return findsTab && show(system.marked.pid) ? "" : undefined;
+  });
+}
 
 describe("Windows", () => {
   it("restores and raises the Windows Terminal window that has the agent's tab, past the foreground lock", async () => {
@@ -77,10 +102,28 @@ describe("Windows", () => {
     ]);
   });
 
-  it("gets only to a window that has several tabs", async () => {
+  it("selects one of several tabs, and takes only the one in front as looked at", async () => {
+    const calls = withTabs({ 12: "shop", 13: "api" }, 13);
+    system.front = 3n;
+    const tabs = [12, 13].map((pid) => table.place(pid));
+    for (const _ of [1, 2]) expect(await lookedAt(tabs, table)).toEqual([false, true]);
+    expect(calls).toHaveLength(1);
+    system.front = 1n;
+    expect((await focus(tabs[0], table)).reached).toBe("pane");
+    expect([system.front, system.windows[2].tab, system.marked]).toEqual([3n, 12, undefined]);
+    expect(await lookedAt(tabs, table)).toEqual([true, false]);
+  });
+
+  it("selects a tab among equal titles, and takes none of them as looked at", async () => {
+    withTabs({ 12: "shop", 13: "shop" }, 13);
+    expect([(await focus(places[1], table)).reached, system.windows[2].tab]).toEqual(["pane", 12]);
+    expect(await lookedAt(places, table)).not.toContain(true);
+  });
+
+  it("gets only to the window where UI Automation fails", async () => {
     expect(await focus(places[1], table)).toMatchObject({
       reached: "window",
-      remedy: expect.stringContaining("cannot choose a tab"),
+      remedy: expect.stringContaining("a tab of its own"),
     });
     expect([system.front, await lookedAt(places, table)]).toEqual([3n, [false, false, false]]);
   });

@@ -8,6 +8,7 @@ export const kernel32 = {
     Process32NextW: { args: ["i64", "ptr"], returns: "i32" },
     OpenProcess: { args: ["u32", "i32", "u32"], returns: "i64" },
     GetProcessTimes: { args: ["i64", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
+    ReadProcessMemory: { args: ["i64", "u64", "ptr", "u64", "ptr"], returns: "i32" },
     CloseHandle: { args: ["i64"], returns: "i32" },
   }).symbols,
   ...dlopen("ntdll.dll", {

@@ -5,15 +5,19 @@ import type { Kernel32 } from "./kernel32.ts";
 
 const SNAPSHOT_PROCESSES = 2;
 const QUERY_LIMITED = 0x1000;
+const READ_MEMORY = 0x10;
+const BASIC_INFORMATION = 0;
 const COMMAND_LINE = 60;
+/** On 64-bit Windows: from the basic information to the PEB, its parameters, and their folder. */
+const TO_FOLDER = { basicSize: 48, peb: 8, parameters: 0x20, folder: 0x38 };
 /** PROCESSENTRY32W on 64-bit Windows: its size, and where its fields are. */
 const ENTRY = { size: 568, pid: 8, parent: 32, name: 44 };
 
 /**
  * Asks the system directly, since a PowerShell every five seconds would cost more than all else
  * that Beckon does.
- * Names come without ".exe". Another process's folder and variables are not told without reading
- * its memory, so they are unknown.
+ * Names come without ".exe". Another process's variables are unknown. Its folder is read from its
+ * memory, which is asked only of agents.
  */
 export function windowsProcesses(): ProcessTable {
   let api: Kernel32 | undefined;
@@ -24,7 +28,7 @@ export function windowsProcesses(): ProcessTable {
   return {
     ...copy,
     argv: (pid) => splitCommandLine((api && commandLine(api, pid)) ?? ""),
-    cwd: () => null,
+    cwd: (pid) => (api && folderOf(api, pid)) ?? null,
     env: () => ({}),
     async holderOfPort(port, candidates) {
       // The state's word is translated, so only the local address and the last column are read.
@@ -92,9 +96,35 @@ function commandLine(api: Kernel32, pid: number): string | undefined {
   return told ? reply.toString("utf16le", 16, 16 + reply.readUInt16LE(0)) : undefined;
 }
 
+function folderOf(api: Kernel32, pid: number): string | undefined {
+  const readFolder = (handle: bigint): string | undefined => {
+    const read = (address: bigint | undefined, offset: number, size: number) => {
+      const bytes = Buffer.alloc(size);
+      const isRead =
+        address &&
+        size > 0 &&
+        api.ReadProcessMemory(handle, address + BigInt(offset), bytes, size, null);
+      return isRead ? bytes : undefined;
+    };
+    const basic = Buffer.alloc(TO_FOLDER.basicSize);
+    api.NtQueryInformationProcess(handle, BASIC_INFORMATION, basic, basic.length, null);
+    const parameters = read(basic.readBigUInt64LE(TO_FOLDER.peb), TO_FOLDER.parameters, 8);
+    // A UNICODE_STRING: the length, and at 8 the address of the text.
+    const text = read(parameters?.readBigUInt64LE(), TO_FOLDER.folder, 16);
+    return text && read(text.readBigUInt64LE(8), 0, text.readUInt16LE(0))?.toString("utf16le");
+  };
+  // It ends in a backslash, which only a drive's root keeps.
+  return opened(api, pid, readFolder, READ_MEMORY)?.replace(/(?<!:)\\$/, "");
+}
+
 /** Undefined for a process that has gone or is closed to the user. */
-function opened<T>(api: Kernel32, pid: number, ask: (handle: bigint) => T): T | undefined {
-  const handle = api.OpenProcess(QUERY_LIMITED, 0, pid);
+function opened<T>(
+  api: Kernel32,
+  pid: number,
+  ask: (handle: bigint) => T,
+  moreAccess = 0,
+): T | undefined {
+  const handle = api.OpenProcess(QUERY_LIMITED | moreAccess, 0, pid);
   if (!handle) return undefined;
   const answer = ask(handle);
   api.CloseHandle(handle);

@@ -11,6 +11,7 @@ import { VSCODE_FAMILY } from "./vscode.ts";
 import { warp } from "./warp.ts";
 import { wezterm } from "./wezterm.ts";
 import { WINDOW_ONLY } from "./window-only.ts";
+import { windowsTerminal } from "./windows-terminal.ts";
 
 /**
  * Where variables must decide, the first claim wins. A terminal overwrites the TERM_PROGRAM that it
@@ -28,5 +29,6 @@ export const TERMINALS: readonly Terminal[] = [
   konsole,
   gnomeTerminal,
   ptyxis,
+  windowsTerminal,
   ...WINDOW_ONLY,
 ];

@@ -5,12 +5,6 @@ import type { Terminal } from "../layers.ts";
  * shell shows just that shell, which cannot be said of an unknown program's.
  */
 export const WINDOW_ONLY: readonly Terminal[] = [
-  {
-    name: "Windows Terminal",
-    process: /^WindowsTerminal$/i,
-    app: /^CASCADIA_HOSTING_WINDOW_CLASS$/,
-    claims: (env) => Boolean(env.WT_SESSION),
-  },
   { name: "xterm", process: /^xterm$/ },
   { name: "foot", process: /^foot$/, savesTitles: true },
   { name: "Alacritty", process: /^alacritty$/i },
