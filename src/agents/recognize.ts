@@ -4,7 +4,7 @@ import { AGENTS } from "./catalog.ts";
 export interface Recognized {
   agent: Agent;
   role: "terminal" | "server" | "utility";
-  /** The arguments behind the program or script, joined by spaces. */
+  /** The arguments behind the program or script, joined by spaces, with any subcommand first. */
   args: string;
   /** A script under a runtime, which may be only the launcher of the agent proper. */
   scripted: boolean;
@@ -19,6 +19,10 @@ const FLAGS_WITH_VALUE =
 const NODE_FLAGS = /^--(use-\w+-ca|max-old-space-size|no-warnings|enable-source-maps|expose-gc)/;
 const INLINE_CODE_FLAGS = /^(-[a-z]*c|-e|-p|--eval|--print)$/;
 const INFO_FLAGS = /^(--version|-v|-V|--help|-h)$/;
+/** Agents' flags that take no value. Behind any other, a word may be its value and no subcommand. */
+const SWITCHES = /=|^--(no-.*|dangerously-.*|yolo|full-auto|search|oss|verbose|print-logs|pure)$/;
+/** A script's name tells a program only in `bin`. Elsewhere `claude.ts` is somebody's source file. */
+const SOURCE_FILE = /(?<!(^|\/)\.?bin\/[^/]*)\.([cm]?js|ts)$/;
 /** Search tools that agents ship inside their own package. */
 const BUNDLED_TOOLS = /^(rg|ugrep|bfs)$/;
 /** What packagers add to the name of a program that their wrapper runs. */
@@ -42,7 +46,7 @@ export function recognize(argv: readonly string[], processName = ""): Recognized
   const agent = ofScript ?? (RUNTIMES.test(name) ? undefined : agentAt(program));
   if (!agent) return null;
   // A prompt among the arguments must not read as flags.
-  const args = (ofScript ? behindScript : given)
+  const args = withSubcommandFirst(ofScript ? behindScript : given)
     .map((arg) => (/\s/.test(arg) ? "…" : arg))
     .join(" ");
   return { agent, args, scripted: ofScript !== undefined, role: roleOf(agent.program, args) };
@@ -55,6 +59,13 @@ export function programName(argv: readonly string[]): string {
   return baseName(script ?? program)
     .replace(WRAPPED, "")
     .replace(/\.(py|sh)$/, "");
+}
+
+function withSubcommandFirst(args: readonly string[]): readonly string[] {
+  const mayTakeValue = (arg = ""): boolean => arg.startsWith("-") && !SWITCHES.test(arg);
+  const at = args.findIndex((arg, index) => !arg.startsWith("-") && !mayTakeValue(args[index - 1]));
+  const flags = args.slice(0, at);
+  return at < 0 || flags.includes("--") ? args : [...args.slice(at), ...flags];
 }
 
 /** A runtime's arguments without its own. Nothing, if it runs inline code. */
@@ -71,7 +82,10 @@ function agentAt(file: string): Agent | undefined {
   const path = file.replaceAll("\\", "/");
   const name = baseName(path).replace(WRAPPED, "").replace(RELEASE_SUFFIX, "");
   if (BUNDLED_TOOLS.test(name)) return undefined;
-  return AGENTS.find(({ program }) => program.names.includes(name) || program.path?.test(path));
+  const nameCounts = !SOURCE_FILE.test(path);
+  return AGENTS.find(
+    ({ program }) => (nameCounts && program.names.includes(name)) || program.path?.test(path),
+  );
 }
 
 function roleOf({ server, utility }: Program, args: string): Recognized["role"] {

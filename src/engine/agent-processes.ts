@@ -122,7 +122,8 @@ export class AgentProcesses {
 
   /**
    * Searches the whole table for the agents' terminal processes. A process that was no agent at two
-   * searches, and has no terminal in which it could become one, is skipped until `forgetSkips`.
+   * searches, and has no terminal in which it could become one, is skipped until `forgetSkips`,
+   * for as long as the table can tell that its pid has not been given out again.
    */
   scan(): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
@@ -132,7 +133,8 @@ export class AgentProcesses {
     this.others.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
-      const info = before?.skipped ? undefined : this.table.get(pid);
+      const isSkipped = before?.skipped && this.table.settled?.(pid)?.start === before.start;
+      const info = isSkipped ? undefined : this.table.get(pid);
       if (!info) continue;
       this.scanned.set(pid, info.start);
       const unchanged = before?.start === info.start && before.name === info.name;

@@ -40,6 +40,23 @@ export function readSmall(path: string, most = 1 << 20): Buffer | null {
   }
 }
 
+/** The first line of a file of any size, or "". A link or a pipe is neither followed nor waited for. */
+export function readFirstLine(path: string, most = 256 << 10): string {
+  let fd: number | undefined;
+  try {
+    fd = fs.openSync(
+      path,
+      fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW,
+    );
+    const bytes = Buffer.allocUnsafe(most);
+    return decodeText(bytes.subarray(0, fs.readSync(fd, bytes))).split("\n", 1)[0] ?? "";
+  } catch {
+    return "";
+  } finally {
+    if (fd !== undefined) fs.closeSync(fd);
+  }
+}
+
 export function listFolder(path: string): string[] {
   try {
     return fs.readdirSync(path);

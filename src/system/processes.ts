@@ -31,7 +31,10 @@ export interface ProcessTable {
   allExist(pids: readonly number[]): boolean;
   /** Far cheaper than `all`. It may hold some that have ended. */
   pids(): number[];
-  /** The last reading of a process that has stayed the same for `SETTLE_MS`. It may have ended. */
+  /**
+   * The last reading of a process that has stayed the same for `SETTLE_MS`. It may have ended, but
+   * its pid was no other's at the last `pids`.
+   */
   settled?(pid: number): ProcessInfo | undefined;
   all(): ProcessInfo[];
   /** None for a process of another user. */

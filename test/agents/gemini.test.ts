@@ -65,3 +65,30 @@ describe("a Gemini from before Beckon's start", () => {
     expect([world.row.state, world.screenReadings]).toEqual(["unknown", 1]);
   });
 });
+
+it.each([
+  ["shell-mode", 1, "ready"],
+  ["interrupt-tool", 3, "interrupted"],
+])("leaves no turn open in %s, by the transcript alone", async (scenario, at, state) => {
+  const { checkpoints } = await replay("gemini", scenario, { only: /file/ });
+  expect(checkpoints[at]).toMatchObject({ state, said: state });
+});
+
+it("follows a transcript of megabytes from before Beckon's start", async () => {
+  const world = new TestWorld();
+  const write = (line) =>
+    world.file(
+      ".gemini/tmp/shop/chats/session-1.jsonl",
+      { timestamp: world.now, ...line },
+      "append",
+    );
+  world.restart(0, () => {
+    world.spawn(200, ["node", "/usr/bin/gemini"]);
+    world.file(".gemini/projects.json", { projects: { [world.project]: "shop" } });
+    write({ sessionId: "s" });
+    write({ type: "info", content: "x".repeat(3 << 20) });
+  });
+  await world.pass(6000);
+  write({ type: "user", content: "build it" });
+  expect(world.row).toMatchObject({ state: "working", sessionId: "s" });
+});

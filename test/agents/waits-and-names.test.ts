@@ -66,6 +66,32 @@ describe("Copilot in autopilot", () => {
   const input = join(import.meta.dirname, "../fixtures/inputs/copilot-autopilot.jsonl");
   const lines = fs.readFileSync(input, "utf8").trim().split("\n");
 
+  const step = (second, ...lines) =>
+    [{ type: "assistant.turn_start" }, ...lines, { type: "assistant.turn_end" }].map((line) =>
+      JSON.stringify({ ...line, timestamp: `2026-06-01T09:01:${second}.000Z` }),
+    );
+  const answer = (data) => ({ type: "assistant.message", data: { content: "Painted.", ...data } });
+
+  it.each([
+    ["calls its task complete", lines],
+    ["answers once more after that", [...lines, ...step(31, answer({ toolRequests: [] }))]],
+    ["takes an empty step after that", [...lines, ...step(31)]],
+    ["is not continued", lines.slice(0, 5)],
+    ["lists no tools in its last answer", [...lines.slice(0, 6), ...step(31, answer())]],
+  ])("is done by the transcript alone when it %s", async (_how, played) => {
+    const world = new TestWorld();
+    world.spawn(200, ["copilot"]);
+    world.file(".copilot/session-state/s/inuse.200.lock", "200");
+    world.file(".copilot/open-sessions-state.json", { s: { openedAt: world.now } });
+    for (const line of played) {
+      await world.pass(Date.parse(JSON.parse(line).timestamp) - world.now);
+      world.file(".copilot/session-state/s/events.jsonl", line, "append");
+    }
+    await world.pass(15_000);
+    expect(world.row.state).toBe("done");
+    expect(world.titlesShown).toHaveLength(1);
+  });
+
   it.each([
     ["calls its task complete", lines],
     ["runs out of continuations", lines.slice(0, 5)],

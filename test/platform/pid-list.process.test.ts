@@ -46,3 +46,17 @@ it.runIf(process.platform === "linux")(
     expect(settledName()).toBeUndefined();
   },
 );
+
+it.runIf(process.platform === "linux")(
+  "tells which pids were given out since it last looked",
+  () => {
+    let wasReissued;
+    const list = new PidList((includes) => {
+      wasReissued = includes;
+    });
+    list.update();
+    const child = start(["cat"]);
+    list.update();
+    expect([child.pid, process.pid].map(wasReissued)).toEqual([true, false]);
+  },
+);

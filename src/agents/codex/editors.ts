@@ -1,9 +1,10 @@
 // An editor starts a server of its own and speaks to it through stdio. Each of its threads is a row
 // with no process, shown in the window that the server descends from.
-import { closeSync, constants, openSync, readSync } from "node:fs";
+
 import * as z from "zod/mini";
 import type { ProcessId } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
+import { readFirstLine } from "../../system/files.ts";
 import type { AdapterContext, RunningAgent } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import { path, word } from "../fields.ts";
@@ -13,7 +14,6 @@ import { findRollout } from "./rollout.ts";
 
 const SHARED_SERVER = /(^| )(--managed-daemon|daemon|proxy|--listen[ =](?!stdio)\S*)( |$)/;
 const OWN_CLIENTS = /^codex[-_](tui|exec|cli_rs)$/;
-const LONGEST_FIRST_LINE = 256 << 10;
 
 const firstLineSchema = z.object({
   payload: z.object({
@@ -87,12 +87,5 @@ function isEditorsThread({
 
 /** What a rollout's first line says of who began the thread. */
 function originOf(rollout: string): Origin | undefined {
-  const bytes = Buffer.alloc(LONGEST_FIRST_LINE);
-  const fd = openSync(rollout, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-  try {
-    const [line = ""] = bytes.toString("utf8", 0, readSync(fd, bytes)).split("\n", 1);
-    return firstLineSchema.safeParse(parseJson(line)).data?.payload;
-  } finally {
-    closeSync(fd);
-  }
+  return firstLineSchema.safeParse(parseJson(readFirstLine(rollout))).data?.payload;
 }

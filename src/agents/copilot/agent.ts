@@ -4,7 +4,7 @@ import { subcommands } from "../subcommands.ts";
 import { ToolCalls } from "../tool-calls.ts";
 import { hooks, withoutNestedSubagents } from "./hooks.ts";
 import { openSessions, transcriptOf } from "./open-sessions.ts";
-import { type CopilotState, transcript } from "./transcript.ts";
+import { type CopilotState, transcript, untoldEnds } from "./transcript.ts";
 
 export const copilot = defineAgent({
   name: "copilot",
@@ -59,5 +59,5 @@ export const copilot = defineAgent({
   hooks,
   transcript,
   transcriptOf,
-  sources: [withoutNestedSubagents, openSessions],
+  sources: [withoutNestedSubagents, openSessions, untoldEnds],
 });

@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
 import { isMidTurn } from "../../sessions/row.ts";
 import type { Fact } from "../../sessions/signal.ts";
+import type { AdapterContext } from "../agent.ts";
+import type { Conversations } from "../conversations.ts";
+import type { ExtraSource } from "../define-agent.ts";
 import { type Calls, reasonOfTool, subagentEnded } from "../dialect.ts";
 import { contextFill, replied } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
@@ -27,8 +30,16 @@ export interface CopilotState extends Calls {
   compactingAlone?: boolean;
   /** In autopilot it prompts itself after each answer, until it calls its task complete. */
   autopilot?: boolean;
+  /** It has called its task complete, so its next answer is its last. */
+  isComplete?: boolean;
+  stepUsedTool?: boolean;
+  /** The end of a step that used no tool, if no other has begun. */
+  pausedAt?: number | undefined;
   tools: ToolCalls;
 }
+
+/** Autopilot prompts itself again within this time, if it does. */
+const CONTINUES_WITHIN_MS = 3000;
 
 const KNOWN_TYPES =
   /^(session|user|assistant|tool|permission|human_response|system|hook|subagent|model)\.|^abort$/;
@@ -77,6 +88,25 @@ export const transcript: Transcript<CopilotState> = {
     isMidTurn(row.shown.state) ? [{ kind: "ended", outcome: "interrupted" }] : [],
 };
 
+/** Autopilot can stop with no line that says so: a step that used no tool, and none after it. */
+export function untoldEnds(
+  context: AdapterContext,
+  conversations: Conversations<CopilotState>,
+): ExtraSource<CopilotState> {
+  return {
+    reconcile() {
+      for (const followed of conversations.values()) {
+        const { pausedAt: at } = followed.memory;
+        if (!at || context.now() - at < CONTINUES_WITHIN_MS) continue;
+        followed.memory.pausedAt = undefined;
+        followed.emit({ at, source: "transcript" }, [
+          { kind: "ended", outcome: "done", certainty: "tentative", ifOpen: true },
+        ]);
+      }
+    },
+  };
+}
+
 function factsOf(line: Line, memory: CopilotState): Fact[] {
   const { type, agentId: actor, data } = line;
   const { tools } = memory;
@@ -84,6 +114,7 @@ function factsOf(line: Line, memory: CopilotState): Fact[] {
   switch (type) {
     case "tool.execution_start": {
       const { toolName: tool, arguments: input } = data;
+      if (!actor) memory.stepUsedTool = true;
       const started = tools.start({ id, tool, input, cwd: memory.cwd, actor });
       const reason = reasonOfTool(tool);
       return reason ? [...started, ...tools.ask(id, { id, reason, actor, paired: true })] : started;
@@ -123,17 +154,23 @@ function factsOfMainAgent({ type, data, timestamp }: Line, memory: CopilotState)
       memory.autopilot = data.newMode === "autopilot";
       return [];
     case "user.message":
+      memory.isComplete = false;
       if (data.agentMode) memory.autopilot = data.agentMode === "autopilot";
       return [{ kind: data.isAutopilotContinuation ? "worked" : "prompted" }];
     case "assistant.turn_start":
+      memory.stepUsedTool = false;
       return [{ kind: "worked" }];
+    case "assistant.turn_end":
+      memory.pausedAt = memory.stepUsedTool ? undefined : timestamp;
+      return [];
     case "assistant.message":
       if (data.toolRequests?.length !== 0) return [];
-      if (memory.autopilot) return replied(data.content);
+      if (memory.autopilot && !memory.isComplete) return replied(data.content);
       return [{ kind: "ended", outcome: "done" }, ...replied(data.content)];
     case "session.task_complete":
       // The attempt can be refused, and then autopilot goes on.
       if (data.success === false) return [];
+      memory.isComplete = true;
       return [{ kind: "ended", outcome: "done" }, ...replied(data.summary)];
     case "abort":
       return [

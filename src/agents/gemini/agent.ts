@@ -82,7 +82,7 @@ export const gemini = defineAgent({
     "No hook runs in an untrusted folder, so there only the screen shows a request",
     "With no readable title, an approved command looks blocked until it ends or you look at it",
   ],
-  memory: (): GeminiState => ({ calls: [], hooked: false, tools: new ToolCalls() }),
+  memory: (): GeminiState => ({ calls: [], hooked: false, seenCalls: [], tools: new ToolCalls() }),
   hooks: inDialect({ events, facts: factsOf }),
   transcript,
   sources: [adoptedTranscripts(places), hookedTranscripts],

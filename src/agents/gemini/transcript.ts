@@ -3,23 +3,29 @@ import * as z from "zod/mini";
 import type { Reason } from "../../sessions/session.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
-import { readText } from "../../system/files.ts";
+import { readFirstLine, readText } from "../../system/files.ts";
 import { newestIn, type TranscriptPlaces } from "../adopt.ts";
 import { type Calls, reasonOfTool } from "../dialect.ts";
 import { replied, titled } from "../facts.ts";
 import { requestFailed } from "../failures.ts";
 import { anything, group, listOf, maybe, readerOf, text, textOf, time, word } from "../fields.ts";
 import type { Transcript } from "../followed-conversation.ts";
+import { remember } from "../read-hook.ts";
 import type { ToolCalls } from "../tool-calls.ts";
 
 export interface GeminiState extends Calls {
   hooked: boolean;
   tools: ToolCalls;
+  /** The latest calls that a line has named. */
+  seenCalls: string[];
   /** What the call that is scheduled would ask for. */
   likelyRequest?: Reason | undefined;
 }
 
 const CANCELLED = "Request cancelled.";
+/** The user's lines that start no turn: commands, the CLI's own context, and what `!` has run. */
+const NO_PROMPT = /^($|[/<]|I ran the following shell command:)/;
+const MAX_SEEN_CALLS = 256;
 
 const lineSchema = z.object({
   type: maybe(z.enum(["user", "gemini", "info", "warning", "error"])),
@@ -46,7 +52,9 @@ export const transcript: Transcript<GeminiState> = {
     if (!isKnown) return null;
     // An answer's line is written again at each step of its tools, with its first time.
     const at = Math.max(line.timestamp ?? 0, ...line.toolCalls.map((call) => call.timestamp ?? 0));
-    const ofTools = toolFacts(line, memory.tools, actor, cwd);
+    const newCalls = line.toolCalls.filter(({ id = "" }) => !memory.seenCalls.includes(id));
+    for (const { id } of newCalls) remember(memory.seenCalls, id, MAX_SEEN_CALLS);
+    const ofTools = toolFacts(line, newCalls, memory.tools, actor, cwd);
     if (actor) return { at: at || undefined, facts: ofTools };
     const updatesTools = line.type === "gemini" || textOf(line.content) === CANCELLED;
     if (updatesTools && !memory.hooked) {
@@ -54,19 +62,25 @@ export const transcript: Transcript<GeminiState> = {
       const call = line.toolCalls.find(({ status }) => status === "scheduled");
       memory.likelyRequest = call && (reasonOfTool(call.name) ?? "permission");
     }
-    return { at: at || undefined, facts: [...factsOf(line, memory.hooked), ...ofTools] };
+    // Only a new call makes it new work: a cancelled one is written even after the turn's end.
+    const isRewrite =
+      line.toolCalls.length > 0 && newCalls.every(({ status }) => status === "cancelled");
+    const ofTurn = isRewrite ? [] : factsOf(line, memory.hooked);
+    return { at: at || undefined, facts: [...ofTurn, ...ofTools] };
   },
 };
 
 function toolFacts(
   line: Line,
+  newCalls: Line["toolCalls"],
   tools: ToolCalls,
   actor: string | undefined,
   cwd: string | undefined,
 ): Fact[] {
-  return line.toolCalls.flatMap(({ id, name: tool, args: input, status }) => {
+  return line.toolCalls.flatMap((call) => {
+    const { id, name: tool, args: input, status } = call;
     if (!id) return [];
-    const started = tools.has(id) ? [] : tools.start({ id, tool, input, cwd, actor });
+    const started = newCalls.includes(call) ? tools.start({ id, tool, input, cwd, actor }) : [];
     const isOver = status === "success" || status === "error" || status === "cancelled";
     return isOver ? tools.end(id, status === "success", actor) : started;
   });
@@ -79,7 +93,7 @@ function factsOf(
   const said = textOf(content);
   switch (type) {
     case "user": {
-      const isPrompt = said !== "" && !said.startsWith("/") && !said.startsWith("<");
+      const isPrompt = !NO_PROMPT.test(said);
       // /compress writes made-up prompts, so where hooks run, they alone start a turn.
       return isPrompt && !hooked ? [{ kind: "prompted" }] : [];
     }
@@ -108,8 +122,5 @@ export const places: TranscriptPlaces = {
     const project = projects?.[cwd];
     return project ? newestIn(join(profile, "tmp", project, "chats")) : [];
   },
-  idOf(path) {
-    const [header = ""] = readText(path).split("\n", 1);
-    return readLine(parseJson(header))?.sessionId;
-  },
+  idOf: (path) => readLine(parseJson(readFirstLine(path, 4096)))?.sessionId,
 };

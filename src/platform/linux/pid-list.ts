@@ -15,6 +15,9 @@ export class PidList {
   private triedTwiceUpTo = 0;
   private triedUpTo = 0;
 
+  /** `reissued` is told which pids may be another process's since the last call. */
+  constructor(private readonly reissued: (includes: (pid: number) => boolean) => void = () => {}) {}
+
   /** Exactly the processes of this moment. The last list stands if /proc cannot be read. */
   relist(): ReadonlySet<number> {
     const last = lastPidGivenOut();
@@ -23,7 +26,7 @@ export class PidList {
     this.pids = new Set(listed);
     this.listedAt = performance.now();
     this.triedTwiceUpTo = Math.max(0, last - 10);
-    this.triedUpTo = last;
+    this.advanceTo(last);
     return this.pids;
   }
 
@@ -37,8 +40,15 @@ export class PidList {
     for (let pid = this.triedTwiceUpTo + 1; pid <= last; pid++)
       if (isProcess(pid)) this.pids.add(pid);
     this.triedTwiceUpTo = this.triedUpTo;
-    this.triedUpTo = last;
+    this.advanceTo(last);
     return this.pids;
+  }
+
+  private advanceTo(last: number): void {
+    const before = this.triedUpTo;
+    this.triedUpTo = last;
+    if (last > before) this.reissued((pid) => pid > before && pid <= last);
+    else if (last < before) this.reissued((pid) => pid > before || pid <= last);
   }
 
   drop(endedPid: number): void {

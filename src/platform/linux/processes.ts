@@ -26,7 +26,9 @@ interface Reading {
  */
 export function linuxProcesses(): ProcessTable {
   const lastRead = new Map<number, Reading>();
-  const pidList = new PidList();
+  const pidList = new PidList((wasReissued) => {
+    for (const [pid, reading] of lastRead) if (wasReissued(pid)) reading.sameSince = reading.at;
+  });
 
   function get(pid: number): ProcessInfo | undefined {
     try {
