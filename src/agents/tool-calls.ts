@@ -23,10 +23,6 @@ const MAX_OPEN = 64;
 export class ToolCalls {
   private open: OpenCall[] = [];
 
-  has(id: string): boolean {
-    return this.open.some((call) => call.id === id);
-  }
-
   /** The call that a request is most likely about, where it names none. */
   latest(matches: (call: OpenCall) => boolean = () => true): OpenCall | undefined {
     return this.open.findLast(matches);
