@@ -37,6 +37,7 @@ try {
 
   await report("api", "fix/login", "codex", "done", { reason: "question" });
   await report("mobile", "main", "claude", "working", { caption: "editing Cart.swift" });
+  await report("web", "redesign", "codex", "working");
   await Bun.sleep(61_000);
   await report("docs", "main", "gemini", "done");
   await report("infra", "staging", "copilot", "errored", { reason: "rate_limit" });

@@ -16,7 +16,7 @@ import { waitFor } from "../system/wait.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
 import { takeChange } from "../terminals/changes.ts";
 import { currentDesktop } from "../terminals/desktops/index.ts";
-import { elsewhere, lookedAt } from "../terminals/presence.ts";
+import { elsewhere, inFront } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
@@ -82,7 +82,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     store,
     settings,
     notifier,
-    lookedAt: (places, maxAgeMs) => lookedAt(places, world.table, maxAgeMs),
+    lookedAt: (places, maxAgeMs) => inFront(places, world.table, maxAgeMs),
     idleMs: async () => currentDesktop()?.idleMs?.(),
     elsewhere: (places) => elsewhere(places, world.table),
     hasChanged: () => takeChange(currentDesktop()),

@@ -72,8 +72,11 @@ export class Visits {
     return mayBeShown || !attach ? result : { ...result, attach };
   }
 
-  /** True for a row whose pane has the keyboard in a login whose ssh the user has in front here. */
-  async lookedAt(rows: readonly Row[]): Promise<boolean[]> {
+  /**
+   * True for a row whose pane has the keyboard in a login whose ssh the user has in front here.
+   * Null where its host does not answer.
+   */
+  async lookedAt(rows: readonly Row[]): Promise<(boolean | null)[]> {
     const clients = await this.listClients(CLIENTS_KEEP_MS);
     const looks =
       clients.length > 0 ? await this.lookedAtHere(clients.map(({ place }) => place)) : [];
@@ -84,7 +87,7 @@ export class Visits {
       const found = logins.map((login) => this.clientOf(login, host, stream, clients));
       return (await Promise.all(found)).some((client) => client && inFront.includes(client));
     };
-    return Promise.all(answers.map((answer) => answer !== undefined && isInFront(answer)));
+    return Promise.all(answers.map((answer) => (answer ? isInFront(answer) : null)));
   }
 
   /** True for a row if every ssh login here is behind another window, or none shows its pane. */
