@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { hostProgram } from "../src/app/host-program.ts";
 import { buildPage } from "../src/board/build-page.ts";
 import { buildExtension } from "../src/gnome-shell/build.ts";
+import { editorScript } from "../src/vscode/build.ts";
 
 const TARGETS = ["linux-x64", "linux-arm64", "darwin-arm64", "darwin-x64", "windows-x64"] as const;
 
@@ -34,6 +35,7 @@ for (const target of TARGETS.filter(
     define: {
       BUILT_PAGE: JSON.stringify(await buildPage()),
       HOST_PROGRAM: JSON.stringify(await hostProgram()),
+      EDITOR_SCRIPT: JSON.stringify(await editorScript()),
       BUILT_EXTENSION: JSON.stringify(await buildExtension()),
     },
     compile: { target: `bun-${target}`, outfile, autoloadDotenv: false, autoloadBunfig: false },

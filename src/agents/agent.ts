@@ -24,6 +24,8 @@ export interface Agent {
   sentSharedHook?(call: Pick<HookCall, "payload" | "env">): boolean;
   /** The command that resumes a conversation whose id follows it. */
   resumeCommand?: readonly string[];
+  /** The link, without the editor's scheme, that shows a conversation in its extension's panel. */
+  panelLink?(conversation: string): string;
   /** What `beckon run` does before it starts a session of this agent. */
   prepareRun?(request: RunRequest): PreparedRun | Promise<PreparedRun>;
   adapt(context: AdapterContext): Adapter;

@@ -3,7 +3,7 @@ import type { Surroundings } from "../sessions/signal.ts";
 import { agentNamed } from "./catalog.ts";
 import { inProfile } from "./reopen.ts";
 
-/** An id comes from a payload, and must not read as a flag. */
+/** An id comes from a payload, and must not read as a flag or change a link. */
 const PLAIN_ID = /^\w[\w-]*$/;
 
 /** How a row's session is opened again: as its adapter says, or by the agent's usual command. */
@@ -18,4 +18,13 @@ export function reopeningOf(
   const profile = profiles.findLast((folder) => details?.transcript?.startsWith(`${folder}/`));
   const command = [...agent.resumeCommand, id];
   return { command: inProfile(command, agent.setup, profile, profiles), startsAgent: true };
+}
+
+/** The link to a row's conversation, should it be in an editor's panel. A script's is in none. */
+export function panelLinkOf(row: Readonly<Row>): string | undefined {
+  const { headless, parent } = row.surroundings;
+  const id = shownOf(row)?.id ?? "";
+  return headless || parent || !PLAIN_ID.test(id)
+    ? undefined
+    : agentNamed(row.agent)?.panelLink?.(id);
 }

@@ -1,4 +1,4 @@
-import { reopeningOf } from "../agents/resume.ts";
+import { panelLinkOf, reopeningOf } from "../agents/resume.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
@@ -9,7 +9,8 @@ import { newQueue } from "../system/queue.ts";
 import { focus } from "../terminals/focus.ts";
 import type { FocusResult } from "../terminals/place.ts";
 import { attachIfDetached, commandLineOf, reopen } from "../terminals/reopen.ts";
-import { type Undo, WayBack } from "../terminals/way-back.ts";
+import type { Undo } from "../terminals/undo.ts";
+import { WayBack } from "../terminals/way-back.ts";
 
 const MAX_WAYS_BACK = 20;
 const NOWHERE: Visit = { reached: "nothing", where: "", remedy: null, session: null };
@@ -74,7 +75,8 @@ export class Navigator {
     const place = placeOf(row);
     if (job && (hasNoWindow || !place)) return reopen(job, folder);
     if (!place) return { reached: "nothing", where: folder, remedy: whyNoPlace(row) };
-    const result = await attachIfDetached(() => focus(place, table, undo), table);
+    const linked = { ...place, inEditor: { link: panelLinkOf(row) } };
+    const result = await attachIfDetached(() => focus(linked, table, undo), table);
     if (!job) return result;
     if (result.reached === "nothing") return reopen(job, result.where);
     if (result.remedy) return result;

@@ -2,8 +2,9 @@ import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
+import { mayBeNamed } from "../terminals/pane-names.ts";
 
-/** tmux tells nobody when a window is renamed, so it is asked this often. */
+/** Neither tmux nor an editor tells of a new name, so they are asked this often. */
 const RENAME_CHECK_MS = 15_000;
 
 /** Keeps the rows' window names and pane numbers up to date. */
@@ -17,7 +18,7 @@ export class PaneNames {
   constructor(private readonly engine: Engine) {}
 
   changed(row: Row): void {
-    if (!ownsTmuxPane(row)) {
+    if (!ownsNamedPane(row)) {
       this.removed(row);
       return;
     }
@@ -58,8 +59,8 @@ export class PaneNames {
   }
 }
 
-function ownsTmuxPane(row: Row): boolean {
+function ownsNamedPane(row: Row): boolean {
   const { terminal, headless, parent } = row.surroundings;
   const isThere = row.shown.state !== "exited" && !headless && !parent;
-  return isThere && Boolean(terminal?.env.TMUX) && placeOf(row) !== null;
+  return isThere && mayBeNamed(terminal?.env ?? {}) && placeOf(row) !== null;
 }

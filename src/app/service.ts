@@ -9,6 +9,7 @@ import { plain } from "../sessions/words.ts";
 import { addRule, removeRule } from "../setup/rules.ts";
 import type { Store } from "../store/store.ts";
 import type { Health } from "../system/health.ts";
+import { editorWindowsHealth } from "../terminals/editor-windows.ts";
 import { Hooks } from "./hooks.ts";
 import type { Hosts } from "./hosts.ts";
 import { Navigator } from "./navigator.ts";
@@ -118,7 +119,13 @@ export function serviceOf({
     async health() {
       return {
         pid: process.pid,
-        health: [settings.health(), store.health(), ...fullListHealth(engine), ...(await health())],
+        health: [
+          settings.health(),
+          store.health(),
+          ...fullListHealth(engine),
+          ...editorWindowsHealth(),
+          ...(await health()),
+        ],
         agents: engine.health(),
         probes: hooks.probes,
       };

@@ -6,6 +6,7 @@ import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
 import { formatSpan, plain } from "../sessions/words.ts";
 import { loginEnabled, loginItem } from "../setup/login.ts";
+import { editorsHealth } from "../setup/vscode-extension.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { Health } from "../system/health.ts";
 import { diagnose } from "../terminals/diagnose.ts";
@@ -32,6 +33,7 @@ const doctor: Command = async ({ options }) => {
       ? [{ part: "watcher", ok: true, detail: `running, pid ${running.pid}` }, ...running.health]
       : await whileStopped(report)),
     ...focus,
+    ...(await editorsHealth()),
     {
       part: "login item",
       ok: true,

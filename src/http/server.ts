@@ -4,6 +4,7 @@ import { platform } from "../platform/current.ts";
 import type { Log } from "../system/log.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { addBoardRoutes } from "./board-routes.ts";
+import { addEditorRoutes } from "./editor-routes.ts";
 import { type Endpoint, PROOF_HEADER, proofOf } from "./endpoint.ts";
 import { identify, type Keys, ownerOnly, type Routes } from "./guard.ts";
 import { addHookRoutes } from "./hook-routes.ts";
@@ -53,6 +54,7 @@ export function serve(service: Service, last: Endpoint | null, socket: string, l
   );
   addHookRoutes(routes, service);
   addApiRoutes(routes, service);
+  addEditorRoutes(routes, service);
   addInboxRoutes(routes, service);
   addBoardRoutes(routes, board, boardUrl);
   routes.all("*", ownerOnly, () => {

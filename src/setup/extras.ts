@@ -1,5 +1,6 @@
 import type { Extra } from "./extra.ts";
 import { gnomeExtension } from "./gnome-extension.ts";
 import { macosApplication } from "./macos-extra.ts";
+import { EDITOR_EXTENSIONS } from "./vscode-extension.ts";
 
-export const EXTRAS: readonly Extra[] = [gnomeExtension, macosApplication];
+export const EXTRAS: readonly Extra[] = [gnomeExtension, macosApplication, ...EDITOR_EXTENSIONS];

@@ -2,7 +2,7 @@
 import type { Env } from "../platform/platform.ts";
 import type { ProcessInfo } from "../system/processes.ts";
 import type { PaneText } from "./pane-text.ts";
-import type { FocusResult } from "./place.ts";
+import type { FocusResult, InEditor } from "./place.ts";
 import type { Probe } from "./probe.ts";
 import type { Undo } from "./undo.ts";
 
@@ -14,6 +14,7 @@ export interface PaneClues {
   owner: ProcessInfo | undefined;
   tty: string | null;
   cwd: string | null;
+  inEditor?: InEditor | undefined;
   /** TERMINAL_VARIABLES, read when first asked for. */
   readonly env: Env;
 }
@@ -80,6 +81,14 @@ export interface Tab {
   title: string | null;
   /** Whether it has the keyboard while its terminal is in front; null if that is not told. */
   focused: boolean | null;
+  /** For an editor, where `focused` says only that this terminal was used last in the front window. */
+  hasKeyboard?(): Promise<boolean | null>;
+  /** It is no terminal, and nothing tells whether `select` has brought it into view. */
+  isPanel?: boolean;
+  /** `select` adds to the probe's `undo` by itself. */
+  notesUndo?: boolean;
+  /** Editors only: the project that its window has open. The name is in the window's title. */
+  project?: { name: string; path: string | null };
   windowId?: string;
   windowTitle?: string;
   text?(): Promise<PaneText | null>;

@@ -130,6 +130,7 @@ function cluesOf(
     owner,
     tty: ownersChild?.tty ?? processes[0]?.tty ?? place.tty,
     cwd: place.cwd,
+    inEditor: place.inEditor,
     get env() {
       // The owner's child has the variables as the owner set them.
       env ??= { ...variables(processes[0]), ...place.env, ...variables(ownersChild) };

@@ -1,6 +1,7 @@
 import type { ProcessTable } from "../system/processes.ts";
+import { editorTerminalName } from "./apps/vscode-tabs.ts";
 import type { PaneClues } from "./layers.ts";
-import { locate } from "./locate.ts";
+import { type Location, locate } from "./locate.ts";
 import { tmux } from "./multiplexers/tmux.ts";
 import { panesOf, serverOf, stateOf, type TmuxPane } from "./multiplexers/tmux-server.ts";
 import type { Place } from "./place.ts";
@@ -13,14 +14,19 @@ export interface PaneName {
   windowName: string | null;
 }
 
+/** Whether a terminal with these variables may have a name. */
+export function mayBeNamed(env: Place["env"]): boolean {
+  return Boolean(env.TMUX) || env.TERM_PROGRAM === "vscode";
+}
+
 /**
- * Makes a function that tells what tmux calls each place; null for one outside tmux. A process
- * stays in its pane for life, so each is located once.
+ * Makes a function that tells what tmux or an editor calls each place; null for any other. A
+ * process stays in its pane for life, so each is located once.
  */
 export function paneNames(
   table: ProcessTable,
 ): (places: readonly Place[]) => Promise<(PaneName | null)[]> {
-  let located = new Map<string, PaneClues | null>();
+  let located = new Map<string, Location>();
   const keyOf = ({ pid, tty }: Place) => `${pid} ${tty}`;
 
   return async (places) => {
@@ -30,27 +36,33 @@ export function paneNames(
     const found = [];
     for (const place of places) {
       const key = keyOf(place);
-      const clues = known.has(key) ? (known.get(key) ?? null) : await tmuxClues(place, probe);
-      located.set(key, clues);
-      const [pane] = clues ? panesOf(clues, await stateOf(serverOf(clues, probe), probe)) : [];
-      found.push(clues && pane && { clues, pane, window: `${pane.serverPid} ${pane.window}` });
+      const location = known.get(key) ?? (await locate(place, probe));
+      located.set(key, location);
+      found.push(await nameOf(location, probe));
     }
     const byWindow = Map.groupBy(found, (one) => one?.window);
     return found.map((one) => {
-      if (!one) return null;
-      const { clues, pane, window } = one;
-      const isAlone = byWindow.get(window)?.length === 1;
-      return {
-        pane: `${pane.sessionName}:${pane.windowIndex}.${pane.index}`,
-        windowName: isAlone && isNamedByUser(pane, clues) ? pane.windowName : null,
-      };
+      const isAlone = byWindow.get(one?.window)?.length === 1;
+      return one && { pane: one.pane, windowName: isAlone ? one.windowName : null };
     });
   };
 }
 
-async function tmuxClues(place: Place, probe: Probe): Promise<PaneClues | null> {
-  const { multiplexer, clues } = await locate(place, probe);
-  return multiplexer === tmux ? clues : null;
+async function nameOf(
+  { multiplexer, clues }: Location,
+  probe: Probe,
+): Promise<(PaneName & { window?: string }) | null> {
+  if (multiplexer !== tmux) {
+    const name = await editorTerminalName(clues, probe);
+    return name === null ? null : { pane: name, windowName: null };
+  }
+  const [pane] = panesOf(clues, await stateOf(serverOf(clues, probe), probe));
+  if (!pane) return null;
+  return {
+    pane: `${pane.sessionName}:${pane.windowIndex}.${pane.index}`,
+    windowName: isNamedByUser(pane, clues) ? pane.windowName : null,
+    window: `${pane.serverPid} ${pane.window}`,
+  };
 }
 
 /** Where automatic names are off for all windows, an unnamed one bears a program's name. */

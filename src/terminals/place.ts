@@ -5,6 +5,15 @@ export interface Place {
   cwd: string | null;
   /** Its values of TERMINAL_VARIABLES, which may be inherited from another terminal. */
   env: Readonly<Record<string, string>>;
+  inEditor?: InEditor | undefined;
+}
+
+/** What to show in the editor's window whose extensions run the place's process. */
+export interface InEditor {
+  /** The link, without the editor's scheme, to a conversation in an extension's own panel. */
+  link?: string | undefined;
+  /** The pid of a terminal's shell on the machine that the window is connected to. */
+  remoteShell?: number;
 }
 
 export interface FocusResult {

@@ -113,7 +113,8 @@ async function isFrontTab(
   const { all, sole } = await ownWindows(location, probe);
   if (sole) return sole.id === front.id;
   if (!all.some(({ id }) => id === front.id)) return false;
-  return (await tabOf(location, probe))?.focused ?? null;
+  const tab = await tabOf(location, probe);
+  return tab?.focused && tab.hasKeyboard ? tab.hasKeyboard() : (tab?.focused ?? null);
 }
 
 function desktopIdleMs(probe: Probe): Promise<number | undefined> {

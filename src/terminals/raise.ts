@@ -14,6 +14,9 @@ export type Outcome = Omit<FocusResult, "where">;
 
 const AT_PANE: Outcome = { reached: "pane", remedy: null };
 const USE_TMUX = "Give the agent a window of its own, or run it inside tmux.";
+const PICK_CONVERSATION = "It runs in no terminal. Pick its conversation in that window.";
+/** How long a terminal gets to say that it has the keyboard. A busy editor has taken a second. */
+const [SURE_WINDOW_MS, TRIED_WINDOW_MS] = [3000, 1000];
 const TELL_WINDOWS_APART =
   "Let the window's title show the project's folder, or start each window as a process of its own.";
 
@@ -25,26 +28,33 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
 
   await terminal?.askPermission?.();
   const tab = await tabOf(location, before);
-  if (tab && before.undo) await noteActiveTab(location, before);
+  if (tab && !tab.notesUndo && before.undo) await noteActiveTab(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
   if (selected && tab?.focused === null) await Bun.sleep(200);
 
   const probe = before.again();
-  const windows = await ownWindows(location, probe, selected ? await tabOf(location, probe) : null);
+  const tabNow = selected || tab?.isPanel ? await tabOf(location, probe) : null;
+  const windows = await ownWindows(location, probe, tabNow);
   const { all, likely, sole } = windows;
   if (all.length === 0) {
     const remedy = "Run the agent in a terminal on this desktop.";
     throw new Failure("No window on this desktop belongs to it", remedy);
   }
-  if (selected && !sole) return raiseSelectedTab(location, windows, probe);
+  const project = tab?.project?.path ?? terminal?.project?.(clues) ?? null;
+  if (tab?.isPanel) {
+    const outcome = await raiseSelectedTab(location, windows, probe, project);
+    const remedy = selected ? null : PICK_CONVERSATION;
+    return outcome.reached === "pane" ? { reached: "window", remedy, alone: true } : outcome;
+  }
+  if (selected && !sole) return raiseSelectedTab(location, windows, probe, project);
   const probed = all.length > 1 ? await windowShowing(location, probe) : undefined;
   const window = probed ?? only(likely);
   if (!window) {
     const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
     throw new Failure(cause, terminal?.remedy ?? TELL_WINDOWS_APART);
   }
-  await raiseWindow(window, probe, terminal?.project?.(clues) ?? null);
+  await raiseWindow(window, probe, project);
   if (sole || probed) return AT_PANE;
   const held = probe.ttys().filter(({ ancestors }) => ancestors.includes(window.pid));
   const isOnlyTerminal = only(held)?.tty === clues.tty;
@@ -57,14 +67,16 @@ async function raiseSelectedTab(
   location: Location,
   { all, likely }: OwnWindows,
   probe: Probe,
+  project: string | null,
 ): Promise<Outcome> {
   const unlessElsewhere = async () => {
     const focused = (await tabOf(location, probe.again()))?.focused;
     return focused !== false && { focused };
   };
   for (const window of new Set([...likely.filter(({ front }) => front), ...likely, ...all])) {
-    await raiseWindow(window, probe, null);
-    const answer = await waitFor(unlessElsewhere, { everyMs: 15, limitMs: 600 });
+    await raiseWindow(window, probe, project);
+    const limitMs = window === only(likely) ? SURE_WINDOW_MS : TRIED_WINDOW_MS;
+    const answer = await waitFor(unlessElsewhere, { everyMs: 15, limitMs });
     if (!answer) continue;
     if (answer.focused || likely.length === 1) return AT_PANE;
     const cause = `${nameOf(location)} does not say which window has the tab`;
@@ -110,8 +122,7 @@ function isEditorsOwn({ clues: { processes, tty } }: Location): boolean {
 }
 
 function tabRemedy(location: Location): string {
-  if (isEditorsOwn(location))
-    return "It runs in no terminal. Pick its conversation in that window.";
+  if (isEditorsOwn(location)) return PICK_CONVERSATION;
   const general = `Beckon cannot choose a tab in ${nameOf(location)}. ${USE_TMUX}`;
   return location.terminal?.remedy ?? general;
 }

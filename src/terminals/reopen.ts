@@ -1,5 +1,6 @@
 // For a session that no window shows.
 import type { ProcessTable } from "../system/processes.ts";
+import { waitFor } from "../system/wait.ts";
 import { currentDesktop } from "./desktops/index.ts";
 import { commandLine, type TerminalJob } from "./open/job.ts";
 import { openTerminal } from "./open/open.ts";
@@ -23,14 +24,14 @@ export async function attachIfDetached(
   if (!detached.attach) return detached;
   const command = commandLine(detached.attach);
   if (!(await opens({ command: detached.attach }))) return { ...detached, command };
-  const deadline = performance.now() + ATTACH_MS;
-  while (performance.now() < deadline) {
+  const focusIfAttached = async () => {
     await table.refresh();
     const result = await focus();
-    // A desktop that lets Beckon raise no window still puts a new one in front.
-    if (!result.attach) return result.reached === "nothing" ? IN_NEW_TERMINAL : result;
-    await Bun.sleep(200);
-  }
+    return !result.attach && result;
+  };
+  const result = await waitFor(focusIfAttached, { everyMs: 200, limitMs: ATTACH_MS });
+  // A desktop that lets Beckon raise no window still puts a new one in front.
+  if (result) return result.reached === "nothing" ? IN_NEW_TERMINAL : result;
   // It may be asking for a password.
   return {
     ...IN_NEW_TERMINAL,

@@ -42,7 +42,7 @@ export class PaneViews {
   of(places: readonly Place[], front: Window | undefined, probe: Probe): Promise<PaneView[]>[] {
     this.dropIfStale(front, probe);
     return places.map((place) => {
-      const key = JSON.stringify([place.pid, place.tty, place.env.TMUX_PANE]);
+      const key = JSON.stringify([place.pid, place.tty, place.env.TMUX_PANE, place.inEditor]);
       // A user is likely to go to a pane that has just begun to wait.
       if (!this.answers.has(key) && !this.askedBefore.has(key)) this.backoff.reset();
       return this.answers.getOrInsertComputed(key, () => {

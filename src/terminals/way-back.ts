@@ -5,8 +5,6 @@ import { Probe } from "./probe.ts";
 import { raiseWindow } from "./raise.ts";
 import type { Undo } from "./undo.ts";
 
-export type { Undo };
-
 /** What one jump changes, so that it can be undone. */
 export class WayBack {
   /** Innermost first. `focus` adds to them. */

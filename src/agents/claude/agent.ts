@@ -29,6 +29,7 @@ export const claude = defineAgent({
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
   sharesHooks: true,
+  panelLink: (id) => `anthropic.claude-code/open?session=${id}`,
   // A script may be only a launcher, which need not pass a flag on.
   prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),
   memory: freshMemory,

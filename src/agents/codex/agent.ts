@@ -30,6 +30,8 @@ export const codex = defineAgent({
     "Without the shared server, an MCP form is not seen",
     "In an editor, a request for approval is seen only once you have trusted the hooks",
   ],
+  // It is not public.
+  panelLink: (id) => `openai.chatgpt/local/${id}`,
   memory: freshMemory,
   hooks,
   transcript: rollout,

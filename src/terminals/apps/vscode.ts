@@ -5,34 +5,25 @@ import { platform } from "../../platform/current.ts";
 import { userHome } from "../../platform/paths.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
+import { EDITORS, type Editor } from "../../vscode/editors.ts";
 import type { Terminal } from "../layers.ts";
 import { itemsOf } from "../programs.ts";
+import { editorTab } from "./vscode-tabs.ts";
 
 const Storage = z.object({ backupWorkspaces: z.object({ folders: z.unknown() }) });
 const LocalFolder = z.object({ folderUri: z.string().check(z.startsWith("file:///")) });
 
-export const VSCODE_FAMILY: readonly Terminal[] = [
-  {
-    ...editor("VS Code", "Code", /^code( Helper.*)?$/i, /^(com\.microsoft\.VSCode|code)$/i),
-    claims: (env) => env.TERM_PROGRAM === "vscode",
-  },
-  editor(
-    "VS Code Insiders",
-    "Code - Insiders",
-    /^code( - |-)insiders/i,
-    /^com\.microsoft\.VSCodeInsiders$/,
-  ),
-  editor("VSCodium", "VSCodium", /^(vs)?codium( Helper.*)?$/i, /^com\.vscodium$/),
-  editor("Cursor", "Cursor", /^cursor( Helper.*)?$/i, /^com\.todesktop\.230313mzl4w4u92$/),
-  editor("Windsurf", "Windsurf", /^windsurf( Helper.*)?$/i, /^com\.exafunction\.windsurf$/),
-];
+export const VSCODE_FAMILY: readonly Terminal[] = EDITORS.map(asTerminal);
 
-function editor(name: string, dataFolder: string, process: RegExp, app: RegExp): Terminal {
+function asTerminal({ name, command, dataFolder, process, app }: Editor): Terminal {
   return {
     name,
     process,
     app,
-    remedy: `${name} lets no other program choose a terminal tab. Pick it in the terminal panel.`,
+    // The forks set the same variable.
+    claims: (env) => command === "code" && env.TERM_PROGRAM === "vscode",
+    remedy: `Pick it in the terminal panel, or let \`beckon install\` add Beckon's extension to ${name}.`,
+    find: async (clues, probe) => editorTab(name, clues, probe),
     // Only a folder that is open may be asked for: any other would get a new window.
     project({ cwd }) {
       const holding = openFolders(dataFolder).filter((open) => cwd && isWithin(cwd, open));
