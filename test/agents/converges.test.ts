@@ -100,7 +100,10 @@ describe.each(["claude", "codex"])("%s", (agent) => {
 
   it("the watcher, stopped for any stretch of a recording", async () => {
     const share = fc.integer({ min: 0, max: 1000 }).map((number) => number / 1000);
-    const cases = [fc.constantFrom(...withStatus(agent)), fc.nat(), share, share];
+    // In these a second Codex resumes a loaded thread, and the recordings hold no clue to which.
+    const unclear = agent === "codex" ? ["kill-9-blocked", "quit-while-working"] : [];
+    const scenarios = withStatus(agent).filter((name) => !unclear.includes(name));
+    const cases = [fc.constantFrom(...scenarios), fc.nat(), share, share];
     const property = fc.asyncProperty(...cases, async (scenario, pick, one, other) => {
       const { checkpoints } = await replay(agent, scenario);
       const living = checkpoints.filter(({ rows }) => rows.length === 1 && rows[0].pid);
@@ -114,4 +117,9 @@ describe.each(["claude", "codex"])("%s", (agent) => {
     });
     await fc.assert(property, { seed: SEED, numRuns: RUNS * 10, endOnFailure: true });
   });
+});
+
+it("follows a Claude that moved to a worktree while Beckon was stopped", async () => {
+  const { world } = await replay("claude", "worktree", { down: [5000, 14_600], until: 15_000 });
+  expect(world.row.state).toBe("done");
 });

@@ -1,4 +1,5 @@
 // Turns the changes of the status files into signals.
+import { existsSync } from "node:fs";
 import type { Evidence } from "../../sessions/evidence.ts";
 import type { Fact, ProcessId, Subject } from "../../sessions/signal.ts";
 import type { AdapterContext } from "../agent.ts";
@@ -53,7 +54,9 @@ export class StatusSignals implements StatusListener {
     const transcript = (): string | undefined => transcriptOf(profile, entry);
     // The folder changes with a worktree, and not with `cd`.
     const hasMoved = entry.cwd !== (isNew ? followed.cwd : before.cwd);
-    if (hasMoved) followed.movedTo(entry.cwd, transcript());
+    // A move while Beckon was stopped has taken the stored transcript away.
+    const isTranscriptGone = isNew && !existsSync(followed.transcriptPath ?? "");
+    if (hasMoved || isTranscriptGone) followed.movedTo(entry.cwd, transcript());
     // The status will tell of a block or an end. Until then the transcript, which grows at every
     // step, has nothing urgent.
     followed.setPolled(statusOf(entry)?.is === "busy");
