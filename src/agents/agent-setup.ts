@@ -13,6 +13,8 @@ export interface AgentSetup {
   folder: string;
   /** The variable that moves the profile, and the profile's place below its value. */
   override?: { variable: string; below?: string };
+  /** The end of a transcript's path, below the profile. By it, a hook tells of a profile. */
+  transcripts?: RegExp;
   /** Null where there is nothing to install. */
   hooks: CommandHooks | Plugin | null;
   notes?: {

@@ -136,7 +136,8 @@ export class FollowedConversation<Memory> {
   private start(tail: Tail, actor?: string): void {
     const { path } = tail;
     this.tails.set(path, { tail, watch: this.watchOf(tail) });
-    if (!actor) this.emitNow([{ kind: "details", details: { transcript: path } }]);
+    const details = { transcript: path, profile: this.profileOf(path) };
+    if (!actor) this.emitNow([{ kind: "details", details }]);
     tail.read();
   }
 
@@ -147,7 +148,13 @@ export class FollowedConversation<Memory> {
   private mayRead(path: string): boolean {
     const { context, subject } = this;
     if (subject.host !== null || !path.endsWith(".jsonl")) return false;
-    return context.profiles().some((folder) => isInside(folder, path)) && !!context.rowOf(subject);
+    return !!this.profileOf(path) && !!context.rowOf(subject);
+  }
+
+  /** One profile can lie inside another. */
+  private profileOf(path: string): string | undefined {
+    const around = this.context.profiles().filter((folder) => isInside(folder, path));
+    return around.toSorted((a, b) => b.length - a.length)[0];
   }
 
   private drop(path: string): void {

@@ -29,7 +29,7 @@ export function adapterContext(runner: Supervisor, parts: EngineParts): AdapterC
     showIn: (subject, viewer) => intake.showIn(subject, viewer),
     releaseRow: (process, successor) => intake.release(process, successor),
     rowOf: (subject) => roster.find(subject),
-    profiles: () => world.profiles(agent.name),
+    profiles: () => parts.profiles.of(agent.name),
     watch: (path, onChange) => world.files.watch(path, guarded(onChange)),
     connect: (path, { opened, message, closed }) =>
       world.connect(path, {

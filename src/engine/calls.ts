@@ -31,7 +31,9 @@ export function takeHook(
   const { agent, server, ...origin } = originOf(parts.processes, named, request);
   const process = origin.process ?? (server ? null : processOfEndedCaller(parts, agent, request));
   const at = parts.world.now();
-  const subject = runners.named(agent.name)?.hook({ ...request, process, server, at });
+  const call = { ...request, process, server, at };
+  parts.profiles.learnFromHook(agent, call);
+  const subject = runners.named(agent.name)?.hook(call);
   if (subject && !server) placeByCall(parts, subject, request, at);
 }
 

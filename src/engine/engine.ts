@@ -13,6 +13,7 @@ import { Intake } from "./intake.ts";
 import { Liveness } from "./liveness.ts";
 import type { HookRequest } from "./origin.ts";
 import type { EngineParts } from "./parts.ts";
+import { Profiles } from "./profiles.ts";
 import { listPrograms } from "./programs.ts";
 import { Restoration } from "./restoration.ts";
 import { type AdapterHealth, Runners } from "./runner.ts";
@@ -54,7 +55,8 @@ export class Engine {
     const processes = new AgentProcesses(world.table, world.root);
     const intake = new Intake(world, roster, processes, () => this.liveness.rowsChanged());
     this.roster = roster;
-    this.parts = { world, roster, processes, intake };
+    const profiles = new Profiles(world, processes, agents);
+    this.parts = { world, roster, processes, profiles, intake };
     this.runners = new Runners(agents, this.parts);
     this.liveness = new Liveness(this.parts, this.runners);
     this.restoration = new Restoration(this.parts, this.runners);
@@ -100,12 +102,17 @@ export class Engine {
     return this.roster.textOf(row);
   }
 
+  profilesOf(agent: string): readonly string[] {
+    return this.parts.profiles.of(agent);
+  }
+
   health(): Record<string, AdapterHealth> {
     return this.runners.health();
   }
 
   /** `setBackMs` is negative if the clock was set back since the rows were stored. */
   start(stored: readonly Row[], setBackMs = 0): void {
+    this.parts.profiles.update(stored);
     this.restoration.restore(stored, setBackMs);
     this.discover();
   }
@@ -215,6 +222,7 @@ export class Engine {
     const { processes, intake } = this.parts;
     const running = processes.scan();
     this.liveness.check((process) => processes.livedAtScan(process));
+    this.parts.profiles.update(this.roster.rows);
     this.runners.each((adapter) => adapter.reconcile?.());
     for (const [agent, all] of running) {
       const unlisted = all.filter((process) => !this.roster.withProcess(null, process));

@@ -2,9 +2,15 @@ import { type Row, shownOf } from "./row.ts";
 import type { AgentLimit, Session } from "./session.ts";
 import type { Limit } from "./signal.ts";
 
+export interface ProfileLimit extends Limit {
+  profile?: string | undefined;
+}
+
 /** The row's limits whose windows are still running. */
-export function limitsOf(row: Row, now: number): Limit[] {
-  const limits = row.conversations.flatMap(({ details }) => details.limits ?? []);
+export function limitsOf(row: Row, now: number): ProfileLimit[] {
+  const limits = row.conversations.flatMap(({ details: { limits = [], profile } }) =>
+    limits.map((limit) => ({ ...limit, profile })),
+  );
   return limits.filter(({ resetsAt }) => resetsAt === null || resetsAt > now);
 }
 
@@ -20,26 +26,59 @@ export function resetOf(row: Row): number | null {
   return last > since ? last : null;
 }
 
-/** One figure for each agent and window. Its sessions share a quota, and some know it better. */
+type Figure = ProfileLimit & Pick<Session, "agent" | "agentLabel" | "host">;
+
+/**
+ * One figure for each account and window. An account is a profile on a host: its sessions share a
+ * quota, and some know it better.
+ */
 export function latestLimits(
-  views: readonly { session: Session; limits: readonly Limit[] }[],
+  views: readonly { session: Session; limits: readonly ProfileLimit[] }[],
 ): AgentLimit[] {
-  const latest = new Map<string, { session: Session; limit: Limit }>();
+  const latest = new Map<string, Figure>();
   for (const { session, limits } of views) {
+    const { agent, agentLabel, host } = session;
     for (const limit of limits) {
-      const key = `${session.agent} ${limit.windowMinutes}`;
-      const known = latest.get(key)?.limit;
-      if (!known || isLater(limit, known)) latest.set(key, { session, limit });
+      const key = JSON.stringify([agent, host, limit.profile, limit.windowMinutes]);
+      const known = latest.get(key);
+      if (!known || isLater(limit, known)) latest.set(key, { ...limit, agent, agentLabel, host });
     }
   }
-  return [...latest.values()]
-    .map(({ session: { agent, agentLabel }, limit: { usedPercent, windowMinutes, resetsAt } }) => {
-      const resets = resetsAt === null ? null : new Date(resetsAt).toISOString();
-      return { agent, agentLabel, usedPercent, windowMinutes, resetsAt: resets };
+  // One account can be signed in at several places.
+  const figures = [...latest.values()].filter(
+    (figure, index, all) => all.findIndex((other) => agree(figure, other)) === index,
+  );
+  return figures
+    .map((figure) => {
+      const { agent, agentLabel, usedPercent, windowMinutes } = figure;
+      const resetsAt = figure.resetsAt === null ? null : new Date(figure.resetsAt).toISOString();
+      const account = accountOf(figure, figures);
+      return { agent, agentLabel, account, usedPercent, windowMinutes, resetsAt };
     })
     .sort(
-      (a, b) => a.agent.localeCompare(b.agent) || (a.windowMinutes ?? 0) - (b.windowMinutes ?? 0),
+      (a, b) =>
+        a.agent.localeCompare(b.agent) ||
+        (a.account ?? "").localeCompare(b.account ?? "") ||
+        (a.windowMinutes ?? 0) - (b.windowMinutes ?? 0),
     );
+}
+
+function agree(one: Figure, other: Figure): boolean {
+  const isSameQuota = one.agent === other.agent && one.windowMinutes === other.windowMinutes;
+  return isSameQuota && !isLater(one, other) && !isLater(other, one);
+}
+
+/** What tells a figure from those of the agent's other accounts: "work", "devbox" or both. */
+function accountOf({ agent, host, profile }: Figure, all: readonly Figure[]): string | null {
+  const others = all.filter(
+    (other) => other.agent === agent && (other.host !== host || other.profile !== profile),
+  );
+  if (others.length === 0) return null;
+  const onSameHost = others.filter((other) => other.host === host);
+  if (onSameHost.length === 0) return host ?? "this machine";
+  const lastPart = (path = ""): string | undefined => path.split(/[\\/]/).at(-1);
+  const isAmbiguous = onSameHost.some((other) => lastPart(other.profile) === lastPart(profile));
+  return [isAmbiguous ? profile : lastPart(profile), host].filter(Boolean).join(" on ") || null;
 }
 
 /** Reports of one window can date its end a little differently. */

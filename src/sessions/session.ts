@@ -78,6 +78,8 @@ export interface Session {
 export interface AgentLimit {
   agent: string;
   agentLabel: string;
+  /** Its profile or host, where accounts of one agent have different figures. */
+  account: string | null;
   usedPercent: number;
   windowMinutes: number | null;
   resetsAt: string | null;

@@ -118,6 +118,8 @@ export interface Details {
   queued?: number;
   /** The file to follow again after a restart. */
   transcript?: string;
+  /** The agent's folder that holds it, which stands for an account. */
+  profile?: string | undefined;
   /** The shared server that runs the turns, which then outlive the terminal. */
   server?: ProcessId | null;
 }

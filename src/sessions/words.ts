@@ -106,10 +106,11 @@ export function formatReset({ resetsAt }: Session, now: number): string | null {
 
 /** "AGENT: 37% of 5h used, resets in 2h 5m". */
 export function formatLimit(limit: AgentLimit, now: number): string {
-  const { agentLabel, usedPercent, windowMinutes, resetsAt } = limit;
+  const { agentLabel, account, usedPercent, windowMinutes, resetsAt } = limit;
   const window = windowMinutes ? ` of ${formatSpan(windowMinutes * 60_000)}` : "";
   const reset = resetsAt ? `, resets in ${minutesUntil(resetsAt, now)}` : "";
-  return `${agentLabel}: ${Math.round(usedPercent)}%${window} used${reset}`;
+  const whose = account ? `${agentLabel} (${plain(account)})` : agentLabel;
+  return `${whose}: ${Math.round(usedPercent)}%${window} used${reset}`;
 }
 
 /** The time that is left, rounded up to a minute. */

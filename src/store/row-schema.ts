@@ -81,6 +81,7 @@ const details = z.looseObject({
   costUsd: z.optional(z.number()),
   queued: z.optional(z.number()),
   transcript: text,
+  profile: text,
   server: z.nullish(processId),
 } satisfies EveryField<Details>);
 

@@ -4,6 +4,7 @@ export const claudeSetup: SetupDefinition = {
   label: "Claude Code",
   folder: ".claude",
   override: { variable: "CLAUDE_CONFIG_DIR" },
+  transcripts: /\/projects\/[^/]+\/[^/]+\.jsonl$/,
   hooks: {
     shape: "grouped",
     file: "settings.json",

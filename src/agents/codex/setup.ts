@@ -4,6 +4,7 @@ import { isTrusted, TRUST_FILE } from "./trust.ts";
 export const codexSetup: SetupDefinition = {
   folder: ".codex",
   override: { variable: "CODEX_HOME" },
+  transcripts: /\/sessions\/[\d/]+\/rollout-[^/]+\.jsonl$/,
   hooks: {
     shape: "grouped",
     file: "hooks.json",

@@ -36,6 +36,7 @@ export const gemini = defineAgent({
     label: "Gemini CLI",
     folder: ".gemini",
     override: { variable: "GEMINI_CLI_HOME", below: ".gemini" },
+    transcripts: /\/tmp\/[^/]+\/chats\/session-[^/]+\.jsonl$/,
     hooks: {
       shape: "grouped",
       file: "settings.json",

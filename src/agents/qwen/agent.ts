@@ -10,6 +10,7 @@ export const qwen = defineAgent({
     label: "Qwen Code",
     folder: ".qwen",
     override: { variable: "QWEN_HOME" },
+    transcripts: /\/projects\/[^/]+\/chats\/[^/]+\.jsonl$/,
     hooks: {
       shape: "grouped",
       file: "settings.json",
