@@ -69,7 +69,7 @@ export class Navigator {
     const folder = cwd ?? "an unknown folder";
     // A session that still has its process must not be resumed a second time.
     const hasNoWindow = viewer === null || detached;
-    const reopening = reopeningOf(row, this.engine.world.profiles(row.agent));
+    const reopening = reopeningOf(row, this.engine.profilesOf(row.agent));
     const mayReopen = reopening?.startsAgent ? death || detached : hasNoWindow;
     const job = mayReopen && reopening ? { ...reopening, cwd } : null;
     const place = placeOf(row);
