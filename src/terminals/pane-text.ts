@@ -14,16 +14,20 @@ export interface PaneText {
   lines: string[];
   /** The cursor is known to stand below the last of them. */
   cursorBelow: boolean;
+  /** The cursor is known to show on the last of them, as while the user types there. */
+  cursorOnLast?: true;
 }
 
 const IN_MEMORY = "/dev/shm";
 
 /** `rowsBelowCursor` counts the screen's rows below the cursor's, where the terminal tells. */
-export function paneTextOf(dump: string, rowsBelowCursor?: number): PaneText {
+export function paneTextOf(dump: string, rowsBelowCursor?: number, cursorShows = false): PaneText {
   const all = dump.replace(/\r?\n$/, "").split(/\r?\n/);
   const lines = all.slice(0, all.findLastIndex((line) => line.trim() !== "") + 1);
   const blankRows = all.length - lines.length;
-  return { lines, cursorBelow: rowsBelowCursor !== undefined && rowsBelowCursor < blankRows };
+  const cursorBelow = rowsBelowCursor !== undefined && rowsBelowCursor < blankRows;
+  const isOnLast = cursorShows && rowsBelowCursor === blankRows;
+  return isOnLast ? { lines, cursorBelow, cursorOnLast: true } : { lines, cursorBelow };
 }
 
 /**

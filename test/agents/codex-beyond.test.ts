@@ -197,3 +197,31 @@ describe("the inbox", () => {
     expect(world.row).toMatchObject({ state: "errored", reason: "rate_limit", resetsAt });
   });
 });
+
+describe("the menu that follows a plan", () => {
+  const MENU = "  Implement this plan?\n› 1. Yes\n  2. No\n  enter select · esc back";
+  const PROMPT = "────────\n› Ask Codex to do anything\n────────\n  ? for shortcuts";
+
+  async function planned(screen) {
+    const codex = standalone().prompt();
+    world.screens.set(200, screen);
+    codex.line("item_completed", { item: { type: "Plan" } }).line("task_complete");
+    await world.pass(10_000);
+  }
+
+  it("counts through a look, and until it has closed", async () => {
+    await planned(MENU);
+    world.look(true);
+    await world.pass(5000);
+    world.look(false);
+    expect(world.row).toMatchObject({ state: "blocked", reason: "plan", needsAttention: true });
+    world.screens.set(200, PROMPT);
+    await world.pass(3000);
+    expect(world.row).toMatchObject({ state: "done", needsAttention: false });
+  });
+
+  it("does not count on if it never opened", async () => {
+    await planned(PROMPT);
+    expect(world.row).toMatchObject({ state: "done", needsAttention: false });
+  });
+});

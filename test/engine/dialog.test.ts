@@ -55,6 +55,12 @@ describe("a made-up screen", () => {
     ["question", "どの色にしますか？\n❯ 1. 赤\n  2. 青"],
     ["question", "Which one?\n1) Red\n2) Blue\nEnter your choice [1-2]: "],
     ["dialog", "You have hit your usage limit.\n❯ 1. Wait for the reset\n  2. Upgrade"],
+    ["dialog", "  A new version is out\n› 1. Get it\n  2. Not now\n  enter select · esc back"],
+    ["dialog", "  Meet the new model\n› 1. Try it\n  2. Keep the old\n  Press enter to continue"],
+    ["none", "> make the script ask Continue? (y/n)"],
+    ["none", "Done.\nacme> make the script\n      ask Continue? (y/n)"],
+    ["none", ">>> make the script\n... ask Continue? [y/N]"],
+    ["none", "What is next?\n> 1. add tests\n  2. skip the docs"],
     ["none", ""],
     ["none", "Shall I go on?"],
     ["none", "Shall I go on? (y/n)\n\n> "],
@@ -81,6 +87,12 @@ describe("a made-up screen", () => {
       "permission",
       "none",
     ]);
+  });
+
+  it("takes a list for typed where the cursor shows on its last line", () => {
+    const dump = "Which one?\n❯ 1. red\n  2. blue\n\n";
+    const reasons = [true, false].map((shows) => findDialog(paneTextOf(dump, 1, shows))?.reason);
+    expect(reasons).toEqual([undefined, "question"]);
   });
 
   it("judges a very long line at once", () => {

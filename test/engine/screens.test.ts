@@ -136,6 +136,17 @@ describe("a turn", () => {
     expect(await show(world, screen("gemini/question-working.none"))).toBe("working");
   });
 
+  it("is blocked while its command asks, and not by a quiet or a finished one", async () => {
+    const world = await gemini();
+    world.animated = false;
+    const asks = screen("gemini/command-asks.none");
+    expect(await show(world, asks, 20_000)).toBe("working");
+    world.spawn(PID + 1, ["bash", "-c", "./build"], { parent: PID });
+    expect(await show(world, asks.replaceAll("[y/N]", "done."), 20_000)).toBe("working");
+    expect(await show(world, asks, 8000)).toBe("blocked");
+    expect(await show(world, screen("gemini/command-answered.none"))).toBe("working");
+  });
+
   it("stays working under a menu that the user opened", async () => {
     const world = await gemini();
     world.animated = false;

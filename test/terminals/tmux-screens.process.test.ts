@@ -29,7 +29,7 @@ describeWith({ tmux: "tmux" }, "reading tmux", () => {
       expect(
         await readScreens([...places, { pid: null, tty: null, cwd: null, env: {} }], table),
       ).toEqual([
-        { title: "one ✋", text: { lines: [long], cursorBelow: false } },
+        { title: "one ✋", text: { lines: [long], cursorBelow: false, cursorOnLast: true } },
         { title: "two", text: { lines: ["line", "line"], cursorBelow: true } },
         { title: null, text: null },
       ]),

@@ -25,7 +25,6 @@ export const claude = defineAgent({
     utility: new RegExp(`${subcommands(UTILITIES).source}|(^| )--(bg|background)( |$)`),
     pidVariable: "CLAUDE_PID",
   },
-  screen: { dialogs: { "a warning about its settings": /^Settings (Warning|Error)/ } },
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
   sharesHooks: true,

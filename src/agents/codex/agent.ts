@@ -19,11 +19,6 @@ export const codex = defineAgent({
   screen: {
     // The title also tells of a question beside which the work goes on (0.177.3).
     title: { waiting: /Action Required/, misleads: "at-any-time" },
-    dialogs: {
-      "its review of new hooks": /^Hooks need review/,
-      "its offer of an update": /Update available!/,
-      "its sign-in": /^Sign in with ChatGPT/,
-    },
   },
   blindSpots: [
     "Without the shared server, an approved command looks blocked until it ends or you look at it",

@@ -3,7 +3,7 @@
 import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
 import type { Reason } from "../../sessions/session.ts";
 import type { PaneText } from "../../terminals/pane-text.ts";
-import { findMenu, type Menu } from "./menu.ts";
+import { BOX_BOTTOM, findMenu, type Menu } from "./menu.ts";
 
 export interface Dialog {
   reason: Reason;
@@ -22,12 +22,21 @@ const NO = /^(no|deny|reject|decline|skip|don['’]t|do not)\b/i;
 const TRUST = /\btrust\b/i;
 const LIMIT = /\b(limit|quota)\b/i;
 const USED_UP = /\b(reached|exceeded|exhausted|hit)\b/i;
+/** A menu that the user has opened is left with Esc, and needs no option for that. */
+const WAY_OUT = /^(skip|exit|quit|not now|remind me|continue without)\b/i;
+const PASSED_BY_A_KEY = /\benter to continue\b|\besc (to )?(skip|reject)\b/i;
 
 /** (y/n), [Y/n/a], (yes/no) or (Y)es/(N)o/(A)ll, then at most a default and a colon. */
 const YES_OR_NO =
   /(?:[([]y(?:es)? ?\/ ?no?(?:[/,][\w[\]?]+){0,9}[)\]]|\(y\)es ?\/ ?\(n\)o(?:\/\(\w\)[\w' ]+)*)(?: ?[([]\w+[)\]])?[ :?›>»]*$/i;
 const ASKS_FOR_NUMBER = /\b(choice|choose|select|option|number)\b.{0,30}[:>?]$/i;
+const ASKS_FOR_SECRET = /\b(password|passphrase)\b.{0,80}:$/i;
 const BARE_PROMPT = /^[\w-]{0,16} ?(>{1,3}|[❯›»])$/;
+/** A prompt that the user has typed behind. */
+const USED_PROMPT = /^\s*(?:[\w-]{0,16} ?(?:>{1,3}|[❯›»$])|you:) /i;
+const REPLY = /^\s*[•●⏺✦]\s/u;
+/** An agent's spinner, input box and status lines. */
+const MAX_LINES_BELOW_COMMAND = 10;
 
 /** The request that is open at the bottom of the screen, if any. */
 export function findDialog(
@@ -36,7 +45,23 @@ export function findDialog(
 ): Dialog | undefined {
   const lines = contentOf(text);
   const menu = findMenu(lines);
-  return (menu && requestIn(menu, known)) ?? promptIn(text, lines) ?? buttonsIn(lines);
+  const request = menu && !isTypedList(menu, text) ? requestIn(menu, known) : undefined;
+  return request ?? promptIn(text, lines) ?? buttonsIn(lines);
+}
+
+/** The question that ends the last box of a command's output, above the agent's own prompt. */
+export function findCommandPrompt(text: PaneText): Dialog | undefined {
+  const lines = contentOf(text);
+  const bottomAt = lines.findLastIndex((line) => BOX_BOTTOM.test(line));
+  const last = lines[bottomAt - 1] ?? "";
+  const below = lines.slice(bottomAt + 1);
+  const isLatest =
+    below.length <= MAX_LINES_BELOW_COMMAND && !below.some((line) => REPLY.test(line));
+  if (!isLatest || USED_PROMPT.test(last)) return undefined;
+  if (YES_OR_NO.test(last)) return { reason: "question", shape: "a command's yes or no question" };
+  return ASKS_FOR_SECRET.test(last)
+    ? { reason: "question", shape: "a command's prompt for a password" }
+    : undefined;
 }
 
 /** Whether a line-by-line program shows its empty prompt, such as ">" or "code>". */
@@ -55,13 +80,36 @@ function contentOf({ lines }: PaneText): string[] {
   return lines.map(shorten).map(unbox).filter(Boolean).slice(-LAST_LINES);
 }
 
+/** A list at a prompt looks like a menu, but a menu does not leave the cursor on its last line. */
+function isTypedList({ openingMark, options, selectable }: Menu, text: PaneText): boolean {
+  if (openingMark === null || offersYesAndNo(options)) return false;
+  return text.cursorOnLast === true || (openingMark === ">" && selectable);
+}
+
+/** Whether the last line is typed behind a prompt, or continues one that is. */
+function endsInDraft(lines: readonly string[]): boolean {
+  const startAt = lines.findLastIndex((line) => !/^(\s\s|\.\.\. )/.test(line));
+  return [lines.at(-1), lines[startAt]].some((line) => USED_PROMPT.test(line ?? ""));
+}
+
+function offersYesAndNo(options: readonly string[]): boolean {
+  return options.some((option) => YES.test(option)) && options.some((option) => NO.test(option));
+}
+
+/** Whether the program has opened it, as at its start, and goes on only after a choice. */
+function barsTheWay({ heading, options, hints, selectable, boxed }: Menu): boolean {
+  const hasWayOut = selectable && options.some((option) => WAY_OUT.test(option));
+  const cannotBeClosed = boxed && hints.length === 0;
+  const isAStep = hints.some((hint) => PASSED_BY_A_KEY.test(hint));
+  return heading.length > 0 && (hasWayOut || cannotBeClosed || isAStep);
+}
+
 function requestIn(menu: Menu, known: NonNullable<ScreenPatterns["dialogs"]>): Dialog | undefined {
   const { heading, options, framed, selectable } = menu;
   const [name] =
     Object.entries(known).find(([, pattern]) => heading.some((line) => pattern.test(line))) ?? [];
   if (name) return { reason: "dialog", shape: name };
-  const isYesOrNo =
-    options.some((option) => YES.test(option)) && options.some((option) => NO.test(option));
+  const isYesOrNo = offersYesAndNo(options);
   // With no frame, only the line right above the options is sure to be the dialog's.
   const ownLines = framed || isYesOrNo ? heading : heading.slice(-1);
   const asks = ownLines.some((line) => QUESTION.test(line));
@@ -71,9 +119,8 @@ function requestIn(menu: Menu, known: NonNullable<ScreenPatterns["dialogs"]>): D
   if (isRequest && isYesOrNo) return { reason: "permission", shape: "a choice between yes and no" };
   if (isRequest) return { reason: "question", shape: "a question with a choice of answers" };
   const isAboutLimit = heading.some((line) => LIMIT.test(line) && USED_UP.test(line));
-  return selectable && isAboutLimit
-    ? { reason: "dialog", shape: "a menu about a usage limit" }
-    : undefined;
+  if (selectable && isAboutLimit) return { reason: "dialog", shape: "a menu about a usage limit" };
+  return barsTheWay(menu) ? { reason: "dialog", shape: "a menu that bars the way" } : undefined;
 }
 
 /** A question that is answered by typing on the last line. */
@@ -82,7 +129,7 @@ function promptIn(text: PaneText, lines: readonly string[]): Dialog | undefined 
   // Enter alone leaves no trace but the cursor's move. A question on a line of its own has no
   // colon or space at its end.
   const wasAnswered = text.cursorBelow && /[:> ]$/.test(text.lines.at(-1) ?? "");
-  if (wasAnswered) return undefined;
+  if (wasAnswered || endsInDraft(lines)) return undefined;
   if (YES_OR_NO.test(last)) return { reason: "permission", shape: "a yes or no question" };
   const followsList = /^\s*[([]?[2-9][.)\]] /.test(lines.at(-2) ?? "");
   if (followsList && ASKS_FOR_NUMBER.test(last) && !text.cursorBelow)

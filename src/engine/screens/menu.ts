@@ -5,7 +5,13 @@ export interface Menu {
   heading: string[];
   /** The heading begins below a border, so none of it is conversation. */
   framed: boolean;
+  /** The box's bottom follows, so all down to there belongs to it. */
+  boxed: boolean;
   options: string[];
+  /** The lines around the options that name keys. */
+  hints: string[];
+  /** The pointer, where it stands before the first option and nothing follows the last. */
+  openingMark: string | null;
   /** Numbers, radio buttons or a line about keys show that this is no text typed at a prompt. */
   selectable: boolean;
 }
@@ -14,7 +20,7 @@ const POINTER = /^(\s*(?:[❯›→▶▸►>●◉]|\([●•*]\))(?:\s+|$))(.*
 const EMPTY_RADIO = /^(\s*)(?:[○◯]|\([○ ]\))(?=\s)/u;
 const NUMBER = /^\d{1,2}[.):]?\s+/;
 const BORDER = /^\s*(?:[╭╰┌└├╔╚╹][^\p{L}]*$|[╭╰┌└]?[─━═╌▀▄-]{8})/u;
-const BOX_BOTTOM = /^\s*[╰└╚]/;
+export const BOX_BOTTOM = /^\s*[╰└╚]/;
 const KEY_HINT =
   /\b(enter|esc|escape)\b.{0,12}\b(select|confirm|cancel|submit|skip|exit)|[↑↓]|arrow keys/i;
 const ABOUT_ANSWERING = /\b(enter|esc|escape|tab|ctrl|waiting for (user|you|confirmation))\b/i;
@@ -55,10 +61,14 @@ export function findMenu(lines: readonly string[]): Menu | undefined {
 
   const { heading, framed } = headingAbove(lines.slice(0, first));
   const hasRadio = lines.slice(first, last + 1).some((line) => EMPTY_RADIO.test(line));
-  const hasKeyHint = [...heading, ...below].some((line) => KEY_HINT.test(line));
+  const around = [...heading, ...below];
+  const hasKeyHint = around.some((line) => KEY_HINT.test(line));
   return {
     heading,
     framed,
+    boxed: framed && below.some((line) => BOX_BOTTOM.test(line)),
+    hints: around.filter(isHint),
+    openingMark: pointerAt === first && below.length === 0 ? pointer.trim() : null,
     options: options.map((line) => line.trim().replace(NUMBER, "")),
     selectable: numbered || hasRadio || hasKeyHint,
   };
@@ -71,9 +81,13 @@ function endsDialog(below: readonly string[]): boolean {
   const footer = borderAt < 0 ? [] : below.slice(borderAt + 1);
   // A second border is that of an input box.
   const hasInputBox = footer.some((line) => BORDER.test(line) && !BOX_BOTTOM.test(line));
-  const onlyHints = inside.every((line) => ABOUT_ANSWERING.test(line) || KEY_HINT.test(line));
+  const isOwnText = BOX_BOTTOM.test(below[borderAt] ?? "") || inside.every(isHint);
   const hasMovedOn = footer.some((line) => PROGRESS.test(line) && !ABOUT_ANSWERING.test(line));
-  return onlyHints && !hasInputBox && !hasMovedOn && footer.length <= MAX_FOOTER_LINES;
+  return isOwnText && !hasInputBox && !hasMovedOn && footer.length <= MAX_FOOTER_LINES;
+}
+
+function isHint(line: string): boolean {
+  return ABOUT_ANSWERING.test(line) || KEY_HINT.test(line);
 }
 
 function headingAbove(lines: readonly string[]): Pick<Menu, "heading" | "framed"> {

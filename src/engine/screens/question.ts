@@ -17,6 +17,7 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
   const evidence = shownOf(row)?.evidence;
   const reading = evidence?.reading;
   if (reading?.source === "title") return "answer";
+  if (awaitsAssumedMenu(row)) return "answer";
   if (reading && !reading.lags) return null;
   const isShownAsSeen = screen?.rule === shown.rule;
   if (isShownAsSeen) return screen.state === "blocked" ? "open-dialog" : "silent-dialog";
@@ -33,6 +34,13 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
     default:
       return null;
   }
+}
+
+/** No source knows of a menu that opens after a turn. An adapter only concludes that it does. */
+export function awaitsAssumedMenu(row: Row): boolean {
+  const { state, tracked } = row.shown;
+  const requests = shownOf(row)?.evidence.requests ?? [];
+  return state === "blocked" && !tracked && requests.some(({ outlivesTurn }) => outlivesTurn);
 }
 
 function hasOwnTerminal({ death, suspendedAt, surroundings }: Row): boolean {

@@ -12,7 +12,7 @@ import type { Runners } from "../runner.ts";
 import { type Activity, activityOf, STILL_MS } from "./activity.ts";
 import { findDialog } from "./dialog.ts";
 import { ProgramState } from "./program-state.ts";
-import { type Question, questionAbout } from "./question.ts";
+import { awaitsAssumedMenu, type Question, questionAbout } from "./question.ts";
 import { ReadingPlan } from "./reading-plan.ts";
 import { ReportedRequest } from "./reported-request.ts";
 import { sightingOf } from "./sighting.ts";
@@ -191,7 +191,9 @@ export class ScreenReader {
     const isOfEarlierRequest = this.plans.get(row) !== plan;
     if (row.shown.tracked || titleTells || isOfEarlierRequest) return false;
     const isDialog = text !== null && findDialog(text, patterns.dialogs) !== undefined;
-    return request.hasLeft(text, isDialog, activity);
+    const hadTimeToOpen = activity.isStill && this.parts.world.now() - request.since >= STILL_MS;
+    const isAbsent = text !== null && !isDialog && hadTimeToOpen && awaitsAssumedMenu(row);
+    return isAbsent || request.hasLeft(text, isDialog, activity);
   }
 
   private takeTitle({ row, plan, activity }: Due, { title, text }: Screen, at: number): boolean {

@@ -2,9 +2,9 @@ import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
 import type { Reason } from "../../sessions/session.ts";
 import type { ScreenReading } from "../../sessions/signal.ts";
 import type { Screen } from "../../terminals/pane-text.ts";
-import { findDialog } from "./dialog.ts";
+import { findCommandPrompt, findDialog } from "./dialog.ts";
 
-/** What else is known of the agent. It is asked only when the title alone tells of a request. */
+/** What else is known of the agent. It is asked only when a request depends on it. */
 export interface Circumstances {
   runsCommand(): boolean;
   likelyReason(): Reason | undefined;
@@ -16,7 +16,9 @@ export function sightingOf(
   patterns: ScreenPatterns,
   { runsCommand, likelyReason }: Circumstances,
 ): ScreenReading | null {
-  const dialog = text && findDialog(text, patterns.dialogs);
+  const prompt = text && findCommandPrompt(text);
+  const dialog =
+    (text && findDialog(text, patterns.dialogs)) ?? (prompt && runsCommand() ? prompt : undefined);
   if (dialog)
     return { state: "blocked", reason: dialog.reason, rule: `its screen ends in ${dialog.shape}` };
   if (title === null || !patterns.title) return null;

@@ -30,17 +30,17 @@ async function capture(panes: readonly PaneClues[], probe: Probe): Promise<[Pane
   if (found.length === 0) return [];
   // No pane can show this line, so it safely begins each pane's part of the output.
   const marker = crypto.randomUUID();
-  const format = `${marker}#{pane_pid} #{pane_height} #{cursor_y} #{pane_title}`;
+  const format = `${marker}#{pane_pid} #{pane_height} #{cursor_y} #{cursor_flag} #{pane_title}`;
   const commands = found.flatMap(({ id }) => [
     ["display-message", "-p", "-t", id, format],
     ["capture-pane", "-p", "-J", "-t", id],
   ]);
   const parts = (await tmuxRun(server, commands))?.split(marker).slice(1) ?? [];
   return found.flatMap(({ clues }, index): [PaneClues, Screen][] => {
-    const [, pid, height, cursorRow, title = "", dump = ""] =
-      /^(\d+) (\d+) (\d+) ([^\n]*)\n(.*)/s.exec(parts[index] ?? "") ?? [];
+    const [, pid, height, cursorRow, cursorFlag, title = "", dump = ""] =
+      /^(\d+) (\d+) (\d+) (\d) ([^\n]*)\n(.*)/s.exec(parts[index] ?? "") ?? [];
     const isItsPane = pid && (!clues.owner || Number(pid) === clues.processes.at(-1)?.pid);
-    const text = paneTextOf(dump, Number(height) - 1 - Number(cursorRow));
+    const text = paneTextOf(dump, Number(height) - 1 - Number(cursorRow), cursorFlag === "1");
     return isItsPane ? [[clues, { title, text }]] : [];
   });
 }
