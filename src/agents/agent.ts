@@ -137,6 +137,8 @@ export interface AdapterContext {
   /** Its other processes, as of the last search. */
   auxiliaries(role: "server" | "utility"): RunningAgent[];
   holderOfPort(port: number, among: readonly RunningAgent[]): Promise<RunningAgent | undefined>;
+  /** Whether the process has a terminal that is not in raw mode, and so shows no interface. */
+  isInLineMode(process: ProcessId): Promise<boolean>;
   title(process: ProcessId): Promise<string | null>;
   /** Tells `doctor` that a source is no longer understood, or with null that it is again. */
   reportFault(source: Source, what: string | null): void;

@@ -8,6 +8,7 @@ import { lastOutputAt } from "../terminals/terminal-output.ts";
 import { readTitle } from "../terminals/title.ts";
 import { watchFiles } from "../watch/files.ts";
 import { connectSocket } from "../watch/socket.ts";
+import { isInLineMode } from "../watch/terminal-mode.ts";
 import { terminalTimes } from "../watch/terminal-times.ts";
 
 /** The engine's world on this machine: its real processes, files and terminals. */
@@ -25,6 +26,7 @@ export async function systemWorld(given: Pick<World, "now" | "profiles" | "log">
     readScreens: (places) => readScreens(places, table),
     lastOutputAt,
     terminalTimes,
+    isInLineMode,
   };
 }
 

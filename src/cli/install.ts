@@ -5,6 +5,7 @@ import { ask, liveEndpoint } from "../http/client.ts";
 import type { HealthReport } from "../http/service.ts";
 import { platform } from "../platform/current.ts";
 import { beckonPaths } from "../platform/paths.ts";
+import { uninstallChange } from "../setup/changes.ts";
 import { detectAgents, namedAgents, versionOf } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
 import { hookPath, missingForHook, writeHook } from "../setup/hook-script.ts";
@@ -47,7 +48,10 @@ const install: Command = async ({ args, options }) => {
   const place = { hook: hookPath(beckonPaths()), platform: platform.name, statusLine };
   for (const [index, setup] of setups.entries()) {
     const remembered = rememberedProfiles(setup.agent).filter((folder) => existsSync(folder));
-    const folders = new Set([currentProfile(setup), ...remembered]);
+    const folders = new Set([currentProfile(setup), ...(setup.override ? remembered : [])]);
+    // An agent that no variable moves looks for hooks in no other folder.
+    for (const folder of remembered.filter((each) => !folders.has(each)))
+      review.add(setup, folder, () => uninstallChange(setup, folder));
     planAgent(review, setup, folders, { ...place, version: versions[index] ?? null }, localDisk);
   }
   if (!review.allRefused) await planDesktop(review, !options["no-login"]);

@@ -56,6 +56,10 @@ export function adapterContext(runner: Supervisor, parts: EngineParts): AdapterC
     },
     auxiliaries: (role) => processes.auxiliaries(agent, role),
     holderOfPort: (port, among) => holderOfPort(world.table, port, among),
+    async isInLineMode({ pid }) {
+      const tty = world.table.get(pid)?.tty;
+      return tty ? world.isInLineMode(tty) : false;
+    },
     title: async (process) => world.title(placeOfProcess(parts, process)),
     reportFault: (source, what) => runner.reportFault(source, what),
     inBackground: (work) => void work.catch((error) => runner.failed(error)),

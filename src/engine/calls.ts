@@ -1,7 +1,9 @@
 // What other programs tell the engine: an agent's hook, a tool's own report and `beckon run`.
-import type { Agent } from "../agents/agent.ts";
-import { agentNamed } from "../agents/catalog.ts";
+
+import type { Agent, HookCall } from "../agents/agent.ts";
+import { AGENTS, agentNamed } from "../agents/catalog.ts";
 import { factsOfReport, parseReport } from "../agents/custom.ts";
+import { asText } from "../agents/fields.ts";
 import { subjectOf } from "../sessions/row.ts";
 import type { Fact, ProcessId, Subject } from "../sessions/signal.ts";
 import { plain } from "../sessions/words.ts";
@@ -10,6 +12,9 @@ import { processOfEndedCaller, withLocalPid } from "./caller.ts";
 import { type HookRequest, originOf, remoteProcess, terminalOfCall } from "./origin.ts";
 import type { EngineParts } from "./parts.ts";
 import type { Runners } from "./runner.ts";
+
+const LENDERS = AGENTS.filter(({ sharesHooks }) => sharesHooks);
+const BORROWERS = AGENTS.filter(({ sentSharedHook }) => sentSharedHook);
 
 /** A process that `beckon run` is about to turn into an agent. */
 export interface Launch {
@@ -32,9 +37,33 @@ export function takeHook(
   const process = origin.process ?? (server ? null : processOfEndedCaller(parts, agent, request));
   const at = parts.world.now();
   const call = { ...request, process, server, at };
+  if (agent.sharesHooks && isBorrowersSession(parts, agent, call)) return;
   parts.profiles.learnFromHook(agent, call);
   const subject = runners.named(agent.name)?.hook(call);
   if (subject && !server) placeByCall(parts, subject, request, at);
+  if (subject && agent.sentSharedHook) removeLendersRow(parts, agent, subject);
+}
+
+/** An editor's chat can run its own agent's hooks and those that another lends, with no sign of it. */
+function isBorrowersSession(
+  { roster }: EngineParts,
+  lender: Agent,
+  { host, payload }: HookCall,
+): boolean {
+  const conversation = asText(payload.session_id);
+  return BORROWERS.some(
+    ({ name }) =>
+      name !== lender.name &&
+      roster.withConversation({ agent: name, host, conversation, process: null }),
+  );
+}
+
+/** The borrowed hook may have come first. */
+function removeLendersRow({ roster }: EngineParts, borrower: Agent, subject: Subject): void {
+  for (const { name } of LENDERS) {
+    const row = name !== borrower.name && roster.withConversation({ ...subject, agent: name });
+    if (row && !row.process) roster.remove(row);
+  }
 }
 
 export function takeReport(parts: EngineParts, request: HookRequest): void {

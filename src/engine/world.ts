@@ -22,5 +22,6 @@ export interface World {
   /** The latest time at which the terminal may have shown something, if that can be told. */
   lastOutputAt(tty: string): number | null;
   terminalTimes(tty: string): TerminalTimes | null;
+  isInLineMode(tty: string): Promise<boolean>;
   log: Log;
 }

@@ -294,7 +294,6 @@ const ALSO_RIGHT = {
   "codex/kill-9-working crashed": ["background", "done"], // its server carries the turn on
   "codex/kill-9-blocked crashed": ["blocked"], // its server keeps the request open
   "opencode/new-session ready": ["done"], // /new sends no event
-  "pi/interrupt-retry interrupted": ["errored"], // pi reports it as an error
 };
 
 export function rightAnswers(agent, scenario, state) {

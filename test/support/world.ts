@@ -27,6 +27,8 @@ export class TestWorld {
   animated = false;
   drawn = { content: "", at: 0 };
   ttyTimes = null;
+  /** The terminals that are not in raw mode. */
+  inLineMode = new Set();
   log = [];
   /** Every notification, and null for each withdrawal. */
   notices = [];
@@ -143,6 +145,7 @@ export class TestWorld {
         if (this.animated || content !== this.drawn.content) this.drawn = { content, at: this.now };
         return this.drawn.at;
       },
+      isInLineMode: async (tty) => this.inLineMode.has(tty),
       terminalTimes: () => this.ttyTimes,
       log: (message) => this.log.push(message),
     };

@@ -37,11 +37,18 @@ export const amp = defineAgent({
         state === "awaiting-approval"
           ? { kind: "asked", id: "approval", reason: "permission", paired: true }
           : { kind: "answered", id: "approval" },
+        ...(state === "error"
+          ? [{ kind: "ended", outcome: "errored", ifOpen: true } as const]
+          : []),
       ],
       "agent.end": (_payload, _memory, raw) => [
         endedAs(raw.status),
         { kind: "replied", asks: raw.asks === true, ending: ending.parse(raw.ending) },
       ],
+    },
+    facts({ followed, facts }, { payload: { state } }) {
+      const goesOn = state === "running" && followed.evidence?.end?.outcome === "errored";
+      return goesOn ? [...facts(), { kind: "worked" }] : facts();
     },
   }),
 });

@@ -1,8 +1,6 @@
 import { defineAgent } from "../define-agent.ts";
-import { EVENTS, noCalls } from "../dialect.ts";
-import { endedAs } from "../facts.ts";
-import { asText, valueAt } from "../fields.ts";
-import { inDialect } from "../read-hook.ts";
+import { noCalls } from "../dialect.ts";
+import { hooks, subagentsHooks } from "./hooks.ts";
 
 export const antigravity = defineAgent({
   name: "antigravity",
@@ -32,24 +30,10 @@ export const antigravity = defineAgent({
   },
   blindSpots: [
     "It reports no request, so one counts only where its screen can be read",
+    "Escape fires no hook, so it shows as done a minute later",
     "It shows as unknown until its first prompt",
   ],
   memory: noCalls,
-  hooks: inDialect({
-    byArrival: true,
-    fields: (raw) => ({
-      session_id: raw.conversationId,
-      cwd: valueAt(raw, "workspacePaths", 0),
-      tool_name: valueAt(raw, "toolCall", "name"),
-      tool_input: valueAt(raw, "toolCall", "args"),
-    }),
-    events: {
-      PreInvocation: () => [{ kind: "prompted" }],
-      PostToolUse: EVENTS.PostToolUse,
-      Stop(_payload, _memory, { fullyIdle, error, terminationReason }) {
-        if (fullyIdle === false) return [{ kind: "worked" }];
-        return [endedAs(`${asText(terminationReason)} ${error ? "error" : ""}`)];
-      },
-    },
-  }),
+  hooks,
+  sources: [subagentsHooks],
 });

@@ -20,5 +20,5 @@ export const crush = defineAgent({
     "It reports only when started with `beckon run -- crush`",
     "Interrupts and errors are not reported",
   ],
-  ...herdrProtocol,
+  ...herdrProtocol({ reportsAnswers: true }),
 });

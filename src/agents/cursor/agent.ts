@@ -1,21 +1,28 @@
+import type { AdapterContext } from "../agent.ts";
+import type { ExtraSource } from "../define-agent.ts";
 import { defineAgent } from "../define-agent.ts";
+import type { Calls } from "../dialect.ts";
 import { EVENTS, type Handler, noCalls } from "../dialect.ts";
 import { endedAs, replied } from "../facts.ts";
 import { asText, valueAt } from "../fields.ts";
 import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
+import { conversationsOf, isBusy, reopened } from "../unmarked-subagents.ts";
 
 const { SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse } = EVENTS;
 
 const stop: Handler = (_payload, _memory, { status }) => [endedAs(status)];
+
+const PROMPT = /^(beforeSubmitPrompt|UserPromptSubmit)$/;
+const WITHIN_TURN = /ToolUse|ShellExecution|AgentResponse/;
 
 export const cursor = defineAgent({
   name: "cursor",
   label: "Cursor",
   setup: {
     programs: ["cursor-agent"],
+    // CURSOR_CONFIG_DIR moves its other settings, and not its hooks.
     folder: ".cursor",
-    override: { variable: "CURSOR_CONFIG_DIR" },
     hooks: {
       shape: "flat",
       file: "hooks.json",
@@ -63,10 +70,30 @@ export const cursor = defineAgent({
       // It fires for every command, whether anybody is asked or not.
       beforeShellExecution: () => [{ kind: "worked" }],
       // It can follow `stop`, and is no sign of work.
-      afterAgentResponse: (_payload, _memory, { text }) => replied(asText(text)),
+      afterAgentResponse: ({ agent_id }, _memory, { text }) =>
+        agent_id ? [] : replied(asText(text)),
       stop,
       // Under these names it runs Claude Code's hooks.
       ...{ SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse, Stop: stop },
     },
+    facts: (hook) => [...(PROMPT.test(hook.event) ? reopened(hook) : []), ...hook.facts()],
   }),
+  sources: [subagentsHooks],
 });
+
+/** A subagent sends no start, prompt or stop. Its other hooks are work in its process's turn. */
+function subagentsHooks(context: AdapterContext): ExtraSource<Calls> {
+  return {
+    route(call) {
+      const { event, payload } = call;
+      const id = asText(payload.conversation_id ?? payload.session_id);
+      if (!id || !WITHIN_TURN.test(`${event} ${asText(payload.hook_event_name)}`)) return call;
+      const known = conversationsOf(context, call, id);
+      if (known.some((conversation) => conversation.id === id)) return call;
+      const parent = known.find(isBusy);
+      return (
+        parent && { ...call, payload: { ...payload, conversation_id: parent.id, agent_id: id } }
+      );
+    },
+  };
+}

@@ -13,7 +13,8 @@ export const fx = defineAgent({
   program: { names: [], plugin: true },
   blindSpots: [
     "It reports only when started with `beckon run -- fx`",
+    "An approved command can look blocked until the turn ends",
     "Interrupts and errors are not reported",
   ],
-  ...herdrProtocol,
+  ...herdrProtocol({ reportsAnswers: false }),
 });

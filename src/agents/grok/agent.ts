@@ -43,7 +43,9 @@ export const grok = defineAgent({
   screen: { title: { waiting: /^⚠ Action Required/ } },
   resumeCommand: ["grok", "--resume"],
   blindSpots: [],
-  sentSharedHook: ({ payload, env }) => !!env.GROK_HOOK_EVENT || "hookEventName" in payload,
+  // Only Grok spells the event's key in both ways.
+  sentSharedHook: ({ payload, env }) =>
+    !!env.GROK_HOOK_EVENT || ("hookEventName" in payload && "hook_event_name" in payload),
   memory: (): GrokState => ({ calls: [], tools: new ToolCalls(), permissions: [] }),
   hooks,
   transcript,

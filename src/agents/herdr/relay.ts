@@ -14,7 +14,11 @@ const requestSchema = z.object({
   id: anything,
   method: word,
   params: maybe(
-    z.object({ pane_id: word, state: word, custom_status: maybe(z.literal("question")) }),
+    z.object({
+      pane_id: word,
+      state: word,
+      custom_status: maybe(z.enum(["question", "recovery"])),
+    }),
   ),
 });
 

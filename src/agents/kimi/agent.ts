@@ -6,6 +6,7 @@ import { ToolCalls } from "../tool-calls.ts";
 import { places, titleFile, transcriptIn } from "./files.ts";
 import { hooks } from "./hooks.ts";
 import { launches } from "./launches.ts";
+import { scripts } from "./scripts.ts";
 import { type KimiState, transcript } from "./transcript.ts";
 
 export const kimi = defineAgent({
@@ -46,7 +47,7 @@ export const kimi = defineAgent({
     utility: subcommands("doctor export fork login migrate provider session upgrade vis"),
   },
   resumeCommand: ["kimi", "--session"],
-  blindSpots: ["It hides its arguments, so `kimi -p` is listed like a terminal's session"],
+  blindSpots: ["`kimi -p` is known for a script only in a terminal, and not on Windows"],
   memory: (): KimiState => ({
     calls: [],
     tools: new ToolCalls(),
@@ -59,5 +60,5 @@ export const kimi = defineAgent({
     cwd && subject.conversation
       ? transcriptIn(context.profiles(), cwd, subject.conversation)
       : undefined,
-  sources: [adoptedTranscripts(places), launches, titlesIn(titleFile)],
+  sources: [adoptedTranscripts(places), launches, scripts, titlesIn(titleFile)],
 });

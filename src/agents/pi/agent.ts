@@ -20,6 +20,6 @@ export const pi = defineAgent({
     plugin: true,
   },
   resumeCommand: ["pi", "--session"],
-  blindSpots: ["Escape in the pause before a retry shows as an error"],
+  blindSpots: [],
   ...piProtocol(),
 });

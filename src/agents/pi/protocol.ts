@@ -133,6 +133,7 @@ function factsOf(event: Event, memory: PiState, fork: Fork): Fact[] {
       return reason === "reload" ? [] : [{ kind: "closed", leaving: reason === "quit" }];
     case "agent_start":
       memory.failed = false;
+      memory.retryIsDue = false;
       return [{ kind: "prompted" }];
     case "turn_end":
     case "agent_before_settle": {
@@ -146,7 +147,8 @@ function factsOf(event: Event, memory: PiState, fork: Fork): Fact[] {
     }
     case "agent_settled":
       memory.tools.clear();
-      if (event.aborted || event.stopReason === "aborted")
+      // Escape in the pause before a retry leaves the failure as the last word.
+      if (event.aborted || event.stopReason === "aborted" || (memory.failed && memory.retryIsDue))
         return [{ kind: "ended", outcome: "interrupted" }];
       if (memory.failed || event.stopReason === "error")
         return [requestFailed({ status: memory.status }, event.at)];

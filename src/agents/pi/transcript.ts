@@ -12,6 +12,8 @@ export interface PiState {
   failed: boolean;
   /** The HTTP status of the latest request, if that failed. */
   status?: number | undefined;
+  /** The failed answer was taken out of the context, as it is before a retry. */
+  retryIsDue?: boolean;
   queued: number;
   tools: ToolCalls;
 }
@@ -34,10 +36,11 @@ const readLine = readerOf(lineSchema);
 
 /** No line says that a turn is over: a retry or a queued message may follow any of them. */
 export const transcript: Transcript<PiState> = {
-  read(value, { hooked }) {
+  read(value, memory) {
     const line = readLine(value);
     if (!line) return null;
     const { type, timestamp: at, message } = line;
+    if (type === "context_edit" || message) memory.retryIsDue = !message;
     const outcome = OUTCOMES.get(message?.stopReason);
     if (outcome)
       return {
@@ -50,7 +53,7 @@ export const transcript: Transcript<PiState> = {
     if (type === "session_info") return { at, facts: [...titled(line.name), named(line.name)] };
     // Lines are stamped after the events that they record, so beside the plugin they would reopen
     // turns that have ended.
-    if (hooked) return { at, facts: [] };
+    if (memory.hooked) return { at, facts: [] };
     if (message?.role === "user") return { at, facts: [{ kind: "prompted" }] };
     const works = type === "context_edit" || message?.stopReason === "toolUse";
     return { at, facts: works ? [{ kind: "worked" }] : [] };
