@@ -129,3 +129,21 @@ it("shows the chat that was begun while Beckon was stopped", async () => {
   const { world } = await replay("codex", "new-chat", { down: [10_000, 13_000], until: 14_000 });
   expect(world.row.state).toBe("ready");
 });
+
+it("goes on following a failed thread that a rewind unloads and loads again", async () => {
+  for (const type of ["systemError", "notLoaded", "systemError"]) await status("one", { type });
+  await status("one", WAITING);
+  expect(rows()).toEqual(["200 one blocked", "201 two ready"]);
+});
+
+it("follows the rollout that a rewind began while Beckon was stopped", async () => {
+  const rollout = (name, type) => {
+    const timestamp = new Date(world.now).toISOString();
+    const line = { timestamp, type: "event_msg", payload: { type } };
+    return world.file(`.codex/sessions/${name}.jsonl`, line, "append");
+  };
+  await terminal(202, "three", { path: rollout("before", "task_complete") });
+  world.restart(1000, () => server.know("three", { path: rollout("after", "turn_aborted") }));
+  await world.pass(1000);
+  expect(rows()).toContain("202 three interrupted");
+});

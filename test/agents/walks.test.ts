@@ -102,6 +102,7 @@ it.each([
   ["prompt subagent answer end-subagent beckon-stop busy beckon-start", "working"],
   ["prompt fail command-runs-on", "errored"],
   ["prompt beckon-stop escape-before-a-token menu beckon-start", "interrupted"],
+  ["prompt answer command-runs-on menu", "background"],
   ["prompt menu", "blocked"],
   ["prompt menu beckon-stop beckon-start", "blocked"],
   ["prompt queue fail", "errored"],
@@ -119,4 +120,12 @@ it.each([
 ])("%s: works throughout, with no flicker", async (route) => {
   await walk(route);
   expect(world.timeline.map((step) => step.said).slice(-2)).toEqual(["ready", "working"]);
+});
+
+it("does not take a reply from a hook that arrives after a later compaction", async () => {
+  claude.status("busy").line(said("go on", { origin: { kind: "human" }, promptId: "p1" }));
+  await walk("beckon-stop answer-asking compact end-compact beckon-start");
+  claude.hook("Stop", { prompt_id: "p1", last_assistant_message: "Which name?" }).status("idle");
+  await world.pass(2000);
+  expect(world.row).toMatchObject({ state: "done", needsAttention: false });
 });

@@ -54,7 +54,10 @@ function factsOf(hook: ReadHook<ClaudeState>, call: HookCall): Fact[] {
   if (event === "SessionStart" && isJob(call) && payload.source === "startup") return [];
 
   const isLate = hasStatus && !payload.agent_id && isToldAlready(hook);
-  const facts = isLate ? withoutState(hook.facts()) : hook.facts();
+  // The transcript has told of that turn's reply too, and with the right time.
+  const facts = isLate
+    ? withoutState(hook.facts()).filter(({ kind }) => kind !== "replied")
+    : hook.facts();
 
   if (event === "UserPromptSubmit")
     memory.unrecordedPrompt = !isLate && payload.turn_id !== memory.turn;

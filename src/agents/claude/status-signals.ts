@@ -22,6 +22,7 @@ import { type StatusFile, StatusFiles, type StatusListener } from "./status-file
 const GOODBYE_MS = 10_000;
 /** A status follows the hook of the same change within this time. */
 const STATUS_LAG_MS = 500;
+const UNNAMED_COMMAND = { id: "shell", kind: "command" } as const;
 
 export class StatusSignals implements StatusListener {
   readonly files: StatusFiles;
@@ -147,6 +148,7 @@ function isMenuAfterEscape(entry: Entry, before?: Entry, evidence?: Evidence): b
 function statusFacts({ entry }: StatusFile): Fact[] {
   const status = statusOf(entry);
   const facts: Fact[] = [{ kind: "status", status }];
-  const noSubagentRuns = status?.is === "idle" || status?.is === "background";
-  return noSubagentRuns ? [...facts, { kind: "tasks", tasks: [] }] : facts;
+  // The command is noted, since an open menu hides this status.
+  if (status?.is === "background") return [...facts, { kind: "tasks", tasks: [UNNAMED_COMMAND] }];
+  return status?.is === "idle" ? [...facts, { kind: "tasks", tasks: [] }] : facts;
 }

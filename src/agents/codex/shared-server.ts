@@ -107,7 +107,7 @@ export class SharedServer {
     const describe = async (): Promise<void> => {
       thread.info ??= await this.feed.readThread(thread.id);
       thread.status ??= thread.info?.status;
-      if (justOpened && thread.status?.type === "idle") thread.openedAt = addedAt;
+      if (justOpened && thread.status && !isActive(thread)) thread.openedAt = addedAt;
       if (this.rootOf(thread) === thread) await this.bindToTerminal(thread, justOpened);
       else this.publish(thread);
     };
@@ -155,6 +155,8 @@ export class SharedServer {
     const followed = this.conversations.get(subject).startedIn(root.info?.cwd);
     followed.subject = subject;
     followed.memory.inFeed = true;
+    // A thread that works is open, whatever was told of its end.
+    if (followed.evidence?.closed && isActive(root)) root.openedAt ??= root.statusAt;
     if (root.openedAt !== undefined)
       followed.emit(stampAt(root.openedAt), [{ kind: "opened", again: true }]);
     // Of the threads that a terminal opened while Beckon was stopped, it shows the newest.
@@ -170,8 +172,10 @@ export class SharedServer {
       ...titled(root.info?.name),
     ]);
 
-    if (!followed.hasTranscript)
-      followed.followTranscript(root.info?.path ?? findRollout(this.profile, root.id));
+    // A rewind goes on in another rollout.
+    followed.followTranscript(root.info?.path);
+    if (!followed.hasTranscript && !root.info?.path)
+      followed.followTranscript(findRollout(this.profile, root.id));
     followed.catchUp();
     followed.emit(stamp, describeRequest(followed, root));
     if (changed !== root) return;
