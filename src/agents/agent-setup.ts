@@ -9,6 +9,8 @@ export interface AgentSetup {
   label: string;
   /** Its programs on PATH; the first that is found tells the version. */
   programs: readonly string[];
+  /** The newest version that Beckon was run with, if any. */
+  newestRun?: string;
   /** The default profile, under the home folder. */
   folder: string;
   /** The variable that moves the profile, and the profile's place below its value. */

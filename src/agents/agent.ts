@@ -16,6 +16,8 @@ export interface Agent {
   screen?: ScreenPatterns;
   /** What cannot be seen, for `doctor`. */
   blindSpots: readonly string[];
+  /** The sources that speak in every turn, so that one's silence is a fault. */
+  tellOfEachTurn?: readonly Source[];
   /** The variables of its own that a hook forwards, besides `program.pidVariable`. */
   variables?: readonly string[];
   /** Other agents run the hooks in its settings too. */

@@ -3,6 +3,8 @@ export interface ScreenPatterns {
   title?: TitlePatterns;
   /** Menus that wait for the user and ask no question: a name for `explain`, and the heading. */
   dialogs?: Readonly<Record<string, RegExp>>;
+  /** The line of keys that ends the screen only while a question is open. */
+  questionKeys?: RegExp;
   /** No hook tells of its requests, so its screen is read also while a spinner turns. */
   cannotReportRequests?: boolean;
 }

@@ -7,12 +7,14 @@ import type { HealthReport } from "../http/service.ts";
 import { type AgentReport, inspectAgents } from "../setup/inspect.ts";
 import type { Health } from "../system/health.ts";
 import { run } from "../system/run.ts";
-import { lostCallFault, problemOf, setupFault, sourceFaults } from "./doctor-faults.ts";
+import { lostCallFault, problemOf, quietFault, setupFault, sourceFaults } from "./doctor-faults.ts";
 import { withoutSecrets } from "./doctor-secrets.ts";
 
 export interface AgentCheck extends Pick<AgentReport, "version" | "trusted"> {
   agent: string;
   label: string;
+  /** The newest version that Beckon was run with, if the installed one is newer. */
+  newerThan: string | null;
   profiles: { folder: string; installed: boolean; problem: string | null }[];
   installed: boolean;
   /** The agent itself has reported since Beckon started, and nothing is wrong. */
@@ -43,15 +45,24 @@ function checkOf(
 ): AgentCheck {
   const { setup, version, profiles, trusted } = report;
   const { agent, label } = setup;
+  const { newestRun } = setup;
+  const isNewer = version && newestRun && Bun.semver.order(version, newestRun) > 0;
+  const ofSetup = setupFault(report);
+  // Silence is no news where its cause is named already.
+  const quiet = adapter?.quiet?.filter(
+    (source) => !adapter.faults[source] && !(source === "hook" && ofSetup),
+  );
   const faults = [
-    setupFault(report),
+    ofSetup,
     roundTrip === false ? lostCallFault(agent) : null,
     ...sourceFaults(adapter?.faults ?? {}),
+    ...(quiet ?? []).map((source) => quietFault(source, report)),
   ].filter((fault) => fault !== null);
   return {
     agent,
     label,
     version,
+    newerThan: isNewer ? newestRun : null,
     installed: profiles.some((profile) => profile.installed),
     profiles: profiles.map((profile) => ({
       folder: profile.folder,

@@ -1,5 +1,7 @@
 // What `doctor` says is wrong with an agent, and how to fix it.
+
 import type { AdapterHealth } from "../engine/runner.ts";
+import type { Source } from "../sessions/signal.ts";
 import type { AgentReport, ProfileReport } from "../setup/inspect.ts";
 
 export interface Fault {
@@ -60,9 +62,21 @@ export function lostCallFault(agent: string): Fault {
   };
 }
 
+const UPGRADE =
+  "The other sources carry on. Upgrade Beckon, or report this with the agent's version.";
+
 export function sourceFaults(faults: AdapterHealth["faults"]): Fault[] {
   return Object.entries(faults).map(([source, what]) => ({
     detail: `Its ${source} ${source === "adapter" ? "failed" : "is not understood"}: ${what}`,
-    remedy: "The other sources carry on. Upgrade Beckon, or report this with the agent's version.",
+    remedy: UPGRADE,
   }));
+}
+
+export function quietFault(source: Source, { setup }: AgentReport): Fault {
+  const what = source === "hook" ? "hooks have" : `${source} has`;
+  const restart = setup.notes?.install ?? "Restart any session that is older than its hooks.";
+  return {
+    detail: `Its ${what} told nothing of a session's last turns`,
+    remedy: source === "hook" ? `The other sources carry on. ${restart}` : UPGRADE,
+  };
 }

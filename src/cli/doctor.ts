@@ -109,6 +109,9 @@ function agentLines(check: AgentCheck, isWatched: boolean): string {
   return [
     `${markOf(faults.length === 0, !check.works)} ${label}: ${facts.filter(Boolean).join(", ")}`,
     ...faults.map(({ detail, remedy }) => `    ${plain(detail, 600)}${remedyLine(remedy)}`),
+    ...(check.newerThan
+      ? [`    Newer than ${check.newerThan}, the newest that Beckon was run with.`]
+      : []),
     ...spots.map((spot) => `    Blind spot: ${spot}`),
   ].join("\n");
 }

@@ -7,7 +7,7 @@ import type { EngineParts } from "./parts.ts";
 import { placeOf } from "./place.ts";
 
 /** Takes an adapter's failures, so that none reaches the other adapters. */
-export interface Supervisor extends Pick<AdapterContext, "reportFault"> {
+export interface Supervisor extends Pick<AdapterContext, "emit" | "reportFault"> {
   readonly agent: Agent;
   guard(work: () => void): void;
   failed(error: unknown): void;
@@ -25,7 +25,7 @@ export function adapterContext(runner: Supervisor, parts: EngineParts): AdapterC
     agent: agent.name,
     startedAt: world.now(),
     now: world.now,
-    emit: (subject, stamp, facts) => intake.emit(subject, stamp, facts),
+    emit: (subject, stamp, facts) => runner.emit(subject, stamp, facts),
     showIn: (subject, viewer) => intake.showIn(subject, viewer),
     releaseRow: (process, successor) => intake.release(process, successor),
     rowOf: (subject) => roster.find(subject),

@@ -1,15 +1,19 @@
 import { type Adapter, type Agent, BadPayload, type HookCall } from "../agents/agent.ts";
 import { TooManySessions } from "../sessions/roster.ts";
-import type { Source, Subject } from "../sessions/signal.ts";
+import { shownOf } from "../sessions/row.ts";
+import type { Fact, Source, Stamp, Subject } from "../sessions/signal.ts";
 import { messageOf, stackOf } from "../system/errors.ts";
 import { adapterContext, type Supervisor } from "./adapter-context.ts";
 import type { EngineParts } from "./parts.ts";
+import { QuietSources } from "./quiet-sources.ts";
 
 /** What `doctor` is told of one adapter. */
 export interface AdapterHealth {
   lastHookAt: number | null;
   /** Sources that are not understood, and the adapter's own last failure. */
   faults: Partial<Record<Source | "adapter", string>>;
+  /** Sources that say nothing of a living session's turns, while another tells of them. */
+  quiet: Source[];
 }
 
 /** Every file is read again within this time, so a failure that lasts would have recurred. */
@@ -17,14 +21,16 @@ const FIXED_AFTER_MS = 30_000;
 
 /** Runs one agent's adapter, so that no failure of it reaches the others. */
 export class Runner implements Supervisor {
-  readonly health: AdapterHealth = { lastHookAt: null, faults: {} };
+  private readonly health: Omit<AdapterHealth, "quiet"> = { lastHookAt: null, faults: {} };
   readonly adapter: Adapter;
+  private readonly quiet: QuietSources;
   private failedAt = 0;
 
   constructor(
     readonly agent: Agent,
     private readonly parts: EngineParts,
   ) {
+    this.quiet = new QuietSources(agent.tellOfEachTurn ?? []);
     this.adapter = agent.adapt(adapterContext(this, parts));
   }
 
@@ -33,12 +39,40 @@ export class Runner implements Supervisor {
     try {
       const subject = this.adapter.hook(call);
       if (subject) this.health.lastHookAt = call.at;
+      const row = subject && this.parts.roster.find(subject);
+      if (row) this.quiet.spoke(row, "hook");
       return subject;
     } catch (error) {
       if (error instanceof BadPayload || error instanceof TooManySessions) throw error;
       this.failed(error);
       return undefined;
     }
+  }
+
+  emit(subject: Subject, stamp: Stamp, facts: readonly Fact[]): void {
+    const { intake, roster, world } = this.parts;
+    intake.emit(subject, stamp, facts);
+    const row = facts.length > 0 && roster.find(subject);
+    if (!row) return;
+    this.quiet.hear(row, stamp, facts, world.now());
+    // A status outranks events, so the last word of a quiet one would stand for ever.
+    const endsTurn = facts.some(({ kind }) => kind === "ended");
+    if (endsTurn && this.quiet.of(row).includes("status"))
+      intake.emit(subject, { at: world.now(), source: "status" }, [
+        { kind: "status", status: null },
+      ]);
+  }
+
+  report(): AdapterHealth {
+    const { roster, world } = this.parts;
+    const { name } = this.agent;
+    const quiet = [...roster.rows].flatMap((row) => {
+      if (row.agent !== name || row.death) return [];
+      const profile = shownOf(row)?.details.profile;
+      const mayLackHooks = profile !== undefined && !world.profiles(name).includes(profile);
+      return this.quiet.of(row).filter((source) => !(source === "hook" && mayLackHooks));
+    });
+    return { ...this.health, quiet: [...new Set(quiet)] };
   }
 
   guard(work: (adapter: Adapter) => void): void {
@@ -102,6 +136,6 @@ export class Runners {
   }
 
   health(): Record<string, AdapterHealth> {
-    return Object.fromEntries([...this.byName].map(([name, { health }]) => [name, health]));
+    return Object.fromEntries([...this.byName].map(([name, runner]) => [name, runner.report()]));
   }
 }

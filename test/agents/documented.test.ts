@@ -193,3 +193,19 @@ it.each([
   await world.pass(0);
   expect(world.row.headless).toBe(headless);
 });
+
+it.each(["enter select • 1-3 quick select • esc exit", "enter confirm • y yes • n no"])(
+  "counts Crush's question, which it does not report, while its screen ends in %s",
+  async (keys) => {
+    const world = new TestWorld();
+    world.animated = true;
+    world.spawn(200, ["crush"]);
+    world.hook("crush", ...fx("working"), { pid: 200 });
+    world.screens.set(200, `? Red or blue\n\n ${keys}\n`);
+    await world.pass(8000);
+    expect(world.row).toMatchObject({ state: "blocked", reason: "question" });
+    world.screens.set(200, `${keys}\n> \n esc cancel • ctrl+c quit\n`);
+    await world.pass(16_000);
+    expect(world.row.state).toBe("working");
+  },
+);

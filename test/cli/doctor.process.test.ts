@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { withoutSecrets } from "../../src/cli/doctor-secrets.ts";
+import { newcomer } from "../setup/support.ts";
 import { Beckon } from "../support/beckon.ts";
 
 async function installed(agent, files = {}) {
@@ -25,6 +26,24 @@ describe.skipIf(process.platform === "win32")("doctor", () => {
 
     await beckon.post("/hooks/gemini/SessionStart", { session_id: "s" });
     expect((await beckon.run("doctor")).stdout).toContain("✓ Gemini CLI:");
+  });
+
+  it.each([
+    ["0.72.0", false],
+    ["0.100.0", true],
+  ])("says of Gemini %s whether it is newer than any that was run", async (version, isNewer) => {
+    const beckon = newcomer({ gemini: version });
+    expect((await beckon.run("doctor")).stdout.includes("Newer than 0.72.0")).toBe(isNewer);
+  });
+
+  it("names a source that has gone quiet while another speaks", async () => {
+    const beckon = await installed("gemini");
+    await beckon.start();
+    for (const event of ["BeforeAgent", "AfterAgent", "BeforeAgent", "AfterAgent"])
+      await beckon.post(`/hooks/gemini/${event}`, { session_id: "s" });
+    expect((await checkOf(beckon, "gemini")).faults).toMatchObject([
+      { detail: "Its transcript has told nothing of a session's last turns" },
+    ]);
   });
 
   it("tells a newcomer what to do, without fine print or talk of a watcher that never ran", async () => {

@@ -25,6 +25,7 @@ export const claude = defineAgent({
     utility: new RegExp(`${subcommands(UTILITIES).source}|(^| )--(bg|background)( |$)`),
     pidVariable: "CLAUDE_PID",
   },
+  tellOfEachTurn: ["hook", "transcript", "status"],
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
   sharesHooks: true,

@@ -2,6 +2,7 @@ import type { SetupDefinition } from "../define-agent.ts";
 
 export const claudeSetup: SetupDefinition = {
   label: "Claude Code",
+  newestRun: "2.1.358",
   folder: ".claude",
   override: { variable: "CLAUDE_CONFIG_DIR" },
   transcripts: /\/projects\/[^/]+\/[^/]+\.jsonl$/,

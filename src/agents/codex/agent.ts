@@ -20,6 +20,7 @@ export const codex = defineAgent({
     // The title also tells of a question beside which the work goes on (0.177.3).
     title: { waiting: /Action Required/, misleads: "at-any-time" },
   },
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [
     "Without the shared server, an approved command looks blocked until it ends or you look at it",
     "Without the shared server, an MCP form is not seen",

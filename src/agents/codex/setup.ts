@@ -2,6 +2,7 @@ import type { SetupDefinition } from "../define-agent.ts";
 import { isTrusted, TRUST_FILE } from "./trust.ts";
 
 export const codexSetup: SetupDefinition = {
+  newestRun: "0.177.3",
   folder: ".codex",
   override: { variable: "CODEX_HOME" },
   transcripts: /\/sessions\/[\d/]+\/rollout-[^/]+\.jsonl$/,

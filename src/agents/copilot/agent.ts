@@ -11,6 +11,7 @@ export const copilot = defineAgent({
   label: "Copilot",
   setup: {
     label: "Copilot CLI",
+    newestRun: "1.0.102",
     folder: ".copilot",
     override: { variable: "COPILOT_HOME" },
     hooks: {
@@ -47,6 +48,7 @@ export const copilot = defineAgent({
     pidVariable: "COPILOT_LOADER_PID",
   },
   resumeCommand: ["copilot", "--resume"],
+  tellOfEachTurn: ["hook", "transcript", "status"],
   blindSpots: [
     "A resumed session shows as unknown until its first prompt",
     "On a host that sends hooks alone, interrupts and errors are not seen",

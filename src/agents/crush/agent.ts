@@ -16,8 +16,10 @@ export const crush = defineAgent({
     utility: /^(completion|dirs|help|log(in|out|s)|models|projects|schema|server|stats)( |$)/,
     plugin: true,
   },
+  screen: { questionKeys: /\b1-\d quick select\b|\by yes\W+n no\b/, cannotReportRequests: true },
   blindSpots: [
     "It reports only when started with `beckon run -- crush`",
+    "A question counts only if it offers choices, and its screen can be read",
     "Interrupts and errors are not reported",
   ],
   ...herdrProtocol({ reportsAnswers: true }),

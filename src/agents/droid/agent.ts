@@ -13,6 +13,7 @@ export const droid = defineAgent({
   name: "droid",
   label: "Droid",
   setup: {
+    newestRun: "0.215.0",
     folder: ".factory",
     hooks: {
       shape: "grouped",
@@ -43,6 +44,7 @@ export const droid = defineAgent({
   },
   screen: { dialogs: { "its sign-in": /^Please login with your/ } },
   resumeCommand: ["droid", "--resume"],
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: ["An approved command can look blocked until it ends"],
   memory: (): DroidState => ({ calls: [], tools: new ToolCalls() }),
   hooks: inDialect({ events: EVENTS, facts: factsOf }),

@@ -34,6 +34,7 @@ export const gemini = defineAgent({
   label: "Gemini",
   setup: {
     label: "Gemini CLI",
+    newestRun: "0.72.0",
     folder: ".gemini",
     override: { variable: "GEMINI_CLI_HOME", below: ".gemini" },
     transcripts: /\/tmp\/[^/]+\/chats\/session-[^/]+\.jsonl$/,
@@ -79,6 +80,7 @@ export const gemini = defineAgent({
     },
   },
   resumeCommand: ["gemini", "--resume"],
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [
     "No hook runs in an untrusted folder, so there only the screen shows a request",
     "With no readable title, an approved command looks blocked until it ends or you look at it",

@@ -10,6 +10,7 @@ export const grok = defineAgent({
   name: "grok",
   label: "Grok",
   setup: {
+    newestRun: "1.0.41",
     folder: ".grok",
     override: { variable: "GROK_HOME" },
     hooks: {
@@ -42,6 +43,7 @@ export const grok = defineAgent({
   },
   screen: { title: { waiting: /^⚠ Action Required/ } },
   resumeCommand: ["grok", "--resume"],
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [],
   // Only Grok spells the event's key in both ways.
   sentSharedHook: ({ payload, env }) =>

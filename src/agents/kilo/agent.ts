@@ -11,6 +11,7 @@ export const kilo = defineAgent({
   setup: {
     label: "Kilo Code",
     programs: ["kilo", "kilocode"],
+    newestRun: "7.7.9",
     folder: ".config/kilo",
     override: { variable: "XDG_CONFIG_HOME", below: "kilo" },
     hooks: { shape: "plugin", file: "plugins/beckon.js", source: opencodePlugin },

@@ -14,6 +14,7 @@ export const kimi = defineAgent({
   label: "Kimi",
   setup: {
     label: "Kimi Code",
+    newestRun: "2.1.0",
     folder: ".kimi-code",
     override: { variable: "KIMI_CODE_HOME" },
     hooks: {
@@ -47,6 +48,7 @@ export const kimi = defineAgent({
     utility: subcommands("doctor export fork login migrate provider session upgrade vis"),
   },
   resumeCommand: ["kimi", "--session"],
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: ["`kimi -p` is known for a script only in a terminal, and not on Windows"],
   memory: (): KimiState => ({
     calls: [],

@@ -8,6 +8,7 @@ export const omp = defineAgent({
   name: "omp",
   label: "oh-my-pi",
   setup: {
+    newestRun: "18.2.3",
     folder: ".omp/agent",
     hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
   },

@@ -7,6 +7,7 @@ export const opencode = defineAgent({
   name: "opencode",
   label: "opencode",
   setup: {
+    newestRun: "1.19.5",
     folder: ".config/opencode",
     // OPENCODE_CONFIG_DIR only adds a folder: a second plugin there would report everything twice.
     override: { variable: "XDG_CONFIG_HOME", below: "opencode" },

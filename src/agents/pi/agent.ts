@@ -7,6 +7,7 @@ export const pi = defineAgent({
   name: "pi",
   label: "pi",
   setup: {
+    newestRun: "1.10.0",
     folder: ".pi/agent",
     override: { variable: "PI_CODING_AGENT_DIR" },
     hooks: { shape: "plugin", file: "extensions/beckon.js", source: piPlugin },
@@ -20,6 +21,7 @@ export const pi = defineAgent({
     plugin: true,
   },
   resumeCommand: ["pi", "--session"],
+  tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [],
   ...piProtocol(),
 });

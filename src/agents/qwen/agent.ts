@@ -8,6 +8,7 @@ export const qwen = defineAgent({
   label: "Qwen",
   setup: {
     label: "Qwen Code",
+    newestRun: "0.24.4",
     folder: ".qwen",
     override: { variable: "QWEN_HOME" },
     transcripts: /\/projects\/[^/]+\/chats\/[^/]+\.jsonl$/,

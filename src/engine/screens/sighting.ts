@@ -21,6 +21,13 @@ export function sightingOf(
     (text && findDialog(text, patterns.dialogs)) ?? (prompt && runsCommand() ? prompt : undefined);
   if (dialog)
     return { state: "blocked", reason: dialog.reason, rule: `its screen ends in ${dialog.shape}` };
+  const lastLine = text?.lines.findLast((line) => line.trim()) ?? "";
+  if (patterns.questionKeys?.test(lastLine))
+    return {
+      state: "blocked",
+      reason: "question",
+      rule: "its screen ends in the keys of a question",
+    };
   if (title === null || !patterns.title) return null;
   const { waiting, working, misleads } = patterns.title;
   const waits = waiting.test(title) && misleads !== "at-any-time" && !(misleads && runsCommand());
