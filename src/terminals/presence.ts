@@ -1,4 +1,5 @@
 import type { ProcessTable } from "../system/processes.ts";
+import { accessiblePane } from "./accessibility.ts";
 import { TERMINALS } from "./apps/index.ts";
 import type { Window } from "./desktops/desktop.ts";
 import { type Location, tabOf } from "./locate.ts";
@@ -114,7 +115,8 @@ async function isFrontTab(
   if (sole) return sole.id === front.id;
   if (!all.some(({ id }) => id === front.id)) return false;
   const tab = await tabOf(location, probe);
-  return tab?.focused && tab.hasKeyboard ? tab.hasKeyboard() : (tab?.focused ?? null);
+  if (tab?.focused && tab.hasKeyboard) return tab.hasKeyboard();
+  return tab?.focused ?? (await accessiblePane(location, probe))?.hasKeyboard() ?? null;
 }
 
 function desktopIdleMs(probe: Probe): Promise<number | undefined> {

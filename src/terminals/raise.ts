@@ -1,6 +1,7 @@
 import { platform } from "../platform/current.ts";
 import { Failure } from "../system/errors.ts";
 import { waitFor } from "../system/wait.ts";
+import { accessiblePane } from "./accessibility.ts";
 import type { Window } from "./desktops/desktop.ts";
 import { type Location, locate, tabOf } from "./locate.ts";
 import { type OwnWindows, ownWindows } from "./own-window.ts";
@@ -9,6 +10,8 @@ import type { Probe } from "./probe.ts";
 import { only } from "./programs.ts";
 import { raiseByToken } from "./raise-by-token.ts";
 import { windowShowing } from "./title-probe.ts";
+import type { HeldTty } from "./ttys.ts";
+import type { Undo } from "./undo.ts";
 
 export type Outcome = Omit<FocusResult, "where">;
 
@@ -28,10 +31,12 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
 
   await terminal?.askPermission?.();
   const tab = await tabOf(location, before);
-  if (tab && !tab.notesUndo && before.undo) await noteActiveTab(location, before);
+  const hasTabs = tab || terminal?.savesTitles;
+  if (hasTabs && !tab?.notesUndo && before.undo) await noteActiveTab(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
+  const isUntold = (tab?.focused ?? null) === null;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
-  if (selected && tab?.focused === null) await Bun.sleep(200);
+  if (selected && isUntold && !terminal?.savesTitles) await Bun.sleep(200);
 
   const probe = before.again();
   const tabNow = selected || tab?.isPanel ? await tabOf(location, probe) : null;
@@ -47,8 +52,8 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
     const remedy = selected ? null : PICK_CONVERSATION;
     return outcome.reached === "pane" ? { reached: "window", remedy, alone: true } : outcome;
   }
-  if (selected && !sole) return raiseSelectedTab(location, windows, probe, project);
-  const probed = all.length > 1 ? await windowShowing(location, probe) : undefined;
+  const probed = !sole && isUntold ? await markedWindow(location, selected, all, probe) : undefined;
+  if (selected && !sole && !probed) return raiseSelectedTab(location, windows, probe, project);
   const window = probed ?? only(likely);
   if (!window) {
     const cause = `Beckon cannot tell the ${all.length} windows of ${nameOf(location)} apart`;
@@ -60,6 +65,18 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
   const isOnlyTerminal = only(held)?.tty === clues.tty;
   const alone = isEditorsOwn(location) || isOnlyTerminal;
   return { reached: "window", remedy: tabRemedy(location), ...(alone && { alone }) };
+}
+
+/** Selects the tab if its terminal has not, and gives the window that then shows it. */
+async function markedWindow(
+  location: Location,
+  selected: boolean,
+  all: readonly Window[],
+  probe: Probe,
+): Promise<Window | undefined> {
+  const pane = selected ? null : await accessiblePane(location, probe, true);
+  const isSelected = await pane?.select().catch(() => false);
+  return (isSelected && only(all)) || windowShowing(location, probe);
 }
 
 /** Titles lag and repeat, so this raises windows until the terminal says that the tab has focus. */
@@ -104,13 +121,22 @@ async function noteActiveTab(location: Location, probe: Probe): Promise<void> {
   const others = probe
     .ttys()
     .filter(({ tty, ancestors }) => tty !== own && owner && ancestors.includes(owner.pid));
-  for (const { pid, tty } of others) {
+  const front = await probe.front().catch(() => undefined);
+  const isInFront = location.ancestry.some(({ pid }) => pid === front?.pid);
+  const undoOf = async ({ pid, tty }: HeldTty): Promise<Undo | undefined> => {
     const other = await locate({ pid, tty, cwd: null, env: {} }, probe);
-    const tab = other.terminal === location.terminal ? await tabOf(other, probe) : null;
-    if (!tab?.focused) continue;
-    probe.undo?.push({ where: `${nameOf(location)} on ${tty}`, run: () => tab.select() });
-    return;
-  }
+    if (other.terminal !== location.terminal) return undefined;
+    const tab = await tabOf(other, probe);
+    const mayTell = isInFront && (tab?.focused ?? null) === null;
+    const pane = mayTell ? await accessiblePane(other, probe) : null;
+    const active = (tab?.focused ?? (await pane?.hasKeyboard())) && (tab ?? pane);
+    return active
+      ? { where: `${nameOf(location)} on ${tty}`, run: () => active.select() }
+      : undefined;
+  };
+  const undos = await Promise.all(others.map((held) => undoOf(held).catch(() => undefined)));
+  const undo = undos.find(Boolean);
+  if (undo) probe.undo?.push(undo);
 }
 
 function nameOf({ terminal }: Location): string {

@@ -1,4 +1,4 @@
-// Tells apart windows that one process owns, by giving the pane a unique title for a moment.
+// Tells apart windows and tabs that look alike, by giving a pane a unique title for a moment.
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { withoutControls } from "../sessions/words.ts";
 import { waitFor } from "../system/wait.ts";
@@ -12,29 +12,44 @@ const RESTORE_TITLE = "\x1b[23;2t";
 const setTitle = (title: string) => `\x1b]2;${withoutControls(title)}\x07`;
 
 /** The window whose front tab is the pane. Undefined if there is none, or it cannot be told. */
-export async function windowShowing(
+export function windowShowing(location: Location, probe: Probe): Promise<Window | undefined> {
+  return findMarked(location, async (marker) =>
+    (await probe.again().windows()).find(({ title }) => title.includes(marker)),
+  );
+}
+
+/** Marks a pane until `search` finds the marker. Undefined if it does not within a second. */
+export async function findMarked<T>(
   { terminal, clues: { tty } }: Location,
-  probe: Probe,
-): Promise<Window | undefined> {
-  if (!terminal?.savesTitles || !tty) return undefined;
+  search: (marker: string) => Promise<T | undefined>,
+): Promise<T | undefined> {
   const marker = newMarker();
-  const restore = markTitle(tty, marker);
+  const restore = terminal?.savesTitles && tty && markTitle(tty, marker);
   if (!restore) return undefined;
-  try {
-    const marked = async () =>
-      (await probe.again().windows()).find(({ title }) => title.includes(marker));
-    return await waitFor(marked, { everyMs: 25, limitMs: 1000 });
-  } finally {
+  let isOver = false;
+  const look = async () => {
+    const found = await search(marker);
+    // An agent's spinner may have overwritten the marker.
+    if (!found && !isOver) writeTitle(tty, marker);
+    return found;
+  };
+  return waitFor(look, { everyMs: 10, limitMs: 1000 }).finally(() => {
+    isOver = true;
     restore();
-  }
+  });
 }
 
 export const newMarker = (): string => `Beckon ${crypto.randomUUID().slice(0, 8)}`;
 
 /** Returns what puts the old title back, or nothing if the device cannot be written. */
 export function markTitle(tty: string, marker: string): (() => void) | undefined {
-  const isMarked = writeTo(tty, SAVE_TITLE + setTitle(marker));
-  return isMarked ? () => void writeTo(tty, RESTORE_TITLE) : undefined;
+  if (!writeTo(tty, SAVE_TITLE + setTitle(marker))) return undefined;
+  const restore = (): void => {
+    process.off("exit", restore);
+    writeTo(tty, RESTORE_TITLE);
+  };
+  process.on("exit", restore);
+  return restore;
 }
 
 export function writeTitle(tty: string, title: string): void {

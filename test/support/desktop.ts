@@ -26,6 +26,8 @@ export interface DesktopOptions {
   /** Adds a 32-pixel panel along the top whose only content is the tray, at its left end, and dunst. */
   panel?: boolean;
   dark?: boolean;
+  /** Programs offer their windows over AT-SPI, as on a user's desktop. */
+  accessible?: boolean;
   screen?: string;
   dunstrc?: string;
 }
@@ -35,6 +37,7 @@ export type Desktop = Awaited<ReturnType<typeof startDesktop>>;
 export async function startDesktop({
   panel,
   dark,
+  accessible,
   screen = "1280x800",
   dunstrc = "",
 }: DesktopOptions = {}) {
@@ -49,7 +52,7 @@ export async function startDesktop({
     XDG_CURRENT_DESKTOP: "XFCE",
     XDG_SESSION_TYPE: "x11",
     GTK_THEME: dark ? "Adwaita:dark" : "Adwaita",
-    NO_AT_BRIDGE: "1",
+    NO_AT_BRIDGE: accessible ? "0" : "1",
     GIO_USE_VFS: "local",
     LANG: "C.UTF-8",
   };

@@ -14,6 +14,7 @@ export const gnomeTerminal: Terminal = {
   process: /^gnome-terminal-/,
   app: /^(gnome-terminal-server|org\.gnome\.Terminal)$/,
   claims: (env) => Boolean(env.GNOME_TERMINAL_SCREEN),
+  savesTitles: true,
   remedy:
     "Run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, " +
     "then restart GNOME Terminal.",
@@ -23,13 +24,14 @@ export const gnomeTerminal: Terminal = {
       const ids = await call(search, "GetInitialResultSet", "as", []);
       return itemsOf(tabSchema, await call(search, "GetResultMetas", "as", ids));
     });
-    const title = tabs.find((tab) => tab.id === tabIdOf(env))?.name;
-    if (title === undefined) return null;
+    if (!tabIdOf(env)) return null;
+    // The search leaves out a tab in which nothing has set a title.
+    const title = tabs.find((tab) => tab.id === tabIdOf(env))?.name ?? "";
     // A window has the title of its front tab. That names the tab if no other has the same title.
     const titleIsUnique = title !== "" && tabs.filter((tab) => tab.name === title).length === 1;
     const front = await probe.front().catch(() => undefined);
     return {
-      title,
+      title: title || null,
       focused: titleIsUnique && front ? front.title === title : null,
       windowTitle: title,
       select: () => selectTab(env).then(() => true),

@@ -7,6 +7,7 @@ import { kitty } from "./kitty.ts";
 import { konsole } from "./konsole.ts";
 import { ptyxis } from "./ptyxis.ts";
 import { terminalApp } from "./terminal-app.ts";
+import { tilix } from "./tilix.ts";
 import { VSCODE_FAMILY } from "./vscode.ts";
 import { warp } from "./warp.ts";
 import { wezterm } from "./wezterm.ts";
@@ -29,6 +30,7 @@ export const TERMINALS: readonly Terminal[] = [
   konsole,
   gnomeTerminal,
   ptyxis,
+  tilix,
   windowsTerminal,
   ...WINDOW_ONLY,
 ];

@@ -1,7 +1,7 @@
 import type { Terminal } from "../layers.ts";
 
 /**
- * Terminals that offer no way to choose a tab. They are listed because a terminal's window with one
+ * Terminals that have no way of their own to choose a tab. They are listed because a terminal's window with one
  * shell shows just that shell, which cannot be said of an unknown program's.
  */
 export const WINDOW_ONLY: readonly Terminal[] = [
@@ -11,11 +11,10 @@ export const WINDOW_ONLY: readonly Terminal[] = [
   { name: "rxvt", process: /^u?rxvtd?$/ },
   { name: "st", process: /^(st|stterm)$/ },
   { name: "Rio", process: /^rio$/ },
-  { name: "Xfce Terminal", process: /^xfce4-terminal$/ },
-  { name: "MATE Terminal", process: /^mate-terminal$/ },
-  { name: "LXTerminal", process: /^lxterminal$/ },
+  { name: "Xfce Terminal", process: /^xfce4-terminal$/, savesTitles: true },
+  { name: "MATE Terminal", process: /^mate-terminal$/, savesTitles: true },
+  { name: "LXTerminal", process: /^lxterminal$/, savesTitles: true },
   { name: "QTerminal", process: /^qterminal$/ },
-  { name: "GNOME Console", process: /^kgx$/ },
-  { name: "Terminator", process: /^terminator$/ },
-  { name: "Tilix", process: /^tilix$/ },
+  { name: "GNOME Console", process: /^kgx$/, savesTitles: true },
+  { name: "Terminator", process: /^terminator$/, savesTitles: true },
 ];

@@ -210,13 +210,20 @@ describeWith(
       }
     });
 
-    it("is in doubt about tabs of one title", async () => {
-      const { places, tabbed } = await terminal(["same", "same", "same"], true);
-      expect(await focus(places[0], table)).toMatchObject({
-        reached: "window",
-        remedy: expect.stringContaining("title"),
-      });
-      expect(await x.active()).toBe(tabbed);
+    it.each([
+      ["one title", "same"],
+      ["no title", ""],
+    ])("reaches tabs of %s, and with no AT-SPI doubts which is looked at", async (_, title) => {
+      const { places, tabbed } = await terminal([title, title, title], true);
+      for (const index of [0, 2, 1]) {
+        await reachesPane(places[index]);
+        expect((await x.active()) === tabbed).toBe(index < 2);
+        await eventually(async () =>
+          expect(await x.desktop.run("xdotool", "getactivewindow", "getwindowname")).toBe(
+            title || "Terminal",
+          ),
+        );
+      }
       await x.looksAt(places, -1);
     });
 

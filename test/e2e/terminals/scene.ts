@@ -26,7 +26,7 @@ function listWindows(desktop) {
   });
 }
 
-export function useX11() {
+export function useX11(options = {}) {
   const x = {
     active: () => x.desktop.run("xdotool", "getactivewindow"),
     activate: (id) => x.desktop.run("xdotool", "windowactivate", "--sync", id),
@@ -65,7 +65,7 @@ export function useX11() {
     },
   };
   beforeAll(async () => {
-    x.desktop = await startDesktop();
+    x.desktop = await startDesktop(options);
     for (const [name, value] of Object.entries(x.desktop.env)) vi.stubEnv(name, value);
     vi.stubEnv("DBUS_SYSTEM_BUS_ADDRESS", x.desktop.env.DBUS_SESSION_BUS_ADDRESS);
   });
