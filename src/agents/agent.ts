@@ -28,9 +28,19 @@ export interface Agent {
   resumeCommand?: readonly string[];
   /** The link, without the editor's scheme, that shows a conversation in its extension's panel. */
   panelLink?(conversation: string): string;
+  desktopApp?: DesktopApp;
   /** What `beckon run` does before it starts a session of this agent. */
   prepareRun?(request: RunRequest): PreparedRun | Promise<PreparedRun>;
   adapt(context: AdapterContext): Adapter;
+}
+
+/** The vendor's own application, which runs the agent with no terminal. */
+export interface DesktopApp {
+  name: string;
+  /** Its bundle id, window class or process name. */
+  app: RegExp;
+  /** The link that shows a conversation. `variable` reads one of the agent's process. */
+  link(conversation: string, variable: (name: string) => string | undefined): string | undefined;
 }
 
 export interface RunRequest {

@@ -1,5 +1,6 @@
 import { type Row, shownOf } from "../sessions/row.ts";
 import type { Surroundings } from "../sessions/signal.ts";
+import type { ProcessTable } from "../system/processes.ts";
 import { agentNamed } from "./catalog.ts";
 import { inProfile } from "./reopen.ts";
 
@@ -20,11 +21,15 @@ export function reopeningOf(
   return { command: inProfile(command, agent.setup, profile, profiles), startsAgent: true };
 }
 
-/** The link to a row's conversation, should it be in an editor's panel. A script's is in none. */
-export function panelLinkOf(row: Readonly<Row>): string | undefined {
+/** The links to a row's conversation, should an editor's panel or an app hold it. */
+export function linksOf(row: Readonly<Row>, table: Pick<ProcessTable, "env">) {
   const { headless, parent } = row.surroundings;
   const id = shownOf(row)?.id ?? "";
-  return headless || parent || !PLAIN_ID.test(id)
-    ? undefined
-    : agentNamed(row.agent)?.panelLink?.(id);
+  const isLinkable = !headless && !parent && PLAIN_ID.test(id);
+  const { panelLink, desktopApp } = (isLinkable && agentNamed(row.agent)) || {};
+  const variable = (name: string) => table.env(row.process?.pid ?? 0, [name])[name];
+  return {
+    inEditor: { link: panelLink?.(id) },
+    inApp: desktopApp && { ...desktopApp, link: () => desktopApp.link(id, variable) },
+  };
 }

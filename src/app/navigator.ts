@@ -1,4 +1,4 @@
-import { panelLinkOf, reopeningOf } from "../agents/resume.ts";
+import { linksOf, reopeningOf } from "../agents/resume.ts";
 import type { Engine } from "../engine/engine.ts";
 import { placeOf } from "../engine/place.ts";
 import type { Visit } from "../http/service.ts";
@@ -75,7 +75,7 @@ export class Navigator {
     const place = placeOf(row);
     if (job && (hasNoWindow || !place)) return reopen(job, folder);
     if (!place) return { reached: "nothing", where: folder, remedy: whyNoPlace(row) };
-    const linked = { ...place, inEditor: { link: panelLinkOf(row) } };
+    const linked = { ...place, ...linksOf(row, table) };
     const result = await attachIfDetached(() => focus(linked, table, undo), table);
     if (!job) return result;
     if (result.reached === "nothing") return reopen(job, result.where);

@@ -28,6 +28,7 @@ const doctor: Command = async ({ options }) => {
     diagnose(),
     loginEnabled(),
   ]);
+  const loginLacks = await loginItem.lacks?.();
   const checks: Health[] = [
     ...(running
       ? [{ part: "watcher", ok: true, detail: `running, pid ${running.pid}` }, ...running.health]
@@ -37,7 +38,8 @@ const doctor: Command = async ({ options }) => {
     {
       part: "login item",
       ok: true,
-      unproven: !login,
+      unproven: !login || Boolean(loginLacks),
+      remedy: loginLacks,
       detail: login ? loginItem.place : "off; `beckon switch login on` adds it",
     },
   ].map(withoutSecrets);

@@ -2,7 +2,7 @@ import { loadConfig } from "../config/load.ts";
 import { SWITCHES, type Switch } from "../config/schema.ts";
 import { ask, liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { loginEnabled } from "../setup/login.ts";
+import { loginEnabled, loginItem } from "../setup/login.ts";
 import { setSwitch } from "../setup/switches.ts";
 import { inAnyCase } from "../system/any-case.ts";
 import { Failure, UsageError } from "../system/errors.ts";
@@ -31,6 +31,8 @@ const turn: Command = async ({ args: [named, typed], options }) => {
       ? jsonText(Object.fromEntries(shown))
       : table(shown.map(([each, value]) => [each, value ? "on" : "off"])),
   );
+  const loginLacks = name === "login" && (await loginItem.lacks?.());
+  if (loginLacks) console.error(loginLacks);
   return 0;
 };
 

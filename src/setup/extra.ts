@@ -12,5 +12,7 @@ export interface Extra {
   state(): Promise<"absent" | "outdated" | "installed">;
   /** Resolves to what the user still has to do, if anything. */
   install(): Promise<string | undefined>;
+  /** What the user has to do before an installed one works. */
+  lacks?(): Promise<string | undefined>;
   remove(): Promise<void>;
 }

@@ -11,6 +11,7 @@ export const loginItem: Extra = {
   },
   state: () => systemItem().state(),
   install: () => setLogin(true),
+  lacks: async () => ((await loginEnabled()) ? systemItem().lacks?.() : undefined),
   remove: async () => void (await setLogin(false)),
 };
 

@@ -1,6 +1,7 @@
 import { plain } from "../sessions/words.ts";
 import { Failure, messageOf } from "../system/errors.ts";
 import type { ProcessTable } from "../system/processes.ts";
+import { showInApp } from "./desktop-app.ts";
 import { uncover } from "./embedded.ts";
 import type { Multiplexer, PaneClues } from "./layers.ts";
 import { clientPlace, type Location, locate, MAX_NESTED } from "./locate.ts";
@@ -78,6 +79,11 @@ async function reachPane(
 
 async function reachTerminal(location: Location, probe: Probe, layers: string[]): Promise<Outcome> {
   const { offDesktop, terminal, clues } = location;
+  const inApp = await showInApp(location, probe).catch(() => null);
+  if (inApp) {
+    layers.push(clues.inApp?.name ?? "");
+    return inApp;
+  }
   const showsMultiplexer = layers.length > 0;
   const name = terminalName(location);
   if (name || !showsMultiplexer)

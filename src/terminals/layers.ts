@@ -1,8 +1,9 @@
 // The layers between a process and its window: multiplexer and terminal.
 import type { Env } from "../platform/platform.ts";
+import type { Failure } from "../system/errors.ts";
 import type { ProcessInfo } from "../system/processes.ts";
 import type { PaneText } from "./pane-text.ts";
-import type { FocusResult, InEditor } from "./place.ts";
+import type { FocusResult, InApp, InEditor } from "./place.ts";
 import type { Probe } from "./probe.ts";
 import type { Undo } from "./undo.ts";
 
@@ -15,6 +16,7 @@ export interface PaneClues {
   tty: string | null;
   cwd: string | null;
   inEditor?: InEditor | undefined;
+  inApp?: InApp | undefined;
   /** TERMINAL_VARIABLES, read when first asked for. */
   readonly env: Env;
 }
@@ -85,6 +87,8 @@ export interface Tab {
   hasKeyboard?(): Promise<boolean | null>;
   /** It is no terminal, and nothing tells whether `select` has brought it into view. */
   isPanel?: boolean;
+  /** Why no window will show it, even once it is selected. */
+  hidden?: Failure | undefined;
   /** `select` adds to the probe's `undo` by itself. */
   notesUndo?: boolean;
   /** Editors only: the project that its window has open. The name is in the window's title. */

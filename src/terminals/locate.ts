@@ -131,6 +131,7 @@ function cluesOf(
     tty: ownersChild?.tty ?? processes[0]?.tty ?? place.tty,
     cwd: place.cwd,
     inEditor: place.inEditor,
+    inApp: place.inApp,
     get env() {
       // The owner's child has the variables as the owner set them.
       env ??= { ...variables(processes[0]), ...place.env, ...variables(ownersChild) };

@@ -20,7 +20,7 @@ export async function ownWindows(
   tab?: Tab | null,
 ): Promise<OwnWindows> {
   const { clues, ancestry, terminal } = location;
-  const all = programsWindows(location, await probe.windows());
+  const all = programsWindows(location, await probe.windows(), probe);
   const isAncestor = (pid: number) => ancestry.some((info) => info.pid === pid);
   const known =
     all.find((window) => window.consoles?.some(isAncestor)) ??
@@ -41,6 +41,7 @@ export async function ownWindows(
 function programsWindows(
   { clues, ancestry, terminal }: Location,
   windows: readonly Window[],
+  { table }: Probe,
 ): Window[] {
   const isOfApp = (window: Window) => terminal?.app?.test(window.app ?? "") ?? false;
   for (const { pid, name } of ancestry) {
@@ -52,7 +53,12 @@ function programsWindows(
     );
     if (owned.length > 0) return owned;
   }
-  if (ancestry.length > 0) return clues.owner ? windows.filter(isOfApp) : [];
+  // On niri every X11 window has this one pid, so only its class leads to its program.
+  const isBridged = ({ pid, app = "" }: Window) =>
+    table.get(pid)?.name.startsWith("xwayland-satel") &&
+    ancestry.some(({ name }) => `-${app}`.toLowerCase().endsWith(`-${name.toLowerCase()}`));
+  if (ancestry.length > 0)
+    return windows.filter((window) => isBridged(window) || (clues.owner && isOfApp(window)));
   // An editor passes on the WINDOWID of the terminal that it was started from.
   const named = terminal?.project ? [] : windows.filter(({ id }) => id === clues.env.WINDOWID);
   return named.length > 0 ? named : windows.filter(isOfApp);

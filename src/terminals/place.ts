@@ -6,6 +6,16 @@ export interface Place {
   /** Its values of TERMINAL_VARIABLES, which may be inherited from another terminal. */
   env: Readonly<Record<string, string>>;
   inEditor?: InEditor | undefined;
+  inApp?: InApp | undefined;
+}
+
+/** The agent's own desktop application, should that be what runs the place's process. */
+export interface InApp {
+  name: string;
+  /** Its bundle id, window class or process name. */
+  app: RegExp;
+  /** The link that shows the conversation. */
+  link(): string | undefined;
 }
 
 /** What to show in the editor's window whose extensions run the place's process. */
@@ -39,6 +49,8 @@ export const TERMINAL_VARIABLES: readonly string[] = [
   "STY",
   "WINDOW",
   "SCREENDIR",
+  "HERDR_SOCKET_PATH",
+  "HERDR_PANE_ID",
   "WINDOWID",
   "TERM_PROGRAM",
   "__CFBundleIdentifier",
@@ -53,6 +65,8 @@ export const TERMINAL_VARIABLES: readonly string[] = [
   "GNOME_TERMINAL_SERVICE",
   "TILIX_ID",
   "ITERM_SESSION_ID",
+  "CMUX_WORKSPACE_ID",
+  "CMUX_SURFACE_ID",
   "WARP_FOCUS_URL",
   "WT_SESSION",
   "TERMINAL_EMULATOR",

@@ -1,6 +1,7 @@
 // Running the programs of multiplexers, terminals and desktops, and reading their replies.
 import { existsSync, readlinkSync } from "node:fs";
 import * as z from "zod/mini";
+import { platform } from "../platform/current.ts";
 import { parseJson } from "../system/encoding.ts";
 import { Failure } from "../system/errors.ts";
 import type { ProcessInfo } from "../system/processes.ts";
@@ -18,6 +19,12 @@ export async function output(command: readonly string[], options?: RunOptions): 
   if (ok) return stdout;
   if (missing) throw new Failure(stderr, `Put ${command[0]} on the PATH that Beckon starts with.`);
   throw new Failure(`${command[0]} failed: ${(stderr || stdout).trim().split("\n")[0]}`);
+}
+
+/** The system knows which program handles a link, and the user's BROWSER does not. */
+export async function openLink(link: string): Promise<boolean> {
+  const [open] = platform.openers(link, { ...process.env, BROWSER: undefined });
+  return open !== undefined && (await run(open)).ok;
 }
 
 /** Those items of a list, or of its JSON text, that fit the schema. */

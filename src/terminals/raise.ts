@@ -34,6 +34,7 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
   const hasTabs = tab || terminal?.savesTitles;
   if (hasTabs && !tab?.notesUndo && before.undo) await noteActiveTab(location, before);
   const selected = (await tab?.select().catch(() => false)) ?? false;
+  if (tab?.hidden) throw tab.hidden;
   const isUntold = (tab?.focused ?? null) === null;
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
   if (selected && isUntold && !terminal?.savesTitles) await Bun.sleep(200);

@@ -1,5 +1,6 @@
 import { defineAgent } from "../define-agent.ts";
 import { subcommands } from "../subcommands.ts";
+import { claudeApp } from "./desktop-app.ts";
 import { hooks } from "./hooks.ts";
 import { freshMemory } from "./memory.ts";
 import { withSessionId } from "./session-id.ts";
@@ -29,6 +30,7 @@ export const claude = defineAgent({
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],
   sharesHooks: true,
+  desktopApp: claudeApp,
   panelLink: (id) => `anthropic.claude-code/open?session=${id}`,
   // A script may be only a launcher, which need not pass a flag on.
   prepareRun: ({ args, scripted }) => (scripted ? { args } : withSessionId(args)),

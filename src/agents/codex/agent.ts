@@ -26,7 +26,12 @@ export const codex = defineAgent({
     "Without the shared server, an MCP form is not seen",
     "In an editor, a request for approval is seen only once you have trusted the hooks",
   ],
-  // It is not public.
+  desktopApp: {
+    name: "the Codex app",
+    app: /^(com\.openai\.codex|codex|chatgpt)$/i,
+    link: (id) => `codex://threads/${id}`,
+  },
+  // This link is not public.
   panelLink: (id) => `openai.chatgpt/local/${id}`,
   memory: freshMemory,
   hooks,

@@ -4,6 +4,7 @@ import { userHome } from "../../platform/paths.ts";
 import { writePrivate } from "../../system/files.ts";
 import type { Extra } from "../extra.ts";
 import { KEEP_ALIVE_FILE, LONGEST_WAIT_SECONDS } from "../keep-alive.ts";
+import { missingStartLine } from "./compositors.ts";
 import { fileItem } from "./file-item.ts";
 import type { PlatformSetup } from "./platform-setup.ts";
 import { launcherText, posixSetup } from "./posix.ts";
@@ -65,8 +66,10 @@ function autostart(launcher: string): Omit<Extra, "label"> {
     ...item,
     async install() {
       writePrivate(icon, Buffer.from(logo, "base64"));
-      return item.install();
+      await item.install();
+      return missingStartLine(launcher);
     },
+    lacks: () => missingStartLine(launcher),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Terminal } from "../layers.ts";
+import { cmux } from "./cmux.ts";
 import { ghostty } from "./ghostty.ts";
 import { gnomeTerminal } from "./gnome-terminal.ts";
 import { iterm2 } from "./iterm2.ts";
@@ -23,6 +24,8 @@ export const TERMINALS: readonly Terminal[] = [
   jetbrains,
   iterm2,
   terminalApp,
+  // It sets Ghostty's TERM_PROGRAM.
+  cmux,
   ghostty,
   warp,
   wezterm,

@@ -1,6 +1,5 @@
-import { platform } from "../../platform/current.ts";
-import { run } from "../../system/run.ts";
 import type { Terminal } from "../layers.ts";
+import { openLink } from "../programs.ts";
 
 export const warp: Terminal = {
   name: "Warp",
@@ -13,9 +12,6 @@ export const warp: Terminal = {
     const address = env.WARP_FOCUS_URL ?? "";
     // Any other address could open anything, or make Warp run a command.
     if (!/^warp(preview)?:\/\/session\/[\da-f-]+$/i.test(address)) return null;
-    // The system knows which program handles the address, and the user's BROWSER does not.
-    const [open] = platform.openers(address, { ...process.env, BROWSER: undefined });
-    if (!open) return null;
-    return { title: null, focused: null, select: async () => (await run(open)).ok };
+    return { title: null, focused: null, select: () => openLink(address) };
   },
 };

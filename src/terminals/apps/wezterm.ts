@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { Failure } from "../../system/errors.ts";
 import { findProgram, run } from "../../system/run.ts";
 import type { Terminal } from "../layers.ts";
 import { paneTextOf } from "../pane-text.ts";
@@ -13,8 +14,9 @@ const Pane = z.object({
   tty_name: textField,
   title: textField,
   window_title: textField,
+  workspace: textField,
 });
-const Client = z.object({ focused_pane_id: z.nullish(z.number()) });
+const Client = z.object({ focused_pane_id: z.nullish(z.number()), workspace: textField });
 
 export const wezterm: Terminal = {
   name: "WezTerm",
@@ -43,9 +45,15 @@ export const wezterm: Terminal = {
     // activate-pane raises no window, and some desktops can raise only the whole application.
     const hasOtherWindow = panes.some(({ window_id }) => window_id !== pane.window_id);
     const mayStayBehind = probe.desktop?.appsOnly && hasOtherWindow;
+    // No command switches the workspace.
+    const { workspace } = pane;
+    const isHidden =
+      clients.length > 0 && clients.every((one) => one.workspace && one.workspace !== workspace);
+    const cause = `It is in WezTerm's workspace ${workspace}, which no window shows`;
     return {
       title: pane.title,
-      focused: clients.length > 0 ? focusedInAll : null,
+      focused: clients.length > 0 ? focusedInAll && !isHidden : null,
+      hidden: isHidden ? new Failure(cause, "Switch to that workspace.") : undefined,
       windowTitle: pane.window_title,
       async text() {
         const { ok, stdout } = await cli("get-text", "--pane-id", `${pane.pane_id}`);

@@ -228,13 +228,15 @@ describeWith(
     });
 
     it("names the setting that it needs, and raises no window by chance", async () => {
-      const { places } = await terminal(["shop", "blog", "docs"], false);
+      const { places, tabbed } = await terminal(["shop", "blog", "docs"], false);
       const before = await x.active();
-      expect(await focus(places[0], table)).toMatchObject({
+      expect(await focus(places[1], table)).toMatchObject({
         reached: "nothing",
         remedy: expect.stringContaining("shell-integration"),
       });
       expect(await x.active()).toBe(before);
+      await reachesPane(places[0]);
+      expect(await x.active(), "a front tab needs no setting").toBe(tabbed);
     });
   },
 );
