@@ -4,10 +4,12 @@ import { burst, history } from "./backlog.ts";
 import { hook, next, status } from "./commands.ts";
 import { icon, idle } from "./desktop.ts";
 import { cleanUp, type Figure } from "./harness.ts";
+import { jump } from "./jump.ts";
 import { scaling, soak, throughput } from "./load.ts";
 import { remote } from "./remote.ts";
 import { startup } from "./startup.ts";
 import { calls } from "./tool-calls.ts";
+import { inWayland } from "./wayland.ts";
 import { workingDay } from "./working-day.ts";
 
 const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
@@ -17,6 +19,10 @@ const MEASUREMENTS: Record<string, () => Promise<Figure[]>> = {
   throughput,
   idle,
   day: workingDay,
+  jump,
+  gnome: () => inWayland("gnome"),
+  plasma: () => inWayland("plasma"),
+  sway: () => inWayland("sway"),
   startup,
   scaling,
   soak,

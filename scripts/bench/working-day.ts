@@ -26,7 +26,8 @@ export async function workingDay(): Promise<Figure[]> {
   stack.defer(() => fs.rmSync(join(counter, ".."), { recursive: true }));
   fs.writeFileSync(counter, "");
   const home = new Home(desktop.env);
-  const { tmux, sessions } = await twentyInTmux(home, desktop);
+  const { tmux, sessions } = await twentyInTmux(home);
+  await showTmux(tmux, (attach) => desktop.launch(["xterm", "-e", ...attach]));
   stack.defer(() => void tmux("kill-server"));
   await startOthers(desktop, 500);
 
@@ -36,11 +37,11 @@ export async function workingDay(): Promise<Figure[]> {
   home.env.BUN_OPTIONS = `--preload=${join(import.meta.dirname, "count-programs.ts")}`;
   home.env.BENCH_PROGRAM_COUNTER = counter;
   await home.start();
-  const markChanged = () =>
+  const movePointer = () =>
     desktop.run("xdotool", "mousemove", "9", "99", "mousemove", "11", "101");
-  const stirring = setInterval(markChanged, 10_000);
+  const stirring = setInterval(movePointer, 10_000);
   stack.defer(() => clearInterval(stirring));
-  await markChanged();
+  await movePointer();
   const counts = (number: number) =>
     until(async () => (await home.snapshot()).attention === number, `a count of ${number}`);
   const minute = () => measureMinute(home.pid, counter);
@@ -88,14 +89,8 @@ export async function workingDay(): Promise<Figure[]> {
 }
 
 /** Window 0 has a shell and is in front. Three agents wait, six work and eleven have finished. */
-async function twentyInTmux(home: Home, desktop: Desktop) {
-  const command = ["tmux", "-u", "-f", "/dev/null", "-S", join(home.path, "tmux")];
-  const tmux = (...words: string[]): string =>
-    `${Bun.spawnSync([...command, ...words], { env: home.env }).stdout}`.trim();
-  // In the foreground the server stays below BECKON_PROCESS_ROOT.
-  home.spawn([...command, "-D"]);
-  await until(() => fs.existsSync(join(home.path, "tmux")), "tmux");
-  tmux("new-session", "-d", "sh");
+export async function twentyInTmux(home: Home) {
+  const tmux = await aTmux(home, "tmux");
   const sessions: StandIn[] = [];
   for (let index = 0; index < 20; index++) {
     const shell = tmux(
@@ -113,9 +108,34 @@ async function twentyInTmux(home: Home, desktop: Desktop) {
     const status = index < 3 ? "waiting" : index < 9 ? "busy" : "idle";
     sessions.push(claudeStandIn(home, `day${index}`, status, child()));
   }
-  desktop.launch(["xterm", "-e", ...command, "attach"]);
-  await until(() => tmux("list-clients") !== "", "the terminal");
   return { tmux, sessions };
+}
+
+type Tmux = ((...words: string[]) => string) & { command: string[] };
+
+/** A server with one shell. */
+export async function aTmux(home: Home, name: string): Promise<Tmux> {
+  const command = ["tmux", "-u", "-f", "/dev/null", "-S", join(home.path, name)];
+  const tmux = (...words: string[]): string =>
+    `${Bun.spawnSync([...command, ...words], { env: home.env }).stdout}`.trim();
+  // In the foreground the server stays below BECKON_PROCESS_ROOT.
+  home.spawn([...command, "-D"]);
+  await until(() => fs.existsSync(join(home.path, name)), "tmux");
+  tmux("new-session", "-d", "sh");
+  return Object.assign(tmux, { command });
+}
+
+export async function showTmux(tmux: Tmux, open: (attach: string[]) => unknown): Promise<void> {
+  open([...tmux.command, "attach"]);
+  await until(() => tmux("list-clients") !== "", "the terminal");
+}
+
+/** Of a minute, after a pause. */
+export async function percentOfCore(pid: number): Promise<number> {
+  await Bun.sleep(SETTLE_MS);
+  const before = cpuMs(pid);
+  await Bun.sleep(MINUTE_MS);
+  return (100 * (cpuMs(pid) - before)) / MINUTE_MS;
 }
 
 /** They end with the desktop. */

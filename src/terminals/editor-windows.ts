@@ -33,12 +33,12 @@ export class EditorWindow {
     });
   }
 
-  async terminalHasKeyboard(maxAgeMs: number): Promise<boolean> {
+  terminalHasKeyboard(maxAgeMs: number): Promise<boolean | null> {
     const at = performance.now();
     const isFresh = at - (this.keyboard?.at ?? 0) < Math.min(maxAgeMs, MAX_KEYBOARD_AGE_MS);
     if (!this.keyboard || !isFresh)
       this.keyboard = { answer: this.ask({ do: "check-keyboard" }), at };
-    return (await this.keyboard.answer) === true;
+    return this.keyboard.answer;
   }
 
   take(report: Report): void {
