@@ -12,7 +12,7 @@ export interface Recognized {
 
 /** Node 24 calls its process MainThread. */
 const RUNTIMES =
-  /^(node(js)?[-\d.]*|MainThread|bun|deno|python[\d.]*|(ba|da)?sh|ld-(linux|musl).*)$/;
+  /^(node(js)?[-\d.]*|MainThread|bun|deno|[Pp]ython[\d.]*|(ba|da)?sh|ld-(linux|musl).*)$/;
 const FLAGS_WITH_VALUE =
   /^(-r|--(require|import|(experimental-)?loader|preload|title|env-file|argv0|library-path))$/;
 /** Flags that give a Node away, whatever it has been named. */

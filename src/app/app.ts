@@ -14,12 +14,14 @@ import type { Health } from "../system/health.ts";
 import { openLog } from "../system/log.ts";
 import { waitFor } from "../system/wait.ts";
 import { permissionHealth } from "../terminals/apps/automation.ts";
+import { TERMINALS } from "../terminals/apps/index.ts";
 import { takeChange } from "../terminals/changes.ts";
 import { currentDesktop } from "../terminals/desktops/index.ts";
 import { elsewhere, inFront } from "../terminals/presence.ts";
 import { wouldUseToken } from "../terminals/raise-by-token.ts";
 import type { MenuCommand } from "../tray/view.ts";
 import { gitState } from "../watch/git.ts";
+import { repositoryOf } from "../watch/repository.ts";
 import { Clock } from "./clock.ts";
 import { Hosts } from "./hosts.ts";
 import { Icon } from "./icon.ts";
@@ -87,6 +89,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     elsewhere: (places) => elsewhere(places, world.table),
     hasChanged: () => takeChange(currentDesktop()),
     gitState,
+    repositoryOf,
   });
   const keepAwake = new KeepAwake(platform.keepAwake(process.env));
   const marks = new PaneMarks(watcher.engine, store);
@@ -98,7 +101,12 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     port: () => server.port,
   });
   const icon = withTray
-    ? new Icon(settings, { home: paths.home, log, onCommand: click })
+    ? new Icon(settings, {
+        home: paths.home,
+        log,
+        onCommand: click,
+        advise: (text) => void advise(text),
+      })
     : undefined;
   const service: Service = serviceOf({
     watcher,
@@ -118,6 +126,9 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...upgrade.health(),
     ],
     testNotification: async () => void (await notifier.show(TEST_NOTICE)),
+    async askPermissions() {
+      await Promise.all(TERMINALS.map((terminal) => terminal.askPermission?.()));
+    },
     stop: stopping.resolve,
   });
 

@@ -3,6 +3,7 @@ import type { Config } from "../config/schema.ts";
 import type { Snapshot } from "../sessions/session.ts";
 import type { Health } from "../system/health.ts";
 import { newQueue } from "../system/queue.ts";
+import { unaskedTerminals } from "../terminals/apps/automation.ts";
 import type { Tray, TrayOptions } from "../tray/tray.ts";
 import type { Settings } from "./settings.ts";
 
@@ -30,6 +31,7 @@ export class Icon {
       hooksInstalled,
       // A menu has no room for the file's folder.
       mistake: mistake?.slice(mistake.indexOf("config.json")),
+      unaskedTerminal: unaskedTerminals()[0],
       dockBadge: config.dockBadge,
       snoozeMs: config.snooze,
     });

@@ -20,6 +20,7 @@ import { stackOf } from "../system/errors.ts";
 import { readText, writePrivate } from "../system/files.ts";
 import { type Log, openLog } from "../system/log.ts";
 import { gitState } from "../watch/git.ts";
+import { repositoryOf } from "../watch/repository.ts";
 import { Clock } from "./clock.ts";
 import { forgetFlags } from "./engine-flags.ts";
 import { Hooks } from "./hooks.ts";
@@ -69,7 +70,7 @@ async function watch(paths: Paths, log: Log, isOutdated: () => boolean): Promise
   const world = await systemWorld({ now: clock.now, profiles, log });
   const store = new Store(paths.database, log);
   const settings = { config: HOST_CONFIG, refreshInstallState: async () => {} };
-  const parts = { world, clock, store, settings, gitState };
+  const parts = { world, clock, store, settings, gitState, repositoryOf };
   const watcher = new Watcher({ ...parts, notifier: NO_NOTIFIER, lookedAt: async () => [] });
   watcher.start();
 

@@ -2,10 +2,11 @@ import type { Engine } from "../engine/engine.ts";
 import { isHeadless, isMidTurn, type Row, type Shown } from "../sessions/row.ts";
 import type { Surroundings } from "../sessions/signal.ts";
 import type { gitState } from "../watch/git.ts";
-import { repositoryOf } from "../watch/repository.ts";
+import type { repositoryOf } from "../watch/repository.ts";
 import type { Timers } from "./timers.ts";
 
 export type GitState = typeof gitState;
+export type RepositoryOf = typeof repositoryOf;
 
 /** Lets the sessions of one burst share an answer, and lets the icon change before git starts. */
 const PAUSE_MS = 200;
@@ -21,6 +22,7 @@ export class Repositories {
     private readonly engine: Engine,
     private readonly timers: Timers,
     private readonly gitState: GitState,
+    private readonly repositoryOf: RepositoryOf | undefined,
   ) {}
 
   changed(row: Row, before: Shown | null): void {
@@ -39,7 +41,8 @@ export class Repositories {
     const asked = [...this.waiting];
     this.waiting.clear();
     // Names first, for all of them: counting the changes can take seconds in a large repository.
-    for (const [cwd, rows] of asked) this.tell(rows, cwd, repositoryOf(cwd) ?? NO_REPOSITORY);
+    for (const [cwd, rows] of asked)
+      this.tell(rows, cwd, (await this.repositoryOf?.(cwd)) ?? NO_REPOSITORY);
     for (const [cwd, rows] of asked) this.tell(rows, cwd, await this.gitState(cwd));
     this.busy = this.waiting.size > 0;
     if (this.busy) this.timers.after(PAUSE_MS, () => void this.work());

@@ -17,7 +17,8 @@ import type { Settings } from "./settings.ts";
 import { Undo } from "./undo.ts";
 import type { Watcher } from "./watcher.ts";
 
-export interface ServiceParts extends Pick<Service, "stop" | "testNotification"> {
+export interface ServiceParts
+  extends Pick<Service, "stop" | "askPermissions" | "testNotification"> {
   watcher: Watcher;
   settings: Settings;
   store: Store;

@@ -15,7 +15,7 @@ import { Alarm, type Clock } from "./clock.ts";
 import { PaneNames } from "./pane-names.ts";
 import { type AskAboutPlaces, Presence, type PresenceQuestions } from "./presence.ts";
 import { Recorder } from "./recorder.ts";
-import { type GitState, Repositories } from "./repositories.ts";
+import { type GitState, Repositories, type RepositoryOf } from "./repositories.ts";
 import type { Settings } from "./settings.ts";
 import { MINUTE_MS, Schedule, SECOND_MS, TICK_MS } from "./timers.ts";
 
@@ -38,6 +38,8 @@ export interface WatcherParts {
   /** Without it, anything may have changed at any time. */
   hasChanged?: PresenceQuestions["hasChanged"];
   gitState: GitState;
+  /** Without it, no folder is in a repository. */
+  repositoryOf?: RepositoryOf;
   /** All of them, unless told. */
   agents?: readonly Agent[];
 }
@@ -102,7 +104,12 @@ export class Watcher extends EventEmitter<WatcherEvents> {
       this.on("rowChanged", (row) => part.changed(row));
       this.on("rowRemoved", (row) => part.removed(row));
     }
-    this.repositories = new Repositories(this.engine, clock.timers, parts.gitState);
+    this.repositories = new Repositories(
+      this.engine,
+      clock.timers,
+      parts.gitState,
+      parts.repositoryOf,
+    );
     this.alarm = new Alarm(clock, () => this.publishIfDue());
     this.schedule = new Schedule(clock.timers, (error) =>
       world.log(`Unexpected: ${stackOf(error)}`),

@@ -110,6 +110,8 @@ async function startAndTry(review: Review): Promise<void> {
   if (!isRunning) await startDetached();
   try {
     await ask("POST", "/v1/test-notification");
+    // The watcher has to ask, since macOS gives a permission to the program that wants it.
+    await ask("POST", "/v1/permissions");
     const { health: parts } = await ask<HealthReport>("GET", "/v1/health");
     const isSent = parts.every(({ part, ok }) => ok || part !== "notifications");
     say(`Beckon is running${isSent ? ", and has sent you a test notification" : ""}.`);

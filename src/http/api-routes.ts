@@ -97,6 +97,7 @@ export function addApiRoutes(routes: Routes, service: Service): void {
   routes.get("/v1/health", ownerOnly, async () => Response.json(await service.health()));
   routes.post("/v1/remotes/reload", ownerOnly, () => snapshotAfter(service.reloadRemotes()));
   routes.post("/v1/test-notification", ownerOnly, () => snapshotAfter(service.testNotification()));
+  routes.post("/v1/permissions", ownerOnly, () => snapshotAfter(service.askPermissions()));
   routes.post("/v1/stop", ownerOnly, () => {
     setTimeout(() => service.stop(), 0);
     return Response.json({ pid: process.pid });

@@ -64,5 +64,7 @@ export interface Service {
   hostOfToken(token: string): string | null;
   reloadRemotes(): Promise<void>;
   testNotification(): Promise<void>;
+  /** Lets the system ask the user for what Beckon needs of the terminals that run. */
+  askPermissions(): Promise<void>;
   stop(): void;
 }

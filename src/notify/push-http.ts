@@ -1,3 +1,4 @@
+import { withLocalNetworkAdvice } from "../platform/macos/local-network.ts";
 import { parseJson } from "../system/encoding.ts";
 import { codeOf } from "../system/errors.ts";
 
@@ -70,7 +71,7 @@ export async function exchange(
   } catch (error) {
     const cause = signal.aborted
       ? "did not answer in time"
-      : `could not be reached (${codeOf(error) ?? "no cause given"})`;
+      : withLocalNetworkAdvice(`could not be reached (${codeOf(error) ?? "no cause given"})`, url);
     return { cause: `${url.host} ${cause}`, final: false };
   }
 }

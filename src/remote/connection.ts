@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { platform } from "../platform/current.ts";
+import { withAdviceForSsh } from "../platform/macos/local-network.ts";
 import { spawnable } from "../system/batch.ts";
 import { messageOf } from "../system/errors.ts";
 import { findProgram } from "../system/run.ts";
@@ -69,7 +70,9 @@ export function connect(
       // A proxy command can outlive ssh and hold its stderr open.
       await Promise.race([complaints.done, Bun.sleep(200)]);
       clearTimeout(limit);
-      return firstCause || complaintIn(complaints.text()) || "the connection closed";
+      return (
+        firstCause || withAdviceForSsh(complaintIn(complaints.text())) || "the connection closed"
+      );
     }),
   };
   pipes.expect(CONNECT_LIMIT_MS, "the host did not answer within a minute");

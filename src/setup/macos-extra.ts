@@ -6,7 +6,7 @@ import { beckonPaths } from "../platform/paths.ts";
 import type { Extra } from "./extra.ts";
 import { launcherPath, writeLauncher } from "./launcher.ts";
 import { loginEnabled, setLogin } from "./login.ts";
-import { appPath, hasApp, makeApp, removeApp } from "./platforms/macos-app.ts";
+import { appPath, hasApp, isAppCurrent, makeApp, removeApp } from "./platforms/macos-app.ts";
 
 export const macosApplication: Extra = {
   label: "Beckon.app (for permissions and notifications)",
@@ -15,7 +15,10 @@ export const macosApplication: Extra = {
   },
   applies: () => platform.name === "macos" && isAccountHome(),
 
-  state: async () => (hasApp(launcherPath()) ? "installed" : "absent"),
+  async state() {
+    if (!hasApp(launcherPath())) return "absent";
+    return isAppCurrent(launcherPath()) ? "installed" : "outdated";
+  },
 
   async install(): Promise<string | undefined> {
     // The notifier comes now, so that macOS asks about notifications while the user is here.

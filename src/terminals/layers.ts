@@ -64,12 +64,12 @@ export interface Terminal {
   app?: RegExp;
   /** Whether variables point to it. Asked only when no process is left to tell. */
   claims?(env: Env): boolean;
-  /** Gets the user's leave for `find`, which may show a dialog. Only a focus calls it. */
+  /** Gets the user's leave for `find`, which may show a dialog. Only `install` and a focus call it. */
   askPermission?(): Promise<void>;
   /** Null, or a rejection, if it does not tell. */
   find?(clues: PaneClues, probe: Probe): Promise<Tab | null>;
   /** Editors only: the open project that holds the pane. An editor may hide its terminal. */
-  project?(clues: PaneClues): string | null;
+  project?(clues: PaneClues): string | null | Promise<string | null>;
   /** Raises its own window with a click's activation token, and tells how near the pane that is. */
   raiseWithToken?(clues: PaneClues, token: string, probe: Probe): Promise<FocusResult["reached"]>;
   /** It can save a title and put it back, so a title can tell its windows apart for a moment. */

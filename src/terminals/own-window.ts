@@ -30,7 +30,8 @@ export async function ownWindows(
     const sole = showsNothingElse(known, all, location, probe) ? known : undefined;
     return { all, likely: [known], sole };
   }
-  const folder = tab?.project?.name || basename(terminal?.project?.(clues) ?? clues.cwd ?? "");
+  const folder =
+    tab?.project?.name || basename((await terminal?.project?.(clues)) ?? clues.cwd ?? "");
   const titled = all.filter(({ title }) =>
     tab?.windowTitle ? title.startsWith(tab.windowTitle) : hasWord(title, folder),
   );

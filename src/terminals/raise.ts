@@ -47,7 +47,7 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
     const remedy = "Run the agent in a terminal on this desktop.";
     throw new Failure("No window on this desktop belongs to it", remedy);
   }
-  const project = tab?.project?.path ?? terminal?.project?.(clues) ?? null;
+  const project = tab?.project?.path ?? (await terminal?.project?.(clues)) ?? null;
   if (tab?.isPanel) {
     const outcome = await raiseSelectedTab(location, windows, probe, project);
     const remedy = selected ? null : PICK_CONVERSATION;

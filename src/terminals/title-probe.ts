@@ -1,10 +1,11 @@
 // Tells apart windows and tabs that look alike, by giving a pane a unique title for a moment.
-import { closeSync, constants, openSync, writeSync } from "node:fs";
+
 import { withoutControls } from "../sessions/words.ts";
 import { waitFor } from "../system/wait.ts";
 import type { Window } from "./desktops/desktop.ts";
 import type { Location } from "./locate.ts";
 import type { Probe } from "./probe.ts";
+import { writeTo } from "./write-to.ts";
 
 // None of these makes the terminal answer, so nothing reaches the agent's input.
 const SAVE_TITLE = "\x1b[22;2t";
@@ -54,18 +55,4 @@ export function markTitle(tty: string, marker: string): (() => void) | undefined
 
 export function writeTitle(tty: string, title: string): void {
   writeTo(tty, setTitle(title));
-}
-
-/** It never waits for a terminal that has stopped reading, and never becomes Beckon's own. */
-function writeTo(tty: string, text: string): boolean {
-  let device: number | undefined;
-  try {
-    device = openSync(tty, constants.O_WRONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
-    writeSync(device, text);
-    return true;
-  } catch {
-    return false;
-  } finally {
-    if (device !== undefined) closeSync(device);
-  }
 }

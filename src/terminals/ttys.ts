@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { platform } from "../platform/current.ts";
 import { listFolder } from "../system/files.ts";
 import { lineage, type ProcessTable, SETTLE_MS } from "../system/processes.ts";
 import { onTerminals } from "../watch/process-search.ts";
@@ -24,19 +25,20 @@ const scans = new WeakMap<ProcessTable, Scan>();
 
 /**
  * A scan costs more than the rest of a presence check, so it is kept until the devices change. A
- * device that has been replaced under its name may go unnoticed for `maxAgeMs`.
+ * device that has been replaced under its name may go unnoticed for `maxAgeMs`, and so may any
+ * change on a system that has no folder of them.
  */
 export function heldTtys(table: ProcessTable, maxAgeMs = 0): HeldTty[] {
-  const devices = listFolder("/dev/pts");
+  const devices = platform.name === "linux" ? listFolder("/dev/pts") : [];
   const names = devices.join();
   const checkedAt = performance.now();
   const last = scans.get(table);
   if (last?.names === names && checkedAt - last.checkedAt < maxAgeMs) return last.held;
   const ctimes = devices.map((name) => (name === "ptmx" ? 0 : times(`/dev/pts/${name}`).ctimeMs));
   const createdAt = ctimes.join();
-  const held = last?.createdAt === createdAt ? last.held : scan(table);
+  const held = devices.length > 0 && last?.createdAt === createdAt ? last.held : scan(table);
   // A device exists a moment before its shell does.
-  const settled = ctimes.length > 0 && ctimes.every((time) => Date.now() - time > SETTLE_MS);
+  const settled = ctimes.every((time) => Date.now() - time > SETTLE_MS);
   if (settled) scans.set(table, { names, createdAt, checkedAt, held });
   else scans.delete(table);
   return held;

@@ -32,6 +32,8 @@ export interface BackendOptions {
   menu: Entry[];
   onCommand(command: MenuCommand): void;
   onStatus(status: Status): void;
+  /** Tells the user something about the icon, in a notification. */
+  advise?: ((text: string) => void) | undefined;
   /**
    * Starts or stops the next back end of the list, which shows the icon while this one cannot.
    * Absent when the user has named a back end, or when there is no next one.

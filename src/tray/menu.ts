@@ -65,6 +65,16 @@ export function menuOf(view: TrayView, now: number): Entry[] {
     ...(paused ? [item(resume, { kind: "resume" })] : []),
     ...(view.hooksInstalled ? [] : [item("Set up hooks…", { kind: "setup" })]),
     ...(mistake ? [{ key: "mistake", label: plain(formatWarning(mistake), MENU_WIDTH) }] : []),
+    ...(view.unaskedTerminal
+      ? [
+          {
+            key: "unasked",
+            label: formatWarning(
+              `Go to a session to let Beckon see ${view.unaskedTerminal}'s tabs`,
+            ),
+          },
+        ]
+      : []),
     item("Quit", { kind: "quit" }),
   ];
 }

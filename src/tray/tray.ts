@@ -26,6 +26,7 @@ export interface TrayOptions {
   home: string;
   log: Log;
   onCommand(command: MenuCommand): void;
+  advise?: (text: string) => void;
 }
 
 type Role = "main" | "fallback";
@@ -42,7 +43,7 @@ const REINSTALL = "Reinstall Beckon, or set `tray` in config.json to another bac
  * Returns at once and never throws. Whatever keeps the icon from showing goes to `log` and
  * `health`, and the back end tries again.
  */
-export function startTray({ backend: setting, home, log, onCommand }: TrayOptions): Tray {
+export function startTray({ backend: setting, home, log, onCommand, advise }: TrayOptions): Tray {
   const kinds = backendsFor(setting);
   const running = new Map<Role, Backend>();
   const statuses: { main: Status; fallback?: Status } = { main: STARTING };
@@ -83,6 +84,7 @@ export function startTray({ backend: setting, home, log, onCommand }: TrayOption
       face,
       menu,
       onCommand,
+      advise,
       onStatus: (status) => setStatus(role, status),
       useFallback: hasFallback ? useFallback : undefined,
     });

@@ -9,6 +9,8 @@ export interface TrayView {
   hooksInstalled: boolean;
   /** What is wrong with config.json. */
   mistake?: string | undefined;
+  /** A terminal whose tabs Beckon cannot tell apart until the user has allowed that. */
+  unaskedTerminal?: string | undefined;
   dockBadge: boolean;
   /** The length of a snooze that names none. */
   snoozeMs: number;

@@ -14,7 +14,7 @@ const UNTRACKED = "status.showuntrackedfiles";
  * configures is run.
  */
 export async function gitState(cwd: string): Promise<GitState> {
-  const repository = repositoryOf(cwd);
+  const repository = await repositoryOf(cwd);
   const uncounted = { branch: repository?.branch ?? null, changes: null };
   if (!repository) return uncounted;
   const wanted = `^(filter\\.|${UNTRACKED}$)`;

@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { plain } from "../sessions/words.ts";
-import { decodeText } from "../system/encoding.ts";
-import { readSmall } from "../system/files.ts";
+import { folderHolding, readProjectFile } from "./project-files.ts";
 
 export interface Repository {
   /** Its name, which is the same in all of its worktrees. */
@@ -15,14 +13,14 @@ export interface Repository {
 }
 
 /** The repository that holds a folder, from three small files. It never waits for a slow git. */
-export function repositoryOf(cwd: string): Repository | null {
-  const root = isAbsolute(cwd) ? rootAbove(cwd) : null;
+export async function repositoryOf(cwd: string): Promise<Repository | null> {
+  const root = isAbsolute(cwd) ? await folderHolding(".git", cwd) : null;
   if (root === null) return null;
   // In a linked worktree or a submodule, `.git` is a file that names the real folder.
-  const linked = /^gitdir: (.+)/.exec(lineOf(join(root, ".git")))?.[1];
+  const linked = /^gitdir: (.+)/.exec(await lineOf(join(root, ".git")))?.[1];
   const gitFolder = resolve(root, linked ?? ".git");
-  const common = lineOf(join(gitFolder, "commondir"));
-  const branch = branchOf(gitFolder);
+  const common = await lineOf(join(gitFolder, "commondir"));
+  const branch = await branchOf(gitFolder);
   if (common) {
     const project = plain(nameOf(resolve(gitFolder, common)));
     return { project, worktree: plain(basename(root)), ...branch };
@@ -32,25 +30,19 @@ export function repositoryOf(cwd: string): Repository | null {
   return { project, worktree: null, ...branch };
 }
 
-function rootAbove(folder: string): string | null {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? null : rootAbove(dirname(folder));
-}
-
 /** "shop", for shop/.git, shop/.bare and shop.git. */
 function nameOf(commonFolder: string): string {
   const name = basename(commonFolder);
   return name.startsWith(".") ? basename(dirname(commonFolder)) : name.replace(/\.git$/, "");
 }
 
-function branchOf(gitFolder: string): Pick<Repository, "branch"> {
-  const name = /^ref: refs\/heads\/(.+)/.exec(lineOf(join(gitFolder, "HEAD")))?.[1];
+async function branchOf(gitFolder: string): Promise<Pick<Repository, "branch">> {
+  const name = /^ref: refs\/heads\/(.+)/.exec(await lineOf(join(gitFolder, "HEAD")))?.[1];
   // A repository in the reftable format keeps this placeholder in HEAD.
   if (name === ".invalid") return {};
   return { branch: name ? plain(name) : null };
 }
 
-function lineOf(path: string): string {
-  const bytes = readSmall(path);
-  return bytes ? decodeText(bytes).trim() : "";
+async function lineOf(path: string): Promise<string> {
+  return (await readProjectFile(path)).trim();
 }

@@ -1,11 +1,14 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
 const MARK = "XYZZY7731";
 const command = `TOKEN=${MARK} curl ${MARK} --header "${MARK}"`;
+
+/** They read the notifications from a stand-in for notify-send, which only Linux runs. */
+const it = test.runIf(process.platform === "linux");
 
 describeWith({ curl: "curl", sh: "dash" }, "with the default settings", () => {
   it("no prompt, reply, output, argument or variable gets into a file, log, response, notification or push", async () => {

@@ -173,6 +173,12 @@ describe("a program in the settings", () => {
     expect(world.row).toMatchObject({ agent: "aider", pid: PID, state: "ready" });
   });
 
+  it("is found under a framework's Python, as Homebrew's is", async () => {
+    const argv = ["/opt/homebrew/Python.app/Contents/MacOS/Python", "/opt/homebrew/bin/aider"];
+    const world = await started(argv, "> ", { programs: ["aider"] });
+    expect(world.row).toMatchObject({ agent: "aider", pid: PID });
+  });
+
   it("works, asks and finishes by its terminal alone", async () => {
     const world = await aider("> ");
     for (let line = 0; line < 10; line++)

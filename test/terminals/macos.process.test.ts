@@ -1,12 +1,19 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { beforeEach, expect, it, vi } from "vitest";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { endFrontReports, noteFrontChange } from "../../src/platform/macos/front-app.ts";
 import { run } from "../../src/system/run.ts";
-import { permissionHealth } from "../../src/terminals/apps/automation.ts";
+import {
+  forgetAnswers,
+  permissionHealth,
+  unaskedTerminals,
+} from "../../src/terminals/apps/automation.ts";
+import { terminalApp } from "../../src/terminals/apps/terminal-app.ts";
 import { focus } from "../../src/terminals/focus.ts";
 import { lookedAt } from "../../src/terminals/presence.ts";
 import { readTitle } from "../../src/terminals/title.ts";
+import { writeTo } from "../../src/terminals/write-to.ts";
 import { describeWith } from "../support/needs.ts";
 import { aTable, HOSTILE, stage } from "./staged.ts";
 import { programs, stagedRun } from "./staged-run.ts";
@@ -19,11 +26,14 @@ vi.mock("../../src/terminals/ttys.ts", async (real) => ({
   ...(await real()),
   sinceKeyMs: () => 0,
 }));
+vi.mock("../../src/terminals/write-to.ts", () => ({ writeTo: vi.fn() }));
 vi.mock("../../src/platform/macos/idle.ts", () => ({ idleMs: () => idle.ms }));
 const idle = vi.hoisted(() => ({ ms: 0 }));
 
 beforeEach(() => {
   idle.ms = 0;
+  writeTo.mockReset();
+  forgetAnswers();
   run.mockImplementation(stagedRun.run);
   fs.rmSync(join(process.env.HOME, "Library"), { recursive: true, force: true });
 });
@@ -70,7 +80,6 @@ describeWith({}, "macOS", () => {
     ["iTerm2", "com.googlecode.iterm2", 10, "/dev/ttys002"],
     ["iTermServer-3.5", "com.googlecode.iterm2", 9, "/dev/ttys002"],
     ["ghostty", "com.mitchellh.ghostty", 10, "/dev/ttys002"],
-    ["ghostty", "com.mitchellh.ghostty", 10, HOSTILE],
   ])(
     "selects a pane below %s, with nothing foreign in the script",
     async (name, bundle, pid, spot) => {
@@ -116,15 +125,35 @@ describeWith({}, "macOS", () => {
     expect(await lookedAt([table.place(14)], table)).toEqual([false]);
   });
 
-  it("does not guess between two of Ghostty's panes in one folder", async () => {
+  it.each([
+    ["both in the agent's folder", "/home/dev/shop"],
+    ["the agent's own elsewhere", "/home/dev/a b"],
+  ])("marks its device to tell two panes of Ghostty 1.3 apart, %s", async (_, folder) => {
     const table = twoTabs("ghostty");
-    const { state } = mac(
-      [[10, "com.mitchellh.ghostty"]],
-      [
-        ["A", "/home/dev/shop"],
-        ["B", "/home/dev/shop"],
-      ],
-    );
+    table.get(13).start = folder;
+    const panes = [
+      ["A", "/home/dev/shop"],
+      ["B", folder],
+    ];
+    const { state } = mac([[10, "com.mitchellh.ghostty"]], panes);
+    const folders = [];
+    writeTo.mockImplementation((tty, text) => {
+      const path = fileURLToPath(text.slice("\x1b]7;".length, -1));
+      panes[tty === "/dev/ttys002" ? 1 : 0][1] = path;
+      return folders.push(path) > 0;
+    });
+    expect([(await focus(table.place(14), table)).reached, state.pane]).toEqual(["pane", "B"]);
+    expect(await lookedAt([table.place(14)], table)).toEqual([true]);
+    expect(folders).toEqual([expect.stringMatching(/^\/beckon-/), folder]);
+  });
+
+  it("never takes a pane of Ghostty for the agent's by its folder", async () => {
+    const table = twoTabs("ghostty");
+    const panes = [
+      ["A", "/home/dev"],
+      ["B", "/home/dev/shop"],
+    ];
+    const { state } = mac([[10, "com.mitchellh.ghostty"]], panes);
     expect([(await focus(table.place(14), table)).reached, state.pane]).toEqual(["window", "A"]);
   });
 
@@ -216,6 +245,69 @@ describeWith({}, "the Automation permission", () => {
     expect([await lookedAt([place], table), scripts(calls)]).toEqual([[false], []]);
     expect((await focus(place, table)).reached).toBe("pane");
     expect(permissionHealth()).toMatchObject([{ ok: true }]);
+  });
+
+  it("is missed aloud until it is asked for, and then needs no jump", async () => {
+    mac([[10, "com.apple.Terminal"]], PANES).state.front = 10;
+    await lookedAt([place], table);
+    expect(permissionHealth()).toMatchObject([{ ok: false }]);
+    expect(unaskedTerminals()).toContain("Terminal");
+    await terminalApp.askPermission();
+    expect(unaskedTerminals()).not.toContain("Terminal");
+    expect(await lookedAt([table.place(12)], table)).toEqual([true]);
+  });
+
+  it("outlasts a slow script, and nothing is polled until the terminal answers", async () => {
+    mac([[10, "com.apple.Terminal"]], PANES);
+    await focus(place, table);
+    const terminal = Promise.withResolvers();
+    const slow = vi.fn(async ([, , script]) =>
+      script.includes("count windows") ? terminal.promise : { ...REFUSAL, code: null, stderr: "" },
+    );
+    answerScripts(slow);
+    for (let look = 0; look < 3; look++) await lookedAt([place], table);
+    expect(slow).toHaveBeenCalledTimes(2);
+    run.mockImplementation(stagedRun.run);
+    terminal.resolve({ ok: true, code: 0, stdout: "true\n", stderr: "" });
+    await vi.waitFor(async () => expect(await lookedAt([place], table)).toEqual([true]));
+  });
+
+  it("is not blamed for a script's own error", async () => {
+    mac([[10, "com.apple.Terminal"]], PANES);
+    answerScripts(async (command) =>
+      command.includes("--") ? { ...REFUSAL, stderr: "Can't get (-1728)" } : stagedRun.run(command),
+    );
+    const { remedy } = await focus(place, table);
+    expect(remedy).toContain("-1728");
+    expect(remedy).not.toContain("Automation");
+  });
+
+  it("is not used, nor any list made again, until an application or input brings a change", async () => {
+    const { calls, state } = mac([[10, "com.apple.Terminal"]], PANES);
+    const own = twoTabs("Terminal");
+    await focus(place, own);
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    onTestFinished(endFrontReports);
+    const listings = vi.spyOn(own, "all");
+    async function lookAfter(ms, idleMs) {
+      vi.advanceTimersByTime(ms);
+      idle.ms = idleMs;
+      calls.length = 0;
+      listings.mockClear();
+      const [isLookedAt] = await lookedAt([place], own, 15_000);
+      return [isLookedAt, ...calls.map(([program]) => program)];
+    }
+    vi.advanceTimersByTime(3_600_000);
+    noteFrontChange();
+    expect(await lookAfter(2000, 2000)).toEqual([true, "lsappinfo", "osascript"]);
+    expect(await lookAfter(1000, 3000)).toEqual([true]);
+    expect(listings).not.toHaveBeenCalled();
+    state.pane = "A";
+    expect(await lookAfter(1000, 500)).toEqual([false, "osascript"]);
+    state.front = 2;
+    noteFrontChange();
+    expect(await lookAfter(1000, 1500)).toEqual([false, "lsappinfo"]);
   });
 
   it("does not pass from a terminal to Beckon.app", async () => {

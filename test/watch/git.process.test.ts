@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
-import { beforeEach, expect, it } from "vitest";
+import { beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { gitState } from "../../src/watch/git.ts";
 import { repositoryOf } from "../../src/watch/repository.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
@@ -69,13 +69,13 @@ describeWith({ git: "git" }, "a session's repository", () => {
     expect(byProject).toMatchObject([{ name: project, waits: 1 }]);
   });
 
-  it("finds the project from a subfolder, and from a worktree of a bare repository", () => {
+  it("finds the project from a subfolder, and from a worktree of a bare repository", async () => {
     fs.mkdirSync(join(folder, "web"));
-    expect(repositoryOf(join(folder, "web"))).toMatchObject({ project: basename(folder) });
+    expect(await repositoryOf(join(folder, "web"))).toMatchObject({ project: basename(folder) });
     git("clone", "--bare", ".", "shop.git");
     git("-C", "shop.git", "worktree", "add", "../till");
     const expected = { project: "shop", worktree: "till", branch: "till" };
-    expect(repositoryOf(join(folder, "till"))).toEqual(expected);
+    expect(await repositoryOf(join(folder, "till"))).toEqual(expected);
   });
 
   it("runs nothing that the repository configures, and leaves its index alone", async () => {
@@ -93,5 +93,38 @@ describeWith({ git: "git" }, "a session's repository", () => {
     ]).toEqual([false, index]);
     git("-c", "core.fsmonitor=", "--no-optional-locks", "status");
     expect(fs.existsSync(join(folder, ".git/ran"))).toBe(true);
+  });
+});
+
+// A lease makes every other open of the file wait, as a dialog of macOS or a lost server does.
+describe.runIf(process.platform === "linux")("on Linux", () => {
+  describeWith({ python3: "python3" }, "a folder that never answers", () => {
+    const HOLD = `import fcntl, signal, sys
+signal.signal(signal.SIGIO, lambda *_: print("awaited", flush=True))
+file = open(sys.argv[1])
+fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+print("held", flush=True)
+sys.stdin.read()`;
+
+    it("holds up no hook and no count, and is read once it does", async () => {
+      const cwd = tempFolder();
+      fs.mkdirSync(join(cwd, ".git"));
+      fs.writeFileSync(join(cwd, ".git/HEAD"), "ref: refs/heads/cart\n");
+      const holder = Bun.spawn(["python3", "-c", HOLD, join(cwd, ".git/HEAD")], { stdin: "pipe" });
+      onTestFinished(() => holder.kill());
+      const said = holder.stdout.pipeThrough(new TextDecoderStream()).getReader();
+      const beckon = await new Beckon().start();
+      expect((await said.read()).value).toContain("held");
+      await beckon.post("/hooks/custom", { session: "first", state: "blocked", cwd });
+      expect((await said.read()).value).toContain("awaited");
+
+      await beckon.post("/hooks/custom", { session: "second", state: "blocked", cwd });
+      const waiting = { needsAttention: true, branch: null };
+      expect(await beckon.rows()).toMatchObject([waiting, waiting]);
+      holder.kill();
+      await eventually(async () =>
+        expect(await beckon.rows()).toMatchObject([{ branch: "cart" }, { branch: "cart" }]),
+      );
+    });
   });
 });

@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import logo from "../../../icons/beckon.png" with { type: "file" };
-import { writePrivate } from "../../system/files.ts";
+import { readText, writePrivate } from "../../system/files.ts";
 import { type RunResult, run } from "../../system/run.ts";
 import { type Plist, plistLines } from "./plist.ts";
 
@@ -17,6 +17,8 @@ export interface Bundle {
   info: Plist;
   /** Further files of Contents/Resources. */
   resources?: Record<string, string>;
+  /** What else makes an installed bundle outdated when it changes. */
+  revision?: number;
   /** Runs the signed program, and throws if it does not work. */
   check(program: string): Promise<void>;
 }
@@ -26,13 +28,13 @@ export function programIn(bundle: string, name: string): string {
 }
 
 /**
- * Makes the bundle, unless a sound one is there: macOS asks the user again whenever the bytes of
- * such a bundle change. True if it is new. It throws, and leaves none, if a step fails.
+ * Makes the bundle, unless a sound and current one is there: macOS asks the user again whenever the bytes of
+ * such a bundle change. True if it is new. If a step fails, it throws and leaves only a sound one.
  */
 export async function ensureBundle(bundle: Bundle): Promise<boolean> {
   const isSound = fs.existsSync(bundle.path) && (await isSigned(bundle.path));
-  if (isSound) return false;
-  fs.rmSync(bundle.path, { recursive: true, force: true });
+  if (isSound && isCurrent(bundle)) return false;
+  if (!isSound) fs.rmSync(bundle.path, { recursive: true, force: true });
   fs.mkdirSync(dirname(bundle.path), { recursive: true, mode: 0o700 });
   const scratch = fs.mkdtempSync(join(dirname(bundle.path), "draft-"));
   const draft = join(scratch, basename(bundle.path));
@@ -50,6 +52,7 @@ export async function ensureBundle(bundle: Bundle): Promise<boolean> {
     if (!ok) throw new Error(`codesign failed: ${stderr.trim().split("\n").at(-1)}`);
     if (!(await isSigned(draft))) throw new Error("codesign does not accept its own signature");
     await bundle.check(programIn(draft, bundle.program.name));
+    fs.rmSync(bundle.path, { recursive: true, force: true });
     fs.renameSync(draft, bundle.path);
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
@@ -57,7 +60,12 @@ export async function ensureBundle(bundle: Bundle): Promise<boolean> {
   return true;
 }
 
-function writeContents(folder: string, { id, program, info, resources }: Bundle): void {
+export function isCurrent(bundle: Bundle): boolean {
+  return readText(join(bundle.path, "Contents", "Info.plist")) === infoOf(bundle);
+}
+
+/** Its version follows from what it holds, so that no change can be left out of an upgrade. */
+function infoOf({ id, program, info, resources, revision }: Bundle): string {
   const entries: Plist = {
     CFBundleIdentifier: id,
     CFBundleName: "Beckon",
@@ -67,11 +75,16 @@ function writeContents(folder: string, { id, program, info, resources }: Bundle)
     CFBundlePackageType: "APPL",
     CFBundleInfoDictionaryVersion: "6.0",
     CFBundleShortVersionString: "1.0",
-    CFBundleVersion: "1",
+    CFBundleVersion: `${Bun.hash.crc32(JSON.stringify([info, resources, revision]))}`,
     LSUIElement: true,
     ...info,
   };
-  writePrivate(join(folder, "Contents", "Info.plist"), `${plistLines(entries).join("\n")}\n`);
+  return `${plistLines(entries).join("\n")}\n`;
+}
+
+function writeContents(folder: string, bundle: Bundle): void {
+  const { program, resources } = bundle;
+  writePrivate(join(folder, "Contents", "Info.plist"), infoOf(bundle));
   const files = { "Beckon.icns": icnsOf(fs.readFileSync(logo)), ...resources };
   for (const [name, content] of Object.entries(files))
     writePrivate(join(folder, "Contents", "Resources", name), content);

@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import type { Health } from "../../system/health.ts";
 
 export const APP_ID = "beckon-tray";
+export const APP_NAME = "Beckon.app";
 /** Beckon.app sets this variable for what it starts. */
 export const APP_VARIABLE = "BECKON_APP";
 

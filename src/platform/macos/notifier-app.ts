@@ -1,5 +1,6 @@
 // A notification takes its name and icon from the bundle that sends it, so node-notifier's program
 // is given a bundle of Beckon's own.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import type { Health } from "../../system/health.ts";
@@ -44,6 +45,7 @@ export async function notifierApp(home: string): Promise<NotifierApp> {
       id: "beckon-tray.notifier",
       program: { source: original, name: PROGRAM },
       info: { NSPrincipalClass: "NSApplication" },
+      revision: Bun.hash.crc32(readFileSync(original)),
       async check(program) {
         const { ok } = await run([program, "-version"], { timeoutMs: START_LIMIT_MS });
         if (!ok) throw new Error("the signed copy does not start");

@@ -1,20 +1,23 @@
 // Beckon.app, and the launchd job that runs it. The bundle holds a copy of Bun that only starts the
-// launcher and waits. macOS charges what that does to Beckon.app, and since no upgrade changes the
-// bundle, the user is asked for each permission once.
+// launcher and waits. macOS charges what that does to Beckon.app, and since few upgrades change the
+// bundle, the user is seldom asked for a permission twice.
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ensureBundle, programIn } from "../../platform/macos/bundle.ts";
-import { APP_ID, APP_VARIABLE } from "../../platform/macos/identity.ts";
+import { type Bundle, ensureBundle, isCurrent, programIn } from "../../platform/macos/bundle.ts";
+import { APP_ID, APP_NAME, APP_VARIABLE } from "../../platform/macos/identity.ts";
 import { notifierAppPath } from "../../platform/macos/notifier-app.ts";
 import { type Plist, plistLines } from "../../platform/macos/plist.ts";
 import { messageOf } from "../../system/errors.ts";
 import { writePrivate } from "../../system/files.ts";
 import { run } from "../../system/run.ts";
+import { forgetAnswers } from "../../terminals/apps/automation.ts";
 import type { ServiceManager } from "./platform-setup.ts";
 
 const PROGRAM = "Beckon";
 const SCRIPT = "start.mjs";
 const START_LIMIT_MS = 20_000;
+const FOLDER_USE =
+  "Beckon shows the git branch of an agent that works here. It also works without.";
 /** Makes a single-file build act as plain Bun. */
 const AS_BUN = { BUN_BE_BUN: "1" };
 
@@ -31,7 +34,7 @@ process.exit(await child.exited);
 `;
 
 export function appPath(launcher: string): string {
-  return join(dirname(launcher), "Beckon.app");
+  return join(dirname(launcher), APP_NAME);
 }
 
 export function hasApp(launcher: string): boolean {
@@ -78,28 +81,40 @@ export const launchd: ServiceManager = {
   },
 };
 
+export function isAppCurrent(launcher: string): boolean {
+  return isCurrent(bundleOf(launcher));
+}
+
 /** Resolves to the reason if the bundle could not be made. */
 export async function makeApp(launcher: string): Promise<string | undefined> {
   try {
-    await ensureBundle({
-      path: appPath(launcher),
-      id: APP_ID,
-      program: { source: process.execPath, name: PROGRAM },
-      info: {
-        LSEnvironment: AS_BUN,
-        NSAppleEventsUsageDescription: "Beckon selects the tab of the agent that needs you.",
-      },
-      resources: { [SCRIPT]: SCRIPT_TEXT },
-      async check(program) {
-        const command = underApp(program, ["/bin/sh", "-c", `test -n "$${APP_VARIABLE}"`]);
-        const { ok } = await run(command, { env: AS_BUN, cwd: "/", timeoutMs: START_LIMIT_MS });
-        if (!ok) throw new Error("the signed copy of Bun does not start");
-      },
-    });
+    if (await ensureBundle(bundleOf(launcher))) forgetAnswers();
     return undefined;
   } catch (error) {
     return messageOf(error);
   }
+}
+
+function bundleOf(launcher: string): Bundle {
+  return {
+    path: appPath(launcher),
+    id: APP_ID,
+    program: { source: process.execPath, name: PROGRAM },
+    info: {
+      LSEnvironment: AS_BUN,
+      NSAppleEventsUsageDescription: "Beckon selects the tab of the agent that needs you.",
+      NSLocalNetworkUsageDescription: "Beckon reaches the hosts and push servers that you name.",
+      NSDocumentsFolderUsageDescription: FOLDER_USE,
+      NSDesktopFolderUsageDescription: FOLDER_USE,
+      NSDownloadsFolderUsageDescription: FOLDER_USE,
+    },
+    resources: { [SCRIPT]: SCRIPT_TEXT },
+    async check(program) {
+      const command = underApp(program, ["/bin/sh", "-c", `test -n "$${APP_VARIABLE}"`]);
+      const { ok } = await run(command, { env: AS_BUN, cwd: "/", timeoutMs: START_LIMIT_MS });
+      if (!ok) throw new Error("the signed copy of Bun does not start");
+    },
+  };
 }
 
 function underApp(program: string, command: readonly string[]): string[] {

@@ -1,13 +1,16 @@
 import type { Terminal } from "../layers.ts";
 import { scripted } from "./applescript.ts";
 
-export const ghostty: Terminal = {
-  process: /^\.?ghostty(-wrappe.*)?$/,
-  app: /^com\.mitchellh\.ghostty$/,
-  claims: (env) => env.TERM_PROGRAM === "ghostty",
-  ...scripted("Ghostty", {
+export const ghostty: Terminal = scripted(
+  {
+    name: "Ghostty",
+    process: /^\.?ghostty(-wrappe.*)?$/,
+    app: /^com\.mitchellh\.ghostty$/,
+    claims: (env) => env.TERM_PROGRAM === "ghostty",
+  },
+  {
     bundle: "com.mitchellh.ghostty",
-    // Version 1.3 has no `tty`, and knows a pane only by its folder.
+    // Version 1.3 has no `tty`, and tells a pane's folder in its place.
     list: `set keyed to ""
 try
   set keyed to id of focused terminal of selected tab of front window
@@ -26,8 +29,8 @@ end repeat`,
     return true
   end if
 end repeat`,
-  }),
-  remedy:
-    "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. " +
-    "Otherwise use tmux in it.",
-};
+    remedy:
+      "Ghostty tells its panes apart only on macOS, from version 1.3, if Beckon may control it. " +
+      "Otherwise use tmux in it.",
+  },
+);

@@ -1,11 +1,14 @@
 import type { Terminal } from "../layers.ts";
 import { scripted } from "./applescript.ts";
 
-export const iterm2: Terminal = {
-  process: /^(iTerm2$|iTermServer)/,
-  app: /^com\.googlecode\.iterm2$/,
-  claims: (env) => env.TERM_PROGRAM === "iTerm.app",
-  ...scripted("iTerm2", {
+export const iterm2: Terminal = scripted(
+  {
+    name: "iTerm2",
+    process: /^(iTerm2$|iTermServer)/,
+    app: /^com\.googlecode\.iterm2$/,
+    claims: (env) => env.TERM_PROGRAM === "iTerm.app",
+  },
+  {
     bundle: "com.googlecode.iterm2",
     list: `set keyed to ""
 try
@@ -18,8 +21,11 @@ repeat with w in windows
     end repeat
   end repeat
 end repeat`,
-    select: `repeat with windowId in (get id of every window)
-  set w to window id (contents of windowId)
+    // iTerm2 has its own meaning for `contents`, so no loop variable may need that word.
+    select: `set windowIds to id of every window
+repeat with n from 1 to count windowIds
+  set windowId to item n of windowIds
+  set w to window id windowId
   repeat with t in tabs of w
     repeat with s in sessions of t
       if (id of s) is wanted then
@@ -33,5 +39,5 @@ end repeat`,
     end repeat
   end repeat
 end repeat`,
-  }),
-};
+  },
+);

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { folderHolding } from "../../watch/project-files.ts";
 import type { Terminal } from "../layers.ts";
 
 export const jetbrains: Terminal = {
@@ -9,10 +8,16 @@ export const jetbrains: Terminal = {
   claims: (env) => env.TERMINAL_EMULATOR === "JetBrains-JediTerm",
   remedy:
     "JetBrains IDEs let no other program choose a terminal tab. Pick it in the Terminal tool window.",
-  project: ({ cwd }) => cwd && projectOf(cwd),
+  project: ({ cwd }) => (cwd ? projectOf(cwd) : null),
 };
 
-function projectOf(folder: string): string | null {
-  if (existsSync(join(folder, ".idea"))) return folder;
-  return dirname(folder) === folder ? null : projectOf(dirname(folder));
+const LIMIT_MS = 1000;
+const searches = new Map<string, Promise<string | null>>();
+
+/** A folder that does not answer is searched once, and holds up no jump. */
+function projectOf(folder: string): Promise<string | null> {
+  const search = searches.getOrInsertComputed(folder, () =>
+    folderHolding(".idea", folder).finally(() => searches.delete(folder)),
+  );
+  return Promise.race([search, Bun.sleep(LIMIT_MS).then(() => null)]);
 }

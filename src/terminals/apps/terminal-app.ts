@@ -1,11 +1,14 @@
 import type { Terminal } from "../layers.ts";
 import { scripted } from "./applescript.ts";
 
-export const terminalApp: Terminal = {
-  process: /^Terminal$/,
-  app: /^com\.apple\.Terminal$/,
-  claims: (env) => env.TERM_PROGRAM === "Apple_Terminal",
-  ...scripted("Terminal", {
+export const terminalApp: Terminal = scripted(
+  {
+    name: "Terminal",
+    process: /^Terminal$/,
+    app: /^com\.apple\.Terminal$/,
+    claims: (env) => env.TERM_PROGRAM === "Apple_Terminal",
+  },
+  {
     bundle: "com.apple.Terminal",
     // Its settings window has no tabs, and asking for them fails.
     list: `set keyed to ""
@@ -33,5 +36,5 @@ end repeat`,
     end repeat
   end try
 end repeat`,
-  }),
-};
+  },
+);

@@ -4,6 +4,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import { png } from "../../../icons/images.json";
+import { endFrontReports, noteFrontChange } from "../../platform/macos/front-app.ts";
 import { plain } from "../../sessions/words.ts";
 import { Backoff } from "../../system/backoff.ts";
 import { parseJson } from "../../system/encoding.ts";
@@ -12,6 +13,7 @@ import type { Backend, BackendOptions } from "../backend.ts";
 import type { Face } from "../face.ts";
 import { type Entry, isEnabled } from "../menu-entry.ts";
 import type { MenuCommand } from "../view.ts";
+import { COVERED, Cover, isFirstCover } from "./cover.ts";
 import { type ItemFace, type Line, MENU_BAR_ARGUMENT, type Update } from "./protocol.ts";
 
 /** Generous, since a Mac is busy at login. */
@@ -29,18 +31,24 @@ const REMEDY = "Restart Beckon. Meanwhile use `beckon open` or `beckon status --
 
 const reportSchema = z.union([
   z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("front-changed") }),
+  z.object({ type: z.literal("covered"), isCovered: z.boolean() }),
   // The process only hands back a command that it was given.
   z.object({ type: z.literal("clicked"), command: z.custom<MenuCommand>(Boolean) }),
 ]);
 
 export function startAppKit(options: BackendOptions, command: string[] = selfCommand()): Backend {
-  const { home, onCommand, onStatus, useFallback } = options;
+  const { home, onCommand, onStatus, advise, useFallback } = options;
   let shown: Update = { face: itemFaceOf(options.face), menu: options.menu.map(lineOf) };
   let child: ChildProcessWithoutNullStreams | undefined;
   let closed: Promise<void> = Promise.resolve();
   let retry: Timer | undefined;
   const backoff = new Backoff((failures) => RETRY_MS[failures] ?? NEVER, STEADY_MS);
   let stopped = false;
+  const cover = new Cover((staysCovered) => {
+    onStatus({ ok: true, unproven: staysCovered, detail: staysCovered ? COVERED : SHOWN });
+    if (staysCovered && isFirstCover(home)) advise?.(COVERED);
+  });
 
   function start(): void {
     backoff.started();
@@ -57,6 +65,9 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
       const report = reportSchema.safeParse(parseJson(line)).data;
       if (!report || stopped) return;
       if (report.type === "clicked") return onCommand(report.command);
+      if (report.type === "covered") return cover.set(report.isCovered);
+      noteFrontChange();
+      if (report.type === "front-changed") return;
       clearTimeout(slow);
       onStatus({ ok: true, detail: SHOWN });
       useFallback?.(false);
@@ -73,6 +84,8 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
       started.once("close", (code, signal) => {
         clearTimeout(slow);
         child = undefined;
+        endFrontReports();
+        cover.set(false);
         const ending = `it ended with ${signal ?? `code ${code}`}`;
         if (!stopped) onFailure(complaint ? `${ending}: ${complaint}` : ending);
         resolve();

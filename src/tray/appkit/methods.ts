@@ -32,12 +32,17 @@ export const METHODS = {
   "setDelegate:": ["NSApplication", "void", "object"],
   run: ["NSApplication", "void"],
 
+  sharedWorkspace: ["+NSWorkspace", "object"],
+  notificationCenter: ["NSWorkspace", "object"],
+
   systemStatusBar: ["+NSStatusBar", "object"],
   "statusItemWithLength:": ["NSStatusBar", "object", "double"],
   button: ["NSStatusItem", "object"],
   "setMenu:": ["NSStatusItem", "void", "object"],
   "setImagePosition:": ["NSButton", "void", "integer"],
   "setToolTip:": ["NSButton", "void", "object"],
+  window: ["NSButton", "object"],
+  occlusionState: ["NSWindow", "integer"],
 
   "initWithData:": ["NSImage", "object", "object"],
   "setSize:": ["NSImage", "void", "size"],

@@ -9,6 +9,7 @@ import {
   mismatches,
   NIL,
   newObjectWith,
+  nsString,
   selectorNamed,
   send,
   withPool,
@@ -19,6 +20,8 @@ import { CLICK_METHOD, StatusItem } from "./status-item.ts";
 /** The activation policy of an application with no Dock icon and no menus of its own. */
 const ACCESSORY = 1;
 const INPUT_METHOD = "inputArrived:";
+const FRONT_METHOD = "frontChanged:";
+const COVER_METHOD = "coverChanged:";
 
 /** Shows what standard input says until it closes. A fault is one line on stderr, and exit 1. */
 export function runMenuBar(): void {
@@ -38,9 +41,27 @@ export function runMenuBar(): void {
     send(modes, "addObject:", constantNamed("NSDefaultRunLoopMode"));
     send(modes, "addObject:", constantNamed("NSEventTrackingRunLoopMode"));
     const centre = send(classNamed("NSNotificationCenter"), "defaultCenter");
-    const method = selectorNamed(INPUT_METHOD);
-    send(centre, "addObserver:selector:name:object:", delegate, method, NIL, input);
+    const workspace = send(classNamed("NSWorkspace"), "sharedWorkspace");
+    const activation = nsString("NSWorkspaceDidActivateApplicationNotification");
+    observe(centre, INPUT_METHOD, NIL, input);
+    observe(centre, COVER_METHOD, nsString("NSWindowDidChangeOcclusionStateNotification"), NIL);
+    observe(send(workspace, "notificationCenter"), FRONT_METHOD, activation, NIL);
     send(input, "waitForDataInBackgroundAndNotifyForModes:", modes);
+  }
+
+  function observe(centre: Id, method: string, name: Id, sender: Id): void {
+    send(
+      centre,
+      "addObserver:selector:name:object:",
+      delegate,
+      selectorNamed(method),
+      name,
+      sender,
+    );
+  }
+
+  function reportCover(): void {
+    if (item) report({ type: "covered", isCovered: item.isCovered });
   }
 
   function onInput(): void {
@@ -54,8 +75,10 @@ export function runMenuBar(): void {
   function apply({ face, menu }: Update): void {
     if (face) item?.setFace(face);
     if (menu) item?.setMenu(menu);
-    if (!isReady) report({ type: "ready" });
+    if (isReady) return;
     isReady = true;
+    report({ type: "ready" });
+    reportCover();
   }
 
   function onClick(menuItem: Id): void {
@@ -70,6 +93,8 @@ export function runMenuBar(): void {
     // AppKit takes the script's path for a document, and shows a dialog if nothing accepts it.
     "application:openFile:": () => {},
     [INPUT_METHOD]: guarded(onInput),
+    [FRONT_METHOD]: guarded(() => report({ type: "front-changed" })),
+    [COVER_METHOD]: guarded(reportCover),
     [CLICK_METHOD]: guarded(onClick),
   });
   withPool(() => {

@@ -29,4 +29,8 @@ export interface Update {
 }
 
 /** "ready" follows the first update, so it shows that the run loop reads its input. */
-export type Report = { type: "ready" } | { type: "clicked"; command: MenuCommand };
+export type Report =
+  | { type: "ready" }
+  | { type: "clicked"; command: MenuCommand }
+  | { type: "front-changed" }
+  | { type: "covered"; isCovered: boolean };

@@ -8,6 +8,8 @@ import type { ItemFace, Line } from "./protocol.ts";
 export const CLICK_METHOD = "clicked:";
 
 const VARIABLE_LENGTH = -1;
+/** The bit of a window's occlusion state that says that some of it can be seen. */
+const VISIBLE = 2n;
 const IMAGE_POSITION = { only: 1, left: 2 };
 const POINTS = { icon: 18, dot: 16 };
 
@@ -50,6 +52,10 @@ export class StatusItem {
 
   setMenu(lines: Line[]): void {
     this.fill(this.menu, lines);
+  }
+
+  get isCovered(): boolean {
+    return (send(send(this.button, "window"), "occlusionState") & VISIBLE) === 0n;
   }
 
   commandOf(menuItem: Id): MenuCommand | undefined {

@@ -88,6 +88,8 @@ describe.skipIf(process.platform === "darwin")("with stand-ins", () => {
         CFBundleIdentifier: "beckon-tray",
         LSUIElement: true,
         NSAppleEventsUsageDescription: expect.any(String),
+        NSDocumentsFolderUsageDescription: expect.any(String),
+        NSLocalNetworkUsageDescription: expect.any(String),
       });
       const icon = fs.readFileSync(join(contents, "Resources/Beckon.icns"));
       const pngWidth = icon.readUInt32BE(32);
@@ -108,6 +110,23 @@ describe.skipIf(process.platform === "darwin")("with stand-ins", () => {
       expect(calls().filter((call) => call.startsWith("open -n"))).toHaveLength(1);
       await macosApplication.remove();
       expect(await macosApplication.state()).toBe("absent");
+    });
+
+    it("is made anew when it is outdated, and stays if that fails", async () => {
+      await macosApplication.install();
+      const [info, answers] = ["Beckon.app/Contents/Info.plist", "automation.json"].map((name) =>
+        join(home, name),
+      );
+      const current = fs.readFileSync(info, "utf8");
+      const version = `<string>${readPlist(info).CFBundleVersion}</string>`;
+      fs.writeFileSync(info, current.replace(version, "<string>1</string>"));
+      fs.writeFileSync(answers, "[]");
+      standIn("codesign", '[ "$1" = --verify ]');
+      expect(await macosApplication.install()).toContain("codesign failed");
+      expect([await macosApplication.state(), fs.existsSync(answers)]).toEqual(["outdated", true]);
+      standIn("codesign");
+      await macosApplication.install();
+      expect([fs.readFileSync(info, "utf8"), fs.existsSync(answers)]).toEqual([current, false]);
     });
 
     it("fails after a crash, so that launchd starts it again, and not after a stop", async () => {

@@ -3,8 +3,10 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { frontIsSameSince } from "../../../src/platform/macos/front-app.ts";
 import { selfCommand } from "../../../src/system/self.ts";
 import { startAppKit } from "../../../src/tray/appkit/backend.ts";
+import { Cover } from "../../../src/tray/appkit/cover.ts";
 import { faceOf } from "../../../src/tray/face.ts";
 import { menuOf } from "../../../src/tray/menu.ts";
 import { isEnabled } from "../../../src/tray/menu-entry.ts";
@@ -127,6 +129,22 @@ describeWith(PROGRAMS, "the macOS menu-bar item under GNUstep", () => {
     await eventually(() =>
       expect(onCommand.mock.calls).toEqual([[{ kind: "focus", id: "row-103" }]]),
     );
+  });
+
+  it("tells when another application comes to the front, and when it is covered", async () => {
+    const covered = vi.spyOn(Cover.prototype, "set");
+    onTestFinished(() => covered.mockRestore());
+    const { tray } = started([]);
+    await eventually(() => expect(covered).toHaveBeenLastCalledWith(false));
+    fs.writeFileSync(`${stateFile}.cover`, "");
+    await eventually(() => expect(covered).toHaveBeenLastCalledWith(true));
+
+    await eventually(() => expect(frontIsSameSince(performance.now())).toBe(true));
+    const before = performance.now();
+    fs.writeFileSync(`${stateFile}.front`, "");
+    await eventually(() => expect(frontIsSameSince(before)).toBe(false));
+    await tray.stop();
+    expect(frontIsSameSince(Number.POSITIVE_INFINITY)).toBe(false);
   });
 
   it("takes a click in a submenu", async () => {

@@ -56,6 +56,20 @@ static NSArray *describe(NSMenu *shown) {
 }
 @end
 
+static BOOL isCovered;
+
+@implementation NSWindow (StandIn)
+- (NSUInteger)occlusionState {
+  return isCovered ? 0 : 2;
+}
+@end
+
+// The test asks for an event by making a file with the event's name beside the state's.
+static BOOL takeEvent(NSString *name) {
+  return unlink([[NSString stringWithFormat:@"%s.%@", getenv("BECKON_TEST_MENU_STATE"), name]
+      UTF8String]) == 0;
+}
+
 @implementation NSStatusItem (StandIn)
 - (NSButton *)button {
   return button;
@@ -67,6 +81,14 @@ static NSArray *describe(NSMenu *shown) {
 
 // Writes what AppKit's own objects hold to the file that the test reads.
 - (void)tell:(NSTimer *)timer {
+  if (takeEvent(@"front"))
+    [[[NSWorkspace sharedWorkspace] notificationCenter]
+        postNotificationName:@"NSWorkspaceDidActivateApplicationNotification" object:nil];
+  if (takeEvent(@"cover")) {
+    isCovered = !isCovered;
+    [[NSNotificationCenter defaultCenter]
+        postNotificationName:@"NSWindowDidChangeOcclusionStateNotification" object:[button window]];
+  }
   NSDictionary *state = [NSDictionary dictionaryWithObjectsAndKeys:
       [button title], @"title",
       [button toolTip] ?: @"", @"tooltip",
