@@ -123,9 +123,11 @@ describeWith(PROGRAMS, "the macOS menu-bar item under GNUstep", () => {
     show(many(4).reverse());
     await expectMenuOf(many(4).reverse());
     expect(state()).toMatchObject({ isOpen: true, title: "4" });
-    await pointAt(line(/^103 /));
+    const entries = menuOf(aView(many(4).reverse()), 0);
+    const row = () => state().menu[entries.findIndex(({ command }) => command?.id === "row-103")];
+    await pointAt(row());
     await screenshot("changed");
-    await click(line(/^103 /));
+    await click(row());
     await eventually(() =>
       expect(onCommand.mock.calls).toEqual([[{ kind: "focus", id: "row-103" }]]),
     );
@@ -151,9 +153,11 @@ describeWith(PROGRAMS, "the macOS menu-bar item under GNUstep", () => {
     const { onCommand } = started(many(1));
     await expectMenuOf(many(1));
     await openMenu();
-    await pointAt(line(/^Settings/));
+    const settings = () => line(/^Settings/, line(/^More/).children);
+    await pointAt(line(/^More/));
+    await pointAt(settings());
     await screenshot("submenu");
-    await click(line(/^Notifications/, line(/^Settings/).children));
+    await click(line(/^Notifications/, settings().children));
     await eventually(() =>
       expect(onCommand).toHaveBeenCalledWith(
         expect.objectContaining({ kind: "switch", name: "notifications" }),
