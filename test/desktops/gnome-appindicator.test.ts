@@ -33,7 +33,7 @@ describe("without Beckon's extension", () => {
     await open("neighbour", tabBeside(variablesOf("orchard")));
     await open("harbour", WINDOW);
     await open("other", OTHER_PROGRAM);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await report("harbour", "working");
     await click(await seeIcon(PANEL));
     await seeText("harbour", MENU);
@@ -51,7 +51,7 @@ describe("without Beckon's extension", () => {
     const { beckon, open, report, seeKeyboardIn } = await startScene();
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await click(await seeIcon(PANEL));
     await seeText("Quit", MENU);
     await clickText("More", MENU);
@@ -83,7 +83,7 @@ describe("with Beckon's extension too", () => {
     await open("harbour", OTHER_PROGRAM);
     await open("other", WINDOW);
     await report("harbour", "working");
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await seeText("orchard", BANNER);
     await saveScreenshot("gnome-appindicator-notification");
     await clickText("orchard", BANNER);
@@ -100,7 +100,7 @@ describe("with Beckon's extension too", () => {
       await soon(async () => expect((await beckon.run("doctor")).stdout).toContain(words));
       await seeIcon(PANEL);
     };
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await seeOneIconBy("shown through D-Bus");
     await setExtensions("disabled-extensions", `['${APP_INDICATOR}']`);
     await seeOneIconBy("shown by Beckon's GNOME extension");

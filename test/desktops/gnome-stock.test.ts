@@ -60,7 +60,7 @@ describe("before the next login", () => {
     await open("neighbour", tabBeside(variablesOf("orchard")));
     await open("harbour", WINDOW);
     await open("other", OTHER_PROGRAM);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
     await seePointerRest(resting);
@@ -88,7 +88,7 @@ describe("before the next login", () => {
     const resting = await pointerShape();
     await open("orchard", PTYXIS);
     await open("other", OTHER_PROGRAM);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await clickText("orchard", BANNER);
     await seeKeyboardIn("orchard");
     await seePointerRest(resting);
@@ -99,7 +99,7 @@ describe("before the next login", () => {
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
     await open("other", WINDOW);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await untilNotified("GNOME lets only", () => clickText("orchard", BANNER));
     await seePointerRest(resting);
     await seeKeyboardIn("other");
@@ -115,7 +115,7 @@ describe("with the extension", () => {
     await open("orchard", WINDOW);
     await open("harbour", tabBeside(variablesOf("orchard")));
     await open("meadow", OTHER_PROGRAM);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await report("harbour", "working");
     await report("meadow", "done");
     await click(await seeIcon(PANEL));
@@ -132,11 +132,11 @@ describe("with the extension", () => {
 
   it("turns to a submenu, follows a change there, and carries out a click", async () => {
     const { report, sessionNamed } = await startScene();
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await click(await seeIcon(PANEL));
     await clickText("More", MENU);
     await clickText("Manage", MENU);
-    await report("harbour", "blocked");
+    await report("harbour", "asking");
     await clickText("harbour", MENU);
     await seeText("Snooze", MENU);
     await saveScreenshot("gnome-stock-submenu");
@@ -147,7 +147,7 @@ describe("with the extension", () => {
 
   it("scrolls a menu that is taller than the screen", async () => {
     const { beckon, report } = await startScene();
-    for (let count = 0; count < 20; count++) await report(`orchard ${count}`, "blocked");
+    for (let count = 0; count < 20; count++) await report(`orchard ${count}`, "asking");
     await click(await seeIcon(PANEL));
     await seeText("orchard 9", MENU);
     await saveScreenshot("gnome-stock-long-menu");
@@ -161,7 +161,7 @@ describe("with the extension", () => {
     const resting = await pointerShape();
     await open("orchard", OTHER_PROGRAM);
     await open("other", WINDOW);
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await seeText("orchard", BANNER);
     await saveScreenshot("gnome-stock-notification");
     await clickText("orchard", BANNER);
@@ -169,7 +169,7 @@ describe("with the extension", () => {
     await seePointerRest(resting);
 
     await report("orchard", "working");
-    await report("harbour", "blocked");
+    await report("harbour", "asking");
     await untilNotified("never told", () => clickText("harbour", BANNER));
     await seePointerRest(resting);
     await seeKeyboardIn("orchard");
@@ -181,7 +181,7 @@ describe("with the extension", () => {
     const names = ["orchard", "harbour", "meadow"];
     for (const name of names) await open(name, PTYXIS, "same");
     for (const name of names) {
-      await report(name, "blocked");
+      await report(name, "asking");
       expect(await beckon.run("focus", name)).toMatchObject({ code: 0, stderr: "" });
       await seeKeyboardIn(name);
     }
@@ -191,7 +191,7 @@ describe("with the extension", () => {
     const scene = await startScene({ presence: true });
     await scene.open("orchard", WINDOW);
     await scene.open("other", OTHER_PROGRAM);
-    await scene.report("orchard", "blocked");
+    await scene.report("orchard", "asking");
     await scene.seeCountStay(1);
     await hand("key", "alt+Tab");
     await scene.seeCount(0);
@@ -232,7 +232,7 @@ describe("with the extension", () => {
 
   it("drops the icon of a killed Beckon, and brings it back after being switched off", async () => {
     const { beckon, report } = await startScene();
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await seeIcon(PANEL);
     // The Shell does this to every extension while the screen is locked.
     await run("gsettings", "set", "org.gnome.shell", "disable-user-extensions", "true");
@@ -245,7 +245,7 @@ describe("with the extension", () => {
 
   it("is removed by uninstall, having logged no error in the Shell", async () => {
     const { beckon, report } = await startScene();
-    await report("orchard", "blocked");
+    await report("orchard", "asking");
     await seeIcon(PANEL);
     expect(await beckon.run("uninstall", "--yes")).toMatchObject({ code: 0 });
     await seeNoCount(PANEL);

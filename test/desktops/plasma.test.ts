@@ -24,7 +24,7 @@ it("keeps an expired notification in the history only while it is true", async (
   const seeGone = (words) => soon(async () => expect(await textIn(POPUPS)).not.toContain(words));
   // Plasma keeps only the notifications of an application that it knows.
   expect(await beckon.run("install", "claude", "--yes")).toMatchObject({ code: 0 });
-  await report("orchard", "blocked");
+  await report("orchard", "asking");
   await seeText("orchard", POPUPS);
   await seeGone("orchard");
 
@@ -42,7 +42,7 @@ it("goes to Konsole's window by a row and by a middle click", async () => {
   await open("orchard", KONSOLE);
   await open("harbour", KONSOLE);
   await open("other", ["foot"]);
-  await report("orchard", "blocked");
+  await report("orchard", "asking");
   await report("harbour", "working");
   await click(await seeIcon(PANEL), RIGHT);
   await seeText("harbour", POPUPS);
@@ -60,7 +60,7 @@ it("goes to Konsole's tab by a click on the notification", async () => {
   await hand("key", "ctrl+shift+t");
   await soon(async () => expect(await scene.readerOfKey()).toBe("nobody"));
   await scene.open("other", ["foot"]);
-  await scene.report("orchard", "blocked");
+  await scene.report("orchard", "asking");
   await seeText("orchard", POPUPS);
   await saveScreenshot("plasma-notification");
   await clickText("orchard", POPUPS);
@@ -71,7 +71,7 @@ it("does not count the session being typed in, and loads no script meanwhile", a
   const scene = await startScene({ presence: true });
   await scene.open("orchard", KONSOLE);
   await scene.open("other", ["foot"]);
-  await scene.report("orchard", "blocked");
+  await scene.report("orchard", "asking");
   await scene.seeCountStay(1);
 
   const overheard = await overhear("loadScript");

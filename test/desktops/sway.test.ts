@@ -16,7 +16,7 @@ it("goes to a window on another workspace by a row, and back by a middle click",
   await run("swaymsg", "workspace", "2");
   await open("orchard", ["foot"]);
   await open("other", ["foot"]);
-  await report("orchard", "blocked");
+  await report("orchard", "asking");
   await report("harbour", "working");
   await click(await seeIcon(PANEL), RIGHT);
   await seeText("harbour", MENU);
@@ -32,18 +32,19 @@ it("replaces its notification without harm to mako, takes a click, and withdraws
   const mako = await run("pgrep", "-x", "mako");
   await open("orchard", ["foot"]);
   await open("other", ["foot"]);
-  for (const name of ["harbour", "meadow", "orchard"]) {
-    await report(name, "blocked");
+  for (const name of ["orchard", "harbour", "meadow"]) {
+    await report(name, "asking");
     await seeText(name, NOTIFICATION);
   }
   await saveScreenshot("sway-notification");
   expect((await notifications()).match(/App name: Beckon/g)).toHaveLength(1);
-  await clickText("orchard", NOTIFICATION);
+  // Wherever it lands, a click goes to the longest wait.
+  await clickText("meadow", NOTIFICATION);
   await seeKeyboardIn("orchard");
 
-  await report("garden", "blocked");
+  await report("garden", "asking");
   await seeText("garden", NOTIFICATION);
-  await report("garden", "working");
+  for (const name of ["orchard", "harbour", "meadow", "garden"]) await report(name, "working");
   await soon(async () => expect(await notifications()).toBe(""));
   expect(await run("pgrep", "-x", "mako")).toBe(mako);
 });
@@ -56,7 +57,7 @@ it("tells apart windows of one foot server, and leaves their titles and input al
   const names = ["orchard", "harbour", "meadow"];
   for (const name of names) await open(name, ["footclient", "--server-socket", socket], "same");
   for (const name of names) {
-    await report(name, "blocked");
+    await report(name, "asking");
     expect(await beckon.run("focus", name)).toMatchObject({ code: 0, stderr: "" });
     await seeKeyboardIn(name);
     expect(keysReadBy(name)).toMatch(/^,+$/);
@@ -69,7 +70,7 @@ it("does not count the session that is being typed in", async () => {
   const scene = await startScene({ presence: true });
   await scene.open("orchard", ["foot"]);
   await scene.open("other", ["foot"]);
-  await scene.report("orchard", "blocked");
+  await scene.report("orchard", "asking");
   await scene.seeCountStay(1);
   await run("swaymsg", "focus", "left");
   await scene.seeKeyboardIn("orchard");

@@ -63,6 +63,16 @@ describe("a block that no source can confirm", () => {
     if (prompt) expect(world.screenReadings).toBe(0);
   });
 
+  it("costs no further reading once its terminal has given only a title", async () => {
+    const world = new TestWorld();
+    world.spawn(PID, ["deploy"]);
+    world.titles.set(PID, "deploy");
+    world.animated = true;
+    world.hook("custom", null, { session: "s", state: "blocked", pid: PID });
+    await world.pass(600_000);
+    expect([world.row.state, world.screenReadings]).toEqual(["blocked", 1]);
+  });
+
   it("costs no reading while its pane stands still", async () => {
     const world = await asking("Name the release: ");
     const readings = world.screenReadings;

@@ -22,7 +22,7 @@ export const codex = defineAgent({
   },
   tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [
-    "Without the shared server, an approved command looks blocked until it ends or you look at it",
+    "Without the shared server, an approved command can look blocked until it ends",
     "Without the shared server, an MCP form is not seen",
     "In an editor, a request for approval is seen only once you have trusted the hooks",
   ],

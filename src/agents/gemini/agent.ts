@@ -83,7 +83,7 @@ export const gemini = defineAgent({
   tellOfEachTurn: ["hook", "transcript"],
   blindSpots: [
     "No hook runs in an untrusted folder, so there only the screen shows a request",
-    "With no readable title, an approved command looks blocked until it ends or you look at it",
+    "With no readable title, an approved command can look blocked until it ends",
   ],
   memory: (): GeminiState => ({ calls: [], hooked: false, seenCalls: [], tools: new ToolCalls() }),
   hooks: inDialect({ events, facts: factsOf }),

@@ -17,6 +17,7 @@ export class ReadingPlan {
   private failures = 0;
   /** A reading is due at this time, with or without new output. */
   repeatAt: number | null = null;
+  wasUseless = false;
 
   constructor(readonly question: Question) {}
 
@@ -40,6 +41,7 @@ export class ReadingPlan {
     const mayBringRequest = checksum !== this.checksum && !this.awaitsAnswer;
     const longestWaitMs = mayBringRequest ? LONGEST_WAIT_MS.changing : LONGEST_WAIT_MS.unchanged;
     this.checksum = checksum;
+    this.wasUseless = result === "useless";
     this.backoff.asked(at, result === "useless" ? LONGEST_WAIT_MS.useless : longestWaitMs);
     if (result === "news") this.backoff.reset();
     if (result !== "useless") this.failures = 0;

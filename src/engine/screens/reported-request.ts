@@ -10,7 +10,7 @@ const LAST_CHARACTERS = 40;
  */
 export class ReportedRequest {
   private wasDialog = false;
-  private isUnreadable = false;
+  isUnreadable = false;
   /** How the screen ended when it last stood still. Null while it never has. */
   private ending: number | null = null;
 

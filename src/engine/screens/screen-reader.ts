@@ -113,7 +113,9 @@ export class ScreenReader {
       if (!readScreen) request.hasLeft(null, false, activity);
       const wasAnswered = !row.shown.tracked && request.wasAnsweredUnseen(activity);
       if (wasAnswered) this.parts.roster.act(row, { kind: "answered" }, now);
-      if (wasAnswered || !readScreen) return null;
+      const isWorthReading =
+        readScreen && !(this.plans.get(row)?.wasUseless && request.isUnreadable);
+      if (wasAnswered || !isWorthReading) return null;
     }
     const program = row.screen?.state === "blocked" ? undefined : this.programOf(row);
     if (program) this.show(row, program.next(row.screen ?? null, activity, now), now);

@@ -102,9 +102,13 @@ export async function startScene(settings = {}) {
       await typeUntilReadBy(name);
     },
 
-    /** Reports a session of that name. It runs in the terminal of that name, if there is one. */
+    /**
+     * Reports a session of that name. It runs in the terminal of that name, if there is one. One
+     * that is `asking` waits on through the keys that tests press, which would end a block.
+     */
     async report(name, state) {
-      const body = { session: name, name, state, pid: pids.get(name) };
+      const fields = state === "asking" ? { state: "done", reason: "question" } : { state };
+      const body = { session: name, name, ...fields, pid: pids.get(name) };
       expect((await beckon.post("/hooks/custom", body)).status).toBe(204);
     },
 
