@@ -72,6 +72,8 @@ export interface Program {
   names: readonly string[];
   /** Matches the path of the program or script where its name says nothing. */
   path?: RegExp;
+  /** Matches the path of a desktop app that bears the same name, and is no agent. */
+  namesake?: RegExp;
   headless?: RegExp;
   /** It serves several terminals, and is no session itself. */
   server?: RegExp;
@@ -114,6 +116,8 @@ export interface Adapter {
 }
 
 export interface RunningAgent extends ProcessId {
+  /** A server's program, as its command line has it. */
+  file?: string | undefined;
   /** Its arguments, joined by spaces. */
   args: string;
   cwd: string | null;

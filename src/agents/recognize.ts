@@ -44,7 +44,8 @@ export function recognize(argv: readonly string[], processName = ""): Recognized
   const isScript = RUNTIMES.test(name) || /[\\/].*\.[cm]?js$/.test(script);
   const ofScript = isScript ? agentAt(script) : undefined;
   const agent = ofScript ?? (RUNTIMES.test(name) ? undefined : agentAt(program));
-  if (!agent) return null;
+  // So Electron starts the helpers of a desktop app.
+  if (!agent || given[0]?.startsWith("--type=")) return null;
   // A prompt among the arguments must not read as flags.
   const args = withSubcommandFirst(ofScript ? behindScript : given)
     .map((arg) => (/\s/.test(arg) ? "…" : arg))
@@ -81,7 +82,8 @@ function scriptAndArguments(args: readonly string[]): readonly string[] {
 function agentAt(file: string): Agent | undefined {
   const path = file.replaceAll("\\", "/");
   const name = baseName(path).replace(WRAPPED, "").replace(RELEASE_SUFFIX, "");
-  if (BUNDLED_TOOLS.test(name)) return undefined;
+  const isNamesake = AGENTS.some(({ program }) => program.namesake?.test(path));
+  if (BUNDLED_TOOLS.test(name) || isNamesake) return undefined;
   const nameCounts = !SOURCE_FILE.test(path);
   return AGENTS.find(
     ({ program }) => (nameCounts && program.names.includes(name)) || program.path?.test(path),

@@ -10,6 +10,8 @@ interface Known extends Pick<ProcessInfo, "start" | "name"> {
   as: Recognized | null;
   /** What its command line calls it. Unset where that is not read. */
   program?: string;
+  /** The first word of that line. */
+  file?: string | undefined;
   /** It cannot become an agent, so searches pass over it. */
   skipped?: boolean;
   outsideRoot?: boolean;
@@ -72,7 +74,13 @@ export class AgentProcesses {
     // The name changes when a process goes on to run another program.
     if (before?.start === start && before.name === name && !before.outsideRoot) return before;
     const argv = this.table.argv(pid);
-    const known = { start, name, as: recognize(argv, name), program: programName(argv) };
+    const known = {
+      start,
+      name,
+      as: recognize(argv, name),
+      program: programName(argv),
+      file: argv[0],
+    };
     this.known.set(pid, known);
     // A server's or a utility's first hook can come before any search has seen it.
     if (known.as && known.as.role !== "terminal") this.others.set(pid, known);
@@ -98,9 +106,9 @@ export class AgentProcesses {
 
   /** The agent's known processes that are no terminal sessions. */
   auxiliaries(agent: Agent, role: "server" | "utility"): RunningAgent[] {
-    return [...this.others].flatMap(([pid, { start, as }]) =>
+    return [...this.others].flatMap(([pid, { start, as, file }]) =>
       as?.agent === agent && as.role === role && this.line(pid)[0]?.start === start
-        ? { pid, start, args: as.args, cwd: this.table.cwd(pid) }
+        ? { pid, start, file, args: as.args, cwd: this.table.cwd(pid) }
         : [],
     );
   }

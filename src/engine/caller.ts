@@ -38,7 +38,8 @@ export function processOfEndedCaller(
   processes.scan();
   const [found, rival] = processes.running(agent).filter((process) => {
     const hasConversation = roster.withProcess(null, process)?.conversations.some(({ id }) => id);
-    if (hasConversation || process.cwd !== (payload.cwd ?? process.cwd)) return false;
+    const isElsewhere = process.cwd !== null && process.cwd !== (payload.cwd ?? process.cwd);
+    if (hasConversation || isElsewhere) return false;
     const own = processes.table.env(process.pid, TERMINAL_VARIABLES);
     return Object.entries(own).every(([name, value]) => (env[name] ?? value) === value);
   });

@@ -20,6 +20,7 @@ export const claude = defineAgent({
     names: ["claude"],
     // A daemon's workers rename themselves.
     path: /@anthropic-ai\/claude-code\/|\/claude\/versions\/[^/]+$|^claude bg-[\w-]+$/,
+    namesake: /\/(WindowsApps\/Claude_[^/]*\/app|AnthropicClaude(\/app-[^/]*)?)\/claude\.exe$/i,
     headless: /(^| )(-p|--print)( |$)/,
     server: /^daemon run( |$)|(^| )--bg-pty-host( |$)/,
     // With --bg it only hands the prompt to the daemon.

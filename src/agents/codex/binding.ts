@@ -37,13 +37,20 @@ export async function terminalOf(
     only(all.filter(({ args }) => args.includes(thread.id))) ??
     (thread.justOpened ? only(inFolder.filter((each) => isUnbound(context, each))) : undefined) ??
     (await withTitleOf(thread, inFolder, context)) ??
-    (thread.justOpened ? only(inFolder) : undefined);
+    (thread.justOpened ? (only(inFolder) ?? onlyWithNoFolder(context, all)) : undefined);
   return idOf(found);
 }
 
 /** The terminal UI in a folder, for a hook that came while the server's feed is silent. */
 export function onlyTerminalIn(context: AdapterContext, cwd: string | undefined): ProcessId | null {
-  return idOf(only(context.running().filter((each) => each.cwd === cwd && usesServer(each))));
+  const all = context.running().filter(usesServer);
+  const inFolder = all.filter((each) => each.cwd === cwd);
+  return idOf(inFolder.length > 0 ? only(inFolder) : onlyWithNoFolder(context, all));
+}
+
+/** Where folders cannot be read, the one terminal that has no thread yet. */
+function onlyWithNoFolder(context: AdapterContext, all: readonly RunningAgent[]) {
+  return only(all.filter((each) => each.cwd === null && isUnbound(context, each)));
 }
 
 function usesServer({ args }: RunningAgent): boolean {

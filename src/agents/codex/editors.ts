@@ -13,6 +13,8 @@ import type { CodexState } from "./memory.ts";
 import { findRollout } from "./rollout.ts";
 
 const SHARED_SERVER = /(^| )(--managed-daemon|daemon|proxy|--listen[ =](?!stdio)\S*)( |$)/;
+const APP_ORIGINATOR = "Codex Desktop";
+const IN_EXTENSION = /[\\/]openai\.chatgpt-/;
 const OWN_CLIENTS = /^codex[-_](tui|exec|cli_rs)$/;
 
 const firstLineSchema = z.object({
@@ -58,9 +60,7 @@ export class Editors {
       const origin = rollout && originOf(rollout);
       if (!origin) continue;
       examined.push(id);
-      const candidates =
-        servers.length > 1 ? servers.filter(({ cwd }) => cwd === origin.cwd) : servers;
-      const [server, rival] = candidates;
+      const [server, rival] = serversOf(origin, servers);
       if (isEditorsThread(origin) && server && !rival) this.open(id, rollout, origin, server);
     }
   }
@@ -75,6 +75,14 @@ export class Editors {
     followed.followTranscript(rollout);
     this.show(followed, { pid, start });
   }
+}
+
+/** Those that may hold a thread: of its kind, the app's or an editor's, and then of its folder. */
+function serversOf({ originator, cwd }: Origin, servers: RunningAgent[]): RunningAgent[] {
+  const isOfApp = originator === APP_ORIGINATOR;
+  const ofKind = servers.filter(({ file = "" }) => IN_EXTENSION.test(file) !== isOfApp);
+  const likely = ofKind.length > 0 ? ofKind : servers;
+  return likely.length > 1 ? likely.filter((server) => server.cwd === cwd) : likely;
 }
 
 function isEditorsThread({
