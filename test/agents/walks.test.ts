@@ -129,3 +129,12 @@ it("does not take a reply from a hook that arrives after a later compaction", as
   await world.pass(2000);
   expect(world.row).toMatchObject({ state: "done", needsAttention: false });
 });
+
+it("knows a late Interrupt of the turn that a shell line began", async () => {
+  claude.status("busy").line(said("<bash-input>make</bash-input>", { promptId: "p1" }));
+  claude.line({ type: "api-request", querySource: "repl_main_thread" });
+  await walk("escape wake-up");
+  claude.hook("Interrupt", { prompt_id: "p1" });
+  await world.pass(2000);
+  expect(world.row.state).toBe("working");
+});

@@ -101,6 +101,8 @@ function fromUser(line: Line, memory: ClaudeState): Fact[] {
   if (results.length > 0) return results;
   if (!isPrompt(line, said, memory)) {
     if (memory.phase !== "in-turn") memory.phase = phaseAfter(said);
+    // The hooks of a turn that answers a shell line name that line's id.
+    if (memory.phase === "after-shell-line") memory.turn = line.promptId ?? memory.turn;
     return [];
   }
   if (line.promptId !== memory.turn) remember(memory.endedTurns, memory.turn);
