@@ -97,6 +97,7 @@ it.each([
   ["prompt subagent answer end-shell", "working"],
   ["prompt subagent answer beckon-stop end-shell beckon-start", "working"],
   ["prompt subagent escape end-shell", "working"],
+  ["prompt subagent answer prompt escape-before-a-token end-shell", "working"],
   ["prompt subagent permission escape~ busy", "interrupted"],
   ["prompt subagent fail subagent-permission busy", "errored"],
   ["prompt subagent answer end-subagent beckon-stop busy beckon-start", "working"],

@@ -100,7 +100,7 @@ function fromUser(line: Line, memory: ClaudeState): Fact[] {
     return [...results, { kind: "task", task: UNNAMED_SUBAGENTS, running: true }];
   if (results.length > 0) return results;
   if (!isPrompt(line, said, memory)) {
-    if (memory.phase !== "in-turn") memory.phase = phaseAfter(said);
+    memory.phase = phaseAfter(said, memory);
     // The hooks of a turn that answers a shell line name that line's id.
     if (memory.phase === "after-shell-line") memory.turn = line.promptId ?? memory.turn;
     return [];
@@ -113,9 +113,11 @@ function fromUser(line: Line, memory: ClaudeState): Fact[] {
   return [{ kind: WAKE_UP.test(said) ? "worked" : "prompted" }, queuedByUser(memory)];
 }
 
-function phaseAfter(said: string): ClaudeState["phase"] {
-  if (/^<command-(name|message)>/.test(said)) return "after-slash-command";
-  return said.startsWith("<bash-") ? "after-shell-line" : "between-turns";
+function phaseAfter(said: string, { phase }: ClaudeState): ClaudeState["phase"] {
+  // A shell line runs only between turns, so a turn that looks open was stopped with no line.
+  if (said.startsWith("<bash-")) return "after-shell-line";
+  if (phase === "in-turn") return phase;
+  return /^<command-(name|message)>/.test(said) ? "after-slash-command" : "between-turns";
 }
 
 /** Slash commands, compactions and the user's own shell lines write `user` lines too. */
