@@ -47,6 +47,10 @@ export class Links {
     return this.links.get(digestOf(token))?.remote.host ?? null;
   }
 
+  get hasPipes(): boolean {
+    return this.links.values().some(({ remote }) => remote.ssh?.pipe);
+  }
+
   streamTo(host: string): Stream | undefined {
     return this.to(host)?.stream;
   }

@@ -4,7 +4,7 @@ import { only } from "../terminals/programs.ts";
 import { repeatedSearch } from "../watch/process-search.ts";
 import { OWN_MARK } from "./ssh.ts";
 
-/** One of the user's ssh logins from this machine. */
+/** One of the user's logins from this machine: an ssh, or one into a container. */
 export interface SshClient {
   pid: number;
   destination: string;
@@ -20,11 +20,17 @@ export interface Peer {
 /** Windows' processes have no terminal device. */
 const mayBeClients = repeatedSearch(({ name, tty }) => tty !== null || /^ssh\.exe$/i.test(name));
 
-export async function sshClients(table: ProcessTable): Promise<SshClient[]> {
+const ENTERS_CONTAINERS = /^(docker|podman|nerdctl|kubectl)$/;
+
+export async function sshClients(
+  table: ProcessTable,
+  withContainers = false,
+): Promise<SshClient[]> {
   await table.refresh();
   return mayBeClients(table).flatMap(({ pid, name, tty }) => {
     const isClient = /^ssh(\.exe)?$/i.test(name);
-    const destination = isClient ? loginDestination(table.argv(pid)) : null;
+    const isInContainer = withContainers && ENTERS_CONTAINERS.test(name);
+    const destination = isClient ? loginDestination(table.argv(pid)) : isInContainer ? "" : null;
     if (destination === null) return [];
     const place = { pid, tty, cwd: table.cwd(pid), env: table.env(pid, TERMINAL_VARIABLES) };
     return { pid, destination, place };

@@ -27,13 +27,17 @@ export const clientSettingsSchema = z.object({
 });
 export type ClientSettings = z.output<typeof clientSettingsSchema>;
 
-/** An ssh login that shows a pane. */
+/** A login that shows a pane. One through a pipe has no address. */
 const login = z.object({
   /** The client's address and port, as the host sees them. */
   address: z.string(),
   port: z.int().check(z.gte(0), z.lte(65_535)),
   /** Every other login from that address shows the pane too. */
   allAlike: z.boolean(),
+  /** Another login has the same address and port, as on a shared connection. */
+  sharesPort: z.optional(z.boolean()),
+  /** Names its terminal for `mark`. An engine of 0.1.0 gives none. */
+  terminal: z.optional(id),
 });
 export type Login = z.output<typeof login>;
 
@@ -54,6 +58,8 @@ const toHost = z.discriminatedUnion("type", [
   z.object({ type: z.literal("watch"), settings: clientSettingsSchema }),
   z.object({ type: z.literal("select"), question: z.int(), id }),
   z.object({ type: z.literal("who-looks"), question: z.int(), ids: z.array(id) }),
+  /** Gives a login's terminal a title for a moment, or with null puts its own back. */
+  z.object({ type: z.literal("mark"), terminal: id, marker: z.nullable(id) }),
 ]);
 export type ToHost = z.output<typeof toHost>;
 

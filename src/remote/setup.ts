@@ -113,7 +113,7 @@ async function checkOtherNames({ home, route }: Request, found: HostInfo): Promi
   if (!first || linked.includes(route.host)) return names;
   const { host } = first.remote;
   throw new Failure(
-    `${route.host} is already set up, as ${host}.`,
+    `${route.host} is already set up, as ${host}, or shares its home folder.`,
     `\`beckon remote ${host}\` updates it. To change its name, first \`--remove\` that one.`,
   );
 }

@@ -83,6 +83,10 @@ export class Stream implements Connection {
     return answer?.type === "looking" ? answer.logins : [];
   }
 
+  mark(terminal: string, marker: string | null): void {
+    this.pipes?.write(lineOf({ type: "mark", terminal, marker }));
+  }
+
   private async converse(pipes: Pipes, remote: SshRemote): Promise<void> {
     this.pipes = pipes;
     // Nothing more is written until the remote engine says hello, since sh may read ahead of its

@@ -9,6 +9,7 @@ import type { FocusResult, Place } from "../terminals/place.ts";
 import { elsewhere } from "../terminals/presence.ts";
 import { Probe } from "../terminals/probe.ts";
 import type { Links } from "./links.ts";
+import { markedClient } from "./marked-login.ts";
 import { clientOf, clientsNaming, loginIn, type SshClient, sshClients } from "./place.ts";
 import type { Login } from "./protocol.ts";
 import type { Stream } from "./stream.ts";
@@ -18,6 +19,7 @@ const CLIENTS_KEEP_MS = 10_000;
 const KEY_KEEP_MS = 500;
 /** Each login that a host names costs a search here. */
 const MAX_LOGINS = 8;
+const MAX_MARKED = 64;
 
 interface Answer {
   host: string;
@@ -27,6 +29,8 @@ interface Answer {
 
 export class Visits {
   private clients: SshClient[] = [];
+  /** The pid of the client that each marker has led to. */
+  private readonly marked = new Map<string, Promise<number | undefined>>();
   private listedAt = Number.NEGATIVE_INFINITY;
   private lastKey = { at: 0, readAt: Number.NEGATIVE_INFINITY };
 
@@ -54,7 +58,7 @@ export class Visits {
     const where = selection.where ? `${plain(selection.where, 200)} on ${host}` : somewhere;
     const clients = await this.listClients(0);
     for (const login of selection.logins.slice(0, MAX_LOGINS)) {
-      const client = await this.clientOf(login, host, stream, clients);
+      const client = await this.clientOf(login, host, stream, clients, true);
       if (!client) continue;
       const here = await focus(client.place, this.world.table);
       return { ...here, where: `${where}, in ${here.where}` };
@@ -140,16 +144,39 @@ export class Visits {
     return { ...here, reached: "window", remedy };
   }
 
-  /** Where the port is hidden, a client is taken by its name only if it cannot be another login. */
-  private clientOf(login: Login, host: string, stream: Stream, clients: readonly SshClient[]) {
-    const isSurelyOurs = login.allAlike && login.address === stream.hello?.address;
-    return clientOf(login.port, isSurelyOurs ? host : null, clients, this.world.table);
+  /**
+   * Where the port is hidden, a client is taken by its name only if it cannot be another login. A
+   * marker decides the rest. It is written once for a login, and again only for a click.
+   */
+  private async clientOf(
+    { address, port, allAlike, sharesPort, terminal }: Login,
+    host: string,
+    stream: Stream,
+    clients: readonly SshClient[],
+    isClick = false,
+  ): Promise<SshClient | undefined> {
+    const { table } = this.world;
+    const isSurelyOurs = allAlike && address === stream.hello?.address;
+    const found = await clientOf(
+      sharesPort ? undefined : port,
+      isSurelyOurs ? host : null,
+      clients,
+      table,
+    );
+    if (found || !terminal) return found;
+    const key = `${host} ${terminal}`;
+    const withPid = (pid: number | undefined) => clients.find((client) => client.pid === pid);
+    if (isClick && !withPid(await this.marked.get(key))) this.marked.delete(key);
+    if (this.marked.size > MAX_MARKED) this.marked.clear();
+    const search = async () =>
+      (await markedClient(clients, (marker) => stream.mark(terminal, marker), table))?.pid;
+    return withPid(await this.marked.getOrInsertComputed(key, search));
   }
 
   private async listClients(keepMs: number): Promise<SshClient[]> {
     if (performance.now() - this.listedAt >= keepMs) {
       this.listedAt = performance.now();
-      this.clients = await sshClients(this.world.table);
+      this.clients = await sshClients(this.world.table, this.links.hasPipes);
     }
     return this.clients;
   }

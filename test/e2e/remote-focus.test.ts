@@ -1,8 +1,10 @@
+import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { quoteSh } from "../../src/system/quote.ts";
 import { run } from "../../src/system/run.ts";
 import { eventually, tempFolder } from "../support/beckon.ts";
+import { aContainer } from "../support/container.ts";
 import { DESKTOP_PROGRAMS } from "../support/desktop.ts";
 import { remoteAgent } from "../support/far-agent.ts";
 import { aLaptop } from "../support/laptop.ts";
@@ -11,10 +13,11 @@ import { SSH_PROGRAMS, startSshd } from "../support/sshd.ts";
 import { useX11 } from "./terminals/scene.ts";
 
 /** A tmux on the host, with a blocked agent in a window that is not the current one. */
-async function blockedInTmux(env) {
-  const box = await startSshd();
+async function blockedInTmux(env, container) {
+  const box = container ?? (await startSshd());
   const laptop = await aLaptop(box, { env });
-  await laptop.link();
+  if (container) await laptop.run("remote", "box", "claude", "--yes", "--", ...box.command);
+  else await laptop.link();
   const command = ["tmux", "-S", join(tempFolder(), "tmux"), "-f", "/dev/null"];
   const tmux = async (...args) =>
     (await run([...command, ...args], { timeoutMs: 10_000 })).stdout.trim();
@@ -33,6 +36,7 @@ async function blockedInTmux(env) {
     box,
     laptop,
     tmux,
+    attach,
     login: (host) => ["ssh", "-t", "-F", box.config, host, attach],
     window: () => tmux("display-message", "-p", "-t", "work", "#{window_index}"),
     attached: (count) =>
@@ -44,7 +48,14 @@ async function blockedInTmux(env) {
 }
 
 describeWith(
-  { ...SSH_PROGRAMS, ...DESKTOP_PROGRAMS, tmux: "tmux", xterm: "xterm", bash: "bash" },
+  {
+    ...SSH_PROGRAMS,
+    ...DESKTOP_PROGRAMS,
+    tmux: "tmux",
+    xterm: "xterm",
+    script: "bsdutils",
+    bash: "bash",
+  },
   "a session in a host's tmux",
   () => {
     const x = useX11();
@@ -62,6 +73,59 @@ describeWith(
       expect(visit.where).toMatch(/^tmux session work, window 1, pane 0 on devbox, in xterm/);
       expect([await window(), await x.active()]).toEqual(["1", holder]);
       await laptop.shows({ shop: { state: "blocked", seen: true } });
+    });
+
+    it.each([
+      ["a shared connection", "direct", ["-o", "ControlMaster=auto", "-o", "ControlPath=SOCKET"]],
+      ["a ProxyCommand", "piped", []],
+      ["a gateway that hides the port", "devbox", []],
+    ])("is found in the second of two logins through %s", async (_, host, options) => {
+      const { box, laptop, attach, focus, attached } = await blockedInTmux(x.desktop.env);
+      const socket = join(tempFolder(), "s");
+      const ssh = [
+        "ssh",
+        "-t",
+        "-F",
+        box.config,
+        ...options.map((o) => o.replace("SOCKET", socket)),
+      ];
+      const first = await x.open(["xterm", "-e", ...ssh, host, 'echo >"$HOME/in"; cat']);
+      await eventually(() => box.read("in"));
+      const second = await x.open(["xterm", "-T", "my work", "-e", ...ssh, host, attach]);
+      await attached(1);
+      await x.activate(first);
+      expect([(await focus()).reached, await x.active()]).toEqual(["pane", second]);
+      await eventually(async () =>
+        expect(await x.desktop.run("xdotool", "getwindowname", second)).toBe("my work"),
+      );
+      const counts = (needsAttention) =>
+        eventually(async () => {
+          await x.markChanged();
+          expect((await laptop.byName()).shop).toMatchObject({ needsAttention });
+        }, 30_000);
+      await counts(false);
+      await x.activate(first);
+      await counts(true);
+    });
+
+    it("is found in the window of a `docker exec`, on a host behind a pipe", async () => {
+      const { box, attach, focus, attached } = await blockedInTmux(x.desktop.env, aContainer());
+      const docker = box.write(
+        "docker",
+        '#!/bin/sh\ntty >"$1"; sleep 600 & trap "kill $!" HUP; wait',
+        0o755,
+      );
+      const holder = await x.open(["xterm", "-e", docker, join(box.home, "tty")]);
+      const tty = await eventually(() => /(.+)\n/.exec(box.read("tty"))[1]);
+      await x.open(["xterm", "-e", docker, "/dev/null"]);
+      // As in a container, the terminal there descends from nothing that shows it.
+      const device = fs.openSync(tty, fs.constants.O_RDWR | fs.constants.O_NOCTTY);
+      const env = { PATH: process.env.PATH, TERM: "xterm" };
+      const relay = ["setsid", "-f", "script", "-qfc", attach, "/dev/null"];
+      Bun.spawn(relay, { env, stdin: device, stdout: device });
+      fs.closeSync(device);
+      await attached(1);
+      expect([(await focus()).reached, await x.active()]).toEqual(["pane", holder]);
     });
 
     it("is looked at only while both its pane there and its window here are in front", async () => {

@@ -14,7 +14,7 @@ import {
   parseToHost,
   type ToHost,
 } from "../protocol.ts";
-import { loginsShowing, selectPane } from "./panes.ts";
+import { loginsShowing, markLogin, selectPane } from "./panes.ts";
 
 /** After each batch of rows the feed rests, which bounds the traffic of a flood of hooks. */
 const REST = { leastMs: 20, msPerRow: 2, bytesPerMs: 2000 };
@@ -29,6 +29,8 @@ export class Feed {
   /** What was last sent of each row. */
   private readonly sent = new Map<string, string>();
   private readonly changedIds = new Set<string>();
+  /** For each marked login, what puts its title back. */
+  private readonly unmarks = new Map<string, () => void>();
   private flushing = false;
 
   constructor(
@@ -74,6 +76,12 @@ export class Feed {
         const selection = await selectPane(engine.withId(message.id), table);
         return this.send({ type: "selected", question: message.question, selection });
       }
+      case "mark":
+        this.unmarks.get(message.terminal)?.();
+        this.unmarks.delete(message.terminal);
+        if (message.marker)
+          this.unmarks.set(message.terminal, markLogin(message.terminal, message.marker, table));
+        return;
       case "who-looks": {
         const places = message.ids.map((id) => {
           const row = engine.withId(id);
