@@ -4,7 +4,7 @@ import { name as packageName } from "../../package.json";
 import { SETUPS } from "../agents/catalog.ts";
 import { liveEndpoint } from "../http/client.ts";
 import { beckonPaths } from "../platform/paths.ts";
-import { readRemotes } from "../remote/hosts.ts";
+import { readRemotes, readUnfinished } from "../remote/hosts.ts";
 import { uninstallChange } from "../setup/changes.ts";
 import { namedAgents } from "../setup/detect.ts";
 import { EXTRAS } from "../setup/extras.ts";
@@ -48,7 +48,7 @@ async function planDesktop(review: Review): Promise<void> {
 async function remains(): Promise<string[]> {
   const { home, config } = beckonPaths();
   const folders = [...new Set([home, dirname(config)])].filter((folder) => existsSync(folder));
-  const hosts = readRemotes(home).map(({ host }) => host);
+  const hosts = [...readRemotes(home), ...readUnfinished(home)].map(({ host }) => host);
   const [program = "", ...flags] = selfCommand();
   const isSingleFile = flags.length === 0;
   return [
