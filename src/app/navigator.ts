@@ -64,7 +64,7 @@ export class Navigator {
   private async show(row: Row, undo: Undo[]): Promise<FocusResult> {
     const { table } = this.engine.world;
     const { host, death, detached, surroundings } = row;
-    if (host !== null) return attachIfDetached(() => this.hosts.focus(row, host), table);
+    if (host !== null) return attachIfDetached(() => this.hosts.focus(row, host, undo), table);
     const { cwd, viewer } = surroundings;
     const folder = cwd ?? "an unknown folder";
     // A session that still has its process must not be resumed a second time.

@@ -38,6 +38,8 @@ const login = z.object({
   sharesPort: z.optional(z.boolean()),
   /** Names its terminal for `mark`. An engine of 0.1.0 gives none. */
   terminal: z.optional(id),
+  /** The pid of its terminal's first process, by which an editor knows that terminal. */
+  shell: z.optional(z.int()),
 });
 export type Login = z.output<typeof login>;
 

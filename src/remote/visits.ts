@@ -8,6 +8,8 @@ import { commandLine } from "../terminals/open/job.ts";
 import type { FocusResult, Place } from "../terminals/place.ts";
 import { elsewhere } from "../terminals/presence.ts";
 import { Probe } from "../terminals/probe.ts";
+import type { Undo } from "../terminals/undo.ts";
+import { editorPlace, remoteEditorIsInFront } from "./editor-terminals.ts";
 import type { Links } from "./links.ts";
 import { markedClient } from "./marked-login.ts";
 import { clientOf, clientsNaming, loginIn, type SshClient, sshClients } from "./place.ts";
@@ -41,7 +43,7 @@ export class Visits {
   ) {}
 
   /** Selects the pane on the host, and raises the terminal here that holds the connection. */
-  async focus(row: Row, host: string): Promise<FocusResult> {
+  async focus(row: Row, host: string, undo?: Undo[]): Promise<FocusResult> {
     const somewhere = `${plain(row.surroundings.cwd ?? "an unknown folder", 200)} on ${host}`;
     const missed = (where: string, remedy: string): FocusResult => ({
       reached: "nothing",
@@ -56,12 +58,16 @@ export class Visits {
     if (!stream || !selection)
       return missed(somewhere, `${host} does not answer. \`beckon remote\` shows its link.`);
     const where = selection.where ? `${plain(selection.where, 200)} on ${host}` : somewhere;
+    const goTo = async (place: Place): Promise<FocusResult> => {
+      const here = await focus(place, this.world.table, undo);
+      return { ...here, where: `${where}, in ${here.where}` };
+    };
+    const inEditor = editorPlace(selection.logins, host, row.surroundings.cwd);
+    if (inEditor) return goTo(inEditor);
     const clients = await this.listClients(0);
     for (const login of selection.logins.slice(0, MAX_LOGINS)) {
       const client = await this.clientOf(login, host, stream, clients, true);
-      if (!client) continue;
-      const here = await focus(client.place, this.world.table);
-      return { ...here, where: `${where}, in ${here.where}` };
+      if (client) return goTo(client.place);
     }
     if (!selection.attach) return missed(where, "No terminal here was found to show it.");
     const there = commandLine(selection.attach);
@@ -77,7 +83,7 @@ export class Visits {
   }
 
   /**
-   * True for a row whose pane has the keyboard in a login whose ssh the user has in front here.
+   * True for a row whose pane has the keyboard in a login whose ssh or editor is in front here.
    * Null where its host does not answer.
    */
   async lookedAt(rows: readonly Row[]): Promise<(boolean | null)[]> {
@@ -85,13 +91,15 @@ export class Visits {
     const looks =
       clients.length > 0 ? await this.lookedAtHere(clients.map(({ place }) => place)) : [];
     const inFront = clients.filter((_, index) => looks[index]);
-    if (inFront.length === 0) return rows.map(() => false);
+    if (inFront.length === 0 && !remoteEditorIsInFront()) return rows.map(() => false);
     const answers = await this.askHosts(rows);
-    const isInFront = async ({ host, stream, logins }: Answer): Promise<boolean> => {
+    const isInFront = async ({ host, stream, logins }: Answer, row?: Row): Promise<boolean> => {
+      const inEditor = editorPlace(logins, host, row?.surroundings.cwd);
+      if (inEditor) return (await this.lookedAtHere([inEditor]))[0] === true;
       const found = logins.map((login) => this.clientOf(login, host, stream, clients));
       return (await Promise.all(found)).some((client) => client && inFront.includes(client));
     };
-    return Promise.all(answers.map((answer) => (answer ? isInFront(answer) : null)));
+    return Promise.all(answers.map((answer, at) => (answer ? isInFront(answer, rows[at]) : null)));
   }
 
   /** True for a row if every ssh login here is behind another window, or none shows its pane. */
@@ -101,13 +109,16 @@ export class Visits {
     const places = (await this.listClients(CLIENTS_KEEP_MS)).map(({ place }) => place);
     if (!(await new Probe(table).front().catch(() => undefined))) return none;
     const behind = await elsewhere(places, table);
-    if (places.length > 0 && behind.every(Boolean)) return rows.map(() => true);
+    const allAreBehind = places.length > 0 && behind.every(Boolean) && !remoteEditorIsInFront();
+    if (allAreBehind) return rows.map(() => true);
     // A login that is not ssh's, such as mosh's or an editor's, may show the pane.
     return (await this.askHosts(rows)).map((answer) => answer?.logins.length === 0);
   }
 
   /** When a key was last pressed in any ssh login here. It is asked once for each unread row. */
   lastKeyAt(): number {
+    // An editor tells of no keys, so any moment may have had one.
+    if (remoteEditorIsInFront()) return Date.now();
     if (performance.now() - this.lastKey.readAt < KEY_KEEP_MS) return this.lastKey.at;
     this.listClients(CLIENTS_KEEP_MS).catch(() => {});
     const times = this.clients.map(({ place }) => place.tty && this.world.terminalTimes(place.tty));

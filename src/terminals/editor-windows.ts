@@ -4,7 +4,7 @@ import type { Question, Report, Request } from "../vscode/protocol.ts";
 import { markChanged } from "./changes.ts";
 
 /** A busy editor has taken a second. */
-const ANSWER_MS = 2000;
+const ANSWER_MS = 3000;
 /** The question costs the editor 10 to 50 ms, and no event tells when its answer changes. */
 const MAX_KEYBOARD_AGE_MS = 3000;
 

@@ -100,7 +100,10 @@ async function raiseSelectedTab(
     const cause = `${nameOf(location)} does not say which window has the tab`;
     return { reached: "window", remedy: `${cause}. Give the tab a title of its own.` };
   }
-  return { reached: all.length === 1 ? "window" : "nothing", remedy: tabRemedy(location) };
+  const likeliest = only(likely);
+  if (likeliest && all.length > 1) await raiseWindow(likeliest, probe, project);
+  const remedy = `${nameOf(location)} did not say that it has given the tab the keyboard.`;
+  return { reached: likeliest ? "window" : "nothing", remedy };
 }
 
 /** Rejects with a Failure if the window does not come to the front. */

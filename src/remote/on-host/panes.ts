@@ -16,7 +16,7 @@ import type { Login, Selection } from "../protocol.ts";
 const MARK_LIMIT_MS = 5000;
 const THROUGH_A_PIPE: Peer = { address: "", port: 0 };
 
-type Shown = Peer & { terminal?: string | undefined };
+type Shown = Peer & Pick<Login, "terminal" | "shell">;
 
 export async function selectPane(row: Row | undefined, table: ProcessTable): Promise<Selection> {
   const place = row && placeOf(row);
@@ -93,7 +93,7 @@ async function outward(place: Place, probe: Probe, depth: number): Promise<Shown
     return (await Promise.all(each)).flat();
   }
   const outermost = clues.tty && clues.processes.findLast(({ tty }) => tty === clues.tty);
-  const named = { terminal: outermost ? idOf(outermost) : undefined };
+  const named = outermost ? { terminal: idOf(outermost), shell: outermost.pid } : {};
   // Nothing in a container shows who holds the other end of a terminal.
   if (outermost && !offDesktop && !terminal) return [{ ...THROUGH_A_PIPE, ...named }];
   if (offDesktop !== "remote") return [];
