@@ -7,6 +7,8 @@ export interface ScreenPatterns {
   questionKeys?: RegExp;
   /** No hook tells of its requests, so its screen is read also while a spinner turns. */
   cannotReportRequests?: boolean;
+  /** Its commands can ask the user, and nothing tells of that. The same holds while a tool runs. */
+  commandsMayAsk?: boolean;
 }
 
 export interface TitlePatterns {

@@ -1,4 +1,5 @@
 // Codex in editors and in older versions, and what its rollout tells in place of hooks.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { placeOf } from "../../src/engine/place.ts";
@@ -199,8 +200,9 @@ describe("the inbox", () => {
 });
 
 describe("the menu that follows a plan", () => {
-  const MENU = "  Implement this plan?\n› 1. Yes\n  2. No\n  enter select · esc back";
-  const PROMPT = "────────\n› Ask Codex to do anything\n────────\n  ? for shortcuts";
+  const [MENU, PROMPT] = ["plan.permission", "plan-refused.none"].map((name) =>
+    readFileSync(join(import.meta.dirname, `../fixtures/screens/codex/${name}.txt`), "utf8"),
+  );
 
   async function planned(screen) {
     const codex = standalone().prompt();

@@ -138,13 +138,14 @@ describe("a turn", () => {
 
   it("is blocked while its command asks, and not by a quiet or a finished one", async () => {
     const world = await gemini();
-    world.animated = false;
+    const call = { session_id: "s", tool_name: "run_shell_command", tool_input: {} };
+    world.hook("gemini", "BeforeTool", call, { pid: PID });
     const asks = screen("gemini/command-asks.none");
     expect(await show(world, asks, 20_000)).toBe("working");
     world.spawn(PID + 1, ["bash", "-c", "./build"], { parent: PID });
     expect(await show(world, asks.replaceAll("[y/N]", "done."), 20_000)).toBe("working");
     expect(await show(world, asks, 8000)).toBe("blocked");
-    expect(await show(world, screen("gemini/command-answered.none"))).toBe("working");
+    expect(await show(world, screen("gemini/command-answered.none"), 16_000)).toBe("working");
   });
 
   it("stays working under a menu that the user opened", async () => {

@@ -78,6 +78,7 @@ export const gemini = defineAgent({
       working: /^\s*✦/,
       resting: /^\s*◇/,
     },
+    commandsMayAsk: true,
   },
   resumeCommand: ["gemini", "--resume"],
   tellOfEachTurn: ["hook", "transcript"],

@@ -24,7 +24,7 @@ const LIMIT = /\b(limit|quota)\b/i;
 const USED_UP = /\b(reached|exceeded|exhausted|hit)\b/i;
 /** A menu that the user has opened is left with Esc, and needs no option for that. */
 const WAY_OUT = /^(skip|exit|quit|not now|remind me|continue without)\b/i;
-const PASSED_BY_A_KEY = /\benter to continue\b|\besc (to )?(skip|reject)\b/i;
+const PASSED_BY_A_KEY = /\benter (to )?continue\b|\besc (to )?(skip|reject)\b/i;
 
 /** (y/n), [Y/n/a], (yes/no) or (Y)es/(N)o/(A)ll, then at most a default and a colon. */
 const YES_OR_NO =

@@ -119,7 +119,8 @@ export class ScreenReader {
     }
     const program = row.screen?.state === "blocked" ? undefined : this.programOf(row);
     if (program) this.show(row, program.next(row.screen ?? null, activity, now), now);
-    if (needsStall && !activity.isStill) return null;
+    const commandMayAsk = patternsOf(row).commandsMayAsk && shownOf(row)?.evidence.tools.length;
+    if (needsStall && !activity.isStill && !commandMayAsk) return null;
     const before = this.plans.get(row);
     const plan = before?.question === question ? before : new ReadingPlan(question);
     this.plans.set(row, plan);
