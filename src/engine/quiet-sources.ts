@@ -11,7 +11,10 @@ const ABOUT_A_TURN = new Set<Fact["kind"]>(["prompted", "worked", "ended", "stat
 type Missed = Map<Source, number>;
 
 interface Tally {
-  inTurn: Set<Source>;
+  /** For each source that is in a turn: those that have not spoken since it began. */
+  silent: Map<Source, Set<Source>>;
+  /** When each source's last turn ended. A file that is read again repeats the earlier ones. */
+  endedAt: Map<Source, number>;
   missed: Map<Source, Missed>;
 }
 
@@ -34,23 +37,31 @@ export class QuietSources {
 
   /** A hook shows that hooks work, also where it has nothing to add. */
   spoke(row: Row, source: Source): void {
-    this.tallies.get(row)?.missed.delete(source);
+    const tally = this.tallies.get(row);
+    tally?.missed.delete(source);
+    for (const others of tally?.silent.values() ?? []) others.delete(source);
   }
 
   hear(row: Row, { at, source }: Stamp, facts: readonly Fact[], now: number): void {
     const told = facts.filter(({ kind }) => ABOUT_A_TURN.has(kind));
     // A script may be run with no files, and a host's own engine reads its files.
     if (told.length === 0 || row.host !== null || row.surroundings.headless) return;
-    const { inTurn, missed } = this.tallies.getOrInsertComputed(row, () => ({
-      inTurn: new Set(),
+    const { silent, endedAt, missed } = this.tallies.getOrInsertComputed(row, () => ({
+      silent: new Map(),
+      endedAt: new Map(),
       missed: new Map(),
     }));
     for (const fact of told) {
       const isLostStatus = fact.kind === "status" && fact.status === null;
-      if (!isLostStatus) missed.delete(source);
-      if (fact.kind === "prompted" && now - at < FRESH_MS) inTurn.add(source);
-      if (fact.kind !== "ended" || !inTurn.delete(source)) continue;
-      for (const other of this.expected.filter((each) => each !== source)) {
+      if (!isLostStatus) this.spoke(row, source);
+      const isNew = now - at < FRESH_MS && at >= (endedAt.get(source) ?? 0);
+      if (fact.kind === "prompted" && isNew && !silent.has(source))
+        silent.set(source, new Set(this.expected));
+      if (fact.kind !== "ended") continue;
+      const others = silent.get(source) ?? [];
+      silent.delete(source);
+      endedAt.set(source, Math.max(at, endedAt.get(source) ?? 0));
+      for (const other of others) {
         const turns = missed.getOrInsertComputed(other, () => new Map());
         turns.set(source, (turns.get(source) ?? 0) + 1);
       }

@@ -1,6 +1,8 @@
 // An agent's next version may stop writing a file, or write it in words that Beckon does not know.
-import { describe, expect, it } from "vitest";
+
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { agentNamed } from "../../src/agents/catalog.ts";
+import { QuietSources } from "../../src/engine/quiet-sources.ts";
 import { claudeIn, said } from "../support/claude.ts";
 import { replay } from "../support/replay.ts";
 import { TestWorld } from "../support/world.ts";
@@ -40,15 +42,21 @@ describe.each(SOURCES)("when Claude's %s goes quiet", (quiet) => {
 });
 
 describe.each([
-  ["codex", "queued-prompt"],
+  ["codex", "compact"],
+  ["codex", "resume"],
+  ["pi", "compact"],
+  ["copilot", "interrupt-early"],
   ["gemini", "interrupt-streaming"],
   ["copilot", "interrupt-streaming"],
   ["grok", "api-error"],
   ["kimi", "api-error"],
 ])("in two turns of the real %s", (agent, scenario) => {
   it("each source that is expected speaks", async () => {
-    const { world } = await replay(agent, scenario);
+    const verdicts = vi.spyOn(QuietSources.prototype, "of");
+    onTestFinished(() => verdicts.mockRestore());
+    await replay(agent, scenario);
     expect(agentNamed(agent).tellOfEachTurn).toContain("transcript");
-    expect(world.engine.health()[agent].quiet).toEqual([]);
+    expect(verdicts).toHaveBeenCalled();
+    expect(verdicts.mock.results.flatMap(({ value }) => value)).toEqual([]);
   });
 });
