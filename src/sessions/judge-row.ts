@@ -2,8 +2,8 @@ import { judge, SETTLE_MS, type Verdict } from "./judge.ts";
 import { type Conversation, currentOf, isMidTurn, type Row } from "./row.ts";
 import { STATES } from "./session.ts";
 
-/** The turn of a queued prompt is known within this time, also from a file that is polled. */
-const QUEUED_TURN_MS = 1300;
+/** What follows at once is known within this time, also from a file that is polled. */
+const FOLLOW_UP_MS = 1300;
 
 export type RowVerdict = Verdict & { conversation: string | null };
 
@@ -66,7 +66,7 @@ function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict 
 function ofConversations(row: Row, now: number): RowVerdict {
   const current = currentOf(row);
   if (!current) return withNoneOpen(row);
-  let best: RowVerdict = { ...judgeConversation(current, now), conversation: current.id };
+  let best: RowVerdict = { ...judgeCurrent(row, current, now), conversation: current.id };
   let expiresAt = best.expiresAt;
   for (const other of row.conversations) {
     if (other === current || other.evidence.closed) continue;
@@ -85,20 +85,21 @@ function ofConversations(row: Row, now: number): RowVerdict {
   return expiresAt ? { ...best, expiresAt } : best;
 }
 
-/**
- * A queued prompt, a task's end or a goal can begin the next turn a moment after this one's end. So
- * an end waits if a prompt is queued, or if it would count and a status would tell of that turn.
- */
-function judgeConversation({ evidence, details }: Conversation, now: number): Verdict {
+/** An end waits to be shown while something may be about to replace it. */
+function judgeCurrent(row: Row, { evidence, details }: Conversation, now: number): Verdict {
   const verdict = judge(evidence, now);
   const { end, reading } = evidence;
   if (!end || isMidTurn(verdict.state)) return verdict;
+  const waits = [verdict.settlesAt ?? 0];
+  if (details.queued) waits.push(end.at + FOLLOW_UP_MS);
   const wouldCount = verdict.state === "errored" || verdict.reason === "question";
-  if (!details.queued && !(wouldCount && reading)) return verdict;
-  const settlesAt = details.queued
-    ? end.at + QUEUED_TURN_MS
-    : Math.max(end.at, reading?.at ?? 0) + SETTLE_MS;
-  return { ...verdict, settlesAt: Math.max(verdict.settlesAt ?? 0, settlesAt) };
+  // A task's end or a goal begins a turn by itself, and a status would tell of that.
+  if (wouldCount && reading) waits.push(Math.max(end.at, reading.at) + SETTLE_MS);
+  // A rewind closes a conversation and opens it again, and uncovers an older one meanwhile.
+  for (const { evidence: other } of row.conversations)
+    if (other.closed && other.openedAt > end.at) waits.push(other.closed.at + FOLLOW_UP_MS);
+  const settlesAt = Math.max(...waits);
+  return settlesAt ? { ...verdict, settlesAt } : verdict;
 }
 
 function withNoneOpen(row: Row): RowVerdict {

@@ -147,3 +147,16 @@ it("follows the rollout that a rewind began while Beckon was stopped", async () 
   await world.pass(1000);
   expect(rows()).toContain("202 three interrupted");
 });
+
+it("does not count a cleared thread's failure while a rewind reloads the present one", async () => {
+  await status("one", { type: "systemError" });
+  const thread = server.know("next", { port: 40_200 });
+  server.tell("thread/started", { thread });
+  await world.pass(2000);
+  const before = world.timeline.length;
+  server.tell("thread/status/changed", { threadId: "next", status: { type: "notLoaded" } });
+  await world.pass(400);
+  await status("next", { type: "idle" });
+  await world.pass(2000);
+  expect(world.timeline.slice(before - 1).map(({ attention }) => attention)).toEqual([0]);
+});

@@ -139,3 +139,28 @@ it("knows a late Interrupt of the turn that a shell line began", async () => {
   await world.pass(2000);
   expect(world.row.state).toBe("working");
 });
+
+it("takes no request from a hook that arrives after its approval", async () => {
+  await walk("prompt");
+  model([{ type: "tool_use", id: "call", name: "Bash", input: BASH.tool_input }]);
+  claude.line({ type: "call-started", toolUseId: "call" });
+  await world.pass(2000);
+  claude.hook("PermissionRequest", { ...BASH, tool_use_id: undefined });
+  expect(world.row.state).toBe("working");
+});
+
+it("stays with the status file's conversation when hooks of a cleared one arrive late", async () => {
+  await world.pass(2000);
+  const file = { sessionId: "s3", sessionSince: world.now };
+  claude.status("idle", file);
+  await world.pass(2000);
+  claude.id = "s2";
+  claude.hook("SessionStart", { source: "clear" }).hook("SessionEnd", { reason: "clear" });
+  claude.id = "s3";
+  claude.status("busy", file);
+  begin();
+  await world.pass(2000);
+  claude.hook("StopFailure").status("idle", file);
+  await world.pass(2000);
+  expect(world.row).toMatchObject({ sessionId: "s3", state: "errored" });
+});

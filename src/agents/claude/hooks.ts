@@ -53,6 +53,8 @@ function factsOf(hook: ReadHook<ClaudeState>, call: HookCall): Fact[] {
   // A daemon starts spare workers, so a job shows only with its first prompt.
   if (event === "SessionStart" && isJob(call) && payload.source === "startup") return [];
 
+  if (hasStatus && event === "PermissionRequest" && isAnswered(hook)) return [];
+
   const isLate = hasStatus && !payload.agent_id && isToldAlready(hook);
   // The transcript has told of that turn's reply too, and with the right time.
   const facts = isLate
@@ -73,6 +75,11 @@ function factsOf(hook: ReadHook<ClaudeState>, call: HookCall): Fact[] {
     ...teammateFacts(hook, own),
     ...windowFacts(own.context_window.context_window_size, memory),
   ];
+}
+
+function isAnswered({ payload, followed }: ReadHook<ClaudeState>): boolean {
+  const { agent_id: actor, tool_name: tool, tool_input: input } = payload;
+  return followed.memory.answered.has(requestIdOf({ actor, tool, input }));
 }
 
 /** Hooks carry no time, so only the transcript can tell a late hook from a new one. */

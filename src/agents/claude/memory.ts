@@ -7,6 +7,8 @@ export interface ClaudeState extends Calls {
   /** The calls that the transcripts have told of, and the id that a request for each would have. */
   tools: ToolCalls;
   requestIds: Map<string, string>;
+  /** The requests of the calls that the transcripts have seen answered, and not yet end. */
+  answered: Set<string>;
   /** The prompt id of the transcript's latest turn. */
   turn?: string | undefined;
   /** Where the transcript stands. `cut-short` is after an error or an interrupt. */
@@ -32,6 +34,7 @@ export const freshMemory = (): ClaudeState => ({
   calls: [],
   tools: new ToolCalls(),
   requestIds: new Map(),
+  answered: new Set(),
   phase: "between-turns",
   endedTurns: [],
   recorded: [],

@@ -4,6 +4,7 @@ import type { ProcessId } from "../../sessions/signal.ts";
 import type { AdapterContext, HookCall } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import type { ExtraSource, ReadHook } from "../define-agent.ts";
+import { valueAt } from "../fields.ts";
 import { profileWatches } from "../profile-watches.ts";
 import type { ClaudeState } from "./memory.ts";
 import { reopening } from "./reopen.ts";
@@ -29,8 +30,12 @@ export function statusSource(
     holdsNoSession: (process) => jobs.holdsNoSession(process),
     route(call) {
       const local = localCaller(call);
-      if (local) files.readProcess(local);
-      return local && jobs.holdsNoSession(local) ? undefined : call;
+      if (!local) return call;
+      files.readProcess(local);
+      const { sessionId, sessionSince } = files.of(local)?.entry ?? {};
+      // A file that has followed one `/clear` names the present session, so another's hook is late.
+      const isOfAnother = !!sessionSince && valueAt(call.payload, "session_id") !== sessionId;
+      return isOfAnother || jobs.holdsNoSession(local) ? undefined : call;
     },
     afterFacts(hook, call) {
       const local = localCaller(call);

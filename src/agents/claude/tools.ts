@@ -24,7 +24,7 @@ export function toolStarted(call: ToolCall, memory: ClaudeState): Fact[] {
   remember(memory.recorded, derivedId);
   const isKnownToHooks = calls.some(({ id }) => id === call.id);
   const requestId = isKnownToHooks ? call.id : derivedId;
-  if (requestIds.size >= MAX_OPEN) requestIds.clear();
+  if (requestIds.size >= MAX_OPEN) for (const open of [requestIds, memory.answered]) open.clear();
   requestIds.set(call.id, requestId);
   const started = tools.start(call);
   const reason = reasonOfTool(call.tool);
@@ -33,8 +33,10 @@ export function toolStarted(call: ToolCall, memory: ClaudeState): Fact[] {
 }
 
 /** The user has approved or refused the call. */
-export function toolAnswered(id: string, { requestIds }: ClaudeState): Fact[] {
-  return [...new Set([id, requestIds.get(id) ?? id])].map((each) => ({
+export function toolAnswered(id: string, { requestIds, answered }: ClaudeState): Fact[] {
+  const requestId = requestIds.get(id);
+  if (requestId) answered.add(requestId);
+  return [...new Set([id, requestId ?? id])].map((each) => ({
     kind: "answered",
     id: each,
   }));
@@ -44,10 +46,11 @@ export function toolEnded(
   id: string,
   succeeded: boolean,
   actor: string | undefined,
-  { tools, requestIds }: ClaudeState,
+  { tools, requestIds, answered }: ClaudeState,
 ): Fact[] {
   const requestId = requestIds.get(id) ?? id;
   requestIds.delete(id);
+  answered.delete(requestId);
   const ended = tools.end(id, succeeded, actor);
   return requestId === id ? ended : [...ended, { kind: "tool-ended", id: requestId, actor }];
 }
