@@ -39,7 +39,9 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
   // A terminal that cannot say where the keyboard is raises the window itself, a moment later.
   if (selected && isUntold && !terminal?.savesTitles) await Bun.sleep(200);
 
-  const probe = before.again();
+  // Selecting changes titles, which matter only among several windows.
+  const hasSeveralWindows = (await ownWindows(location, before)).all.length > 1;
+  const probe = hasSeveralWindows && selected ? before.again() : before;
   const tabNow = selected || tab?.isPanel ? await tabOf(location, probe) : null;
   const windows = await ownWindows(location, probe, tabNow);
   const { all, likely, sole } = windows;
@@ -53,7 +55,8 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
     const remedy = selected ? null : PICK_CONVERSATION;
     return outcome.reached === "pane" ? { reached: "window", remedy, alone: true } : outcome;
   }
-  const probed = !sole && isUntold ? await markedWindow(location, selected, all, probe) : undefined;
+  const needsMarker = !sole && isUntold && terminal?.savesTitles;
+  const probed = needsMarker ? await markedWindow(location, selected, all, probe) : undefined;
   if (selected && !sole && !probed) return raiseSelectedTab(location, windows, probe, project);
   const window = probed ?? only(likely);
   if (!window) {
@@ -76,7 +79,7 @@ async function markedWindow(
   probe: Probe,
 ): Promise<Window | undefined> {
   const pane = selected ? null : await accessiblePane(location, probe, true);
-  const isSelected = await pane?.select().catch(() => false);
+  const isSelected = selected || (await pane?.select().catch(() => false));
   return (isSelected && only(all)) || windowShowing(location, probe);
 }
 
