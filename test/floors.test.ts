@@ -8,7 +8,7 @@ const FLOORS = [
   ["sessions", "system"],
   ["watch", "store", "config", "stats", "platform", "gnome-shell", "vscode"],
   ["agents", "terminals", "tray", "notify"],
-  ["engine", "board"],
+  ["engine", "board", "shortcut"],
   ["http"],
   ["setup"],
   ["remote"],

@@ -31,6 +31,7 @@ import { PaneMarks } from "./pane-marks.ts";
 import { placesToVisit } from "./places-to-visit.ts";
 import { serviceOf } from "./service.ts";
 import { Settings } from "./settings.ts";
+import { Shortcut } from "./shortcut.ts";
 import { StateFolder } from "./state-folder.ts";
 import { fileEventsHealth, systemWorld } from "./system-world.ts";
 import { MINUTE_MS, SECOND_MS } from "./timers.ts";
@@ -108,6 +109,10 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
         advise: (text) => void advise(text),
       })
     : undefined;
+  const shortcut = new Shortcut({
+    onPress: () => click({ kind: "next" }),
+    advise: (text) => void advise(text),
+  });
   const service: Service = serviceOf({
     watcher,
     settings,
@@ -120,6 +125,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
       ...(platform.health?.() ?? []),
       ...permissionHealth(),
       ...watcher.announcer.health(),
+      ...shortcut.health(),
       ...keepAwake.health(),
       ...hosts.links.health(),
       ...folder.health(),
@@ -164,6 +170,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   const applySettings = (): void => {
     watcher.refresh();
     hosts.links.settingsChanged();
+    shortcut.configure(settings.config.shortcut).catch(failed);
     for (const part of [icon?.configure(), marks.configure(settings.config)])
       part?.then(() => watcher.publishSoon(), failed);
   };
@@ -181,6 +188,7 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
     Promise.allSettled([
       server.stop(),
       icon?.stop(),
+      shortcut.stop(),
       notifier.stop(),
       marks.stop(),
       hosts.links.stop(),

@@ -16,6 +16,7 @@ import { currentProfile, rememberedProfiles } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
 import { localDisk } from "../setup/settings-file.ts";
+import { askAboutShortcut } from "../setup/shortcut.ts";
 import { say } from "../setup/terminal-text.ts";
 import { askAboutTitles } from "../setup/titles.ts";
 import { Failure, messageOf, UsageError } from "../system/errors.ts";
@@ -60,7 +61,10 @@ const install: Command = async ({ args, options }) => {
   await restartIfOld();
   if (review.allRefused) return review.exitCode;
   await repairLogin();
-  if (review.isInteractive) await askAboutTitles(beckonPaths().config);
+  if (review.isInteractive) {
+    await askAboutTitles(beckonPaths().config);
+    await askAboutShortcut(beckonPaths().config, review);
+  }
   for (const host of hosts) {
     const step = await updateHost(host, options);
     if (step) review.toDo.add(step);

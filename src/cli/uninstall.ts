@@ -13,6 +13,7 @@ import { setupsIn } from "../setup/overriding-file.ts";
 import { anyHooksInstalled, profileFolders } from "../setup/profiles.ts";
 import { offer } from "../setup/questions.ts";
 import { Review } from "../setup/review.ts";
+import { planReturnOfShortcut } from "../setup/shortcut.ts";
 import { say, shortPath } from "../setup/terminal-text.ts";
 import { selfCommand } from "../system/self.ts";
 import type { Command } from "./command.ts";
@@ -43,6 +44,7 @@ export default uninstall;
 async function planDesktop(review: Review): Promise<void> {
   for (const extra of [loginItem, ...EXTRAS])
     if ((await extra.state()) !== "absent") review.offer("uninstall", extra);
+  await planReturnOfShortcut(beckonPaths().config, review);
 }
 
 async function remains(): Promise<string[]> {

@@ -22,6 +22,7 @@ export const ABOUT: Partial<Record<keyof Config, string>> = {
   presence: "Leave out the pane that you are looking at.",
   readScreen: "Look for an open question on the screen of an agent that no other source explains.",
   programs: 'Other programs to watch by their terminal alone, such as ["aider"].',
+  shortcut: 'A global key that goes to the next agent, such as "Ctrl+Alt+B".',
   tmuxMarks: "Mark the waiting windows inside tmux.",
   keepAwake: "Keep the machine from sleeping while an agent works.",
   showTitles: "Show the agent's own title for each conversation. It is neither stored nor pushed.",

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { STATES } from "../sessions/session.ts";
 import { duration } from "./duration.ts";
+import { keySchema } from "./key.ts";
 import { oneOf } from "./one-of.ts";
 import { rulesSchema } from "./rules.ts";
 
@@ -46,6 +47,7 @@ export const configSchema = z.strictObject(
       ),
       [],
     ),
+    shortcut: z._default(z.nullable(keySchema), null),
     tmuxMarks: flag(false),
     keepAwake: flag(false),
     showTitles: flag(false),

@@ -22,6 +22,9 @@ export const INTERFACE_XML = `<node><interface name="${EXTENSION.interface}">
   <method name="ListWindows"><arg name="windows" type="s" direction="out"/></method>
   <method name="Activate"><arg name="id" type="s"/></method>
   <method name="EndStartup"><arg name="token" type="s"/></method>
+  <method name="GrabKey"><arg name="key" type="s"/><arg name="given" type="s" direction="out"/></method>
+  <method name="UngrabKey"/>
+  <signal name="Pressed"/>
   <signal name="Clicked"><arg name="id" type="s"/></signal>
 </interface></node>`;
 

@@ -68,6 +68,23 @@ describeOnPosix({ tmux: "tmux" }, "at a terminal", () => {
     await second.sees(/^(?![\s\S]*own title)[\s\S]*Start Beckon now/);
   });
 
+  it("install offers a key on a desktop, with sway's line, and --yes takes none", async () => {
+    const beckon = newcomer();
+    beckon.env.SWAYSOCK = join(beckon.home, "no-sway");
+    const config = join(beckon.env.BECKON_HOME, "config.json");
+    const install = ["install", "codex", "--no-login"];
+    await beckon.run(...install, "--yes");
+    expect(fs.existsSync(config)).toBe(false);
+    beckon.configure({ showTitles: false });
+    const pane = await atTerminal(beckon, ...install);
+    await pane.sees("Use Ctrl+Alt+B to go to the next agent");
+    await pane.press("y");
+    await pane.sees("Start Beckon now?");
+    await pane.press("n");
+    await pane.sees("- Add to sway's config: bindsym Ctrl+Mod1+b exec beckon next");
+    expect(JSON.parse(fs.readFileSync(config, "utf8"))).toMatchObject({ shortcut: "Ctrl+Alt+B" });
+  });
+
   it.each(["Escape", "n", "C-c"])("%s cancels install, which then writes nothing", async (key) => {
     const beckon = newcomer();
     const pane = await atTerminal(beckon, "install", "codex");

@@ -1,10 +1,11 @@
-// Runs inside GNOME Shell. It lends Beckon a place in the top bar and the Shell's list of windows,
-// and knows nothing about agents.
+// Runs inside GNOME Shell. It lends Beckon a place in the top bar, a key and the Shell's list of
+// windows, and knows nothing about agents.
 import Gio from "gi://Gio";
 import GLib from "gi://GLib";
 import { Extension } from "resource:///org/gnome/shell/extensions/extension.js";
 import { CLIENT_NAME, EXTENSION, INTERFACE_XML } from "../protocol.ts";
 import { Indicator } from "./indicator.ts";
+import { grabKey } from "./key.ts";
 import { activate, endStartup, listWindows } from "./windows.ts";
 
 type Method = (sender: string, ...words: string[]) => unknown;
@@ -12,6 +13,8 @@ type Method = (sender: string, ...words: string[]) => unknown;
 export default class BeckonExtension extends Extension {
   /** By the bus name of the Beckon that shows it. */
   readonly #icons = new Map<string, { indicator: Indicator; watch: number }>();
+  /** How to give back the key of each Beckon that has one. */
+  readonly #keys = new Map<string, () => void>();
   #service: { exported: Gio.DBusExportedObject; ownership: number } | undefined;
 
   enable(): void {
@@ -19,6 +22,8 @@ export default class BeckonExtension extends Extension {
       SetIcon: (sender, png, description) => this.#indicatorOf(sender).setIcon(png, description),
       SetMenu: (sender, items) => this.#indicatorOf(sender).setMenu(JSON.parse(items)),
       RemoveIcon: (sender) => this.#removeIcon(sender),
+      GrabKey: (sender, accelerator) => this.#grabKey(sender, accelerator),
+      UngrabKey: (sender) => this.#keys.get(sender)?.(),
       ListWindows: () => listWindows(),
       Activate: (_, id) => activate(id),
       EndStartup: (_, token) => endStartup(token),
@@ -49,6 +54,7 @@ export default class BeckonExtension extends Extension {
     this.#service.exported.unexport();
     this.#service = undefined;
     for (const sender of this.#icons.keys()) this.#removeIcon(sender);
+    for (const giveBack of this.#keys.values()) giveBack();
   }
 
   async #answer(
@@ -85,6 +91,23 @@ export default class BeckonExtension extends Extension {
     );
     this.#icons.set(sender, { indicator, watch });
     return indicator;
+  }
+
+  #grabKey(sender: string, accelerator: string): boolean {
+    const bus = Gio.DBus.session;
+    this.#keys.get(sender)?.();
+    const ungrab = grabKey(accelerator, () =>
+      bus.emit_signal(sender, EXTENSION.path, EXTENSION.interface, "Pressed", null),
+    );
+    if (!ungrab) return false;
+    const giveBack = (): void => {
+      this.#keys.delete(sender);
+      bus.unwatch_name(watch);
+      ungrab();
+    };
+    const watch = bus.watch_name(sender, Gio.BusNameWatcherFlags.NONE, null, giveBack);
+    this.#keys.set(sender, giveBack);
+    return true;
   }
 
   #removeIcon(sender: string): void {

@@ -55,7 +55,7 @@ declare module "gi://Gio" {
         path: string,
         iface: string,
         signal: string,
-        body: GLib.Variant,
+        body: GLib.Variant | null,
       ): boolean;
       own_name(name: string, flags: BusNameOwnerFlags, onAcquired: null, onLost: null): number;
       unown_name(id: number): void;
@@ -146,6 +146,13 @@ declare module "gi://Meta" {
     enum WindowType {
       NORMAL,
     }
+    enum KeyBindingAction {
+      NONE,
+    }
+    enum KeyBindingFlags {
+      IGNORE_AUTOREPEAT,
+    }
+    function external_binding_name_for_action(action: number): string;
     interface Window {
       get_id(): number;
       get_pid(): number;
@@ -155,6 +162,13 @@ declare module "gi://Meta" {
     }
     interface Display {
       readonly focus_window: Window | null;
+      grab_accelerator(accelerator: string, flags: KeyBindingFlags): number;
+      ungrab_accelerator(action: number): boolean;
+      connect(
+        signal: "accelerator-activated",
+        handler: (display: Display, action: number) => void,
+      ): number;
+      disconnect(handler: number): void;
       list_all_windows(): Window[];
       focus_default_window(timestamp: number): void;
       get_current_time_roundtrip(): number;
@@ -171,6 +185,11 @@ declare module "gi://Shell" {
   import type Meta from "gi://Meta";
 
   namespace Shell {
+    enum ActionMode {
+      NONE,
+      NORMAL,
+      OVERVIEW,
+    }
     interface App {
       get_app_info(): { get_categories(): string | null } | null;
     }
@@ -196,6 +215,7 @@ declare module "resource:///org/gnome/shell/ui/main.js" {
   import type Meta from "gi://Meta";
   import type { Button } from "resource:///org/gnome/shell/ui/panelMenu.js";
   export const overview: { readonly visible: boolean };
+  export const wm: { allowKeybinding(name: string, modes: number): void };
   export const panel: { addToStatusArea(role: string, button: Button): Button };
   export function activateWindow(window: Meta.Window): void;
 }

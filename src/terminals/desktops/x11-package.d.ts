@@ -7,6 +7,13 @@ declare module "x11" {
 
   export interface Setup {
     screen: [{ root: number }];
+    min_keycode: number;
+    max_keycode: number;
+  }
+
+  export interface KeyEvent {
+    name: string;
+    time: number;
   }
 
   export interface ScreenSaverInfo {
@@ -21,6 +28,19 @@ declare module "x11" {
   export interface Client extends EventEmitter {
     atoms: Record<string, number>;
     require(name: "screen-saver", done: Callback<ScreenSaver>): void;
+    display: Setup;
+    terminate(): void;
+    GetInputFocus(done: Callback<unknown>): void;
+    GetKeyboardMapping(first: number, count: number, done: Callback<number[][]>): void;
+    GrabKey(
+      window: number,
+      ownerEvents: 0,
+      modifiers: number,
+      key: number,
+      pointerMode: number,
+      keyboardMode: number,
+    ): void;
+    UngrabKey(window: number, key: number, modifiers: number): void;
     InternAtom(onlyIfKnown: boolean, name: string, done: Callback<number>): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
     SendClientMessage(to: number, about: number, type: number, bits: 32, data: number[]): void;

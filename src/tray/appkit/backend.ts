@@ -14,6 +14,7 @@ import type { Face } from "../face.ts";
 import { type Entry, isEnabled } from "../menu-entry.ts";
 import type { MenuCommand } from "../view.ts";
 import { COVERED, Cover, isFirstCover } from "./cover.ts";
+import { hotKey } from "./hot-key.ts";
 import { type ItemFace, type Line, MENU_BAR_ARGUMENT, type Update } from "./protocol.ts";
 
 /** Generous, since a Mac is busy at login. */
@@ -31,6 +32,8 @@ const REMEDY = "Restart Beckon. Meanwhile use `beckon open` or `beckon status --
 
 const reportSchema = z.union([
   z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("key-pressed") }),
+  z.object({ type: z.literal("key-answered"), status: z.number() }),
   z.object({ type: z.literal("front-changed") }),
   z.object({ type: z.literal("covered"), isCovered: z.boolean() }),
   // The process only hands back a command that it was given.
@@ -66,6 +69,8 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
       if (!report || stopped) return;
       if (report.type === "clicked") return onCommand(report.command);
       if (report.type === "covered") return cover.set(report.isCovered);
+      if (report.type === "key-pressed") return void hotKey.emit("pressed");
+      if (report.type === "key-answered") return void hotKey.emit("answered", report.status);
       noteFrontChange();
       if (report.type === "front-changed") return;
       clearTimeout(slow);
@@ -93,6 +98,11 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
     });
     child = started;
     write(shown);
+    if (hotKey.wanted) writeKey();
+  }
+
+  function writeKey(): void {
+    write({ key: hotKey.wanted });
   }
 
   /** A new process starts only after the old has ended: macOS blocks an item that two claim. */
@@ -114,11 +124,13 @@ export function startAppKit(options: BackendOptions, command: string[] = selfCom
   }
 
   start();
+  hotKey.on("changed", writeKey);
   return {
     setFace: (face) => change({ face: itemFaceOf(face) }),
     setMenu: (menu) => change({ menu: menu.map(lineOf) }),
     async stop() {
       stopped = true;
+      hotKey.off("changed", writeKey);
       clearTimeout(retry);
       child?.stdin.end();
       const late = setTimeout(() => child?.kill("SIGKILL"), EXIT_LIMIT_MS);

@@ -2,6 +2,7 @@
 // promises never run here: all work happens in callbacks from AppKit.
 import { readSync, writeSync } from "node:fs";
 import { codeOf, messageOf } from "../../system/errors.ts";
+import { hotKeyTaker } from "./carbon.ts";
 import {
   classNamed,
   constantNamed,
@@ -32,6 +33,7 @@ export function runMenuBar(): void {
   let isReady = false;
   let input = NIL;
   let modes = NIL;
+  const takeKey = hotKeyTaker(() => report({ type: "key-pressed" }));
 
   function onLaunched(): void {
     item = new StatusItem(delegate);
@@ -72,9 +74,11 @@ export function runMenuBar(): void {
     send(input, "waitForDataInBackgroundAndNotifyForModes:", modes);
   }
 
-  function apply({ face, menu }: Update): void {
+  function apply({ face, menu, key }: Update): void {
     if (face) item?.setFace(face);
     if (menu) item?.setMenu(menu);
+    if (key) report({ type: "key-answered", status: takeKey(key) });
+    if (key === null) takeKey(null);
     if (isReady) return;
     isReady = true;
     report({ type: "ready" });

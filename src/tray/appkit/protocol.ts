@@ -23,7 +23,14 @@ export interface Line {
   children?: Line[];
 }
 
+export interface CarbonKey {
+  code: number;
+  modifiers: number;
+}
+
 export interface Update {
+  /** Null gives the global key back. */
+  key?: CarbonKey | null;
   face?: ItemFace;
   menu?: Line[];
 }
@@ -32,5 +39,7 @@ export interface Update {
 export type Report =
   | { type: "ready" }
   | { type: "clicked"; command: MenuCommand }
+  | { type: "key-pressed" }
+  | { type: "key-answered"; status: number }
   | { type: "front-changed" }
   | { type: "covered"; isCovered: boolean };
