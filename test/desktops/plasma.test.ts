@@ -1,10 +1,12 @@
 // KDE Plasma on Wayland, with its default panel.
 import { expect, it } from "vitest";
+import { seeShortcut } from "../support/shortcut.ts";
 import { overhear, startScene } from "./support/scene.ts";
 import {
   click,
   clickText,
   hand,
+  run,
   saveScreenshot,
   seeIcon,
   seeText,
@@ -51,6 +53,26 @@ it("goes to Konsole's window by a row and by a middle click", async () => {
   await seeKeyboardIn("harbour");
   await click(await seeIcon(PANEL), 2);
   await seeKeyboardIn("orchard");
+});
+
+it("goes to the next agent by its key, leaves Plasma's own alone, and gives its key back", async () => {
+  const { beckon, open, report, seeKeyboardIn } = await startScene({ shortcut: "Alt+F4" });
+  const service = ["-d", "org.kde.kglobalaccel", "-o", "/kglobalaccel"];
+  const method = ["-m", "org.kde.KGlobalAccel.allActionsForComponent", "['beckon', '', '', '']"];
+  const actions = () => run("gdbus", "call", "-e", ...service, ...method);
+  await seeShortcut(beckon, "Alt+F4 is taken");
+  beckon.configure({ presence: false, notifications: false, shortcut: "Ctrl+Alt+B" });
+  await seeShortcut(beckon, "Ctrl+Alt+B goes to");
+  await open("orchard", ["foot"]);
+  await open("other", ["foot"]);
+  await report("orchard", "asking");
+  await hand("key", "ctrl+alt+b");
+  await seeKeyboardIn("orchard");
+
+  await beckon.stop();
+  expect(await actions()).toContain("Ctrl+Alt+B");
+  expect(await beckon.run("uninstall", "--yes")).toMatchObject({ code: 0 });
+  expect(await actions()).not.toContain("beckon");
 });
 
 it("goes to Konsole's tab by a click on the notification", async () => {

@@ -33,6 +33,33 @@ it("reads another process's folder", async () => {
   expect(found).toEqual([...folders, null]);
 });
 
+it("hears its global key, finds it taken a second time, and gives it back", async () => {
+  const heard = await answerOf(`import { dlopen } from "bun:ffi";
+    import { parseKey } from "./src/config/key.ts";
+    import { windowsKey } from "./src/shortcut/windows.ts";
+    const { keybd_event } = dlopen("user32.dll", { keybd_event: { args: ["u8", "u8", "u32", "u64"] } }).symbols;
+    const heard = [];
+    let wake;
+    const hear = (what) => wake(heard.push(what));
+    const next = () => new Promise((resolve) => (wake = resolve));
+    const grab = () => windowsKey.grab(parseKey("Shift+Super+B"), {
+      onHeld: () => hear("held"), onPress: () => hear("pressed"), onFailure: ({ message }) => hear(message),
+    });
+    const release = grab();
+    await next();
+    const [SHIFT, WINDOWS, B, DOWN, UP] = [0x10, 0x5b, 0x42, 0, 2];
+    for (const way of [DOWN, UP]) for (const key of [SHIFT, WINDOWS, B]) keybd_event(key, 0, way, 0n);
+    await next();
+    grab();
+    await next();
+    await release();
+    const releaseAgain = grab();
+    await next();
+    await releaseAgain();
+    answer(heard);`);
+  expect(heard).toEqual(["held", "pressed", expect.stringContaining("is taken"), "held"]);
+});
+
 it("takes Do Not Disturb for off where it is not told", async () => {
   const asked = await answerOf(`import { windows } from "./src/platform/windows.ts";
     import { run } from "./src/system/run.ts";

@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { Beckon, ENTRY, eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
 import { describeWith } from "../../support/needs.ts";
+import { seeShortcut } from "../../support/shortcut.ts";
 import { aTmux } from "../../terminals/real.ts";
 import { useX11 } from "./scene.ts";
 
@@ -60,6 +61,27 @@ describeWith(
           ).toBe(false),
         );
       }
+    });
+
+    it("goes to the next agent by a global key, which is taken until uninstall", async () => {
+      const settings = { shortcut: "Ctrl+Alt+B", notifications: false };
+      const first = await new Beckon(x.desktop.env).configure(settings).start();
+      await seeShortcut(first, "Ctrl+Alt+B goes to");
+      const places = [await x.xterm(), await x.xterm()];
+      await first.post("/hooks/custom", { session: "1", state: "blocked", pid: places[0].pid });
+      await eventually(async () => expect((await first.snapshot()).attention).toBe(1));
+      await x.desktop.run("xdotool", "key", "Num_Lock", "ctrl+alt+b", "Num_Lock");
+      await eventually(async () => expect(await x.active()).toBe(places[0].env.WINDOWID));
+
+      const second = await new Beckon(x.desktop.env).configure(settings).start();
+      await seeShortcut(second, "is taken");
+      expect((await second.run("doctor")).stdout).toMatch(
+        /✗ shortcut: Ctrl\+Alt\+B is taken.*\n.*another key/,
+      );
+      await second.stop();
+      expect((await first.run("uninstall", "--yes")).stdout).toContain("Ctrl+Alt+B will be given");
+      await seeShortcut(first, "no key");
+      await seeShortcut(await second.start(), "Ctrl+Alt+B goes to");
     });
 
     it("shows the count in the status line", async () => {
