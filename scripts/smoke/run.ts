@@ -8,7 +8,7 @@ import type { Trial } from "../../src/cli/doctor-try.ts";
 import { liveEndpoint } from "../../src/http/client.ts";
 import { beckonPaths, userHome } from "../../src/platform/paths.ts";
 import { messageOf } from "../../src/system/errors.ts";
-import { type System, succeed, until } from "./system.ts";
+import { launch, type System, succeed, until } from "./system.ts";
 
 const { values: options } = parseArgs({
   options: {
@@ -38,6 +38,9 @@ await system.prepare?.();
 try {
   await beckon("install", "claude", "codex", "--yes");
   await check(["login item"], tryLoginItem);
+  // The other checks tell more with a watcher than without.
+  if (!(await liveEndpoint())) launch([program, "start"]);
+  await until("a watcher", liveEndpoint);
   for (const shell of system.shells) await check(["hook", `${shell[0]}`], () => tryHook(shell));
   await check(["icon", "count"], tryIcon);
   for (const [name, open] of Object.entries(system.terminals)) await tryTerminal(name, open);

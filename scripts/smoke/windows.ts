@@ -1,7 +1,8 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { quotePowerShell } from "../../src/system/quote.ts";
+import { userHome } from "../../src/platform/paths.ts";
+import { escapeBatch, quotePowerShell } from "../../src/system/quote.ts";
 import { launch, type System, succeed } from "./system.ts";
 
 const RUN_KEY = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
@@ -20,15 +21,17 @@ function batchFile(line: string): string {
 
 function opener(terminal: string): System["terminals"][string] {
   return async (command, file) => {
-    const line = `${command.map((word) => `"${word}"`).join(" ")} >"${file}"`;
+    const quote = (word: string) => `"${escapeBatch(word, userHome())}"`;
+    const line = `${command.map(quote).join(" ")} >${quote(file)}`;
     launch([terminal, "cmd.exe", "/d", "/c", batchFile(line)]);
   };
 }
 
 export const windows: System = {
   async logIn() {
-    const value = await succeed(["reg.exe", "query", RUN_KEY, "/v", "Beckon"]);
-    launch(["cmd.exe", "/d", "/c", batchFile(/REG_SZ\s+(.*)/.exec(value)?.[1] ?? "")]);
+    // reg prints the value in the console's code page, which only cmd reads back whole.
+    const eachLine = `for /f "tokens=2,*" %%a in ('reg.exe query ${RUN_KEY} /v Beckon')`;
+    launch(["cmd.exe", "/d", "/c", batchFile(`${eachLine} do if "%%a"=="REG_SZ" call %%b`)]);
   },
   shells: [
     ["cmd.exe", "/d", "/s", "/c"],
