@@ -107,18 +107,15 @@ async function openSecondAgent(): Promise<boolean> {
   return (await waitFor(() => rowOf(THERE), WAITING)) !== undefined;
 }
 
-/** Goes to one agent, and lets both finish. Only the finish in front may then count as seen. */
+/** Goes to one agent, and lets both wait. Only the one that is not in front may then count. */
 async function visit(target: string, other: string): Promise<{ jump: Visit; isNoticed: boolean }> {
   for (const session of [other, target]) await setState(session, "working");
   const jump = await ask<Visit>("POST", `/v1/sessions/${(await rowOf(target))?.id}/focus`);
   if (jump.reached !== "pane") return { jump, isNoticed: false };
-  for (const session of [target, other]) await setState(session, "done");
-  const isSeen = async (session: string) => {
-    const row = await rowOf(session);
-    return row?.state === "done" && row.seen;
-  };
-  const isTargetSeen = await waitFor(() => isSeen(target), WAITING);
-  return { jump, isNoticed: isTargetSeen === true && !(await isSeen(other)) };
+  for (const session of [target, other]) await setState(session, "blocked");
+  const counts = async (session: string) => (await rowOf(session))?.needsAttention;
+  const onlyOtherCounts = async () => (await counts(other)) && (await counts(target)) === false;
+  return { jump, isNoticed: (await waitFor(onlyOtherCounts, WAITING)) === true };
 }
 
 function judgeFocus(away: Visit, back: Visit): Trial {
@@ -139,7 +136,12 @@ async function judgePresence(focus: Trial, isNoticed: boolean): Promise<Trial> {
   const { config } = await loadConfig(beckonPaths().config);
   if (config?.presence === false) return { part, result: "not checked", detail: "switched off" };
   if (focus.result !== "passed") return { part, result: "not checked", detail: "it needs focus" };
-  if (isNoticed) return { part, result: "passed", detail: "only the finish in front was seen" };
+  if (isNoticed)
+    return {
+      part,
+      result: "passed",
+      detail: "the agent in front did not count, and the other did",
+    };
   const detail = "the terminal in front was not told from the other";
   return { part, result: "failed", detail, remedy: `${PRESENCE_REMEDY} ${SEE_TERMINALS}` };
 }
