@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { userHome } from "../../src/platform/paths.ts";
+import { readText } from "../../src/system/files.ts";
 import { escapeBatch, quotePowerShell } from "../../src/system/quote.ts";
 import { launch, type System, succeed } from "./system.ts";
 
@@ -29,9 +30,11 @@ function opener(terminal: string): System["terminals"][string] {
 
 export const windows: System = {
   async logIn() {
-    // reg prints the value in the console's code page, which only cmd reads back whole.
-    const eachLine = `for /f "tokens=2,*" %%a in ('reg.exe query ${RUN_KEY} /v Beckon')`;
-    launch(["cmd.exe", "/d", "/c", batchFile(`${eachLine} do if "%%a"=="REG_SZ" call %%b`)]);
+    // `reg query` would print the value in the console's code page, which loses letters.
+    const file = join(mkdtempSync(join(tmpdir(), "beckon-smoke-")), "run.reg");
+    await succeed(["reg.exe", "export", RUN_KEY, file, "/y"]);
+    const value = JSON.parse(/^"Beckon"=(".*")/m.exec(readText(file))?.[1] ?? "");
+    launch(["cmd.exe", "/d", "/c", batchFile(escapeBatch(value, userHome()))]);
   },
   shells: [
     ["cmd.exe", "/d", "/s", "/c"],
