@@ -1,7 +1,7 @@
 // From the request to a running Beckon until the pane is told that it has the keyboard, beside the
 // desktop's own raise of the same window.
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { selfCommand } from "../../src/system/self.ts";
 import type { Window } from "../../src/terminals/desktops/desktop.ts";
 import { currentDesktop } from "../../src/terminals/desktops/index.ts";
@@ -134,14 +134,27 @@ export async function jump(): Promise<Figure[]> {
   await home.start("--no-tray");
   await jumps.addTerminals(["xterm", "-e"]);
   const { pids } = await jumps.add("VS Code", async () => {
-    await desktop.run("xdotool", "windowactivate", "--sync", await editor.open(home.path));
+    await desktop.run(
+      "xdotool",
+      "windowactivate",
+      "--sync",
+      await editor.open(dirname(home.write("shop/README", ""))),
+    );
     const health = async () => (await home.request("/v1/health")).text();
     await until(
       async () => (await health()).includes("window is connected"),
       "the editor",
       120_000,
     );
-    await desktop.run("xdotool", "key", "--delay", "3000", "ctrl+shift+grave", "ctrl+shift+grave");
+    await desktop.run(
+      "xdotool",
+      "key",
+      "ctrl+shift+grave",
+      "sleep",
+      "3",
+      "key",
+      "ctrl+shift+grave",
+    );
   });
   const alone = await jumps.measure((name) => `Jump under X11 to ${name}`);
   await twentyInTmux(home);

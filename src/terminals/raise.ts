@@ -68,7 +68,8 @@ export async function raiseTerminal(location: Location, before: Probe): Promise<
   const held = probe.ttys().filter(({ ancestors }) => ancestors.includes(window.pid));
   const isOnlyTerminal = only(held)?.tty === clues.tty;
   const alone = isEditorsOwn(location) || isOnlyTerminal;
-  return { reached: "window", remedy: tabRemedy(location), ...(alone && { alone }) };
+  const remedy = tab?.project ? `${nameOf(location)} is too busy to answer.` : tabRemedy(location);
+  return { reached: "window", remedy, ...(alone && { alone }) };
 }
 
 /** Selects the tab if its terminal has not, and gives the window that then shows it. */

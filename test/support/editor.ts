@@ -6,7 +6,11 @@ import { dirname, join } from "node:path";
 import { type Desktop, until } from "./desktop.ts";
 
 /** For `describeWith`. conda-forge has code-server. */
-export const EDITOR_PROGRAMS = { "code-server": "code-server", chromium: "chromium" };
+export const EDITOR_PROGRAMS = {
+  "code-server": "code-server",
+  chromium: "chromium",
+  xset: "x11-xserver-utils",
+};
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -45,6 +49,8 @@ exec '${node}' '${prefix}/share/code-server/out/node/entry.js' --disable-telemet
 
   /** Opens a folder's window, and gives its id. */
   async function open(folder: string): Promise<string> {
+    // On a busy machine a key would stay down for long enough to repeat.
+    await desktop.run("xset", "r", "off");
     const isFirst = !address;
     address ??= freeAddress();
     const server = `'${bin}/code' --auth none --bind-addr ${address} --disable-proxy --disable-workspace-trust &
