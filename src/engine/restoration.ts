@@ -1,5 +1,5 @@
 import type { Reading } from "../sessions/evidence.ts";
-import { type Row, subjectOf } from "../sessions/row.ts";
+import { type Row, shownOf, subjectOf } from "../sessions/row.ts";
 import type { EngineParts } from "./parts.ts";
 import type { Runners } from "./runner.ts";
 
@@ -33,9 +33,16 @@ export class Restoration {
     if (row.host !== null || row.death) return;
     this.resumeTranscripts(row);
     if (!row.process || processes.lives(row.process)) return;
-    // Its goodbye may have gone unheard, so a death while Beckon was away is taken for an exit.
     const stamp = { at: world.now(), source: "process" } as const;
-    intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists: false }]);
+    // The last status may be long out of date, and nothing will renew it.
+    for (const { id } of row.conversations)
+      intake.emit(subjectOf(row, id), stamp, [{ kind: "status", status: null }]);
+    // The turn's end and a goodbye may have gone unheard. Only a transcript can rule that out.
+    const shown = shownOf(row);
+    const diedInTurn = shown?.details.transcript !== undefined && shown.evidence.end === null;
+    const leader = row.surroundings.terminal?.leader;
+    const terminalExists = diedInTurn && !!leader && processes.lives(leader);
+    intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists }]);
   }
 
   /** Whether the row rests on a status from before the restart, which a feed has yet to renew. */

@@ -14,11 +14,13 @@ describe("a call", () => {
       });
   });
 
-  it("for help lists the commands by task, without the one that only Beckon calls", async () => {
+  it("for help lists the commands by task, without those that only Beckon calls", async () => {
     const beckon = new Beckon();
     const { stdout } = await beckon.run("--help");
     expect(stdout).toMatch(/^Set up\n {2}install .*^Go there\n {2}next /ms);
     expect(Object.keys(COMMANDS).filter((name) => !stdout.includes(`\n  ${name} `))).toEqual([
+      "stand-in",
+      "console-title",
       "far-end",
     ]);
     expect((await beckon.run("completions", "bash")).stdout).not.toContain("far-end");
