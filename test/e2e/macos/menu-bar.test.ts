@@ -3,7 +3,9 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { parseKey } from "../../../src/config/key.ts";
 import { frontIsSameSince } from "../../../src/platform/macos/front-app.ts";
+import { macosKey } from "../../../src/shortcut/macos.ts";
 import { selfCommand } from "../../../src/system/self.ts";
 import { startAppKit } from "../../../src/tray/appkit/backend.ts";
 import { Cover } from "../../../src/tray/appkit/cover.ts";
@@ -112,6 +114,19 @@ describeWith(PROGRAMS, "the macOS menu-bar item under GNUstep", () => {
       await expectMenuOf(sessions);
     }
     expect(state()).toMatchObject({ title: "", isTemplate: true });
+  });
+
+  it("takes the global key that was asked for before it ran, hears it, and gives it back", async () => {
+    const listener = { onPress: vi.fn(), onHeld: vi.fn(), onWaiting: vi.fn(), onFailure: vi.fn() };
+    const release = macosKey.grab(parseKey("Ctrl+Option+N"), listener);
+    onTestFinished(release);
+    started(many(1));
+    await eventually(() => expect(state()).toMatchObject({ keyCode: 45, keyModifiers: 6144 }));
+    fs.writeFileSync(`${stateFile}.key`, "");
+    await eventually(() => expect(listener.onPress).toHaveBeenCalledOnce());
+    expect(listener.onHeld).toHaveBeenCalledOnce();
+    await release();
+    await eventually(() => expect(state().keyCode).toBe(-1));
   });
 
   it("changes the menu while it is open, and takes a click to the row that is there now", async () => {

@@ -70,6 +70,36 @@ static BOOL takeEvent(NSString *name) {
       UTF8String]) == 0;
 }
 
+// Carbon's hot keys, for one key at a time.
+typedef struct { uint32_t signature, number; } HotKeyId;
+static int (*onHotKey)(void *, void *, void *);
+static int hotKeyCode = -1, hotKeyModifiers;
+
+void *GetApplicationEventTarget(void) {
+  return &onHotKey;
+}
+
+int InstallEventHandler(void *target, void *handler, unsigned long count, uint32_t *kinds,
+    void *data, void **made) {
+  if (target != &onHotKey || count != 1 || kinds[0] != 'keyb' || kinds[1] != 5) return -50;
+  onHotKey = handler;
+  return 0;
+}
+
+int RegisterEventHotKey(uint32_t code, uint32_t modifiers, HotKeyId name, void *target,
+    uint32_t options, void **made) {
+  if (target != &onHotKey || hotKeyCode >= 0) return -50;
+  hotKeyCode = code;
+  hotKeyModifiers = modifiers;
+  *made = &hotKeyCode;
+  return 0;
+}
+
+int UnregisterEventHotKey(int *made) {
+  *made = -1;
+  return 0;
+}
+
 @implementation NSStatusItem (StandIn)
 - (NSButton *)button {
   return button;
@@ -84,6 +114,7 @@ static BOOL takeEvent(NSString *name) {
   if (takeEvent(@"front"))
     [[[NSWorkspace sharedWorkspace] notificationCenter]
         postNotificationName:@"NSWorkspaceDidActivateApplicationNotification" object:nil];
+  if (takeEvent(@"key")) onHotKey(NULL, NULL, NULL);
   if (takeEvent(@"cover")) {
     isCovered = !isCovered;
     [[NSNotificationCenter defaultCenter]
@@ -97,6 +128,8 @@ static BOOL takeEvent(NSString *name) {
       [NSNumber numberWithInteger:policy], @"policy",
       [NSNumber numberWithInt:getpid()], @"pid",
       [NSNumber numberWithBool:[[menu window] isVisible]], @"isOpen",
+      [NSNumber numberWithInt:hotKeyCode], @"keyCode",
+      [NSNumber numberWithInt:hotKeyModifiers], @"keyModifiers",
       describe(menu), @"menu", nil];
   [[NSJSONSerialization dataWithJSONObject:state options:0 error:NULL]
       writeToFile:[NSString stringWithUTF8String:getenv("BECKON_TEST_MENU_STATE")] atomically:YES];

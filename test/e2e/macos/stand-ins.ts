@@ -29,6 +29,7 @@ export function buildAppKit(folder) {
     "/usr/lib/libSystem.B.dylib",
     "/usr/lib/libobjc.A.dylib",
     "/System/Library/Frameworks/AppKit.framework/AppKit",
+    "/System/Library/Frameworks/Carbon.framework/Carbon",
   ];
   return paths
     .map((path, index) => {

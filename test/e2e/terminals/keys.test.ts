@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { expect, it } from "vitest";
+import { createClient, defineInterface, Variant } from "dbus-native";
+import { expect, it, onTestFinished } from "vitest";
 import { Beckon, ENTRY, eventually, tempFolder } from "../../support/beckon.ts";
 import { DESKTOP_PROGRAMS } from "../../support/desktop.ts";
 import { describeWith } from "../../support/needs.ts";
@@ -82,6 +83,56 @@ describeWith(
       expect((await first.run("uninstall", "--yes")).stdout).toContain("Ctrl+Alt+B will be given");
       await seeShortcut(first, "no key");
       await seeShortcut(await second.start(), "Ctrl+Alt+B goes to");
+    });
+
+    it("asks the portal of another Wayland desktop for the key, and closes its session", async () => {
+      const busAddress = x.desktop.env.DBUS_SESSION_BUS_ADDRESS;
+      const bus = createClient({ busAddress, fdTransport: false });
+      onTestFinished(() => bus.close());
+      const [portal, path] = ["org.freedesktop.portal", "/org/freedesktop/portal/desktop"];
+      const session = `${path}/session/1`;
+      const calls = [];
+      const request = (args, results) => ({
+        in: { ...args, options: "a{sv}" },
+        out: { handle: "o" },
+        handler({ options, shortcuts }, { sender }) {
+          calls.push(shortcuts?.[0][1].preferred_trigger ?? "session");
+          const caller = sender.slice(1).replace(".", "_");
+          const handle = `${path}/request/${caller}/${options.handle_token}`;
+          bus.sendSignal(handle, `${portal}.Request`, "Response", "ua{sv}", [0, results]);
+          return handle;
+        },
+      });
+      const given = [["next", { trigger_description: new Variant("s", "Super+J") }]];
+      const serve = (at, name, methods) => bus.export(at, defineInterface({ name, methods }));
+      await serve(path, "org.freedesktop.host.portal.Registry", {
+        Register: { in: { id: "s", options: "a{sv}" }, handler: ({ id }) => void calls.push(id) },
+      });
+      await serve(path, `${portal}.GlobalShortcuts`, {
+        CreateSession: request({}, { session_handle: new Variant("s", session) }),
+        BindShortcuts: request(
+          { session: "o", shortcuts: "a(sa{sv})", window: "s" },
+          { shortcuts: new Variant("a(sa{sv})", given) },
+        ),
+      });
+      await serve(session, `${portal}.Session`, { Close: () => void calls.push("close") });
+      await bus.ownName(`${portal}.Desktop`);
+
+      const beckon = new Beckon({ DBUS_SESSION_BUS_ADDRESS: busAddress, WAYLAND_DISPLAY: "none" });
+      const tmux = aTmux(beckon.env);
+      tmux("new-session", "-d", "-s", "front");
+      const { pid, env } = await tmux.agent(["new-window", "-d", "-t", "front:"]);
+      beckon.env.BECKON_PROCESS_ROOT = tmux("display-message", "-p", "#{pid}");
+      await beckon.configure({ shortcut: "Ctrl+Alt+B", notifications: false }).start();
+      await seeShortcut(beckon, "Super+J goes to");
+      await tmux.attach("front");
+      await beckon.post("/hooks/custom", { session: "1", state: "blocked", pid });
+      await eventually(async () => expect((await beckon.snapshot()).attention).toBe(1));
+      const press = [session, "next", 0, {}];
+      bus.sendSignal(path, `${portal}.GlobalShortcuts`, "Activated", "osta{sv}", press);
+      await eventually(() => expect(tmux("list-clients", "-F", "#{pane_id}")).toBe(env.TMUX_PANE));
+      beckon.configure({ shortcut: null });
+      await eventually(() => expect(calls).toEqual(["beckon", "session", "CTRL+ALT+b", "close"]));
     });
 
     it("shows the count in the status line", async () => {
