@@ -96,7 +96,7 @@ export function listenTo(
   if (!bus.matchRules.has(rule)) bus.addMatch(rule);
   const listeners = Object.entries(handlers).map(([signal, handler]) => ({
     event: bus.mangle(object.path, object.interface, signal),
-    listener: (body: unknown[]) => handler(...body),
+    listener: (body: unknown[] = []) => handler(...body),
   }));
   for (const { event, listener } of listeners) bus.signals.on(event, listener);
   return () => {
