@@ -7,7 +7,7 @@ import { startDesktop, until } from "../test/support/desktop.ts";
 import { notificationsOnScreen, openMenu } from "../test/support/desktop-eyes.ts";
 
 const TARGET = join(import.meta.dirname, "../docs/images/tray.png");
-const SCREEN = "2040x1020";
+const SCREEN = "1560x700";
 const DUNST = `
 scale = 2
 font = Inter 20
@@ -29,10 +29,10 @@ const home = join(desktop.home, "beckon");
 
 try {
   await dress();
-  desktop.launch([process.execPath, join(import.meta.dirname, "../bin/beckon.js"), "start"], {
-    BECKON_HOME: home,
-    BECKON_PROCESS_ROOT: String(process.pid),
-  });
+  const beckon = [process.execPath, join(import.meta.dirname, "../bin/beckon.js")];
+  Object.assign(desktop.env, { BECKON_HOME: home, BECKON_PROCESS_ROOT: String(process.pid) });
+  await desktop.run(...beckon, "install", "claude", "--yes", "--no-login");
+  desktop.launch([...beckon, "start"]);
   await until(async () => (await readEndpoint(join(home, "endpoint.json"))) !== null, "Beckon");
 
   await report("api", "fix/login", "codex", "done", { reason: "question" });

@@ -59,7 +59,7 @@ export function manage(session: Session, snoozeMs: number): Entry {
 }
 
 /** The rules in force, ticked, and then those that could be made for each agent and host. */
-export function rulesMenu(sessions: readonly Session[], rules: readonly StandingRule[]): Entry[] {
+export function ruleItems(sessions: readonly Session[], rules: readonly StandingRule[]): Entry[] {
   const offers = (["agent", "host"] as const).flatMap((trait) =>
     sessions.flatMap((session) => rulesLike(session, trait)),
   );
@@ -70,7 +70,7 @@ export function rulesMenu(sessions: readonly Session[], rules: readonly Standing
     if (!entries.has(label))
       entries.set(label, { ...item(label, toggling(rule, !inForce)), checked: inForce });
   }
-  return submenu("Rules", [...entries.values()].slice(0, LINES.rules));
+  return [...entries.values()].slice(0, LINES.rules);
 }
 
 function snoozes(session: Session, snoozeMs: number): Entry[] {

@@ -9,7 +9,7 @@ import {
   formatSpan,
   plain,
 } from "../sessions/words.ts";
-import { manage, putAside, rulesMenu } from "./menu-actions.ts";
+import { manage, putAside, ruleItems } from "./menu-actions.ts";
 import { type Dot, type Entry, item, separator, submenu } from "./menu-entry.ts";
 import type { TrayView } from "./view.ts";
 
@@ -17,7 +17,7 @@ import type { TrayView } from "./view.ts";
  * How many sessions stand in the menu itself, in each of its two submenus, and under "Manage". The
  * board has them all.
  */
-export const ROWS = { top: 15, nested: 30, managed: 25, limits: 4 };
+export const ROWS = { top: 15, nested: 30, managed: 25, limits: 4, more: 20 };
 
 /** Up to this many sessions, folding would save too little to be worth a click. */
 const FEW = 5;
@@ -49,18 +49,20 @@ export function menuOf(view: TrayView, now: number): Entry[] {
   const fullest = snapshot.limits
     .filter(({ usedPercent }) => usedPercent >= LOW_QUOTA_PERCENT)
     .sort((one, other) => other.usedPercent - one.usedPercent);
+  const others = rest.length === 1 ? "other" : "others";
   const resume = `Resume notifications${pausedUntil ? ` (${timeLeft(pausedUntil, now)})` : ""}`;
   return [
     ...headings(snapshot),
     separator("sessions"),
     ...(sessions.length ? [] : [{ key: "none", label: "No agents are running" }]),
     ...top.map(row),
-    ...fold(top.length > 0 ? "more" : "agents", rest, row),
+    ...fold(top.length > 0 ? others : "agents", rest, row),
     ...fold("headless or nested", sessions.filter(isFolded), row),
     ...quotas(fullest.slice(0, 1), now),
     separator("actions"),
     ...putAside(sessions, snoozeMs),
     item("Open board", { kind: "open" }),
+    ...submenu("Manage", managing(view)),
     ...submenu("More", seldomUsed(view, now)),
     ...(paused ? [item(resume, { kind: "resume" })] : []),
     ...(view.hooksInstalled ? [] : [item("Set up hooks…", { kind: "setup" })]),
@@ -102,27 +104,24 @@ function headings(snapshot: Snapshot): Entry[] {
     .map((line, index) => ({ key: `heading ${index}`, label: plain(line, MENU_WIDTH) }));
 }
 
-function seldomUsed({ snapshot, snoozeMs, rules, switches }: TrayView, now: number): Entry[] {
-  const { sessions, attention, unread, limits } = snapshot;
-  const disabled = attention + unread === 0;
+function managing({ snapshot: { sessions }, snoozeMs, rules }: TrayView): Entry[] {
   // By number, so that the list stands still while states change.
   const managed = sessions
     .toSorted((one, other) => Number(isFolded(one)) - Number(isFolded(other)))
     .slice(0, ROWS.managed)
     .sort((one, other) => one.number - other.number);
+  return [...managed.map((session) => manage(session, snoozeMs)), ...ruleItems(sessions, rules)];
+}
+
+/** It has no submenu: where GNOME's tray extension has to scroll one, those inside it stay empty. */
+function seldomUsed({ snapshot, switches }: TrayView, now: number): Entry[] {
+  const { attention, unread, limits, paused } = snapshot;
+  const disabled = attention + unread === 0;
   return [
     { ...item("Go to next", { kind: "next" }), disabled },
     { ...item("Go to previous", { kind: "previous" }), disabled },
-    ...(snapshot.paused ? [] : submenu("Pause notifications", pauses())),
-    ...submenu(
-      "Manage",
-      managed.map((session) => manage(session, snoozeMs)),
-    ),
-    ...rulesMenu(sessions, rules),
-    ...submenu(
-      "Settings",
-      SWITCHES.map((name) => toggle(name, switches[name])),
-    ),
+    ...(paused ? [] : pauses()),
+    ...SWITCHES.map((name) => toggle(name, switches[name])),
     ...quotas(limits.slice(0, ROWS.limits), now),
   ];
 }
@@ -156,9 +155,9 @@ function fold(what: string, sessions: Session[], row: (session: Session) => Entr
 
 function pauses(): Entry[] {
   const timed = [HOUR / 2, HOUR, 4 * HOUR].map((forMs) =>
-    item(`For ${formatSpan(forMs)}`, { kind: "pause", forMs }),
+    item(`Pause notifications for ${formatSpan(forMs)}`, { kind: "pause", forMs }),
   );
-  return [...timed, item("Until resumed", { kind: "pause" })];
+  return [...timed, item("Pause until resumed", { kind: "pause" })];
 }
 
 function toggle(name: Switch, on: boolean): Entry {

@@ -1,6 +1,5 @@
 // systray2 cannot add, remove or move an item, so the menu is laid into slots that exist from the
 // helper's start.
-import { SWITCHES } from "../config/schema.ts";
 import { ROWS } from "./menu.ts";
 import { LINES } from "./menu-actions.ts";
 import type { Entry } from "./menu-entry.ts";
@@ -28,13 +27,8 @@ export const POOL: Slot[] = [
   "separator",
   ...times(2, times(LINES.waiting + 1)),
   ...times(1),
-  [
-    ...times(2),
-    times(LINES.rules),
-    times(ROWS.managed, times(LINES.session)),
-    ...times(2, times(Math.max(LINES.rules, SWITCHES.length))),
-    ...times(ROWS.limits),
-  ],
+  [...times(ROWS.managed, times(LINES.session)), ...times(LINES.rules)],
+  times(ROWS.more),
   ...times(5),
 ];
 

@@ -55,8 +55,7 @@ describe("without Beckon's extension", () => {
     await click(await seeIcon(PANEL));
     await seeText("Quit", MENU);
     await clickText("More", MENU);
-    await clickText("Pause notifications", MENU);
-    await clickText("Until resumed", MENU);
+    await clickText("until resumed", MENU);
     await soon(async () => expect((await beckon.snapshot()).paused).toBe(true));
     await seePointerRest(resting);
     await seeKeyboardIn("orchard");

@@ -134,7 +134,6 @@ describe("with the extension", () => {
     const { report, sessionNamed } = await startScene();
     await report("orchard", "asking");
     await click(await seeIcon(PANEL));
-    await clickText("More", MENU);
     await clickText("Manage", MENU);
     await report("harbour", "asking");
     await clickText("harbour", MENU);

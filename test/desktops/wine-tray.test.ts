@@ -68,6 +68,8 @@ function openMenuWith(words) {
     await closeMenu();
     await Bun.sleep(NEW_ROWS_MS);
     await click(ICON);
+    // The icon's tooltip would cover the last rows.
+    await hand("sleep", 0.1, "mousemove", 800, 700);
     await Bun.sleep(1000);
     expect(await textIn(MENU)).toContain(words);
   });

@@ -111,7 +111,7 @@ describeWith({ ...PANEL_PROGRAMS, tmux: "tmux", xterm: "xterm" }, "Beckon in a d
       await seeInMenu(`-a${tray === "dbus" ? "_" : "ˍ"}b <b>&'$(id)' #(id) ·`);
 
       await openMenu(desktop);
-      await clickItem(desktop, "More", "Settings", "Count on the icon");
+      await clickItem(desktop, "More", "Count on the icon");
       await seeIcon("idle");
       await openMenu(desktop);
       await clickItem(desktop, "Snooze for 20m", "<b>");

@@ -11,6 +11,7 @@ const at = (minutes) => new Date(minutes * 60_000).toISOString();
 const labels = (entries) => entries.map((entry) => entry.label);
 const find = (view, label) => everyEntry(menuOf(view, NOW)).find((entry) => entry.label === label);
 const row = (fields) => menuOf(aView([aSession(fields)]), NOW)[2];
+const rulesOf = (view) => find(view, "Manage").children.filter(({ children }) => !children);
 const managed = (fields, view) =>
   find(aView([aSession(fields)], view), "Manage").children[0].children;
 
@@ -62,6 +63,7 @@ describe("the menu", () => {
   it.each([9, 6, 3, 0])(
     "has at most 17 items of 52 characters, with %i of nine waiting",
     (count) => {
+      const limits = [{ agentLabel: "Claude", usedPercent: 91, windowMinutes: 300 }];
       const long = {
         branch: "feature/cart-discounts",
         caption: "editing CartViewController.swift",
@@ -69,8 +71,8 @@ describe("the menu", () => {
       const sessions = many(9, long).map((session, index) =>
         aSession({ ...long, number: session.number, state: index < count ? "blocked" : "working" }),
       );
-      const menu = menuOf(aView(sessions, {}, { costUsd: 0 }), NOW);
-      expect(menu.length).toBeLessThanOrEqual(17);
+      const menu = menuOf(aView(sessions, {}, { costUsd: 0, limits }), NOW);
+      expect(labels(menu).filter(Boolean).length).toBeLessThanOrEqual(17);
       expect(Math.max(...labels(everyEntry(menu)).map(({ length }) => length))).toBeLessThan(53);
       expect(menu.filter(({ command }) => command?.kind === "focus")).toHaveLength(count);
       expect(everyEntry(menu).filter(({ command }) => command?.kind === "focus")).toHaveLength(9);
@@ -88,7 +90,7 @@ describe("the menu", () => {
     expect(labels(menuOf(aView(sessions), NOW).slice(2, 5))).toEqual([
       "pin · ready · 4m · pinned",
       "docs · finished · 4m",
-      "4 more · 3 working",
+      "4 others · 3 working",
     ]);
   });
 
@@ -103,7 +105,7 @@ describe("the menu", () => {
   });
 
   it("overflows a thousand sessions into a submenu, and the rest to the board", () => {
-    const more = find(aView(many(1000)), "985 more · 985 waiting");
+    const more = find(aView(many(1000)), "985 others · 985 waiting");
     expect(more.children[0].command).toEqual({ kind: "focus", id: "row-115" });
     expect(more.children.at(-1)).toMatchObject({
       label: "955 more on the board…",
@@ -135,8 +137,11 @@ describe("the menu", () => {
   it("offers to resume in place of pausing, with the time left", () => {
     const paused = aView([], {}, { paused: true, pausedUntil: at(46) });
     expect(find(paused, "Resume notifications (42m left)").command).toEqual({ kind: "resume" });
-    expect(find(paused, "Pause notifications")).toBeUndefined();
-    expect(find(aView(), "For 1h").command).toEqual({ kind: "pause", forMs: 3_600_000 });
+    expect(find(paused, "Pause notifications for 1h")).toBeUndefined();
+    expect(find(aView(), "Pause notifications for 1h").command).toEqual({
+      kind: "pause",
+      forMs: 3_600_000,
+    });
   });
 
   it("tells finished work at the top, a low quota below the sessions, and others under More", () => {
@@ -171,7 +176,7 @@ describe("the menu", () => {
 
   it("ticks the rules in force, and offers the others for each agent and host", () => {
     const view = aView(many(2, { host: "devbox" }), { rules: [{ agent: "claude", mute: true }] });
-    const { children } = find(view, "Rules");
+    const children = rulesOf(view);
     expect(children.map(({ label, checked, command }) => [label, checked, command.on])).toEqual([
       ["Mute claude", true, false],
       ["Mute agents on devbox", false, true],
@@ -183,7 +188,7 @@ describe("the menu", () => {
   it("offers rules by the alphabet", () => {
     const agents = ["codex", "pi", "claude"];
     const view = aView(agents.map((agent, index) => aSession({ agent, number: 300 + index })));
-    expect(find(view, "Rules").children.map(({ label }) => label)).toEqual(
+    expect(rulesOf(view).map(({ label }) => label)).toEqual(
       ["Mute", "Hide"].flatMap((verb) => agents.toSorted().map((agent) => `${verb} ${agent}`)),
     );
   });
@@ -281,5 +286,5 @@ it.each([
   [{ hide: true, mute: false }, "Hide agents in ~/x"],
 ])("names a rule with %j by what it does", (flags, label) => {
   const view = aView([], { rules: [{ folder: "~/x", ...flags }] });
-  expect(labels(find(view, "Rules").children)).toEqual([label]);
+  expect(labels(rulesOf(view))).toEqual([label]);
 });
