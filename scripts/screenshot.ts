@@ -7,7 +7,7 @@ import { startDesktop, until } from "../test/support/desktop.ts";
 import { notificationsOnScreen, openMenu } from "../test/support/desktop-eyes.ts";
 
 const TARGET = join(import.meta.dirname, "../docs/images/tray.png");
-const SCREEN = "1560x700";
+const SCREEN = "1560x750";
 const DUNST = `
 scale = 2
 font = Inter 20
