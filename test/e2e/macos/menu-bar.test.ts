@@ -168,11 +168,10 @@ describeWith(PROGRAMS, "the macOS menu-bar item under GNUstep", () => {
     const { onCommand } = started(many(1));
     await expectMenuOf(many(1));
     await openMenu();
-    const settings = () => line(/^Settings/, line(/^More/).children);
     await pointAt(line(/^More/));
-    await pointAt(settings());
+    await pointAt(line(/^Pause/, line(/^More/).children));
     await screenshot("submenu");
-    await click(line(/^Notifications/, settings().children));
+    await click(line(/^Notifications/, line(/^More/).children));
     await eventually(() =>
       expect(onCommand).toHaveBeenCalledWith(
         expect.objectContaining({ kind: "switch", name: "notifications" }),
