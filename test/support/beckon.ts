@@ -97,6 +97,8 @@ export class Beckon {
   request(path, init = {}) {
     const { url, token } = this.endpoint;
     return fetch(url + path, {
+      // A connection that is kept could be used just as the watcher closes it for being idle.
+      keepalive: false,
       ...init,
       headers: { authorization: `Bearer ${token}`, ...init.headers },
     });
