@@ -1,6 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import { AGENTS, labelOf } from "../agents/catalog.ts";
 import type { Rules } from "../sessions/attention.ts";
+import { judgeRow } from "../sessions/judge-row.ts";
 import { Roster, type RosterListener } from "../sessions/roster.ts";
 import { type Marks, type Row, subjectOf } from "../sessions/row.ts";
 import type { SessionAction } from "../sessions/session.ts";
@@ -72,10 +73,11 @@ export class Engine {
     return this.roster.dueAt;
   }
 
-  /** False while a row counts by a status that has not been read again since the start. */
+  /** False while a row counts by what was stored, which a source has yet to renew or replace. */
   get hasCaughtUp(): boolean {
     const isInDoubt = (row: Row): boolean =>
-      !!this.view(row)?.session.needsAttention && this.restoration.isStale(row);
+      !!this.view(row)?.session.needsAttention &&
+      (this.restoration.isStale(row) || judgeRow(row, this.world.now()).state !== row.shown.state);
     return ![...this.roster.rows].some(isInDoubt);
   }
 

@@ -160,3 +160,27 @@ it("does not count a cleared thread's failure while a rewind reloads the present
   await world.pass(2000);
   expect(world.timeline.slice(before - 1).map(({ attention }) => attention)).toEqual([0]);
 });
+
+it("renews a known thread's status without waiting for a terminal that does not answer", async () => {
+  await terminal(202, "three", { path: world.file(".codex/sessions/three.jsonl", "") });
+  world.restart(1000, () => {
+    server.know("three", { status: WAITING });
+    const { connect } = world;
+    world.connect = (path, events) => {
+      const link = connect(path, events);
+      const send = (message) => message.method === "mcpServerStatus/list" || link.send(message);
+      return { ...link, send };
+    };
+  });
+  await world.pass(500);
+  expect(rows()).toContain("202 three blocked");
+});
+
+it("has not caught up while a stored block stands in for a failure that has yet to settle", async () => {
+  await status("one", WAITING);
+  world.restart(1000, () => server.know("one", { status: { type: "systemError" } }));
+  await world.pass(100);
+  expect(world.engine.hasCaughtUp).toBe(false);
+  await world.pass(500);
+  expect([world.engine.hasCaughtUp, rows()[0]]).toEqual([true, "200 one errored"]);
+});

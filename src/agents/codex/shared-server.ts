@@ -108,8 +108,11 @@ export class SharedServer {
       thread.info ??= await this.feed.readThread(thread.id);
       thread.status ??= thread.info?.status;
       if (justOpened && thread.status && !isActive(thread)) thread.openedAt = addedAt;
-      if (this.rootOf(thread) === thread) await this.bindToTerminal(thread, justOpened);
-      else this.publish(thread);
+      const isRoot = this.rootOf(thread) === thread;
+      const binding = isRoot && this.bindToTerminal(thread, justOpened);
+      // A suspended terminal holds up the search, and a row from before a restart need not wait.
+      if (!isRoot || !justOpened) this.publish(thread);
+      await binding;
     };
     this.context.inBackground(describe());
   }
