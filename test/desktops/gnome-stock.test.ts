@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { seeShortcut } from "../support/shortcut.ts";
 import {
   BANNER,
   enabledExtensions,
@@ -127,6 +128,21 @@ describe("with the extension", () => {
     expect(await beckon.run("focus", "meadow")).toMatchObject({ code: 0 });
     await seeKeyboardIn("meadow");
     await click(await seeIcon(PANEL), 2);
+    await seeKeyboardIn("orchard");
+  });
+
+  it("goes to the next agent by its key, leaves GNOME's own alone, and frees a killed Beckon's", async () => {
+    const { beckon, open, report, seeKeyboardIn } = await startScene({ shortcut: "Alt+F4" });
+    await seeShortcut(beckon, "Alt+F4 is taken");
+    beckon.configure({ presence: false, notifications: false, shortcut: "Ctrl+Alt+B" });
+    await seeShortcut(beckon, "Ctrl+Alt+B goes to");
+    await beckon.stop("SIGKILL");
+    await beckon.start([]);
+    await seeShortcut(beckon, "Ctrl+Alt+B goes to");
+    await open("orchard", OTHER_PROGRAM);
+    await open("other", OTHER_PROGRAM);
+    await report("orchard", "asking");
+    await hand("key", "ctrl+alt+b");
     await seeKeyboardIn("orchard");
   });
 
