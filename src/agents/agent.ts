@@ -79,6 +79,8 @@ export interface Program {
   server?: RegExp;
   /** A subcommand that holds no conversation. */
   utility?: RegExp;
+  /** Flags that take every word up to the next flag, so that none of those is a subcommand. */
+  listFlags?: RegExp;
   /** A forwarded variable that holds the agent's pid. */
   pidVariable?: string;
   /** Its events come from inside its process, so the caller is the agent whatever its name. */

@@ -47,7 +47,7 @@ export function recognize(argv: readonly string[], processName = ""): Recognized
   // So Electron starts the helpers of a desktop app.
   if (!agent || given[0]?.startsWith("--type=")) return null;
   // A prompt among the arguments must not read as flags.
-  const args = withSubcommandFirst(ofScript ? behindScript : given)
+  const args = withSubcommandFirst(ofScript ? behindScript : given, agent.program)
     .map((arg) => (/\s/.test(arg) ? "…" : arg))
     .join(" ");
   return { agent, args, scripted: ofScript !== undefined, role: roleOf(agent.program, args) };
@@ -62,11 +62,12 @@ export function programName(argv: readonly string[]): string {
     .replace(/\.(py|sh)$/, "");
 }
 
-function withSubcommandFirst(args: readonly string[]): readonly string[] {
+function withSubcommandFirst(args: readonly string[], { listFlags }: Program): readonly string[] {
   const mayTakeValue = (arg = ""): boolean => arg.startsWith("-") && !SWITCHES.test(arg);
   const at = args.findIndex((arg, index) => !arg.startsWith("-") && !mayTakeValue(args[index - 1]));
   const flags = args.slice(0, at);
-  return at < 0 || flags.includes("--") ? args : [...args.slice(at), ...flags];
+  const isListItem = listFlags?.test(flags.findLast((arg) => arg.startsWith("-")) ?? "");
+  return at < 0 || isListItem || flags.includes("--") ? args : [...args.slice(at), ...flags];
 }
 
 /** A runtime's arguments without its own. Nothing, if it runs inline code. */

@@ -25,6 +25,7 @@ export const claude = defineAgent({
     server: /^daemon run( |$)|(^| )--bg-pty-host( |$)/,
     // With --bg it only hands the prompt to the daemon.
     utility: new RegExp(`${subcommands(UTILITIES).source}|(^| )--(bg|background)( |$)`),
+    listFlags: /^--(add-dir|mcp-config|((dis)?allowed-?)?tools)$/i,
     pidVariable: "CLAUDE_PID",
   },
   tellOfEachTurn: ["hook", "transcript", "status"],

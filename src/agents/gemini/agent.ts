@@ -67,6 +67,7 @@ export const gemini = defineAgent({
     names: ["gemini"],
     path: /@google\/gemini-cli\//,
     headless: /(^| )(-p|--prompt)([ =]|$)/,
+    listFlags: /^(-e|--extensions|--include-directories|--allowed-[\w-]+)$/,
     utility: subcommands("extension extensions gemma hook hooks mcp models skill skills"),
   },
   screen: {

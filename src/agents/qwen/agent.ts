@@ -40,6 +40,7 @@ export const qwen = defineAgent({
     path: /@qwen-code\/qwen-code\//,
     // A prompt with no flag is run once, too.
     headless: /(^| )(-p|--prompt)([ =]|$)|^…/,
+    listFlags: /^(-e|--extensions|--include-directories|--allowed-[\w-]+)$/,
     utility: subcommands("auth board channel extensions hooks mcp sandbox serve sessions update"),
   },
   screen: { title: { waiting: /^✳/ } },
