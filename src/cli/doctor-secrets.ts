@@ -24,8 +24,7 @@ export function withoutSecrets(check: Health): Health {
 export function withoutQuotations(text: string): string {
   return text
     .replace(/:\s.*/s, ".")
-    .replace(/\s*\((?!--).*\)/s, "")
-    .replace(/\s*\((?!--).*\)/s, "")
+    .replace(/\s*\((?!--)(.*\)|.*)/s, "")
     .replace(/".*"/s, "…")
     .replace(/\S*[/\\~@:].*/s, "…");
 }
