@@ -20,7 +20,7 @@ export interface AdapterHealth {
 const FIXED_AFTER_MS = 30_000;
 
 /** Runs one agent's adapter, so that no failure of it reaches the others. */
-export class Runner implements Supervisor {
+class Runner implements Supervisor {
   private readonly health: Omit<AdapterHealth, "quiet"> = { lastHookAt: null, faults: {} };
   readonly adapter: Adapter;
   private readonly quiet: QuietSources;

@@ -22,6 +22,11 @@ export interface Answer {
   };
 }
 
+export interface Receipt {
+  /** Takes the message off the phone, where the service can. It is tried once, and never rejects. */
+  withdraw?(): Promise<unknown>;
+}
+
 /** The cause is logged, so it never quotes an address: a topic's name is its password. */
 export interface Refusal {
   cause: string;

@@ -4,7 +4,8 @@ import type { Log } from "../system/log.ts";
 import { newQueue } from "../system/queue.ts";
 import type { Delivery, Destination } from "./dispatcher.ts";
 import { type Announcement, aroseAt, stateOf } from "./policy.ts";
-import type { Channel, Receipt } from "./push-channels.ts";
+import type { Channel } from "./push-channels.ts";
+import type { Receipt } from "./push-http.ts";
 import { composePush } from "./push-wording.ts";
 
 /** One channel to the phone, and how its last push went. */

@@ -11,7 +11,6 @@ import { Probe } from "../terminals/probe.ts";
 import type { Undo } from "../terminals/undo.ts";
 import { editorPlace, remoteEditorIsInFront } from "./editor-terminals.ts";
 import type { Links } from "./links.ts";
-import { markedClient } from "./marked-login.ts";
 import { clientOf, clientsNaming, loginIn, type SshClient, sshClients } from "./place.ts";
 import type { Login } from "./protocol.ts";
 import type { Stream } from "./stream.ts";
@@ -179,8 +178,10 @@ export class Visits {
     const withPid = (pid: number | undefined) => clients.find((client) => client.pid === pid);
     if (isClick && !withPid(await this.marked.get(key))) this.marked.delete(key);
     if (this.marked.size > MAX_MARKED) this.marked.clear();
-    const search = async () =>
-      (await markedClient(clients, (marker) => stream.mark(terminal, marker), table))?.pid;
+    const search = async () => {
+      const { markedClient } = await import("./marked-login.ts");
+      return (await markedClient(clients, (marker) => stream.mark(terminal, marker), table))?.pid;
+    };
     return withPid(await this.marked.getOrInsertComputed(key, search));
   }
 

@@ -4,11 +4,7 @@ import { editConfig } from "./config-file.ts";
 import { append, member, replace } from "./json-text.ts";
 import { setLogin } from "./login.ts";
 
-export async function setSwitch(
-  path: string,
-  name: Switch | "showTitles",
-  on: boolean,
-): Promise<void> {
+export async function setSwitch(path: string, name: Switch, on: boolean): Promise<void> {
   if (name === "login") return void (await setLogin(on));
   await setSetting(path, name, on);
 }

@@ -1,6 +1,6 @@
 import { confirm } from "@clack/prompts";
 import { loadConfig } from "../config/load.ts";
-import { setSwitch } from "./switches.ts";
+import { setSetting } from "./switches.ts";
 
 const QUESTION =
   "Show each agent's own title for its conversation? It tells sessions apart, may repeat words " +
@@ -11,5 +11,5 @@ export async function askAboutTitles(path: string): Promise<void> {
   const { config, written } = await loadConfig(path);
   if (!config || config.showText || "showTitles" in written) return;
   const answer = await confirm({ message: QUESTION, initialValue: false, withGuide: false });
-  if (typeof answer === "boolean") await setSwitch(path, "showTitles", answer);
+  if (typeof answer === "boolean") await setSetting(path, "showTitles", answer);
 }

@@ -16,7 +16,7 @@ const HOLDS_NO_PANE = /^(menu|tool bar|scroll bar|label|image|icon|text)|button$
 const MAX_DEPTH = 40;
 const MAX_TABS = 100;
 
-export class AccessiblePane {
+class AccessiblePane {
   constructor(
     private readonly node: Node,
     private readonly role: string,
