@@ -92,6 +92,19 @@ describe("Copilot in autopilot", () => {
     expect(world.titlesShown).toHaveLength(1);
   });
 
+  it("works on through a long step that began in the millisecond in which the last ended", async () => {
+    const world = new TestWorld();
+    world.spawn(200, ["copilot"]);
+    world.file(".copilot/session-state/s/inuse.200.lock", "200");
+    world.file(".copilot/open-sessions-state.json", { s: { openedAt: world.now } });
+    for (const line of [...lines.slice(0, 6), ...step(31), step(31)[0]]) {
+      await world.pass(Date.parse(JSON.parse(line).timestamp) - world.now);
+      world.file(".copilot/session-state/s/events.jsonl", line, "append");
+    }
+    await world.pass(15_000);
+    expect([world.row.state, world.titlesShown]).toEqual(["working", []]);
+  });
+
   it.each([
     ["calls its task complete", lines],
     ["runs out of continuations", lines.slice(0, 5)],

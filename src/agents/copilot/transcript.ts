@@ -159,6 +159,7 @@ function factsOfMainAgent({ type, data, timestamp }: Line, memory: CopilotState)
       return [{ kind: data.isAutopilotContinuation ? "worked" : "prompted" }];
     case "assistant.turn_start":
       memory.stepUsedTool = false;
+      memory.pausedAt = undefined;
       return [{ kind: "worked" }];
     case "assistant.turn_end":
       memory.pausedAt = memory.stepUsedTool ? undefined : timestamp;
