@@ -342,7 +342,7 @@ describe("lost", () => {
     world.restart(8 * 3_600_000, () => world.kill(203));
     await world.pass(400_000);
     expect(world.rows).toEqual(expect.arrayContaining(before.rows));
-    expect(world.rows).toHaveLength(3);
+    expect([world.rows.length, dying.row.state]).toEqual([4, "crashed"]);
     expect(world.titlesShown).toEqual(before.notices);
   });
 });
