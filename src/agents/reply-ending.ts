@@ -67,7 +67,7 @@ export function replyEnding(reply: string): ReplyEnding {
   ];
   /** The agent's next step hangs on the user's. */
   const HANGS_ON_USER = [
-    /\b(?:once|when|after|if|as soon as) (?:you(?! see| get| run into| ask)|approved|confirmed|done|I have|th\w+ (?:looks|sounds|is done))\b.*\b(?:I|we)(?:'ll| will| can)\b/i,
+    /\b(?:once|when|after|if|as soon as) (?:you(?! see| get| run into| ask)|approved|confirmed|done|I have|th\w+ (?:looks|sounds|is done))\b.*\b(?:I|we)(?:'ll| will| can)\b|\bso (?:that )?I can\b/i,
     /\bI(?:'ll| still)? need (?:you|the|your|a|to know)\b|\b(?:awaiting|(?<!when |while )wait(?:ing)? (?:for|on)) (?:your\b|["“])|\b(?:needs?|still requires?|pending) your\b|\b(?:I|we) (?:can't|cannot|won't) (?:proceed|continue|go on)\b/i,
     /\b(?:aguard(?:o|ando)|esper(?:o|ando)|j'attends|warte auf) (?:a |o )?(?:s[eu]+a?|tu|ton|ta|votre|deine?|ihre?)\b|жду (?:тво|ваш|подтвержд)/i,
     /等待?[你您]的?(?:[确確][认認]|回[复覆]|批准)|[确確][认認](?:无误)?[后後][，,]?我|(?:承認|指示|回答|返答)を?お?待ち/,

@@ -127,6 +127,7 @@ it.each([
   ["request", "The branch is ready to merge when you are."],
   ["request", "Two of the names need a decision from you."],
   ["request", "Please try the upload again."],
+  ["request", "Start the database so that I can migrate it."],
   ["request", "Por favor, prueba el formulario."],
   ["request", "Dime qué puerto usas."],
   ["request", "Me envie o arquivo de log."],
