@@ -54,37 +54,31 @@ export function replyEnding(reply: string): ReplyEnding {
   // A list of wordings has English first, then other European languages, then East Asian ones.
   /** An order whose result comes back to the agent. */
   const REPORT_BACK = [
-    /(?:^\W*|[,:;—] ?|\b(?:and|then|just|please) )(?:(?:(?:tell|give|send|show|ping) me|let me know)(?! $)|report back|(?:paste|share|send)\b.*\b(?:here|output|logs?|errors?|results?|what)\b)/i,
+    /(?:^\W*|[,:;—] ?|\b(?:and|then|just|please) )(?:(?:(?:tell|give|send|show|ping) me|let me know)(?! $|[.!]?$)|report back|(?:paste|share|send)\b.*\b(?:here|output|logs?|errors?|results?|what)\b)/i,
     /\b(?:d[ií]me|(?:av[ií]sa|conf[ií]rma|p[aá]sa|env[ií]a|cu[eé]nta|ind[ií]ca)me|me (?:diga|diz|avis[ae]|envi[ae]|mand[ae]|pass[ae]|informe)|(?:dis|dites|(?:envoie|donne|indique|colle)z?)-moi|(?:sag|schick|gib|nenn)e? (?:mir|bescheid))\b(?!(?: bescheid)?,? $)|(?:пришли|скажи|напиши)(?:те)?(?=[ ,])(?!,? $)/i,
     /(?:告[诉訴]|[发發贴貼][给給]|回[复覆])我(?!的|们)|[贴貼发發](?:上|出|过|過)[来來]|(?:教えて|知らせて?|(?:共有|報告)して|貼って|貼り付けて|送って)(?:ください|下さい)|(?:알려|보내|말씀해|공유해|붙여) ?(?:주세요|줘)/,
   ];
   /** An order to answer or to decide. */
   const ASKS_FOR_ANSWER = [
-    /(?:^\W*|[,:;—] ?|\b(?:and|then|just|please|you can) )(?:paste(?!.* (?:in|into|onto) )|(?:reply|answer|respond) (?:with|ok|yes|\W)|say (?:when|which|how|what|go\b|yes|\W))/i,
+    /(?:^\W*|[,:;—] ?|\b(?:and|then|just|please|you can) )(?:paste(?!.* (?:in|into|onto) )|(?:reply|answer|respond) (?:with|these|ok|yes|\W)|say (?:when|which|how|what|go\b|yes|\W))/i,
     /(?:^\W*|\bplease )(?:confirm|approve|choose|pick|clarify|provide|share|specify)\b|\bplease (?:review|select|answer|reply|describe)\b/i,
     /\bbitte (?:(?:be)?antworte|bestätige|wähle|teile)|(?:^\W*|por favor,? |merci de |veuillez )(?:confirm(?:[ae]|e[rz])|respond[ae]|elige|escolha|choisi(?:s|r|ssez)|réponds)\b|подтверди(?:те)?\s|выбери/i,
     /[请請](?:你|您|先)?(?:告[诉訴知]|[确確][认認]|提供|[选選]|回[复覆答]|[审審])|回[复覆] ?[“「"`]|(?:選んで|(?:選択|回答|返信|指示|承認)して|ご指示|ご回答)ください|(?:선택해|골라|답해|승인해) ?주세요/,
   ];
   /** The agent's next step hangs on the user's. */
   const HANGS_ON_USER = [
-    /\b(?:once|when|after|if|as soon as) (?:you(?! see| get| run into| ask)|approved|confirmed|done|I have|th\w+ (?:looks|sounds|is done))\b.*\b(?:I|we)(?:'ll| will| can)\b|\bso (?:that )?I can\b/i,
+    /\b(?:once|when|after|if|as soon as) (?:you(?! see| get| run into| ask)|approved|confirmed|done|I have|th\w+ (?:looks|sounds|is done))\b.*\b(?:I|we)(?:'ll| will| can)\b|^once .*, I'll\b|\bso (?:that )?I can\b(?!')/i,
     /\bI(?:'ll| still)? need (?:you|the|your|a|to know)\b|\b(?:awaiting|(?<!when |while )wait(?:ing)? (?:for|on)) (?:your\b|["“])|\b(?:needs?|still requires?|pending) your\b|\b(?:I|we) (?:can't|cannot|won't) (?:proceed|continue|go on)\b/i,
     /\b(?:aguard(?:o|ando)|esper(?:o|ando)|j'attends|warte auf) (?:a |o )?(?:s[eu]+a?|tu|ton|ta|votre|deine?|ihre?)\b|жду (?:тво|ваш|подтвержд)/i,
     /等待?[你您]的?(?:[确確][认認]|回[复覆]|批准)|[确確][认認](?:无误)?[后後][，,]?我|(?:承認|指示|回答|返答)を?お?待ち/,
   ];
   /** The work stands ready until the user lets it go on. */
   const NEEDS_GO_AHEAD =
-    /\b(?:ready|standing by)\b.*\bwhen(?:ever)? you(?: are\W*$|'re ready| say| give)|\b(?:on|with|give(?: me)?) (?:your|the) (?:go|green light|ok|signal)\b|\byou to (?:sign off|approve|decide)|\b(?:decision|answer|input|approval)s? from you\b/i;
+    /\b(?:ready|standing by)\b.*\bwhen(?:ever)? you(?: are\W*$|'re ready| say| give)|\b(?:on|with|give(?: me)?) (?:your|the) (?:go|green light|ok|signal)\b|\byou to (?:sign off|approve|decide)|(?<!\bno )\b(?:decision|answer|input|approval)s? from you\b|\b(?:stopp|paus)\w+ (?:here )?for your\b|\bfor your (?:review|approval) before\b|\bI'll (?:wait|hold) until you\b/i;
   /** The user is to try what the agent cannot. */
   const ASKS_TO_TRY =
     /\b(?:please|por favor,?|bitte|merci de|veuillez) (?:re-?)?(?:test|try|prueb|essa[iy]|probier)|[请請](?:你|您)?(?:[测測][试試]|重[试試])|試して(?:みて)?ください|테스트해 ?(?:주|보)세요/i;
-  const REQUEST = [
-    ...REPORT_BACK,
-    ...ASKS_FOR_ANSWER,
-    ...HANGS_ON_USER,
-    NEEDS_GO_AHEAD,
-    ASKS_TO_TRY,
-  ];
+  const REQUEST = [REPORT_BACK, ASKS_FOR_ANSWER, HANGS_ON_USER, NEEDS_GO_AHEAD, ASKS_TO_TRY].flat();
   /** What follows it is left to the user's wish, or to trouble that may never come. */
   const OPTIONAL =
     /\bif\b(?! you(?: can)? (?:confirm|approve|agree|haven't|(?:give|send|share|paste|upload|provide|tell)\b(?!.*\bI can\b))| th\w+ (?:looks|sounds))|\b(?:happy to|feel free|I can also|how it goes|what you think|when(?:ever)? you (?:want|need|like)(?! (?:me )?to)|what you.* next)\b|\b(?:si|se (?:quiser|precisar|preferir|algo)|caso|qualquer|cualquier|wenn|falls(?! back))\b|если|必要なら|あれば|(?:あり|ござい)ましたら|気軽に|場合|如果|如需|如有|若|有需要|有任何|[随隨][时時]|필요|있으시?면|싶으|원하시?면|언제든/i;
@@ -96,9 +90,9 @@ export function replyEnding(reply: string): ReplyEnding {
   const WILL_GO_ON = /\b(?:me to|I|we)(?:'ll)?(?: \w+){0,2} (?:proceed|go ahead)\b|\bbefore I\b/i;
   const SPEAKS_OF_ITSELF = /\b(?:I|me|happy to)\b|ます|我/i;
 
-  /** A greeting or a farewell, which asks for a new task and holds none up. */
+  /** A greeting, a farewell or "does that help?", which holds no task up. */
   const COURTESY = [
-    /\b(?:can I (?:help|assist|do for)|anything else|any (?:other )?questions|th(?:at|is) help|what (?:would you like|do you want) to (?:work on|.*\b(?:next|today)))\b/i,
+    /\b(?:can I (?:help|assist|do for)|anything else|what's (?:the )?next|any (?:other )?questions|th(?:at|is) (?:help|clear \w+ up|answer your)|what (?:would you like|do you want) to (?:work on|.*\b(?:next|today)))\b/i,
     /\b(?:(?:puedo|posso) (?:te |lhe )?a[yj]udar|puis-je.*(?:aider|faire pour)|kann ich.*(?:helfen|für)|algo más|mais alg|autre chose|noch etwas)|чем.*помочь|что-(?:то|нибудь) ещ/i,
     /(?:什[么麼]|其[他它]).*[帮幫]|[还還]有(?:什[么麼]|其[他它]|[别別]的)|お手伝い|(?:他|ほか)に(?:何|も|ご)|(?:무엇을|뭘|어떻게) 도와|더 (?:필요|궁금)/,
   ];
@@ -108,9 +102,9 @@ export function replyEnding(reply: string): ReplyEnding {
     /\b(?:quieres|quer(?:és|es)?|deseas?|deseja|gostaria|te gustaría|veux-tu|tu veux|(?:voulez|souhaitez)-vous|soll ich|möchte(?:st|n)|willst du)\b|хочешь|хотите/i,
     /要我|[帮幫][你您]|ましょうか|드릴까요/,
   ];
-  /** The work is on top of what was asked for. */
+  /** The work is on top of what was asked for, as explaining or committing it is. */
   const EXTRA = [
-    /\b(?:(?:I|we|to|or) also|any (?:other|of these)|me to.* (?:explain|elaborate))\b|\b(?:too|as well|enough)\?/i,
+    /\b(?:(?:I|we|to|or) also|any (?:other|of these)|me to.* (?:explain|elaborate)|me to (?:help|commit))\b|\b(?:too|as well|enough)\?/i,
     /\b(?:soll ich|(?:quieres|quer|veux|tu|vous) que)\b.*\b(?:auch|también|também|aussi|erkläre|expli[cq])/i,
     /要我.*(?:[顺順]便|展[开開]|[详詳][细細]|解[释釋])|も.{0,8}ましょうか/,
   ];
@@ -120,6 +114,8 @@ export function replyEnding(reply: string): ReplyEnding {
     /\b(?:contin[uú]|proced|pros+[ei]g|sig[ao]\b|fortfahren|weiter(?:machen)?\b)|продолж/i,
     /[继繼][续續]|進め|続け|계속|진행/,
   ];
+  /** After finished work, only the next part of a plan is held up. */
+  const NEXT_STEP = /\b(?:start|begin|(?:step|phase|task) \d+)\b/i;
   /** It asks to begin, or which way to go. */
   const NEXT_OR_FORK = [
     /\b(?:start|begin)\b|\bor (?:would|do|should|shall)\b|me to .*, or |\b(?:which|how would|(?:what|where|how)(?: \w+)? (?:would|do) you)\b/i,
@@ -136,7 +132,7 @@ export function replyEnding(reply: string): ReplyEnding {
   const DIAGNOSES = /\b(?:root cause|to fix|the (?:fix|problem|issue|bug) is)\b/i;
   /** A plan that was written is no finished work. */
   const REPORTS_WORK =
-    /(?:^\W*|[.!] |\b(?:I|I['’]ve|have|been|all|successfully) )(?:done|fixed|added|updated|created|implemented|removed|changed|applied|committed|pushed|merged|completed)\b(?!.{0,40}\bplan\b)|\b(?:is|are) (?:now|done|fixed|complete)\b|\btests pass/i;
+    /(?:^\W*|[.!:] |\b(?:I|I['’]ve|have|been|all(?: \w+)?|successfully) )(?:done|fixed|added|updated|created|implemented|removed|changed|applied|committed|pushed|merged|completed|installed|built|refactored|renamed|replaced|deployed)\b(?!.{0,40}\bplan\b)|\b(?:is|are) (?:now|done|fixed|complete)\b|\btests pass|ed successfully\b|\bwhat (?:I )?changed\b/i;
 
   const lines: string[] = [];
   let openFence: string | undefined;
@@ -186,8 +182,9 @@ export function replyEnding(reply: string): ReplyEnding {
   function kindOfQuestion(words: string): Ending {
     if (has(words, GOES_ON)) return "question";
     if (has(words, COURTESY) || has(words, EXTRA)) return "offer";
-    if (!has(words, OFFER) || has(words, NEXT_OR_FORK)) return "question";
-    const isUndone = !says(REPORTS_WORK) && (has(words, CARRIES_OUT) || says(DIAGNOSES));
+    if (!has(words, OFFER)) return "question";
+    if (says(REPORTS_WORK)) return NEXT_STEP.test(words) ? "question" : "offer";
+    const isUndone = has(words, NEXT_OR_FORK) || has(words, CARRIES_OUT) || says(DIAGNOSES);
     return isUndone ? "question" : "offer";
   }
 
