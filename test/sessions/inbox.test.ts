@@ -122,12 +122,12 @@ describe("undo", () => {
     expect(world.rows).toMatchObject([{ name: "cart", state: "working" }]);
   });
 
-  it("does not count a block whose process ended while it was forgotten", async () => {
+  it("shows a block whose process died while it was forgotten as a crash", async () => {
     const { world, takeBack } = forgotten();
     world.kill(200);
     takeBack();
     await world.pass(1000);
-    expect(world.rows).toMatchObject([{ state: "exited" }]);
+    expect(world.rows).toMatchObject([{ state: "crashed" }]);
   });
 });
 

@@ -7,9 +7,18 @@ export const KEY = "sk-made-up-0123456789abcdef";
 export function filesWithKey(folder) {
   const forms = [KEY, Buffer.from(KEY).toString("hex"), [...KEY].join("\0")];
   for (const skip of [0, 1, 2]) forms.push(btoa(KEY.slice(skip)).slice(0, 24));
-  return fs.readdirSync(folder, { recursive: true }).filter((name) => {
-    const path = join(folder, name);
-    const text = fs.statSync(path).isFile() ? fs.readFileSync(path, "latin1") : "";
+  return filesBelow(folder).filter((path) => {
+    const text = fs.readFileSync(path, "latin1");
     return forms.some((form) => text.includes(form));
+  });
+}
+
+/** Under Wine, a recursive `readdirSync` stops at the second level. */
+function filesBelow(folder) {
+  return fs.readdirSync(folder).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = fs.statSync(path);
+    if (stats.isDirectory()) return filesBelow(path);
+    return stats.isFile() ? [path] : [];
   });
 }
