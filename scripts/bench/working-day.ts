@@ -83,7 +83,8 @@ export async function workingDay(): Promise<Figure[]> {
       name: "Bytes written while nothing changes",
       unit: "a minute",
       value: Math.max(...unchanged.map(({ bytes }) => bytes)),
-      most: 0,
+      // One page: while an agent waits, the time is marked each minute, in case of a power cut.
+      most: 4100,
     },
   ];
 }
