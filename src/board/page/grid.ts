@@ -10,6 +10,9 @@ import { afterCardsMoved, keepSelectionInSight } from "./selection.ts";
 /** In the watcher's order. */
 export let cards = new Map<string, Card>();
 
+/** If no snapshot has followed stored pins by then, another change has overtaken them. */
+const SNAPSHOT_WITHIN_MS = 1000;
+
 let sessions: readonly Session[] = [];
 /** The pins that the user has asked for, until a snapshot shows them. */
 let expected: { ids: readonly string[]; isStored: boolean } | null = null;
@@ -42,8 +45,14 @@ export function expectPins(wanted: readonly string[]): {
   const mine = { ids, isStored: false };
   expected = mine;
   release();
+  function stopExpecting(): void {
+    if (expected !== mine) return;
+    expected = null;
+    redraw();
+  }
   function answered(isStored: boolean): void {
     mine.isStored = isStored;
+    if (isStored) setTimeout(stopExpecting, SNAPSHOT_WITHIN_MS);
     if (isStored || expected !== mine) return;
     expected = null;
     release();
