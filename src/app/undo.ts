@@ -33,6 +33,10 @@ export class Undo {
     const changed = names.filter((name) => before[name] !== row.marks[name]);
     const marks = Object.fromEntries(changed.map((name) => [name, before[name]]));
     this.dropOld();
+    const last = this.steps.get(row.id);
+    const wasDismissed = before.seenAt !== undefined && !before.onlyVisited;
+    const repeatsLast = action.kind !== "forget" && wasDismissed && last?.since === since;
+    if (repeatsLast) Object.assign(marks, last.marks);
     this.steps.set(row.id, { row, at: this.engine.world.now(), since, marks });
   }
 

@@ -115,6 +115,19 @@ describe("undo", () => {
     expect(claude.prompt().row).toMatchObject({ id: before.id, state: "working" });
   });
 
+  it("takes back a dismissal that was made twice", async () => {
+    const world = new Inbox();
+    const before = await world.report("cart", "done", 2000);
+    const undo = new Undo(world.engine, () => true);
+    for (const kind of ["dismiss", "seen"]) {
+      undo.act(world.engine.withId(before.id), { kind });
+      await world.pass(1000);
+    }
+    expect(undo.takeBack(before.id)).toBe(true);
+    world.observe();
+    expect(world.row).toMatchObject({ unread: true, seen: false });
+  });
+
   it("gives its name to the row that a signal has made since", () => {
     const { world, claude, takeBack } = forgotten();
     claude.prompt();
