@@ -2,6 +2,7 @@
 import type { World } from "../engine/world.ts";
 import type { Row } from "../sessions/row.ts";
 import { plain } from "../sessions/words.ts";
+import { doubling } from "../system/backoff.ts";
 import { focus } from "../terminals/focus.ts";
 import { MULTIPLEXERS } from "../terminals/multiplexers/index.ts";
 import { commandLine } from "../terminals/open/job.ts";
@@ -21,6 +22,16 @@ const KEY_KEEP_MS = 500;
 /** Each login that a host names costs a search here. */
 const MAX_LOGINS = 8;
 const MAX_MARKED = 64;
+/** A search changes the login's title, and never succeeds for a login from another machine. */
+const pauseAfterMiss = doubling(30_000, 3_600_000);
+
+/** A search for the client in which a login's marker appears. */
+interface Search {
+  pid: Promise<number | undefined>;
+  /** How many searches for this login came before it. */
+  earlier: number;
+  at: number;
+}
 
 interface Answer {
   host: string;
@@ -30,8 +41,8 @@ interface Answer {
 
 export class Visits {
   private clients: SshClient[] = [];
-  /** The pid of the client that each marker has led to. */
-  private readonly marked = new Map<string, Promise<number | undefined>>();
+  /** The last search for each login. */
+  private readonly searches = new Map<string, Search>();
   private listedAt = Number.NEGATIVE_INFINITY;
   private lastKey = { at: 0, readAt: Number.NEGATIVE_INFINITY };
 
@@ -156,7 +167,7 @@ export class Visits {
 
   /**
    * Where the port is hidden, a client is taken by its name only if it cannot be another login. A
-   * marker decides the rest. It is written once for a login, and again only for a click.
+   * marker decides the rest. After a miss it is written again for a click, or after a pause.
    */
   private async clientOf(
     { address, port, allAlike, sharesPort, terminal }: Login,
@@ -176,13 +187,25 @@ export class Visits {
     if (found || !terminal) return found;
     const key = `${host} ${terminal}`;
     const withPid = (pid: number | undefined) => clients.find((client) => client.pid === pid);
-    if (isClick && !withPid(await this.marked.get(key))) this.marked.delete(key);
-    if (this.marked.size > MAX_MARKED) this.marked.clear();
-    const search = async () => {
-      const { markedClient } = await import("./marked-login.ts");
-      return (await markedClient(clients, (marker) => stream.mark(terminal, marker), table))?.pid;
-    };
-    return withPid(await this.marked.getOrInsertComputed(key, search));
+    const last = this.searches.get(key);
+    if (last) {
+      const known = withPid(await last.pid);
+      const mayRetry = isClick || performance.now() - last.at >= pauseAfterMiss(last.earlier, "");
+      if (known || !mayRetry) return known;
+      // Another row of this login may have begun the next search meanwhile.
+      if (this.searches.get(key) === last) this.searches.delete(key);
+    }
+    if (this.searches.size > MAX_MARKED) this.searches.clear();
+    const mark = (marker: string | null): void => stream.mark(terminal, marker);
+    const search = (): Search => ({
+      pid: import("./marked-login.ts")
+        .then(({ markedClient }) => markedClient(clients, mark, table))
+        .then((client) => client?.pid)
+        .catch(() => undefined),
+      earlier: last ? last.earlier + 1 : 0,
+      at: performance.now(),
+    });
+    return withPid(await this.searches.getOrInsertComputed(key, search).pid);
   }
 
   private async listClients(keepMs: number): Promise<SshClient[]> {
