@@ -41,8 +41,10 @@ export class Restoration {
     const shown = shownOf(row);
     const diedInTurn = shown?.details.transcript !== undefined && shown.evidence.end === null;
     const leader = row.surroundings.terminal?.leader;
-    const terminalExists = diedInTurn && !!leader && processes.lives(leader);
-    intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists }]);
+    const terminalExists = !leader || processes.lives(leader);
+    // With no terminal to outlive it, nothing tells its death from a logout or a reboot.
+    const mayHaveQuit = !diedInTurn || !leader;
+    intake.emit(subjectOf(row), stamp, [{ kind: "died", terminalExists, mayHaveQuit }]);
   }
 
   /** Whether the row rests on a status from before the restart, which a feed has yet to renew. */

@@ -41,7 +41,7 @@ export function applySignal(row: Row, signal: Signal, now: number): void {
       return;
     case "died":
       if (outlivesTerminal(row, now)) Object.assign(row, { process: null, detached: true });
-      else row.death ??= { at, terminalExists: fact.terminalExists };
+      else row.death ??= { at, terminalExists: fact.terminalExists, mayHaveQuit: fact.mayHaveQuit };
       return;
   }
   const hasReturned = fact.kind === "opened" && row.leftAt !== undefined && at > row.leftAt;

@@ -14,11 +14,15 @@ export function judgeRow(row: Row, now: number): RowVerdict {
   if (row.leftAt !== undefined)
     return { state: "exited", at: row.leftAt, rule: "it said goodbye", conversation };
   if (row.death && verdict.state !== "exited") {
-    const { at, terminalExists } = row.death;
+    const { at, terminalExists, mayHaveQuit } = row.death;
     if (!isMidTurn(verdict.state))
       return { state: "exited", at, rule: "its process has ended", conversation };
     if (!terminalExists)
       return { state: "exited", at, rule: "its terminal was closed", conversation };
+    if (mayHaveQuit) {
+      const rule = "its process ended while it was not watched";
+      return { state: "exited", at, rule, conversation };
+    }
     return {
       state: "crashed",
       at,

@@ -1,6 +1,6 @@
 import { type Evidence, NO_EVIDENCE } from "./evidence.ts";
 import type { State } from "./session.ts";
-import type { Details, ProcessId, ScreenReading, Subject, Surroundings } from "./signal.ts";
+import type { Death, Details, ProcessId, ScreenReading, Subject, Surroundings } from "./signal.ts";
 
 export interface Conversation {
   /** Null while the agent has named none. */
@@ -66,7 +66,7 @@ export interface Row {
   foundAt: number;
   leftAt?: number;
   suspendedAt?: number;
-  death?: { at: number; terminalExists: boolean };
+  death?: Death & { at: number };
   /** Its terminal left while a server carried the turn on. */
   detached?: boolean;
   /** The last reading of its pane. One that the user has `dismissed` decides nothing. */

@@ -178,7 +178,13 @@ export type Fact =
   | { kind: "elsewhere"; known: boolean }
   /** The process said goodbye. */
   | { kind: "left" }
-  | { kind: "died"; terminalExists: boolean };
+  | ({ kind: "died" } & Death);
+
+export interface Death {
+  terminalExists: boolean;
+  /** It ended while it was not watched, and nothing rules out a goodbye that went unheard. */
+  mayHaveQuit?: boolean;
+}
 
 /** `at` is the agent's own time where it gives one, else the time of arrival. */
 export interface Stamp {

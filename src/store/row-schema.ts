@@ -168,7 +168,7 @@ const storedRow = z.looseObject({
   foundAt: timeOrNever,
   leftAt: z.optional(time),
   suspendedAt: z.optional(time),
-  death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff })),
+  death: z.optional(z.looseObject({ at: time, terminalExists: flagOrOff, mayHaveQuit: flag })),
   shown: z.prefault(shown, {}),
   marks: z.prefault(marks, {}),
 } satisfies EveryField<Row>);

@@ -1,5 +1,6 @@
 // Beckon stops while a turn runs, and the agent's process ends before it is back.
 import { expect, it } from "vitest";
+import { explain } from "../../src/sessions/explain.ts";
 import { claudeIn, said } from "../support/claude.ts";
 import { replay } from "../support/replay.ts";
 import { SHELL, TestWorld } from "../support/world.ts";
@@ -46,4 +47,16 @@ it("takes it for an exit when the terminal has gone too, as after a reboot", asy
   world.restart(5000, () => [200, SHELL].map((pid) => world.kill(pid)));
   await world.pass(2000);
   expect(world.row).toMatchObject({ state: "exited", needsAttention: false });
+});
+
+it("does not explain an unheard exit by a terminal that still exists", async () => {
+  const world = new TestWorld();
+  world.spawn(200, ["some-tool"]);
+  world.hook("custom", null, { session: "a", state: "working" }, { pid: 200 });
+  await world.pass(2000);
+  world.restart(5000, () => world.kill(200));
+  await world.pass(2000);
+  const { rule, evidence } = explain(world.engine.withId(world.row.id), world.row, world.now);
+  expect([world.row.state, rule]).toEqual(["exited", "its process ended while it was not watched"]);
+  expect(JSON.stringify(evidence)).toContain("its terminal still exists");
 });
