@@ -1,7 +1,9 @@
 import { connect, type Socket } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { type Callback, type Client, createClient, type Setup } from "x11";
+import type { Callback, Client, Setup } from "x11";
+// An import of the package's index would also load its X server and its table of key names.
+import { createClient } from "x11/lib/xcore.js";
 import { userHome } from "../../platform/paths.ts";
 import { Failure } from "../../system/errors.ts";
 import { readSmall } from "../../system/files.ts";

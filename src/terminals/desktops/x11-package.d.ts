@@ -1,7 +1,6 @@
 // What Beckon uses of the x11 package, which has no types.
 declare module "x11" {
   import type { EventEmitter } from "node:events";
-  import type { Socket } from "node:net";
 
   export type Callback<T> = (error: Error | null, reply?: T) => void;
 
@@ -54,6 +53,11 @@ declare module "x11" {
       done: Callback<{ data: Buffer }>,
     ): void;
   }
+}
+
+declare module "x11/lib/xcore.js" {
+  import type { Socket } from "node:net";
+  import type { Client } from "x11";
 
   export function createClient(options: {
     display: string;
