@@ -52,7 +52,7 @@ it("takes it for an exit when the terminal has gone too, as after a reboot", asy
 it("does not explain an unheard exit by a terminal that still exists", async () => {
   const world = new TestWorld();
   world.spawn(200, ["some-tool"]);
-  world.hook("custom", null, { session: "a", state: "working" }, { pid: 200 });
+  world.hook("custom", null, { session: "a", state: "working", pid: 200 });
   await world.pass(2000);
   world.restart(5000, () => world.kill(200));
   await world.pass(2000);
