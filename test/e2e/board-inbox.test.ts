@@ -83,14 +83,28 @@ describeWith(BROWSER_PROGRAMS, "the board as an inbox", () => {
     await undo("New rule: Hide agents in /src/shop.");
   });
 
-  it("offers no Dismiss for a block, and says what became of one that is called answered", async () => {
-    const { page, card, shows } = await openBoard({ shop: "blocked" });
+  it("offers no Dismiss for a block whose answer the agent will report", async () => {
+    const { page, card, beckon, shows } = await openBoard();
+    const ctx = { sessionId: "one", cwd: "/src/shop" };
+    await beckon.post("/hooks/omp/tool_approval_requested", { ctx, toolCallId: "1" });
+    await shows(".card[data-state=blocked] .name", ["shop"]);
     expect(await button(card("shop"), "Dismiss").count()).toBe(0);
     await card("shop").press("d");
     await shows("#toast", [expect.stringContaining("counts until it is answered")]);
     await choose(card("shop"), "More", "I have answered it");
+    await shows("#toast", [expect.stringContaining("still reports that it waits")]);
+    expect(await page.title()).not.toBe("Beckon");
+  });
+
+  it.each([
+    ["Dismiss", (card) => button(card, "Dismiss").click()],
+    ["I have answered it", (card) => choose(card, "More", "I have answered it")],
+  ])("ends a block that no source confirms with “%s”, and says so", async (_, end) => {
+    const { page, card, shows } = await openBoard({ shop: "blocked" });
+    expect(await page.isDisabled("#dismiss-all")).toBe(true);
+    await end(card("shop"));
     await shows("#toast", [expect.stringMatching(/shop.* as answered/)]);
-    expect(await page.title()).toBe("Beckon");
+    await eventually(async () => expect(await page.title()).toBe("Beckon"));
   });
 
   it("finds each word of a card, filters for what needs you, and dismisses only those", async () => {

@@ -14,8 +14,8 @@ export function routeOf({ id }: Session, action: string): string {
   return `/v1/sessions/${encodeURIComponent(id)}/${action}`;
 }
 
-/** A block counts until it is answered, so dismissing it would do nothing that the user can see. */
-export function canBeDismissed({ needsAttention, unread, state }: Session): boolean {
+/** "Dismiss all" marks sessions as seen, which ends no block. */
+export function waitsToBeSeen({ needsAttention, unread, state }: Session): boolean {
   return (needsAttention || unread) && state !== "blocked";
 }
 
@@ -26,7 +26,7 @@ export async function putAway(session: Session, action: "dismiss" | "forget"): P
 }
 
 export async function dismissAll(shown: readonly Session[]): Promise<void> {
-  const ids = shown.filter(canBeDismissed).map(({ id }) => id);
+  const ids = shown.filter(waitsToBeSeen).map(({ id }) => id);
   const answer = await act<Snapshot & { dismissed: number }>("/v1/dismiss", { ids });
   if (!answer) return;
   const left = answer.attention;

@@ -2,7 +2,7 @@ import { formatRule, nameOf, summaryOf } from "../../sessions/labels.ts";
 import { rulesLike } from "../../sessions/rule-offers.ts";
 import type { Session } from "../../sessions/session.ts";
 import { displayName, formatActivity, formatState, plain } from "../../sessions/words.ts";
-import { act, canBeDismissed, markAnswered, putAway, routeOf, visit } from "./actions.ts";
+import { act, markAnswered, putAway, routeOf, visit } from "./actions.ts";
 import { type Choice, offer } from "./choices.ts";
 import { element, find, setChildren, setText } from "./dom.ts";
 import { badgesOf, capitalized, formatTimer, formatWhere } from "./labels.ts";
@@ -22,7 +22,11 @@ export class Card {
   constructor(public session: Session) {
     this.root.dataset.id = session.id;
     this.onClick("focus", () => visit(routeOf(this.session, "focus")));
-    this.onClick("dismiss", () => putAway(this.session, "dismiss"));
+    this.onClick("dismiss", () =>
+      this.session.state === "blocked"
+        ? markAnswered(this.session)
+        : putAway(this.session, "dismiss"),
+    );
     this.onClick("unread", () => this.send("unread"));
     this.onClick("snooze", () => this.send(this.session.snoozedUntil ? "unsnooze" : "snooze"));
     this.onClick("mute", () => this.send(this.session.muted ? "unmute" : "mute"));
@@ -111,7 +115,7 @@ export class Card {
     setText(this.button("snooze"), snoozedUntil ? "Unsnooze" : "Snooze");
     this.button("focus").hidden = state === "exited";
     find(".snooze", this.root).hidden = !waitsForUser && !snoozedUntil;
-    this.button("dismiss").hidden = !canBeDismissed(this.session);
+    this.button("dismiss").hidden = !this.session.dismissable;
     this.button("unread").hidden = state !== "done" || waitsForUser || !this.session.seen;
     this.button("mute").ariaPressed = String(muted);
     this.button("pin").ariaPressed = String(pinned);

@@ -1,6 +1,6 @@
 import { isFolded, type Session, STATES } from "../../sessions/session.ts";
 import { plain } from "../../sessions/words.ts";
-import { canBeDismissed } from "./actions.ts";
+import { waitsToBeSeen } from "./actions.ts";
 import { Card } from "./card.ts";
 import { element, find, setText } from "./dom.ts";
 import { isOn, isSearching, isWanted } from "./filters.ts";
@@ -103,7 +103,7 @@ function layOut(): void {
   find("#not-found").hidden = cards.size === 0 || found.length > 0;
   setText(find("#not-found"), isSearching() ? "No session matches." : "No session needs you.");
   const dismissAll = find<HTMLButtonElement>("#dismiss-all");
-  dismissAll.disabled = !found.some(({ session }) => canBeDismissed(session));
+  dismissAll.disabled = !found.some(({ session }) => waitsToBeSeen(session));
   setText(dismissAll, found.length < cards.size ? "Dismiss these" : "Dismiss all");
   if (isSearching()) find<HTMLDetailsElement>("#folded").open = true;
   find("#folded").hidden = folded.length === 0;
