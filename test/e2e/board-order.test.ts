@@ -1,6 +1,6 @@
 // The order of the cards, under a real pointer and keyboard while states change.
 import { expect, it } from "vitest";
-import { formatHeader } from "../../src/sessions/words.ts";
+import { formatActivity, formatHeader } from "../../src/sessions/words.ts";
 import { eventually } from "../support/beckon.ts";
 import { BROWSER_PROGRAMS, stopClock, withBrowser } from "../support/browser.ts";
 import { describeWith } from "../support/needs.ts";
@@ -26,6 +26,21 @@ describeWith(BROWSER_PROGRAMS, "the order of the board", () => {
     await mouse.up();
   }
 
+  /** Waits until the cards show all that the watcher has, so that no late snapshot moves them. */
+  async function caughtUp({ page, beckon }) {
+    const rows = await beckon.rows();
+    const wanted = rows.map((row) => [row.name, row.state, formatActivity(row) ?? "", row.pinned]);
+    const drawn = (cards) =>
+      cards.map((card) => [
+        card.querySelector(".name").textContent,
+        card.dataset.state,
+        card.querySelector(".caption").textContent,
+        card.querySelector("[data-do=pin]").ariaPressed === "true",
+      ]);
+    await eventually(async () => expect(await page.$$eval("#cards .card", drawn)).toEqual(wanted));
+    return rows.map(({ name }) => name);
+  }
+
   it("lands 50 drags of 50, and is that of `status` after a restart", async () => {
     const board = await openBoard(many(12, "working"), { viewport: { width: 1200, height: 1100 } });
     const { page, beckon, card, report, shows } = board;
@@ -34,9 +49,8 @@ describeWith(BROWSER_PROGRAMS, "the order of the board", () => {
     const roll = (sides) => Bun.hash.crc32(`${Bun.hash(`roll ${rolls++}`)}`) % sides;
     for (let move = 0; move < 50; move++) {
       if (move % 4 === 0) await beckon.post("/v1/order", { ids: [] });
-      const before = await listed();
       await page.keyboard.press("Escape");
-      await shows(NAMES, before);
+      const before = await caughtUp(board);
       const from = roll(12);
       const to = (from + 1 + roll(11)) % 12;
       async function meanwhile() {
@@ -45,7 +59,9 @@ describeWith(BROWSER_PROGRAMS, "the order of the board", () => {
         await shows("h1", [formatHeader(await beckon.snapshot())]);
       }
       const how = { meanwhile, steps: 1 + roll(3), gap: roll(4) === 0 };
-      await drag(card(before[from]), card(before[to]), how);
+      // The report may have put the card there already, so the order does not tell of the request.
+      const answered = page.waitForResponse("**/v1/order");
+      await Promise.all([answered, drag(card(before[from]), card(before[to]), how)]);
       const ahead = before.toSpliced(from, 1).slice(0, to);
       await eventually(async () => {
         const stored = await listed();
@@ -61,6 +77,16 @@ describeWith(BROWSER_PROGRAMS, "the order of the board", () => {
     await page.waitForSelector("body[data-link=live]");
     await shows(NAMES, last);
   }, 300_000);
+
+  it("goes back to the watcher's order if no snapshot follows the answer to a drag", async () => {
+    const { page, card, shows } = await openBoard(many(3, "working"));
+    const held = Promise.withResolvers();
+    await page.route("**/v1/order", held.resolve);
+    await drag(card("n2"), card("n0"));
+    await shows(NAMES, ["n2", "n0", "n1"]);
+    await (await held.promise).fulfill({ json: {} });
+    await shows(NAMES, ["n0", "n1", "n2"]);
+  });
 
   it("pins within one project while grouped, and moves no project", async () => {
     const board = await openBoard({}, { viewport: { width: 1200, height: 1100 } });
