@@ -9,6 +9,8 @@ export interface ScreenPatterns {
   cannotReportRequests?: boolean;
   /** Its commands can ask the user, and nothing tells of that. The same holds while a tool runs. */
   commandsMayAsk?: boolean;
+  /** Its input box lies between two rules, and the lines around it show whether it works. */
+  hasRuledInputBox?: boolean;
 }
 
 export interface TitlePatterns {

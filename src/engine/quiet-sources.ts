@@ -1,4 +1,5 @@
-import type { Row } from "../sessions/row.ts";
+import { hasSubagent } from "../sessions/evidence.ts";
+import { currentOf, type Row } from "../sessions/row.ts";
 import type { Fact, Source, Stamp } from "../sessions/signal.ts";
 
 /** One turn is not enough, since a source may tell of it a moment after the others. */
@@ -62,9 +63,16 @@ export class QuietSources {
       silent.delete(source);
       endedAt.set(source, Math.max(at, endedAt.get(source) ?? 0));
       for (const other of others) {
+        if (other === "status" && isKeptBusy(row)) continue;
         const turns = missed.getOrInsertComputed(other, () => new Map());
         turns.set(source, (turns.get(source) ?? 0) + 1);
       }
     }
   }
+}
+
+/** A subagent keeps the status busy from turn to turn, so it has nothing new to say. */
+function isKeptBusy(row: Row): boolean {
+  const evidence = currentOf(row)?.evidence;
+  return evidence?.reading?.is === "busy" && hasSubagent(evidence);
 }

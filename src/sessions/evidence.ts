@@ -67,6 +67,18 @@ export function isTurnOpen({ work, end }: Evidence): boolean {
   return work !== null && end === null;
 }
 
+export function hasSubagent({ tasks }: Evidence): boolean {
+  return tasks.some((task) => task.kind === "subagent");
+}
+
+/** Whether the status says busy whatever the main agent does, as while a subagent runs. */
+export function isBusyAnyway(evidence: Evidence): boolean {
+  const { reading, end } = evidence;
+  if (reading?.is !== "busy" || reading.lags) return false;
+  const hasOutlastedTurn = end !== null && end.at > reading.at;
+  return hasOutlastedTurn || hasSubagent(evidence);
+}
+
 /** The open requests, less those that are taken as answered. */
 export function unanswered({ requests, lookedAt }: Evidence): Request[] {
   return requests.filter((request) => request.paired || request.at > lookedAt);

@@ -1,3 +1,4 @@
+import { isBusyAnyway } from "./evidence.ts";
 import { judge, SETTLE_MS, type Verdict } from "./judge.ts";
 import { type Conversation, currentOf, isMidTurn, type Row } from "./row.ts";
 import { STATES } from "./session.ts";
@@ -47,11 +48,18 @@ export function judgeRow(row: Row, now: number): RowVerdict {
 }
 
 /** The screen is the last witness: it speaks only where the other sources explain nothing. */
-function ofScreen({ screen, suspendedAt }: Row, others: RowVerdict): RowVerdict | undefined {
+function ofScreen(row: Row, others: RowVerdict): RowVerdict | undefined {
+  const { screen, suspendedAt } = row;
   if (!screen || screen.dismissed || suspendedAt !== undefined) return undefined;
   const { state, reason, rule, at } = screen;
   const mayHideDialog = others.state === "ready" || others.state === "working";
-  const decides = others.state === "unknown" || (state === "blocked" && mayHideDialog);
+  const evidence = currentOf(row)?.evidence;
+  const mayHideWork =
+    !isMidTurn(others.state) && !!evidence && isBusyAnyway(evidence) && at > others.at;
+  const decides =
+    others.state === "unknown" ||
+    (state === "blocked" && mayHideDialog) ||
+    (state === "working" && mayHideWork);
   if (!decides) return undefined;
   // The next reading tells when a dialog has gone, so a look at the pane does not end the block.
   const tracked = state === "blocked";

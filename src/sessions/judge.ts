@@ -1,6 +1,7 @@
 import {
   type End,
   type Evidence,
+  hasSubagent,
   isTurnOpen,
   mainRequest,
   type Reading,
@@ -42,10 +43,11 @@ export function judge(evidence: Evidence, now: number): Verdict {
   return { ...verdict, finished: true, reason: evidence.reply?.asks ? "question" : verdict.reason };
 }
 
-function isFinish({ state }: Verdict, { end, reading, tasks }: Evidence): boolean {
+function isFinish({ state }: Verdict, evidence: Evidence): boolean {
+  const { end, reading } = evidence;
   if (state !== "background") return state === "done";
   if (reading?.is === "background") return end?.outcome === "done";
-  return !tasks.some((task) => task.kind === "subagent");
+  return !hasSubagent(evidence);
 }
 
 function fromSources(evidence: Evidence, now: number): Verdict {
@@ -137,13 +139,12 @@ function fromReading(evidence: Evidence, reading: Reading): Verdict {
 }
 
 function whileBusy(evidence: Evidence, reading: Reading): Verdict {
-  const { work, end, tasks, tasksAt } = evidence;
+  const { work, end, tasksAt } = evidence;
   const open = unanswered(evidence).filter((request) => !request.outlivesTurn);
   if (open[0]) return blocked(open[0], open);
   const hasEnded = end && !end.certainty && (end.at > reading.at || reading.lags);
   if (hasEnded && end.outcome !== "done") return afterTurn(evidence, end);
-  const onlySubagentsWork =
-    end && end.certainty !== "inferred" && tasks.some((task) => task.kind === "subagent");
+  const onlySubagentsWork = end && end.certainty !== "inferred" && hasSubagent(evidence);
   if (onlySubagentsWork) return afterTurn(evidence, end);
   if (hasEnded) {
     const rule = "the turn has ended and its status is still busy";

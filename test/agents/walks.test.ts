@@ -1,6 +1,8 @@
 // The shortest routes on which random walks of the real Claude Code found Beckon wrong. Each move
 // writes what 2.1.358 was seen to write.
-import { beforeEach, expect, it } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, describe, expect, it } from "vitest";
 import { BASH, claudeIn, said } from "../support/claude.ts";
 import { TestWorld } from "../support/world.ts";
 
@@ -22,6 +24,13 @@ const model = (content, fields) =>
 const status = (value) => subagents.length > 0 || claude.status(value);
 const begin = () => claude.line(said("go on", { origin: { kind: "human" } }));
 const marker = () => claude.line(said("[Request interrupted by user]"));
+
+/** The user presses a key, and the pane then shows this screen, captured beside a subagent. */
+function keyShows(name) {
+  const path = join(import.meta.dirname, `../fixtures/screens/claude/subagent-${name}.none.txt`);
+  world.screens.set(200, readFileSync(path, "utf8"));
+  world.ttyTimes = { inputAt: world.now, outputAt: world.now };
+}
 
 function answer(text) {
   model([{ type: "text", text }], { stop_reason: "end_turn" });
@@ -75,16 +84,23 @@ const MOVES = {
     for (const part of ["input", "stdout"]) claude.line(said(`<bash-${part}></bash-${part}>`));
     claude.line({ type: "api-request", querySource: "repl_main_thread" });
   },
+  /** These leave no hook, line or status. */
+  shell() {},
+  cancel() {},
+  key() {},
+  wait() {},
   menu: () => claude.status("waiting", { waitingFor: "dialog open" }),
   "beckon-stop": () => world.stop(),
   "beckon-start": () => world.boot(world.store),
 };
 
-/** A move that ends in `~` is followed by the next within 100 ms. */
+/** A move that ends in `~` is followed by the next within 100 ms. A screen follows a `:`. */
 async function walk(route) {
   for (const move of route.split(" ")) {
     if (move.startsWith("beckon")) isDown = move === "beckon-stop";
-    MOVES[move.replace("~", "")]();
+    const [name, screen] = move.replace("~", "").split(":");
+    if (screen) keyShows(screen);
+    MOVES[name]();
     const ms = move.endsWith("~") ? 100 : 2000;
     if (isDown) world.now += ms;
     else await world.pass(ms);
@@ -121,6 +137,63 @@ it.each([
 ])("%s: works throughout, with no flicker", async (route) => {
   await walk(route);
   expect(world.timeline.map((step) => step.said).slice(-2)).toEqual(["ready", "working"]);
+});
+
+describe("beside a subagent, where only the screen tells", () => {
+  beforeEach(() => keyShows("thinking"));
+
+  it.each([
+    ["escape shell:shell", "working"],
+    ["fail shell:shell", "working"],
+    ["answer shell:shell-output", "working"],
+    ["answer shell:shell end-shell:thinking answer:waiting", "background"],
+    ["answer shell:shell end-shell:thinking answer:waiting shell:shell", "working"],
+    ["fail shell:shell cancel:cancelled", "errored"],
+    ["answer shell:shell cancel:streaming-draft", "background"],
+    ["answer shell:shell beckon-stop cancel:cancelled beckon-start", "background"],
+    ["answer compact:compacting", "working"],
+    ["answer compact:compacting cancel:cancelled", "interrupted"],
+    ["answer compact:compacting cancel:cancelled wait menu", "interrupted"],
+    ["answer beckon-stop compact:compacting beckon-start", "working"],
+    ["answer beckon-stop compact:compacting beckon-start end-compact:waiting", "background"],
+    ["beckon-stop escape-before-a-token:cancelled beckon-start", "interrupted"],
+    ["key:streaming", "working"],
+    ["key:streaming-draft", "working"],
+    ["answer:waiting key:viewed", "background"],
+  ])("%s: %s", async (route, state) => {
+    await walk(`prompt subagent ${route} wait`);
+    expect(world.row.state).toBe(state);
+  });
+
+  it.each([
+    ["key:waiting~ wait~ wait~ wait~ wait~ wait~ wait~ answer", ["working", "background"]],
+    ["fail shell:shell key:waiting~ end-compact", ["errored", "working", "background"]],
+  ])("%s: waits for the transcript", async (route, states) => {
+    await walk(`prompt subagent ${route} wait`);
+    const said = world.timeline.map((step) => step.said.replace("!", ""));
+    expect(said.slice(-states.length)).toEqual(states);
+  });
+
+  it("reads nothing while no key is pressed", async () => {
+    await walk("prompt subagent answer:waiting");
+    await world.pass(15_000);
+    const readings = world.screenReadings;
+    world.animated = true;
+    await world.pass(120_000);
+    expect(world.screenReadings).toBe(readings);
+  });
+
+  it("reads nothing with no subagent", async () => {
+    await walk("prompt");
+    const readings = world.screenReadings;
+    await walk("key:thinking answer:waiting key:waiting");
+    expect(world.screenReadings).toBe(readings);
+  });
+});
+
+it("takes no status for quiet that a subagent keeps busy", async () => {
+  await walk("prompt subagent answer prompt answer prompt answer");
+  expect(world.engine.health().claude.quiet).toEqual([]);
 });
 
 it("does not take a reply from a hook that arrives after a later compaction", async () => {

@@ -28,6 +28,7 @@ export const claude = defineAgent({
     listFlags: /^--(add-dir|mcp-config|((dis)?allowed-?)?tools)$/i,
     pidVariable: "CLAUDE_PID",
   },
+  screen: { hasRuledInputBox: true },
   tellOfEachTurn: ["hook", "transcript", "status"],
   blindSpots: ["Live cost and quota need `beckon install claude --status-line`"],
   variables: ["CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"],

@@ -17,7 +17,7 @@ export interface Activity {
 
 export const STILL_MS = 1500;
 /** An agent may take this long to redraw after a key. */
-const REDRAW_MS = 2000;
+export const REDRAW_MS = 2000;
 
 export function activityOf(world: World, tty: string | null | undefined): Activity {
   const outputAt = tty ? world.lastOutputAt(tty) : null;

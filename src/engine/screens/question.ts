@@ -1,4 +1,5 @@
 import type { ScreenPatterns } from "../../agents/screen-patterns.ts";
+import { isBusyAnyway } from "../../sessions/evidence.ts";
 import { type Row, shownOf } from "../../sessions/row.ts";
 
 /**
@@ -7,8 +8,9 @@ import { type Row, shownOf } from "../../sessions/row.ts";
  * - `stalled-turn`: requests are reported, so only a turn that has gone quiet is in doubt.
  * - `open-dialog`: the screen showed a request, and only the screen can tell of its end.
  * - `answer`: a hook told of a request, and only the terminal can tell of its answer.
+ * - `main-agent`: a subagent keeps the status busy, whatever the main agent does.
  */
-export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer";
+export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer" | "main-agent";
 
 /** Null where another source explains a local row, or no terminal is its own. */
 export function questionAbout(row: Row, patterns: ScreenPatterns): Question | null {
@@ -18,6 +20,7 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
   const reading = evidence?.reading;
   if (reading?.source === "title") return "answer";
   if (awaitsAssumedMenu(row)) return "answer";
+  if (patterns.hasRuledInputBox && evidence && isBusyAnyway(evidence)) return "main-agent";
   if (reading && !reading.lags) return null;
   const isShownAsSeen = screen?.rule === shown.rule;
   if (isShownAsSeen) return screen.state === "blocked" ? "open-dialog" : "silent-dialog";

@@ -11,6 +11,7 @@ import { placeOf } from "../place.ts";
 import type { Runners } from "../runner.ts";
 import { type Activity, activityOf, STILL_MS } from "./activity.ts";
 import { findDialog } from "./dialog.ts";
+import { isSightingOutdated, MainAgent } from "./main-agent.ts";
 import { ProgramState } from "./program-state.ts";
 import { awaitsAssumedMenu, type Question, questionAbout } from "./question.ts";
 import { ReadingPlan } from "./reading-plan.ts";
@@ -44,6 +45,7 @@ export class ScreenReader {
   private readonly plans = new WeakMap<Row, ReadingPlan>();
   private readonly programs = new WeakMap<Row, ProgramState>();
   private readonly requests = new WeakMap<Row, ReportedRequest>();
+  private readonly mainAgents = new WeakMap<Row, MainAgent>();
   private reading = false;
   /** What the first reading finds was so before Beckon started. Null after that reading. */
   private startedAt: number | null;
@@ -107,6 +109,11 @@ export class ScreenReader {
     if (!place || (needsStall && world.now() - heardAt(row) < STALLED_MS)) return null;
     const activity = activityOf(world, place.tty);
     const now = world.now();
+    if (question === "main-agent") {
+      if (isSightingOutdated(row)) this.show(row, null, now);
+      const isDue = this.mainAgentOf(row).isDue(row, activity, now);
+      return isDue ? { row, place, plan: this.planOf(row, question), activity } : null;
+    }
     if (question === "answer") {
       const { readScreen } = this.settings();
       const request = this.requestOf(row);
@@ -121,10 +128,19 @@ export class ScreenReader {
     if (program) this.show(row, program.next(row.screen ?? null, activity, now), now);
     const commandMayAsk = patternsOf(row).commandsMayAsk && shownOf(row)?.evidence.tools.length;
     if (needsStall && !activity.isStill && !commandMayAsk) return null;
+    const plan = this.planOf(row, question);
+    return plan.isDue(now, activity) ? { row, place, plan, activity } : null;
+  }
+
+  private planOf(row: Row, question: Question): ReadingPlan {
     const before = this.plans.get(row);
     const plan = before?.question === question ? before : new ReadingPlan(question);
     this.plans.set(row, plan);
-    return plan.isDue(now, activity) ? { row, place, plan, activity } : null;
+    return plan;
+  }
+
+  private mainAgentOf(row: Row): MainAgent {
+    return this.mainAgents.getOrInsertComputed(row, () => new MainAgent());
   }
 
   /** The pane of a suspended agent shows its shell. Liveness looks for that only in mid-turn. */
@@ -154,6 +170,7 @@ export class ScreenReader {
   private forget(row: Row): void {
     const now = this.parts.world.now();
     this.plans.delete(row);
+    this.mainAgents.delete(row);
     this.show(row, null, now);
     const restsOnTitle = shownOf(row)?.evidence.reading?.source === "title";
     if (restsOnTitle) this.emit(row, "title", now, [{ kind: "status", status: null }]);
@@ -169,6 +186,10 @@ export class ScreenReader {
       const isStillAsked =
         roster.withId(row.id) === row && this.questionAbout(row) === plan.question;
       if (!screen || !isStillAsked) continue;
+      if (plan.question === "main-agent") {
+        this.emit(row, "terminal", at, this.mainAgentOf(row).read(row, screen.text, at));
+        continue;
+      }
       const gaveNothing = screen.title === null && !screen.text;
       const wasAnswered = plan.question === "answer" && this.showsAnswer(pane, screen);
       if (wasAnswered) roster.act(row, { kind: "answered" }, at);
