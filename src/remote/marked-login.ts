@@ -3,9 +3,10 @@
 import type { ProcessTable } from "../system/processes.ts";
 import { waitFor } from "../system/wait.ts";
 import { locate } from "../terminals/locate.ts";
+import { newMarker } from "../terminals/marker.ts";
 import { Probe } from "../terminals/probe.ts";
 import { titleOf } from "../terminals/title.ts";
-import { newMarker, windowShowing, writeTitle } from "../terminals/title-probe.ts";
+import { windowShowing, writeTitle } from "../terminals/title-probe.ts";
 import type { SshClient } from "./place.ts";
 
 /** A marker travels to the host and back. */

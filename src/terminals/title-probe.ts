@@ -4,6 +4,7 @@ import { withoutControls } from "../sessions/words.ts";
 import { waitFor } from "../system/wait.ts";
 import type { Window } from "./desktops/desktop.ts";
 import type { Location } from "./locate.ts";
+import { newMarker } from "./marker.ts";
 import type { Probe } from "./probe.ts";
 import { writeTo } from "./write-to.ts";
 
@@ -39,8 +40,6 @@ export async function findMarked<T>(
     restore();
   });
 }
-
-export const newMarker = (): string => `Beckon ${crypto.randomUUID().slice(0, 8)}`;
 
 /** Returns what puts the old title back, or nothing if the device cannot be written. */
 export function markTitle(tty: string, marker: string): (() => void) | undefined {

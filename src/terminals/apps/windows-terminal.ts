@@ -6,6 +6,7 @@ import { run } from "../../system/run.ts";
 import { selfCommand } from "../../system/self.ts";
 import type { Window } from "../desktops/desktop.ts";
 import type { Terminal } from "../layers.ts";
+import { newMarker } from "../marker.ts";
 
 /** Each reading starts a program. */
 const TITLES_KEEP_MS = 10_000;
@@ -75,7 +76,7 @@ function readTitles({ title }: Window, consoles: number[]): Reading {
 }
 
 async function select(window: Window, pid: number): Promise<boolean> {
-  const marker = `Beckon ${crypto.randomUUID().slice(0, 8)}`;
+  const marker = newMarker();
   const marking = Bun.spawn([...selfCommand(), "console-title", `${pid}`, "--mark", marker], {
     stdio: ["pipe", "ignore", "ignore"],
     windowsHide: true,
