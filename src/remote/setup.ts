@@ -104,8 +104,9 @@ function distinct(profiles: readonly Profile[]): Profile[] {
 
 /** Refuses a new name for a host that is linked. Returns the names that this one replaces there. */
 async function checkOtherNames({ home, route }: Request, found: HostInfo): Promise<OtherName[]> {
-  const linked = readRemotes(home).map(({ host }) => host);
-  const others = [...readRemotes(home), ...readUnfinished(home)]
+  const remotes = readRemotes(home);
+  const linked = remotes.map(({ host }) => host);
+  const others = [...remotes, ...readUnfinished(home)]
     .filter(isReachable)
     .filter(({ host }) => host !== route.host);
   const names = await otherNames(shellOn(route), found.folder, others);
