@@ -5,8 +5,7 @@ export function isAtWork({ state, unread, needsAttention }: Session): boolean {
   return state === "working" || (state === "background" && !unread && !needsAttention);
 }
 
-/** A watcher of 0.1.0 does not tell. */
-export function hasLinkDown({ hostsDown = [] }: Snapshot): boolean {
+export function hasLinkDown({ hostsDown }: Snapshot): boolean {
   return hostsDown.length > 0;
 }
 

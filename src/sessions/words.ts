@@ -68,7 +68,7 @@ export function formatHeader(snapshot: Snapshot): string {
   return withLinksDown(`${needYou}${unread} finished`, false, hostsDown);
 }
 
-function withLinksDown(text: string, isAllClear: boolean, hosts: readonly string[] = []): string {
+function withLinksDown(text: string, isAllClear: boolean, hosts: readonly string[]): string {
   if (hosts.length === 0) return text;
   return isAllClear ? formatLinksDown(hosts) : `${text} · ${formatLinksDown(hosts)}`;
 }

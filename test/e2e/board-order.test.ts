@@ -109,7 +109,7 @@ describeWith(BROWSER_PROGRAMS, "the order of the board", () => {
     await stopClock(page);
     await card("n0").getByLabel("Mute").hover();
     await report("n2", "blocked");
-    await shows("h1", [formatHeader({ attention: 1, unread: 0 })]);
+    await shows("h1", [formatHeader({ attention: 1, unread: 0, hostsDown: [] })]);
     await shows(NAMES, ["n0", "n1", "n2"]);
     await page.clock.runFor(1500);
     await shows(NAMES, ["n2", "n0", "n1"]);
