@@ -1,8 +1,7 @@
 // Programs in a pane that run another on a terminal device of their own. A wrapper passes that
 // terminal through whole and changes nothing. Any other program embeds it, and may hide it.
-import { platform } from "../platform/current.ts";
 import type { ProcessInfo } from "../system/processes.ts";
-import { run } from "../system/run.ts";
+import { stty } from "../watch/terminal-mode.ts";
 
 /** Completion tools take the shell's name, as in "zsh (qterm)", which the kernel may cut short. */
 const WRAPPER = /^(script|sudo|su|doas|asciinema|expect|unbuffer|rlwrap|luit)$|^\w+ \(/;
@@ -30,8 +29,6 @@ export async function embeddings(processes: readonly ProcessInfo[]): Promise<Emb
 
 /** A program that shows anything of its own leaves the inner terminal less room. */
 async function fills(inner: string, outer: string): Promise<boolean> {
-  const flag = platform.name === "linux" ? "-F" : "-f";
-  const sizeOf = async (tty: string) => (await run(["stty", flag, tty, "size"])).stdout;
-  const size = await sizeOf(inner);
-  return /^[1-9]/.test(size) && size === (await sizeOf(outer));
+  const size = await stty(inner, "size");
+  return /^[1-9]/.test(size) && size === (await stty(outer, "size"));
 }
