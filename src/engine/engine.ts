@@ -2,6 +2,7 @@ import type { Agent } from "../agents/agent.ts";
 import { AGENTS, labelOf } from "../agents/catalog.ts";
 import type { Rules } from "../sessions/attention.ts";
 import { judgeRow } from "../sessions/judge-row.ts";
+import { putBack } from "../sessions/put-back.ts";
 import { Roster, type RosterListener } from "../sessions/roster.ts";
 import { type Marks, type Row, subjectOf } from "../sessions/row.ts";
 import type { SessionAction } from "../sessions/session.ts";
@@ -157,7 +158,7 @@ export class Engine {
   /** Gives a row these marks again, and lists it if it has left. False if there is no room. */
   putBack(row: Row, marks: Marks): boolean {
     const hasLeft = !this.roster.withId(row.id);
-    const listed = this.roster.putBack(row, marks);
+    const listed = putBack(this.roster, row, marks);
     if (hasLeft && listed === row) this.restoration.catchUp(row);
     this.liveness.rowsChanged();
     this.advance();

@@ -84,8 +84,7 @@ export class Roster {
 
   /** Removes a wrapper script's row, and gives its name, pin and mute to the agent it started. */
   replaceWrapper(wrapper: Row, row: Row): void {
-    row.marks = { ...wrapper.marks, ...row.marks };
-    this.viewCache.touch(row);
+    this.setMarks(row, { ...wrapper.marks, ...row.marks });
     this.remove(wrapper);
   }
 
@@ -140,7 +139,7 @@ export class Roster {
 
   /** Whether the subject has a row, or could get one. */
   hasRoomFor(subject: Subject): boolean {
-    return this.viewCache.entries.size < MAX_SESSIONS || this.find(subject) !== undefined;
+    return !this.isFull || this.find(subject) !== undefined;
   }
 
   /** Lists a row that was kept outside while the list was full. */
@@ -164,24 +163,16 @@ export class Roster {
     this.viewCache.touch(row);
   }
 
-  /**
-   * Gives a row these marks again, and lists it if it has left. If a signal has made a new row for
-   * the session since, that one gets its name, mute and pin. Returns the row that is listed.
-   */
-  putBack(row: Row, marks: Marks): Row | undefined {
-    const conversations = row.conversations.map(({ id }) => id);
-    const successors = [null, ...conversations].map((id) => this.find(subjectOf(row, id)));
-    const listed = this.withId(row.id) ?? successors.find(Boolean);
-    const isFull = this.viewCache.entries.size >= MAX_SESSIONS;
-    if (!listed && (isFull || this.directory.withNumber(row.number))) return undefined;
-    Object.assign(row.marks, marks);
-    if (!listed) this.restore(row);
-    else if (listed !== row) {
-      const { name, muted, pin } = row.marks;
-      listed.marks = Object.assign({ name, muted, pin }, listed.marks);
-    }
-    this.viewCache.touch(listed ?? row);
-    return listed ?? row;
+  setMarks(row: Row, marks: Marks): void {
+    row.marks = marks;
+    this.viewCache.touch(row);
+  }
+
+  /** Lists a row that has left, unless the list is full or its number is taken. */
+  relist(row: Row): Row | undefined {
+    if (this.isFull || this.directory.withNumber(row.number)) return undefined;
+    this.restore(row);
+    return row;
   }
 
   /** Pins exactly these rows, in this order. */
@@ -237,6 +228,10 @@ export class Roster {
     this.listener.removed(row);
   }
 
+  private get isFull(): boolean {
+    return this.viewCache.entries.size >= MAX_SESSIONS;
+  }
+
   private rowFor(signal: Signal, now: number): Row | undefined {
     const { subject, at } = signal;
     const byProcess = this.directory.withProcess(subject.host, subject.process);
@@ -257,7 +252,7 @@ export class Roster {
 
   private add(subject: Subject, facts: readonly Fact[], at: number, now: number): Row {
     this.makeRoomFor(subject, facts);
-    if (this.viewCache.entries.size >= MAX_SESSIONS) throw new TooManySessions();
+    if (this.isFull) throw new TooManySessions();
     const row = this.directory.create(subject, at, now);
     this.restore(row);
     return row;
