@@ -41,9 +41,14 @@ export class Repositories {
     const asked = [...this.waiting];
     this.waiting.clear();
     // Names first, for all of them: counting the changes can take seconds in a large repository.
-    for (const [cwd, rows] of asked)
-      this.tell(rows, cwd, (await this.repositoryOf?.(cwd)) ?? NO_REPOSITORY);
-    for (const [cwd, rows] of asked) this.tell(rows, cwd, await this.gitState(cwd));
+    const named = [];
+    for (const [cwd, rows] of asked) {
+      const repository = (await this.repositoryOf?.(cwd)) ?? null;
+      this.tell(rows, cwd, repository ?? NO_REPOSITORY);
+      named.push({ cwd, rows, repository });
+    }
+    for (const { cwd, rows, repository } of named)
+      this.tell(rows, cwd, await this.gitState(cwd, repository));
     this.busy = this.waiting.size > 0;
     if (this.busy) this.timers.after(PAUSE_MS, () => void this.work());
   }

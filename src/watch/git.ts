@@ -1,6 +1,6 @@
 import { plain } from "../sessions/words.ts";
 import { run } from "../system/run.ts";
-import { repositoryOf } from "./repository.ts";
+import type { Repository } from "./repository.ts";
 
 export interface GitState {
   branch: string | null;
@@ -13,8 +13,7 @@ const UNTRACKED = "status.showuntrackedfiles";
  * The branch and the number of uncommitted files. It takes no lock, and nothing that the repository
  * configures is run.
  */
-export async function gitState(cwd: string): Promise<GitState> {
-  const repository = await repositoryOf(cwd);
+export async function gitState(cwd: string, repository: Repository | null): Promise<GitState> {
   const uncounted = { branch: repository?.branch ?? null, changes: null };
   if (!repository) return uncounted;
   const wanted = `^(filter\\.|${UNTRACKED}$)`;

@@ -6,6 +6,8 @@ import { repositoryOf } from "../../src/watch/repository.ts";
 import { Beckon, eventually, tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
+const stateOf = async (cwd) => gitState(cwd, await repositoryOf(cwd));
+
 describeWith({ git: "git" }, "a session's repository", () => {
   let folder;
   const git = (...args) =>
@@ -36,23 +38,23 @@ describeWith({ git: "git" }, "a session's repository", () => {
 
   it("knows no branch on a detached head, and nothing outside a repository", async () => {
     git("checkout", "--detach");
-    expect(await gitState(folder)).toEqual({ branch: null, changes: 0 });
-    expect(await gitState(join(tempFolder(), "gone"))).toEqual({ branch: null, changes: null });
+    expect(await stateOf(folder)).toEqual({ branch: null, changes: 0 });
+    expect(await stateOf(join(tempFolder(), "gone"))).toEqual({ branch: null, changes: null });
   });
 
   it("counts no untracked files where the user has turned them off", async () => {
     fs.mkdirSync(join(folder, "new"));
     for (const name of ["a.txt", "new/b.txt", "new/c.txt"]) write(name, "two");
-    expect((await gitState(folder)).changes).toBe(3);
+    expect((await stateOf(folder)).changes).toBe(3);
     git("config", "status.showUntrackedFiles", "no");
-    expect((await gitState(folder)).changes).toBe(1);
+    expect((await stateOf(folder)).changes).toBe(1);
   });
 
   it("keeps the branch when the status never comes", async () => {
     // git waits for ever to read an index that is a pipe.
     fs.rmSync(join(folder, ".git/index"));
     Bun.spawnSync(["mkfifo", join(folder, ".git/index")]);
-    expect(await gitState(folder)).toEqual({ branch: "fix/cart", changes: null });
+    expect(await stateOf(folder)).toEqual({ branch: "fix/cart", changes: null });
   });
 
   it("names a worktree after its repository, in the list and in the stats", async () => {
@@ -86,7 +88,7 @@ describeWith({ git: "git" }, "a session's repository", () => {
     git("config", "filter.a=b.c.required", "true");
     write("a.txt", "two");
     const index = fs.readFileSync(join(folder, ".git/index"));
-    expect(await gitState(folder)).toEqual({ branch: "fix/cart", changes: 2 });
+    expect(await stateOf(folder)).toEqual({ branch: "fix/cart", changes: 2 });
     expect([
       fs.existsSync(join(folder, ".git/ran")),
       fs.readFileSync(join(folder, ".git/index")),
