@@ -4,6 +4,7 @@ import { call } from "../../system/bus.ts";
 import { Failure } from "../../system/errors.ts";
 import { itemsOf, textField } from "../programs.ts";
 import type { Desktop, Window } from "./desktop.ts";
+import { windowSchema } from "./window-schema.ts";
 
 /** Another maker's extension, which serves where Beckon's own does not run. */
 const WINDOW_CALLS = {
@@ -17,13 +18,6 @@ const IDLE = {
   interface: "org.gnome.Mutter.IdleMonitor",
 };
 
-const windowSchema = z.object({
-  id: z.string(),
-  pid: z.number(),
-  title: textField,
-  front: z.boolean(),
-  app: textField,
-});
 const windowCallsSchema = z.object({
   id: z.number(),
   pid: z.number(),

@@ -1,8 +1,8 @@
-import * as z from "zod/mini";
 import { newQueue } from "../../system/queue.ts";
-import { itemsOf, textField } from "../programs.ts";
+import { itemsOf } from "../programs.ts";
 import type { Desktop, Window } from "./desktop.ts";
 import { loadScript, type Script } from "./kde-script.ts";
+import { windowSchema } from "./window-schema.ts";
 
 /** How long one script reports the front window. It then unloads itself, even if Beckon is gone. */
 const WATCH_MS = 60_000;
@@ -37,14 +37,6 @@ var timer = new QTimer();
 timer.timeout.connect(unload);
 timer.start(${WATCH_MS});
 follow();`;
-
-const windowSchema = z.object({
-  id: z.string(),
-  pid: z.number(),
-  title: textField,
-  front: z.boolean(),
-  app: textField,
-});
 
 const enqueue = newQueue();
 let frontWatch: { script: Script; trustedUntil: number } | undefined;
