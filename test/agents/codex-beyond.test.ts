@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { placeOf } from "../../src/engine/place.ts";
+import { beginThreadInFiles } from "../support/codex-server.ts";
 import { replay } from "../support/replay.ts";
 import { TestWorld } from "../support/world.ts";
 
@@ -61,15 +62,7 @@ describe("an editor's own server", () => {
 
   it("finds its threads with no hooks, leaves a script's alone, and ends them with it", async () => {
     world.spawn(110, ["codex", "app-server"], { parent: 1, tty: null, session: 110 });
-    const time = world.now.toString(16).padStart(12, "0");
-    for (const originator of ["codex_vscode", "codex_exec"]) {
-      const id = `${time.slice(0, 8)}-${time.slice(8)}-${originator}`;
-      const timestamp = new Date(world.now).toISOString();
-      const path = `.codex/sessions/2026/06/01/rollout-0-${id}.jsonl`;
-      for (const payload of [{ originator, cwd: world.project }, { type: "task_started" }])
-        world.file(path, { timestamp, type: "event_msg", payload }, "append");
-      world.file(`.codex/thread-writer-locks/${id}.lock`, "");
-    }
+    for (const originator of ["codex_vscode", "codex_exec"]) beginThreadInFiles(world, originator);
     await world.pass(6000);
     expect([world.row.state, placeOf(stored()).pid]).toEqual(["working", 110]);
     world.kill(110);

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { placeOf } from "../../src/engine/place.ts";
 import { windows } from "../../src/platform/windows.ts";
 import { watchFiles } from "../../src/watch/files.ts";
-import { CodexServer } from "../support/codex-server.ts";
+import { beginThreadInFiles, CodexServer } from "../support/codex-server.ts";
 import { TestWorld } from "../support/world.ts";
 
 const UNREAD = { cwd: null, tty: null, session: 0 };
@@ -54,18 +54,8 @@ it("shows a thread with no hooks in the Codex app or the editor, whichever began
     ...UNREAD,
     parent: 1,
   });
-  const time = world.now.toString(16).padStart(12, "0");
-  for (const [name, originator] of Object.entries({
-    editor: "codex_vscode",
-    app: "Codex Desktop",
-  })) {
-    const id = `${time.slice(0, 8)}-${time.slice(8)}-${name}`;
-    const timestamp = new Date(world.now).toISOString();
-    const path = `.codex/sessions/2026/06/01/rollout-0-${id}.jsonl`;
-    for (const payload of [{ originator, cwd: world.project }, { type: "task_started" }])
-      world.file(path, { timestamp, type: "event_msg", payload }, "append");
-    world.file(`.codex/thread-writer-locks/${id}.lock`, "");
-  }
+  beginThreadInFiles(world, "codex_vscode", "editor");
+  beginThreadInFiles(world, "Codex Desktop", "app");
   await world.pass(6000);
   const shownIn = ({ id, sessionId }) =>
     `${sessionId.slice(14)} ${placeOf(world.engine.withId(id)).pid}`;

@@ -67,3 +67,14 @@ export class CodexServer {
     this.client?.closed();
   }
 }
+
+/** Writes the files of a working thread that no hook or feed tells of. Its id ends in `name`. */
+export function beginThreadInFiles(world, originator, name = originator) {
+  const time = world.now.toString(16).padStart(12, "0");
+  const id = `${time.slice(0, 8)}-${time.slice(8)}-${name}`;
+  const timestamp = new Date(world.now).toISOString();
+  const path = `.codex/sessions/2026/06/01/rollout-0-${id}.jsonl`;
+  for (const payload of [{ originator, cwd: world.project }, { type: "task_started" }])
+    world.file(path, { timestamp, type: "event_msg", payload }, "append");
+  world.file(`.codex/thread-writer-locks/${id}.lock`, "");
+}
