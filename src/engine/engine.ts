@@ -78,7 +78,9 @@ export class Engine {
   get hasCaughtUp(): boolean {
     const isInDoubt = (row: Row): boolean =>
       !!this.view(row)?.session.needsAttention &&
-      (this.restoration.isStale(row) || judgeRow(row, this.world.now()).state !== row.shown.state);
+      (this.restoration.isStale(row) ||
+        this.screens.mayHideWork(row) ||
+        judgeRow(row, this.world.now()).state !== row.shown.state);
     return ![...this.roster.rows].some(isInDoubt);
   }
 

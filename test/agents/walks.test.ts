@@ -174,6 +174,14 @@ describe("beside a subagent, where only the screen tells", () => {
     expect(said.slice(-states.length)).toEqual(states);
   });
 
+  it("holds back a stored failure at a start until the pane is read", async () => {
+    await walk("prompt subagent fail:waiting beckon-stop shell:shell");
+    world.boot(world.store);
+    expect(world.engine.hasCaughtUp).toBe(false);
+    await world.pass(1000);
+    expect([world.engine.hasCaughtUp, world.row.state]).toEqual([true, "working"]);
+  });
+
   it("reads nothing while no key is pressed", async () => {
     await walk("prompt subagent answer:waiting");
     await world.pass(15_000);

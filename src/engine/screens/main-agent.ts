@@ -26,6 +26,10 @@ export class MainAgent {
   /** When it was first seen at rest, against what the row shows. */
   private restingSince: number | null = null;
 
+  get hasLooked(): boolean {
+    return this.readAt > 0;
+  }
+
   isDue(row: Row, { keyAt }: Activity, now: number): boolean {
     // The screen and the other sources follow each other with a delay.
     if (now - lastEventAt(row) < STILL_MS) return false;

@@ -66,6 +66,12 @@ export class ScreenReader {
     this.candidates.delete(row);
   }
 
+  /** Whether the row may be at work unseen, since its pane has yet to be read. */
+  mayHideWork(row: Row): boolean {
+    const isInQuestion = row.host === null && this.questionAbout(row) === "main-agent";
+    return isInQuestion && !this.mainAgents.get(row)?.hasLooked;
+  }
+
   tick(): void {
     if (this.reading) return;
     const { world } = this.parts;
