@@ -27,8 +27,9 @@ const HOSTS = {
 };
 
 describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
-  async function hosted(beckon, env = {}) {
+  async function hosted(beckon, { env = {}, onceInstalled = () => {} } = {}) {
     await beckon.run("install", agent, "--yes", "--no-login");
+    onceInstalled();
     const folder = join(beckon.home, FILES[agent]);
     const host = `import plugin from ${JSON.stringify(join(folder, fs.readdirSync(folder)[0]))};
       ${HOSTS[agent]}
@@ -51,10 +52,8 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
 
   it("tells a Beckon that starts later of the block, past any proxy, and says goodbye", async () => {
     const beckon = new Beckon();
-    const child = await hosted(beckon, {
-      HTTP_PROXY: "http://127.0.0.1:9",
-      http_proxy: "http://127.0.0.1:9",
-    });
+    const env = { HTTP_PROXY: "http://127.0.0.1:9", http_proxy: "http://127.0.0.1:9" };
+    const child = await hosted(beckon, { env });
     await beckon.start();
     await eventually(async () =>
       expect(await beckon.rows()).toMatchObject([
@@ -108,8 +107,7 @@ describe.each(Object.keys(FILES))("the plugin for %s", (agent) => {
     "lets its host run and end when Beckon hangs",
     async () => {
       const beckon = await new Beckon().start();
-      beckon.process.kill("SIGSTOP");
-      await ends(await hosted(beckon));
+      await ends(await hosted(beckon, { onceInstalled: () => beckon.process.kill("SIGSTOP") }));
     },
   );
 });
