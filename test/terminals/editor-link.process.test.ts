@@ -61,7 +61,7 @@ describeWith({}, "the editors' extension", () => {
 
   it("gives the editor's own complaint, and calls an outdated copy a fault", async () => {
     const bin = tempFolder();
-    const beckon = new Beckon({ PATH: `${bin}:${process.env.PATH}` });
+    const beckon = new Beckon({ PATH: `${bin}:/usr/bin:/bin` });
     fs.writeFileSync(join(bin, "codium"), "#!/bin/sh\necho 'Disk full' >&2; exit 1", {
       mode: 0o755,
     });
