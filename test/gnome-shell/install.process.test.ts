@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Beckon, tempFolder } from "../support/beckon.ts";
+import { newcomer } from "../setup/support.ts";
+import { tempFolder } from "../support/beckon.ts";
 import { describeWith } from "../support/needs.ts";
 
 const UUID = "beckon@beckon-tray";
@@ -16,12 +17,15 @@ function onGnome(env = {}) {
   const schemas = tempFolder();
   fs.writeFileSync(join(schemas, "shell.gschema.xml"), SCHEMA);
   Bun.spawnSync(["glib-compile-schemas", schemas]);
-  const beckon = new Beckon({
-    XDG_CURRENT_DESKTOP: "ubuntu:GNOME",
-    GSETTINGS_BACKEND: "keyfile",
-    GSETTINGS_SCHEMA_DIR: schemas,
-    ...env,
-  });
+  const beckon = newcomer(
+    {},
+    {
+      XDG_CURRENT_DESKTOP: "ubuntu:GNOME",
+      GSETTINGS_BACKEND: "keyfile",
+      GSETTINGS_SCHEMA_DIR: schemas,
+      ...env,
+    },
+  );
   const gsettings = (verb, ...words) =>
     `${Bun.spawnSync(["gsettings", verb, "org.gnome.shell", ...words], { env: beckon.env }).stdout}`;
   return {
