@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const STARTS_PROCESSES = ["test/**/*.process.test.ts", "test/compatibility.test.ts"];
@@ -7,6 +8,10 @@ const FAULTS = ["app/faults", "app/state-folder", "http/limits", "setup/restart"
 );
 /** These mock nothing and keep no state in a module, so a worker loads the source once for all. */
 const SHARES_MODULES = ["test/{agents,engine,remote,sessions,stats,store}/**/*.test.ts"];
+/** Bun keeps transpiled source in the home folder, so each throwaway home would start with none. */
+const ONE_TRANSPILER_CACHE = {
+  BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(import.meta.dirname, "node_modules/.cache/transpiled"),
+};
 const shared = {
   setupFiles: ["test/support/isolate.ts"],
   testTimeout: 30_000,
@@ -35,7 +40,15 @@ export default defineConfig({
           exclude: ["test/e2e/**", "test/desktops/**", ...STARTS_PROCESSES, ...SHARES_MODULES],
         },
       },
-      { test: { ...shared, name: "process", include: STARTS_PROCESSES, exclude: FAULTS } },
+      {
+        test: {
+          ...shared,
+          name: "process",
+          include: STARTS_PROCESSES,
+          exclude: FAULTS,
+          env: ONE_TRANSPILER_CACHE,
+        },
+      },
       { test: { ...shared, name: "faults", include: FAULTS } },
       {
         test: {

@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 import { removeFolder } from "./systems.ts";
 
 const KEPT =
-  /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|COMSPEC|SYSTEMROOT|windir|NODE_ENV|VITEST.*|BECKON_TEST_.*)$/;
+  /^(PATH|Path|PATHEXT|LANG|LC_ALL|CI|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|COMSPEC|SYSTEMROOT|windir|NODE_ENV|BUN_RUNTIME_TRANSPILER_CACHE_PATH|VITEST.*|BECKON_TEST_.*)$/;
 const home = mkdtempSync(join(tmpdir(), "beckon-home-"));
 
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
