@@ -19,8 +19,11 @@ export async function repositoryOf(cwd: string): Promise<Repository | null> {
   // In a linked worktree or a submodule, `.git` is a file that names the real folder.
   const linked = /^gitdir: (.+)/.exec(await lineOf(join(root, ".git")))?.[1];
   const gitFolder = resolve(root, linked ?? ".git");
+  const head = await lineOf(join(gitFolder, "HEAD"));
+  // As for git, it is no repository without a HEAD. Codex's sandbox leaves empty `.git` folders.
+  if (!head) return dirname(root) === root ? null : repositoryOf(dirname(root));
   const common = await lineOf(join(gitFolder, "commondir"));
-  const branch = await branchOf(gitFolder);
+  const branch = branchOf(head);
   if (common) {
     const project = plain(nameOf(resolve(gitFolder, common)));
     return { project, worktree: plain(basename(root)), ...branch };
@@ -36,8 +39,8 @@ function nameOf(commonFolder: string): string {
   return name.startsWith(".") ? basename(dirname(commonFolder)) : name.replace(/\.git$/, "");
 }
 
-async function branchOf(gitFolder: string): Promise<Pick<Repository, "branch">> {
-  const name = /^ref: refs\/heads\/(.+)/.exec(await lineOf(join(gitFolder, "HEAD")))?.[1];
+function branchOf(head: string): Pick<Repository, "branch"> {
+  const name = /^ref: refs\/heads\/(.+)/.exec(head)?.[1];
   // A repository in the reftable format keeps this placeholder in HEAD.
   if (name === ".invalid") return {};
   return { branch: name ? plain(name) : null };

@@ -36,6 +36,11 @@ describeWith({ git: "git" }, "a session's repository", () => {
     await eventually(async () => expect(await beckon.rows()).toMatchObject([{ changes: 2 }]));
   });
 
+  it("looks past the empty .git that Codex's sandbox leaves in a folder", async () => {
+    fs.mkdirSync(join(folder, "web/.git"), { recursive: true });
+    expect(await repositoryOf(join(folder, "web"))).toEqual(await repositoryOf(folder));
+  });
+
   it("knows no branch on a detached head, and nothing outside a repository", async () => {
     git("checkout", "--detach");
     expect(await stateOf(folder)).toEqual({ branch: null, changes: 0 });
