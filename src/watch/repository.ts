@@ -20,7 +20,7 @@ export async function repositoryOf(cwd: string): Promise<Repository | null> {
   const linked = /^gitdir: (.+)/.exec(await lineOf(join(root, ".git")))?.[1];
   const gitFolder = resolve(root, linked ?? ".git");
   const head = await lineOf(join(gitFolder, "HEAD"));
-  // As for git, it is no repository without a HEAD. Codex's sandbox leaves empty `.git` folders.
+  // As for git, it is no repository without a HEAD. A sandbox can leave empty `.git` folders.
   if (!head) return dirname(root) === root ? null : repositoryOf(dirname(root));
   const common = await lineOf(join(gitFolder, "commondir"));
   const branch = branchOf(head);
