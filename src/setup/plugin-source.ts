@@ -1,5 +1,5 @@
 import type { Plugin } from "../agents/agent-setup.ts";
-import { PLUGIN_HELPERS } from "../agents/plugins/helpers.ts";
+import { helpersSource } from "../agents/plugins/helpers.ts";
 import { openOutbox } from "../agents/plugins/outbox.ts";
 import { FORWARDED_VARIABLES } from "../http/headers.ts";
 import { SOCKET_FILE } from "../platform/paths.ts";
@@ -9,13 +9,10 @@ export function pluginSource(agent: string, { source }: Plugin, endpointPath: st
   const outboxArguments = [agent, endpointPath, FORWARDED_VARIABLES, SOCKET_FILE]
     .map((value) => JSON.stringify(value))
     .join(", ");
-  const helpers = Object.entries(PLUGIN_HELPERS).map(([name, helper]) => `${name}: ${helper}`);
   return `// Written by Beckon: it reports status and changes nothing. "beckon uninstall ${agent}" removes it.
 const openOutbox = ${openOutbox};
 
-const helpers = {
-${helpers.join(",\n")}
-};
+const helpers = ${helpersSource()};
 
 const plugin = ${source};
 

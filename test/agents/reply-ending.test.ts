@@ -1,6 +1,6 @@
 // The replies are made up, and model-labelled.
 import { expect, it } from "vitest";
-import { replyEnding } from "../../src/agents/reply-ending.ts";
+import { replyEnding, replyEndingSource } from "../../src/agents/reply-ending.ts";
 
 const FENCE = "```";
 
@@ -124,7 +124,33 @@ it.each([
   ["request", "ログを共有してください。"],
   ["request", "You can reply with a letter."],
   ["request", "Send me the schema.\n\nThe import depends on it.\n\nNothing is changed yet."],
-  ["request", "The branch is ready to merge when you are."],
+  ["request", "I'm ready to migrate once you have read the plan."],
+  ["request", "Log in to the registry, and I'll publish the image."],
+  ["request", "Reload the page and tell me if the total is right."],
+  ["request", "Run the probe on your laptop and share\nthe timings."],
+  ["request", "Para seguir necesito el nombre de la tabla."],
+  ["request", "Dimmi quale porta usi."],
+  ["request", "如果方案可以，请回复“继续”。"],
+  ["request", "로그를 보내 주시면 확인하겠습니다."],
+  ["question", "Can you try this by hand:\n```\nmake seed\n```"],
+  ["question", "Do you want:\n1. the button alone, or\n2. the whole form?"],
+  ["offer", "What would you like to do next?\n- Read the routes?\n- Add a feature?"],
+  ["offer", "Let me know how it looks!"],
+  ["statement", "이번에는 paste 이벤트를 사용합니다."],
+  ["request", "Ready to proceed on your confirmation."],
+  ["question", "Should I show the total or the average?"],
+  ["question", "Should I make the field optional?"],
+  ["question", "The mask lets noise through. Want me to rewrite it?"],
+  ["question", "Which tag should I compare with (for example, the last release)?"],
+  ["offer", "Nothing is staged. Should I commit these?"],
+  ["offer", "That is how the cache works. Want me to dig into the eviction?"],
+  ["offer", "The limit comes from the proxy. Want me to add a note on it?"],
+  ["offer", "If you want, I can:\n- pin the versions\n- time the build\n\nWhich do you want?"],
+  ["offer", "Would you like me to proceed with any of the optional steps?"],
+  ["offer", "需要我讲讲原理吗？"],
+  ["statement", "The branch is ready to merge when you are."],
+  ["statement", "The import runs on, and I'll pick up when it ends."],
+  ["statement", "I'll check the output and report back what it holds."],
   ["request", "Two of the names need a decision from you."],
   ["request", "Please try the upload again."],
   ["request", "Start the database so that I can migrate it."],
@@ -205,6 +231,15 @@ it("gives the last line of prose", () => {
   expect(replyEnding(reply).lastLine).toBe("The last words.");
 });
 
-it.each(["`", " ", "?", "<a", "*", "՞", "\n"])("reads 2 MB of %j to the end", (piece) => {
-  expect(replyEnding(`Well ${piece.repeat(2 << 20)} then, shall I?`).asks).toBe(true);
+it("gives the same answers from the source that plugins carry", () => {
+  const copy = new Function(`return ${replyEndingSource()}`)();
+  for (const reply of ["Which port?", "Send me the log.", "Fixed. Want me to add tests?", "Done."])
+    expect(copy(reply)).toEqual(replyEnding(reply));
 });
+
+it.each(["`", " ", "?", "<a", "*", "՞", "\n", "a\n", "I and ", "once you "])(
+  "reads 2 MB of %j to the end",
+  (piece) => {
+    expect(replyEnding(`Well ${piece.repeat(2 << 20)} then, shall I?`).asks).toBe(true);
+  },
+);
