@@ -176,6 +176,28 @@ it("renews a known thread's status without waiting for a terminal that does not 
   expect(rows()).toContain("202 three blocked");
 });
 
+it("has not caught up with a failure until a thread that may have replaced it is bound", async () => {
+  await status("one", { type: "systemError" });
+  const held = [];
+  world.restart(5000, () => {
+    server.know("next", { port: 40_200, createdAt: world.now / 1000 + 3 });
+    const { connect } = world;
+    world.connect = (path, events) => {
+      const link = connect(path, events);
+      const isSlow = ({ method, params }) =>
+        method === "mcpServerStatus/list" && params.threadId === "next";
+      const send = (message) =>
+        isSlow(message) ? held.push(() => link.send(message)) : link.send(message);
+      return { ...link, send };
+    };
+  });
+  await world.pass(1000);
+  expect(world.engine.hasCaughtUp).toBe(false);
+  for (const send of held) send();
+  await world.pass(100);
+  expect([world.engine.hasCaughtUp, rows()[0]]).toEqual([true, "200 next ready"]);
+});
+
 it("has not caught up while a stored block stands in for a failure that has yet to settle", async () => {
   await status("one", WAITING);
   world.restart(1000, () => server.know("one", { status: { type: "systemError" } }));

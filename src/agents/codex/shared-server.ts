@@ -1,6 +1,7 @@
 // Turns what one profile's shared server says of its threads into signals.
 import { join } from "node:path";
 import * as z from "zod/mini";
+import type { Row } from "../../sessions/row.ts";
 import type { Fact, ProcessId, Stamp, Status } from "../../sessions/signal.ts";
 import { parseJson } from "../../system/encoding.ts";
 import { readText } from "../../system/files.ts";
@@ -71,7 +72,19 @@ export class SharedServer {
     const ids = await this.feed.loadedThreads();
     if (!ids) context.reportFault("status", "the shared server gave no list of its threads");
     const statusAt = wasRunning ? context.startedAt : context.now();
-    for (const id of ids ?? []) if (!this.holds(id)) this.addThread({ id, statusAt }, !wasRunning);
+    const rowOf = (conversation: string): Readonly<Row> | undefined =>
+      context.rowOf({ agent: context.agent, host: null, conversation, process: null });
+    const { known = [], unknown = [] } = Object.groupBy(
+      ids?.filter((id) => !this.holds(id)) ?? [],
+      (id) => (rowOf(id) ? "known" : "unknown"),
+    );
+    const add = (id: string, successors?: Promise<unknown>): Promise<void> =>
+      this.addThread({ id, statusAt }, !wasRunning, successors);
+    const successors = Promise.all(unknown.map((id) => add(id)));
+    // A stored block counts until it is renewed, so that cannot wait.
+    const renew = (id: string): Promise<void> =>
+      add(id, rowOf(id)?.shown.state === "blocked" ? undefined : successors);
+    await Promise.all([successors, ...known.map(renew)]);
   }
 
   private onNotice(method: string, { threadId, threadName, status, thread: info }: Notice): void {
@@ -85,7 +98,7 @@ export class SharedServer {
       this.leaveFeed(id, { kind: "closed", leaving: false });
     } else if (!known) {
       const thread = { id, info, status: status ?? info?.status, statusAt: now };
-      if (info || status) this.addThread(thread, true);
+      if (info || status) this.context.inBackground(this.addThread(thread, true));
     } else if (status) {
       const startsTurn = status.type === "active" && !isActive(known);
       known.status = status;
@@ -101,20 +114,24 @@ export class SharedServer {
     }
   }
 
-  private addThread(thread: Thread, justOpened: boolean): void {
+  /** `successors` settles once the threads that may have replaced it have their terminals. */
+  private async addThread(
+    thread: Thread,
+    justOpened: boolean,
+    successors?: Promise<unknown>,
+  ): Promise<void> {
     const addedAt = thread.statusAt;
     this.threads.set(thread.id, thread);
-    const describe = async (): Promise<void> => {
-      thread.info ??= await this.feed.readThread(thread.id);
-      thread.status ??= thread.info?.status;
-      if (justOpened && thread.status && !isActive(thread)) thread.openedAt = addedAt;
-      const isRoot = this.rootOf(thread) === thread;
-      const binding = isRoot && this.bindToTerminal(thread, justOpened);
-      // A suspended terminal holds up the search, and a row from before a restart need not wait.
-      if (!isRoot || !justOpened) this.publish(thread);
-      await binding;
-    };
-    this.context.inBackground(describe());
+    thread.info ??= await this.feed.readThread(thread.id);
+    thread.status ??= thread.info?.status;
+    if (justOpened && thread.status && !isActive(thread)) thread.openedAt = addedAt;
+    // The end of a thread that was cleared meanwhile must not count for a moment.
+    if (successors && !isActive(thread)) await successors;
+    const isRoot = this.rootOf(thread) === thread;
+    const binding = isRoot && this.bindToTerminal(thread, justOpened);
+    // A suspended terminal holds up the search, and a row from before a restart need not wait.
+    if (!isRoot || !justOpened) this.publish(thread);
+    await binding;
   }
 
   private async bindToTerminal(thread: Thread, justOpened: boolean): Promise<void> {
