@@ -91,10 +91,17 @@ function ofConversations(row: Row, now: number): RowVerdict {
       isMidTurn(verdict.state) ||
       verdict.state === "background" ||
       verdict.at > current.evidence.heardAt;
-    if (live && STATES.indexOf(verdict.state) < STATES.indexOf(best.state))
-      best = { ...verdict, conversation: other.id };
+    if (live && rankOf(verdict) < rankOf(best)) best = { ...verdict, conversation: other.id };
   }
   return expiresAt ? { ...best, expiresAt } : best;
+}
+
+/** Lower is more urgent. A row has not finished while one of its conversations works. */
+function rankOf({ state, finished, reason }: Verdict): number {
+  const needsNobody = finished && reason !== "question";
+  if (!needsNobody) return STATES.indexOf(state);
+  // Between `working` and the state after it, in their own order.
+  return STATES.indexOf("working") + STATES.indexOf(state) / STATES.length;
 }
 
 /** An end waits to be shown while something may be about to replace it. */
