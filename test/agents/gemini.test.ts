@@ -92,3 +92,26 @@ it("follows a transcript of megabytes from before Beckon's start", async () => {
   write({ type: "user", content: "build it" });
   expect(world.row).toMatchObject({ state: "working", sessionId: "s" });
 });
+
+it("is in the background for as long as a command that it moved there lives", async () => {
+  const world = new TestWorld();
+  const path = ".gemini/tmp/shop/chats/session-1.jsonl";
+  const write = (line) => world.file(path, { timestamp: world.now, ...line }, "append");
+  const common = { session_id: "s", transcript_path: write({ sessionId: "s" }) };
+  world.spawn(200, ["node", "/usr/bin/gemini"]);
+  world.spawn(207, ["bash", "-c", "npm start"], { parent: 200 });
+  world.hook("gemini", "BeforeAgent", common, { pid: 200 });
+  const resultDisplay = "Command moved to background (PID: 207). Output hidden.";
+  const call = { id: "c", name: "run_shell_command", status: "success", resultDisplay };
+  write({ type: "gemini", toolCalls: [call] });
+  await world.pass(1000);
+  world.hook("gemini", "AfterAgent", common, { pid: 200 });
+  await world.pass(60_000);
+  expect(world.row).toMatchObject({ state: "background", unread: true });
+  world.kill(207);
+  await world.pass(6000);
+  expect(world.row.state).toBe("done");
+  world.restart(1000);
+  await world.pass(1000);
+  expect(world.row.state).toBe("done");
+});

@@ -13,6 +13,7 @@ import { asText, valueAt } from "../fields.ts";
 import { inDialect } from "../read-hook.ts";
 import { subcommands } from "../subcommands.ts";
 import { ToolCalls } from "../tool-calls.ts";
+import { backgroundCommands } from "./background-commands.ts";
 import { type GeminiState, places, transcript } from "./transcript.ts";
 
 const events: Events = {
@@ -90,7 +91,7 @@ export const gemini = defineAgent({
   memory: (): GeminiState => ({ calls: [], hooked: false, seenCalls: [], tools: new ToolCalls() }),
   hooks: inDialect({ events, facts: factsOf }),
   transcript,
-  sources: [adoptedTranscripts(places), hookedTranscripts],
+  sources: [adoptedTranscripts(places), hookedTranscripts, backgroundCommands],
 });
 
 function factsOf(hook: ReadHook<GeminiState>, { payload: raw }: HookCall): Fact[] {

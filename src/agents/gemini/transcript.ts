@@ -12,6 +12,7 @@ import { anything, group, listOf, maybe, readerOf, text, textOf, time, word } fr
 import type { Transcript } from "../followed-conversation.ts";
 import { remember } from "../read-hook.ts";
 import type { ToolCalls } from "../tool-calls.ts";
+import { movedToBackground } from "./background-commands.ts";
 
 export interface GeminiState extends Calls {
   hooked: boolean;
@@ -32,7 +33,14 @@ const lineSchema = z.object({
   timestamp: time,
   content: anything,
   tokens: anything,
-  toolCalls: listOf({ id: word, name: word, args: anything, status: word, timestamp: time }),
+  toolCalls: listOf({
+    id: word,
+    name: word,
+    args: anything,
+    status: word,
+    timestamp: time,
+    resultDisplay: anything,
+  }),
   sessionId: word,
   $set: maybe(z.object({ summary: text })),
   $rewindTo: anything,
@@ -82,7 +90,9 @@ function toolFacts(
     if (!id) return [];
     const started = newCalls.includes(call) ? tools.start({ id, tool, input, cwd, actor }) : [];
     const isOver = status === "success" || status === "error" || status === "cancelled";
-    return isOver ? tools.end(id, status === "success", actor) : started;
+    if (!isOver) return started;
+    const runsOn = tool === "run_shell_command" ? movedToBackground(call.resultDisplay) : [];
+    return [...tools.end(id, status === "success", actor), ...runsOn];
   });
 }
 
