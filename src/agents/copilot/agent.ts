@@ -49,10 +49,7 @@ export const copilot = defineAgent({
   },
   resumeCommand: ["copilot", "--resume"],
   tellOfEachTurn: ["hook", "transcript", "status"],
-  blindSpots: [
-    "A resumed session shows as unknown until its first prompt",
-    "On a host that sends hooks alone, interrupts and errors are not seen",
-  ],
+  blindSpots: ["On a host that sends hooks alone, interrupts and errors are not seen"],
   sentSharedHook: ({ payload, env }) =>
     (!!env.COPILOT_LOADER_PID && !env.CLAUDE_PID) ||
     /events\.jsonl$/.test(asText(payload.transcript_path)) ||

@@ -1,5 +1,5 @@
 // `open-sessions-state.json` lists the open sessions and whether each works. A lock in each one's
-// folder names its process.
+// folder names its process. A resumed session has none until its first prompt, so a log names it.
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -11,6 +11,7 @@ import type { AdapterContext } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { flag, group, text, time } from "../fields.ts";
+import { processSubject } from "../process-subject.ts";
 import { profileWatches } from "../profile-watches.ts";
 import { type TitleFile, titleReader } from "../title-file.ts";
 import type { CopilotState } from "./transcript.ts";
@@ -21,6 +22,10 @@ const listSchema = z.record(
 );
 
 const workspaceSchema = group({ name: text, user_named: flag });
+
+const LOG_NAME = /^process-\d+-(\d+)\.log$/;
+const ON_SCREEN = /^\S+ \[INFO\] Registering foreground session: ([\w-]+)/gm;
+const MAX_LOGS = 200;
 
 const listIn = (profile: string): string => join(profile, "open-sessions-state.json");
 
@@ -63,6 +68,7 @@ function listReader(
   conversations: Conversations<CopilotState>,
 ): (profile: string) => void {
   const versions = new Map<string, string>();
+  let searchedAt = context.startedAt;
 
   return (profile) => {
     const stats = statSync(listIn(profile), { throwIfNoEntry: false });
@@ -76,9 +82,13 @@ function listReader(
     versions.set(profile, version);
     const list = listSchema.safeParse(value).data;
     context.reportFault("status", list ? null : "open-sessions-state.json is no list of sessions");
+    // The process of a session that has just opened is newer than the last search.
+    const hasNewEntry = Object.values(list ?? {}).some(({ openedAt = 0 }) => openedAt > searchedAt);
+    if (hasNewEntry) searchedAt = context.now();
+    const resumed = loggedSessions(context, profile, context.running(hasNewEntry));
     for (const [conversation, { openedAt, refreshedAt, working }] of Object.entries(list ?? {})) {
       const folder = folderOf(profile, conversation);
-      const process = folder && lockHolder(context, folder);
+      const process = folder && (lockHolder(context, folder) ?? resumed.get(conversation));
       if (!process) continue;
       const followed = conversations.get({
         agent: context.agent,
@@ -109,6 +119,29 @@ function lockHolder(context: AdapterContext, folder: string): ProcessId | null {
   const pids = listFolder(folder).flatMap((name) => /^inuse\.(\d+)\.lock$/.exec(name)?.[1] ?? []);
   const pid = pids.map(Number).find((candidate) => context.isAgent(candidate));
   return pid ? context.terminalProcess(pid) : null;
+}
+
+/** The session that each Copilot with no known conversation has last put on its screen. */
+function loggedSessions(
+  context: AdapterContext,
+  profile: string,
+  running: readonly ProcessId[],
+): Map<string, ProcessId> {
+  const isUnnamed = (process: ProcessId): boolean =>
+    !context.rowOf(processSubject(context, process))?.conversations.some(({ id }) => id !== null);
+  const sessions = new Map<string, ProcessId>();
+  if (!running.some(isUnnamed)) return sessions;
+  const folder = join(profile, "logs");
+  // Names sort by age, so a reused pid keeps its newest log.
+  const names = listFolder(folder).sort().slice(-MAX_LOGS);
+  const logs = new Map(names.map((name) => [Number(LOG_NAME.exec(name)?.[1]), name]));
+  for (const [pid, name] of logs) {
+    const process = pid && context.isAgent(pid) && context.terminalProcess(pid);
+    if (!process || !isUnnamed(process)) continue;
+    const session = [...readText(join(folder, name)).matchAll(ON_SCREEN)].at(-1)?.[1];
+    if (session) sessions.set(session, process);
+  }
+  return sessions;
 }
 
 const titleFile: TitleFile = {
