@@ -35,6 +35,11 @@ const BARE_PROMPT = /^[\w-]{0,16} ?(>{1,3}|[❯›»])$/;
 /** A prompt that the user has typed behind. */
 const USED_PROMPT = /^\s*(?:[\w-]{0,16} ?(?:>{1,3}|[❯›»$])|you:) /i;
 const REPLY = /^\s*[•●⏺✦]\s/u;
+const SUBMITS_FIELD = /\benter (to )?(submit|save|confirm|continue)\b/i;
+const LEAVES_FIELD = /\besc(ape)? (to )?(cancel|go back|exit|quit)\b/i;
+const CREDENTIAL = /\b(api key|access token|password|passphrase|(authorization|sign-in) code)\b/i;
+/** The most lines that a field and the words above it take. */
+const FIELD_LINES = 6;
 /** An agent's spinner, input box and status lines. */
 const MAX_LINES_BELOW_COMMAND = 10;
 
@@ -46,7 +51,7 @@ export function findDialog(
   const lines = contentOf(text);
   const menu = findMenu(lines);
   const request = menu && !isTypedList(menu, text) ? requestIn(menu, known) : undefined;
-  return request ?? promptIn(text, lines) ?? buttonsIn(lines);
+  return request ?? promptIn(text, lines) ?? buttonsIn(lines) ?? fieldIn(lines);
 }
 
 /** The question that ends the last box of a command's output, above the agent's own prompt. */
@@ -146,4 +151,20 @@ function buttonsIn(lines: readonly string[]): Dialog | undefined {
     );
   });
   return hasButtons ? { reason: "permission", shape: "buttons to allow or reject" } : undefined;
+}
+
+/** A field for a key, as at a sign-in. One for a name or a search is the user's own doing. */
+function fieldIn(lines: readonly string[]): Dialog | undefined {
+  const isAboutKeys = (line: string) => SUBMITS_FIELD.test(line) || LEAVES_FIELD.test(line);
+  const inside = BOX_BOTTOM.test(lines.at(-1) ?? "") ? lines.slice(0, -1) : lines;
+  const fieldAt = inside.findLastIndex((line) => !isAboutKeys(line));
+  const keys = inside.slice(fieldAt + 1).join(" ");
+  const field = inside[fieldAt] ?? "";
+  const isField = BOX_BOTTOM.test(field) || USED_PROMPT.test(`${field} `);
+  if (!isField || !SUBMITS_FIELD.test(keys) || !LEAVES_FIELD.test(keys)) return undefined;
+  const above = inside.slice(0, fieldAt).slice(-FIELD_LINES);
+  const ownLines = above.slice(above.findLastIndex((line) => REPLY.test(line)) + 1);
+  return ownLines.some((line) => CREDENTIAL.test(line))
+    ? { reason: "dialog", shape: "a field for a key or a password" }
+    : undefined;
 }
