@@ -100,10 +100,7 @@ describe.each(["claude", "codex"])("%s", (agent) => {
 
   it("the watcher, stopped for any stretch of a recording", async () => {
     const share = fc.integer({ min: 0, max: 1000 }).map((number) => number / 1000);
-    // In these a second Codex resumes a loaded thread, and the recordings hold no clue to which.
-    const unclear = agent === "codex" ? ["kill-9-blocked", "quit-while-working"] : [];
-    const scenarios = withStatus(agent).filter((name) => !unclear.includes(name));
-    const cases = [fc.constantFrom(...scenarios), fc.nat(), share, share];
+    const cases = [fc.constantFrom(...withStatus(agent)), fc.nat(), share, share];
     const property = fc.asyncProperty(...cases, async (scenario, pick, one, other) => {
       const { checkpoints } = await replay(agent, scenario);
       const living = checkpoints.filter(({ rows }) => rows.length === 1 && rows[0].pid);
@@ -113,10 +110,21 @@ describe.each(["claude", "codex"])("%s", (agent) => {
       const down = [Math.min(one, other), Math.max(one, other)].map((at) => Math.floor(at * until));
       const { world } = await replay(agent, scenario, { until, down });
       await world.pass(REST_MS);
-      expect(world.timeline.at(-1).said, `${scenario}, down ${down} of ${until}`).toBe(said);
+      // Codex writes nothing as it resumes a thread, so one resumed unwatched shows its last end.
+      const wasResumed = agent === "codex" && scenario === "quit-while-working" && said === "ready";
+      const right = wasResumed ? [said, "done"] : [said];
+      expect(right, `${scenario}, down ${down} of ${until}`).toContain(world.timeline.at(-1).said);
     });
     await fc.assert(property, { seed: SEED, numRuns: RUNS * 10, endOnFailure: true });
   });
+});
+
+it("finds the terminal that resumed a blocked Codex thread while Beckon was stopped", async () => {
+  const { world } = await replay("codex", "kill-9-blocked", {
+    down: [9000, 21_000],
+    until: 22_900,
+  });
+  expect(world.row).toMatchObject({ state: "blocked", pid: 22266 });
 });
 
 it("follows a Claude that moved to a worktree while Beckon was stopped", async () => {

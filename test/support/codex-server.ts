@@ -59,6 +59,7 @@ export class CodexServer {
   tell(method, params, id) {
     if (params.thread) this.know(params.thread.id, params.thread);
     if (params.status) this.know(params.threadId, { status: params.status });
+    if (params.threadName) this.know(params.threadId, { name: params.threadName });
     this.client?.message(JSON.stringify({ id, method, params }));
   }
 
