@@ -5,6 +5,8 @@ export interface ScreenPatterns {
   dialogs?: Readonly<Record<string, RegExp>>;
   /** The line of keys that ends the screen only while a question is open. */
   questionKeys?: RegExp;
+  /** The screen with no conversation, where nothing else tells that the user has gone there. */
+  home?: { title: RegExp; line: RegExp };
   /** No hook tells of its requests, so its screen is read also while a spinner turns. */
   cannotReportRequests?: boolean;
   /** Its commands can ask the user, and nothing tells of that. The same holds while a tool runs. */

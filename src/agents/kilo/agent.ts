@@ -27,7 +27,7 @@ export const kilo = defineAgent({
   resumeCommand: ["kilo", "--session"],
   blindSpots: [
     "/new shows only at the next prompt",
-    "A session under `kilo serve` is not bound to its terminal",
+    "Of several terminals attached in one folder, only one started with --session is told apart",
   ],
   ...opencodeProtocol,
 });

@@ -24,10 +24,11 @@ export const opencode = defineAgent({
       plugin providers session stats uninstall upgrade x`),
     plugin: true,
   },
+  screen: { home: { title: /^OpenCode$/, line: /^\s*┃\s+Ask anything/ } },
   resumeCommand: ["opencode", "--session"],
   blindSpots: [
-    "/new shows only at the next prompt",
-    "A session under `opencode serve` is not bound to its terminal",
+    "Where its screen cannot be read, /new shows only at the next prompt",
+    "Of several terminals attached in one folder, only one started with --session is told apart",
   ],
   ...opencodeProtocol,
 });

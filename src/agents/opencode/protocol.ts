@@ -2,14 +2,19 @@ import type { AdapterContext, HookCall } from "../agent.ts";
 import type { Conversations } from "../conversations.ts";
 import type { AgentDefinition, ReadHook } from "../define-agent.ts";
 import { stampOf, subjectOf } from "../read-hook.ts";
+import { attachedTerminals } from "./attached-terminals.ts";
 import { eventSchema, factsOf, type OpencodeState } from "./events.ts";
 
 const MAX_CHILDREN = 2000;
 
 /** The part of an agent's definition that opencode shares with its forks. */
-export const opencodeProtocol: Pick<AgentDefinition<OpencodeState>, "memory" | "hooks"> = {
+export const opencodeProtocol: Pick<
+  AgentDefinition<OpencodeState>,
+  "memory" | "hooks" | "sources"
+> = {
   memory: () => ({ queued: 0, costs: new Map() }),
   hooks: eventParser,
+  sources: [attachedTerminals],
 };
 
 function eventParser(

@@ -9,8 +9,10 @@ import { type Row, shownOf } from "../../sessions/row.ts";
  * - `open-dialog`: the screen showed a request, and only the screen can tell of its end.
  * - `answer`: a hook told of a request, and only the terminal can tell of its answer.
  * - `main-agent`: a subagent keeps the status busy, whatever the main agent does.
+ * - `home`: the turn is over, and only the screen would show that the user has left it behind.
  */
-export type Question = "silent-dialog" | "stalled-turn" | "open-dialog" | "answer" | "main-agent";
+export type Question =
+  "silent-dialog" | "stalled-turn" | "open-dialog" | "answer" | "main-agent" | "home";
 
 /** Null where another source explains a local row, or no terminal is its own. */
 export function questionAbout(row: Row, patterns: ScreenPatterns): Question | null {
@@ -34,6 +36,10 @@ export function questionAbout(row: Row, patterns: ScreenPatterns): Question | nu
       return hasHooks && !patterns.cannotReportRequests ? "stalled-turn" : "silent-dialog";
     case "blocked":
       return shown.tracked ? null : "answer";
+    case "done":
+    case "errored":
+    case "interrupted":
+      return patterns.home ? "home" : null;
     default:
       return null;
   }

@@ -11,6 +11,7 @@ import { placeOf } from "../place.ts";
 import type { Runners } from "../runner.ts";
 import { type Activity, activityOf, STILL_MS } from "./activity.ts";
 import { findDialog } from "./dialog.ts";
+import { HomeScreens } from "./home-screen.ts";
 import { isSightingOutdated, MainAgent } from "./main-agent.ts";
 import { ProgramState } from "./program-state.ts";
 import { awaitsAssumedMenu, type Question, questionAbout } from "./question.ts";
@@ -46,6 +47,7 @@ export class ScreenReader {
   private readonly programs = new WeakMap<Row, ProgramState>();
   private readonly requests = new WeakMap<Row, ReportedRequest>();
   private readonly mainAgents = new WeakMap<Row, MainAgent>();
+  private readonly homes = new HomeScreens();
   private reading = false;
   /** What the first reading finds was so before Beckon started. Null after that reading. */
   private startedAt: number | null;
@@ -120,6 +122,8 @@ export class ScreenReader {
       const isDue = this.mainAgentOf(row).isDue(row, activity, now);
       return isDue ? { row, place, plan: this.planOf(row, question), activity } : null;
     }
+    // What an earlier reading showed was of the turn that is over.
+    if (question === "home") this.show(row, null, now);
     if (question === "answer") {
       const { readScreen } = this.settings();
       const request = this.requestOf(row);
@@ -200,13 +204,20 @@ export class ScreenReader {
       const wasAnswered = plan.question === "answer" && this.showsAnswer(pane, screen);
       if (wasAnswered) roster.act(row, { kind: "answered" }, at);
       if (wasAnswered || (gaveNothing && plan.retries(at))) continue;
-      const hasNews =
-        plan.question === "answer"
-          ? this.takeTitle(pane, screen, at)
-          : this.takeScreen(pane, screen, at, startedAt);
+      const hasNews = this.take(pane, screen, at, startedAt);
       const isUseless = gaveNothing || (!screen.text && !patternsOf(row).title);
       plan.wasRead(at, screen, isUseless ? "useless" : hasNews ? "news" : "same");
     }
+  }
+
+  /** Whether the screen has told anything new. */
+  private take(pane: Due, screen: Screen, at: number, startedAt: number | null): boolean {
+    const { row, plan } = pane;
+    if (plan.question === "answer") return this.takeTitle(pane, screen, at);
+    if (plan.question !== "home") return this.takeScreen(pane, screen, at, startedAt);
+    const hasLeft = this.homes.showsMove(row, screen, patternsOf(row));
+    if (hasLeft) this.emit(row, "terminal", at, [{ kind: "opened", again: true }]);
+    return hasLeft;
   }
 
   /** Where the title tells whether the agent waits, that is left to it. */
