@@ -38,7 +38,7 @@ export function closingOf(reply: string): Closing {
   const OPENERS = /^\P{L}+/u;
   // White space, closing brackets and quotes, emoji, and the marks that join emoji.
   const CLOSERS = /[\s~"'\p{Pe}\p{Pi}\p{Pf}\p{So}\p{Sk}\p{Cf}\p{Variation_Selector}]+$/u;
-  const QUOTED = /^>|["”»」』]\P{L}*$/u;
+  const QUOTED = /^>|[?？؟]\s*["”»」』]\P{L}*$/u;
   /** "Shall I:" with its list below is one question. */
   const MENU =
     /(?:^\W*|[.!] )(?:(?:do you |would you )?(?:want|like)(?: me)?(?: to)?|(?:shall|should) I)\b[^.?]*:\W*$/i;

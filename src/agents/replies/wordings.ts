@@ -20,9 +20,9 @@ export function replyWordings() {
 
     /** A greeting, a farewell or "does that help?", which holds no task up. */
     courtesy: [
-      /\b(?:can I (?:help|assist|do for)|(?:is there|^)anything else|is there anything|what(?:'s| is) (?:the |our )?next|any (?:other )?questions|th(?:at|is) (?:help|clear \w+ up|answer your)|what (?:would you like|do you want|should we)(?: me)?(?: to)? (?:work on|know|.*\b(?:next|today)))\b/i,
+      /\b(?:can I (?:help|assist|do for)|anything else|is there anything|what(?:'s| is) (?:the |our )?next|any (?:other )?questions|th(?:at|is) (?:help|clear \w+ up|answer your)|what (?:would you like|do you want|should we)(?: me)?(?: to)? (?:work on|know|.*\b(?:next|today)))\b/i,
       /\b(?:(?:puedo|posso) (?:te |lhe )?a[yji]u[dt]ar\w*|puis-je.*(?:aider|faire pour)|kann ich.*(?:helfen|für)|algo más|mais alg|autre chose|noch etwas|qualcos'altro)|чем.*помочь|что-(?:то|нибудь) ещ/i,
-      /(?:什[么麼]|其[他它]).*[帮幫]|[还還]有(?:什[么麼]|其[他它]|[别別]的)|想做什[么麼]|お手伝い|(?:他|ほか)に(?:何|も|ご)|(?:무엇을|뭘|어떻게) 도와|더 (?:필요|궁금)/,
+      /(?:什[么麼]|其[他它]).*[帮幫]|明白了|[还還]有(?:什[么麼]|其[他它]|[别別]的)|想做什[么麼]|お手伝い|(?:他|ほか)に(?:何|も|ご)|(?:무엇을|뭘|어떻게) 도와|더 (?:필요|궁금)/,
     ],
     /** A question that proposes more work. */
     proposal: [
@@ -32,7 +32,7 @@ export function replyWordings() {
     ],
     /** The proposed work is on top of what was asked for. */
     extra: [
-      /\b(?:also|as well|additional|optional \w+|further|follow.up|enough|sufficient|any (?:other|of|specific|section)|more (?:tests|info\w*|detail))\b|\b(?:too|fine|want that)\?/i,
+      /\b(?:also|as well|additional|optional \w+|further|follow.up|enough|sufficient|any (?:other|of|specific|section)|more (?:tests|info\w*|details?))\b|\b(?:too|fine|want that)\?/i,
       /\b(?:auch|también|também|aussi|anche|alguna de|outros?|otros?)\b|ещ[её]|также/i,
       /[顺順]便|其[他它]|[进進]一步|更[多具详詳细細]|も.{0,8}ましょうか|도 \S+까요/,
     ],
@@ -44,7 +44,7 @@ export function replyWordings() {
     ],
     /** It is to carry out, or to choose between, what the reply has only described. */
     carriesOut: [
-      /\b(?:implement|apply|fix|update|rewrite|refactor|(?:make|build) (?:th\w+|it))\b|, or |:.*…\?$|\byou (?:like|want) (?!me|to).* or /i,
+      /\b(?:implement|apply|fix|update|rewrite|refactor|(?:make|build) (?:th\w+|it))\b|, or |:.*…\?$|\byou want (?!me|to).* or /i,
       /\b(?:implemente|implémente|ap+li[cq]|corri[jg]|umsetzen|beheben)|\s(?:ou|oder|oppure)\s|исправ|примен|сдела/i,
       /修[改复復正]|[执執]行|実[装行]|適用|수정|적용|구현/,
     ],
@@ -82,7 +82,7 @@ export function replyWordings() {
     /** An order whose result comes back to the agent. */
     reportBack: [
       /(?:^|[,:;—→] ?|\b(?:and|then|just|please) )(?:(?:(?:tell|give|send|show|ping) me|let me know)(?! $|[.!]?$)|(?<!\bI'll .*)report back|(?:paste|share|send) .*\b(?:here|output|logs?|errors?|results?|what)\b)/i,
-      /\b(?:d[ií]m?m[ei]|fammi sapere|(?:av[ií]sa|conf[ií]rma|p[aá]sa|env[ií]a|cu[eé]nta|ind[ií]ca|m[aá]nda)m[ei]|me (?:diga|diz|avis[ae]|envi[ae]|mand[ae]|pass[ae]|informe|traz)|(?:dis|dites|(?:envoie|donne|indique|colle)z?)-moi|(?:sag|schick|gib|nenn)e? (?:mir|bescheid))\b(?!(?: bescheid)?,? $)|(?:пришли|скажи|напиши)(?:те)?(?=[ ,])(?!,? $)/i,
+      /\b(?:d[ií]m?m[ei]|fammi sapere|(?:av[ií]sa|conf[ií]rma|p[aá]sa|env[ií]a|cu[eé]nta|ind[ií]ca|m[aá]nda)m[ei]|resp[oó]ndeme|me (?:digas?|diz(?:er)?|avis[ae]|envi[ae]|mand[ae]|pass[ae]|informe|traz)|(?:dis|dites|(?:envoie|donne|indique|colle)z?)-moi|(?:sag|schick|gib|nenn)e? (?:mir|bescheid))\b(?!(?: bescheid)?,? $)|(?:пришли|скажи|напиши)(?:те)?(?=[ ,])(?!,? $)/i,
       /(?:告[诉訴]|[发發贴貼][给給]|回[复覆])我(?!的|们)|[贴貼发發](?:上|出|过|過)[来來]|(?:教えて|知らせて?|(?:共有|報告)して|貼って|貼り付けて|送って)(?:ください|下さい)|(?:알려|보내|말씀해|공유해|붙여) ?(?:주세요|줘)/,
     ],
     /** An order to answer, to decide, or to try what the agent cannot. */
@@ -95,10 +95,10 @@ export function replyWordings() {
     /** The agent's next step hangs on the user's. */
     hangsOnUser: [
       // "Do this, and I'll do that."
-      /(?<!^(?:the|it|this|that) .*|\b(?:I|say the word|say so)\b.*)\b(?:and|then) (?:I|we)(?:'ll| will)\b/i,
+      /(?<!^(?:the|it|this|that) .*|\b(?:I|say the word|say so)\b.*) (?:and|then) (?:I|we)(?:'ll| will)\b/i,
       /\b(?:once|when|after|if|as soon as) (?:you(?! see| get| run into| ask)|approved|confirmed|done|I have|th\w+ (?:looks|sounds|is done))\b.*\b(?:I|we)(?:'ll| will| can)\b|^once .*, I'll\b|\bso (?:that )?I can\b(?!')/i,
-      /\bI(?:'ll| still)? need (?:you|the|your|a|to know)\b|\b(?:awaiting|(?<!when |while )wait(?:ing)? (?:for|on)) (?:your\b|["“])|\b(?:needs?|still requires?|pending) your\b|\b(?:I|we) (?:can't|cannot|won't) (?:proceed|continue|go on)\b/i,
-      /\bready\b.*\b(?:once you|when(?:ever)? you(?:'re ready| give))|\bready to (?:proceed|move on|continue)\b.*\byour?\b|\b(?:on|with|give(?: me)?) (?:your|the) (?:go|green light|ok|signal)\b|\bon your (?:word|confirmation|approval)|\byou to (?:sign off|approve|decide)|(?<!\bno )\b(?:decision|answer|input|approval)s? from you\b|\b(?:stopp|paus)\w+ (?:here )?for your\b|\bfor your (?:review|approval) before\b|\bI'll (?:wait|hold) until you\b/i,
+      /\bI(?:'ll| still)? need (?:(?:from )?you|the|your|a|to know)\b|\b(?:awaiting|(?<!when |while )wait(?:ing)? (?:for|on)) (?:your\b|["“])|\b(?:needs?|still requires?|pending) your\b|\b(?:I|we) (?:can't|cannot|won't) (?:proceed|continue|go on)\b/i,
+      /\bready\b.*\b(?:once you|when(?:ever)? you(?:'re ready| give))|\bready to (?:proceed|move on|continue|implement|execute|apply)\b.*\b(?:your?|approved)\b|\b(?:on|with|give(?: me)?) (?:your|the) (?:go|green light|ok|signal)\b|\bon your word|\byou to (?:sign off|approve|decide)|\bdecisions? (?:\w+ )?(?:open|for you|to make)\b|\b(?:one|two|three) \w+ to (?:confirm|decide)\b|(?<!\bno )\b(?:decision|answer|input|approval)s? from you\b|\b(?:stopp|paus)\w+ (?:here )?for your\b|\bfor your (?:review|approval) before\b|\bI'll (?:wait|hold) until you\b/i,
       /\b(?:aguard(?:o|ando)|esper(?:o|ando)|j'attends|attendo|warte auf) (?:a |o |la |il )?(?:s[eu]+a?|tu[ao]?|ton|ta|votre|deine?|ihre?)\b|\b(?:necesito|preciso) (?:que|de|el|la|saber)\b|\b(?:quando|depois que|assim que) você\b.*\beu\b|\bs[ei] (?:aprova|aprueba|confirma)|жду (?:тво|ваш|подтвержд)/i,
       /等待?[你您]的?(?:[确確][认認]|回[复覆]|批准|[审審]|指示|[决決]定)|[确確][认認](?:无误)?[后後][，,]?我|(?:承認|指示|回答|返答)を?お?待ち|주시면.*(?:겠습니다|게요|수 있습니다)/,
     ],
