@@ -148,6 +148,27 @@ it("follows the rollout that a rewind began while Beckon was stopped", async () 
   expect(rows()).toContain("202 three interrupted");
 });
 
+it.each([
+  ["a rewind", "one", { type: "task_complete", last_agent_message: "Which name?" }, "done", 1],
+  ["a rewind", "one", { type: "turn_aborted" }, "interrupted", 0],
+  ["a /clear", "next", { type: "task_complete", last_agent_message: "Done." }, "done", 0],
+])("keeps the turn after %s when the feed tells of both late", async (_, id, end, state, count) => {
+  const write = (payload) => {
+    const line = { timestamp: new Date(world.now).toISOString(), type: "event_msg", payload };
+    world.now += 1000;
+    return world.file(".codex/sessions/after.jsonl", line, "append");
+  };
+  write({ type: "task_started" });
+  const thread = server.know(id, { port: 40_200, path: write(end) });
+  const tell = (type) => server.tell("thread/status/changed", { threadId: id, status: { type } });
+  if (id === "next") server.tell("thread/started", { thread });
+  else for (const type of ["notLoaded", "idle"]) tell(type);
+  for (const type of ["active", "idle"]) tell(type);
+  await world.pass(3000);
+  expect(rows()).toContain(`200 ${id} ${state}`);
+  expect(world.snapshot.attention).toBe(count);
+});
+
 it("does not count a cleared thread's failure while a rewind reloads the present one", async () => {
   await status("one", { type: "systemError" });
   const thread = server.know("next", { port: 40_200 });

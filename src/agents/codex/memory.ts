@@ -20,6 +20,8 @@ export interface CodexState extends Calls {
   cwd?: string | undefined;
   /** Ids of the turns, calls and processes that the rollout has seen end. */
   ended: string[];
+  /** What the rollout said at its latest end of a turn, without the reply's text. */
+  lastEnd?: { at: number; facts: Fact[] };
 }
 
 export const MAX_ENDED = 64;

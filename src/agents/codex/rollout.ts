@@ -25,7 +25,10 @@ export const rollout: Transcript<CodexState> = {
       memory.autoReview = payload.approvals_reviewer === "auto_review";
       memory.cwd = payload.cwd;
     }
-    return { at, facts: factsOf(payload, memory, at) };
+    const facts = factsOf(payload, memory, at);
+    if (ends && at && at >= (memory.lastEnd?.at ?? 0))
+      memory.lastEnd = { at, facts: facts.filter(({ kind }) => kind !== "text") };
+    return { at, facts };
   },
 };
 

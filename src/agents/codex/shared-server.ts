@@ -24,6 +24,8 @@ interface Thread {
   isBinding?: boolean;
   /** When a terminal started or resumed it, until that has been passed on. */
   openedAt?: number | undefined;
+  /** The feed has told of a turn since the thread was loaded. */
+  hasWorked?: boolean;
 }
 
 const DEEPEST_SUBAGENT = 8;
@@ -101,6 +103,7 @@ export class SharedServer {
       if (info || status) this.context.inBackground(this.addThread(thread, true));
     } else if (status) {
       const startsTurn = status.type === "active" && !isActive(known);
+      known.hasWorked ||= startsTurn;
       known.status = status;
       known.statusAt = now;
       this.publish(known);
@@ -199,6 +202,7 @@ export class SharedServer {
     followed.catchUp();
     followed.emit(stamp, describeRequest(followed, root));
     if (changed !== root) return;
+    followed.emit(stamp, overlookedTurn(followed, root));
     if (root.status.type === "systemError")
       followed.emit(stamp, [{ kind: "ended", outcome: "errored" }]);
     if (isActive(root) && !followed.hasTranscript) followed.emit(stamp, [{ kind: "prompted" }]);
@@ -240,6 +244,18 @@ function describeRequest(
   const rootAsks = !!root.status?.activeFlags?.length;
   const call = rootAsks && evidence.requests.length === 0 ? tools.latest() : undefined;
   return call ? tools.ask(call.id, { id: call.id, reason: evidence.reading.reason }) : [];
+}
+
+/**
+ * The feed states no times. Notices that waited, as while Beckon hung, date a thread's opening after
+ * its turn, whose lines then pass for an earlier run's.
+ */
+function overlookedTurn(
+  { memory, evidence }: FollowedConversation<CodexState>,
+  root: Thread,
+): Fact[] {
+  const hasEndedUnseen = root.hasWorked && !isActive(root) && !evidence?.work && !evidence?.end;
+  return hasEndedUnseen && memory.lastEnd ? [{ kind: "prompted" }, ...memory.lastEnd.facts] : [];
 }
 
 function stampAt(at: number): Stamp {
