@@ -40,6 +40,8 @@ import { Watcher } from "./watcher.ts";
 
 const CATCH_UP_LIMIT_MS = 1500;
 const STOP_LIMIT_MS = 3000;
+/** By then the tray and the desktop are connected. */
+const START_OVER_MS = 10_000;
 const TEST_NOTICE = {
   title: "Beckon is set up",
   body: "You will be told like this when an agent needs you.",
@@ -178,6 +180,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   applySettings();
   const upkeep = [repairLogin(), settings.refreshInstallState(), Promise.try(convertOldReceipts)];
   await Promise.all(upkeep).catch(failed);
+  // An idle watcher makes too little garbage to set off a full collection of the start's.
+  setTimeout(() => Bun.gc(true), START_OVER_MS).unref();
 
   await stopping.promise;
   folder.leave();

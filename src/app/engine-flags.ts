@@ -16,6 +16,8 @@ export const LOW_MEMORY_FLAGS = {
   MIMALLOC_PURGE_DELAY: "0",
   // Bun would collect every second, which costs as much as all that an idle watcher does.
   BUN_GC_TIMER_INTERVAL: "30000",
+  // Each thread that helps to load the source would keep its memory for good.
+  BUN_FEATURE_FLAG_DISABLE_ASYNC_TRANSPILER: "1",
 };
 const RELAUNCHED_PID = "BECKON_RELAUNCHED";
 

@@ -12,6 +12,8 @@ describe.runIf(process.platform === "linux")("the engine flags", () => {
       .start();
     await beckon.post("/hooks/custom", { session: "shop", state: "blocked" });
     await eventually(() => expect(fs.readFileSync(file, "utf8")).toContain("BECKON_TITLE="));
-    expect(fs.readFileSync(file, "utf8")).not.toMatch(/BUN_JSC|MIMALLOC|BECKON_RELAUNCHED/);
+    expect(fs.readFileSync(file, "utf8")).not.toMatch(
+      /BUN_(JSC|FEATURE)|MIMALLOC|BECKON_RELAUNCHED/,
+    );
   });
 });
