@@ -180,8 +180,8 @@ export async function runApp(paths: Paths, withTray: boolean): Promise<void> {
   applySettings();
   const upkeep = [repairLogin(), settings.refreshInstallState(), Promise.try(convertOldReceipts)];
   await Promise.all(upkeep).catch(failed);
-  // An idle watcher makes too little garbage to set off a full collection of the start's.
-  setTimeout(() => Bun.gc(true), START_OVER_MS).unref();
+  // Frees the code that only the start ran, 3 MB, as no collection does. A later Bun may lack it.
+  setTimeout(() => Bun.shrink?.(), START_OVER_MS).unref();
 
   await stopping.promise;
   folder.leave();
