@@ -29,6 +29,7 @@ export class AgentProcesses {
   /** The agents' servers and utilities: those of the last search, and those met since. */
   private readonly others = new Map<number, Known>();
   private found = new Map<Agent, RunningAgent[]>();
+  private reissues: number | undefined;
 
   constructor(
     readonly table: ProcessTable,
@@ -136,18 +137,18 @@ export class AgentProcesses {
   scan(): Map<Agent, RunningAgent[]> {
     const pids = this.table.pids();
     if (this.known.size > pids.length) keepOnly(this.known, pids);
+    this.forgetSkipsOfReissued();
     this.found = new Map();
     this.scanned.clear();
     this.others.clear();
     for (const pid of pids) {
       const before = this.known.get(pid);
-      const isSkipped = before?.skipped && this.table.settled?.(pid)?.start === before.start;
-      const info = isSkipped ? undefined : this.table.get(pid);
+      const info = before?.skipped ? undefined : this.table.get(pid);
       if (!info) continue;
       this.scanned.set(pid, info.start);
       const unchanged = before?.start === info.start && before.name === info.name;
       const known = unchanged ? before : this.examineInScope(info);
-      known.skipped = unchanged && !known.as && !info.tty;
+      known.skipped = unchanged && !known.as && !info.tty && !!this.table.settled?.(pid);
       if (known.as && known.as.role !== "terminal") this.others.set(pid, known);
       if (known.as?.role !== "terminal") continue;
       known.running ??= this.asRunning(info, known.as);
@@ -160,6 +161,14 @@ export class AgentProcesses {
   /** A skipped pid may be another process's by now. */
   forgetSkips(): void {
     for (const known of this.known.values()) known.skipped = false;
+  }
+
+  private forgetSkipsOfReissued(): void {
+    const reissues = this.table.reissues?.();
+    if (reissues === this.reissues) return;
+    this.reissues = reissues;
+    for (const [pid, known] of this.known)
+      known.skipped &&= this.table.settled?.(pid)?.start === known.start;
   }
 
   /** The command line of a process outside the root is never read. */

@@ -36,6 +36,8 @@ export interface ProcessTable {
    * its pid was no other's at the last `pids`.
    */
   settled?(pid: number): ProcessInfo | undefined;
+  /** How often `pids` has found that a pid which was read may now be another process's. */
+  reissues?(): number;
   all(): ProcessInfo[];
   /** None for a process of another user. */
   argv(pid: number): string[];

@@ -50,13 +50,24 @@ it.runIf(process.platform === "linux")(
 it.runIf(process.platform === "linux")(
   "tells which pids were given out since it last looked",
   () => {
-    let wasReissued;
-    const list = new PidList((includes) => {
-      wasReissued = includes;
+    let reissued;
+    const list = new PidList((pids) => {
+      reissued = pids;
     });
     list.update();
     const child = start(["cat"]);
     list.update();
-    expect([child.pid, process.pid].map(wasReissued)).toEqual([true, false]);
+    expect([child.pid, process.pid].map((pid) => reissued.includes(pid))).toEqual([true, false]);
   },
 );
+
+it.runIf(process.platform === "linux")("counts a pid that it has read and finds given out", () => {
+  const table = linuxProcesses();
+  table.pids();
+  table.get(process.pid);
+  table.pids();
+  expect(table.reissues()).toBe(0);
+  table.get(start(["cat"]).pid);
+  table.pids();
+  expect(table.reissues()).toBe(1);
+});

@@ -16,7 +16,7 @@ export class PidList {
   private triedUpTo = 0;
 
   /** `reissued` is told which pids may be another process's since the last call. */
-  constructor(private readonly reissued: (includes: (pid: number) => boolean) => void = () => {}) {}
+  constructor(private readonly reissued: (pids: number[]) => void = () => {}) {}
 
   /** Exactly the processes of this moment. The last list stands if /proc cannot be read. */
   relist(): ReadonlySet<number> {
@@ -47,8 +47,12 @@ export class PidList {
   private advanceTo(last: number): void {
     const before = this.triedUpTo;
     this.triedUpTo = last;
-    if (last > before) this.reissued((pid) => pid > before && pid <= last);
-    else if (last < before) this.reissued((pid) => pid > before || pid <= last);
+    const hasWrapped = last < before;
+    const areFew = !hasWrapped && last - before < this.pids.size;
+    const wasGivenOut = (pid: number): boolean =>
+      hasWrapped ? pid > before || pid <= last : pid > before && pid <= last;
+    if (areFew) this.reissued(Array.from({ length: last - before }, (_, index) => last - index));
+    else this.reissued([...this.pids].filter(wasGivenOut));
   }
 
   drop(endedPid: number): void {

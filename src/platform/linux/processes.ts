@@ -26,8 +26,12 @@ interface Reading {
  */
 export function linuxProcesses(): ProcessTable {
   const lastRead = new Map<number, Reading>();
-  const pidList = new PidList((wasReissued) => {
-    for (const [pid, reading] of lastRead) if (wasReissued(pid)) reading.sameSince = reading.at;
+  let reissues = 0;
+  const pidList = new PidList((reissued) => {
+    for (const reading of reissued.flatMap((pid) => lastRead.get(pid) ?? [])) {
+      reading.sameSince = reading.at;
+      reissues++;
+    }
   });
 
   function get(pid: number): ProcessInfo | undefined {
@@ -66,6 +70,7 @@ export function linuxProcesses(): ProcessTable {
       const last = lastRead.get(pid);
       return last && last.at - last.sameSince > SETTLE_MS ? last.info : undefined;
     },
+    reissues: () => reissues,
     all: () => listed(pidList.relist()).flatMap((pid) => get(pid) ?? []),
     argv(pid) {
       const [user] = statusNumbers(pid, "Uid");
