@@ -43,6 +43,18 @@ describe("Qwen", () => {
     expect((await hook("Notification", idle)).state).toBe("interrupted");
   });
 
+  it("is interrupted also when the cut reply is read before the idle notice", async () => {
+    const { world, hook, line } = qwen();
+    await hook("UserPromptSubmit", { prompt: "a", prompt_id: "1" });
+    await world.pass(1000);
+    const timestamp = new Date(world.now).toISOString();
+    await line({ type: "assistant", timestamp, message: { parts: [{ text: "Once upon" }] } });
+    await world.pass(100);
+    await hook("Notification", idle);
+    await world.pass(2000);
+    expect(world.row.state).toBe("interrupted");
+  });
+
   it.each([500, 10_000])(
     "has failed, if that hook comes %i ms after its idle notice",
     async (ms) => {

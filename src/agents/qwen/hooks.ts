@@ -6,6 +6,7 @@ import type { ExtraSource, ReadHook } from "../define-agent.ts";
 import { type Calls, EVENTS } from "../dialect.ts";
 import { contextFill, editsOf, named } from "../facts.ts";
 import { anything, listOf, number, word } from "../fields.ts";
+import type { FollowedConversation } from "../followed-conversation.ts";
 import { inDialect } from "../read-hook.ts";
 
 export interface QwenState extends Calls {
@@ -21,8 +22,6 @@ export interface QwenState extends Calls {
 
 /** The hook of a failed turn can come after the notice that it is idle (0.24.4). */
 const FAILURE_LAG_MS = 3000;
-/** Escape fires no hook of its own. Going idle in an open turn is all that shows it. */
-const INTERRUPTED: Fact = { kind: "ended", outcome: "interrupted", ifOpen: true };
 
 const taskSchema = listOf({ id: word, status: word, agent_type: word });
 const batchSchema = listOf({
@@ -59,7 +58,7 @@ export function lateInterrupts(
         const { idleAt = 0, awaitsFailure } = followed.memory;
         if (!awaitsFailure || context.now() - idleAt < FAILURE_LAG_MS) continue;
         followed.memory.awaitsFailure = false;
-        followed.emit({ at: idleAt, source: "hook" }, [INTERRUPTED]);
+        followed.emit({ at: idleAt, source: "hook" }, [interruptOf(followed)]);
       }
     },
   };
@@ -122,12 +121,22 @@ function batchEnded(calls: unknown, { payload }: ReadHook<QwenState>): Fact[] {
     ]);
 }
 
-function noticed({ followed: { memory }, payload, stamp }: ReadHook<QwenState>): Fact[] {
+function noticed({ followed, payload, stamp }: ReadHook<QwenState>): Fact[] {
+  const { memory } = followed;
   if (payload.notification_type === "permission_prompt") return memory.unshownRequest ?? [];
   // The notice can come seconds after a turn's end, when the next one has begun.
   const isOfEarlierTurn = payload.turn_id && payload.turn_id !== memory.turn;
   if (payload.notification_type !== "idle_prompt" || isOfEarlierTurn) return [];
   memory.idleAt = stamp.at;
   memory.awaitsFailure = payload.turn_id !== undefined;
-  return memory.awaitsFailure ? [] : [INTERRUPTED];
+  return memory.awaitsFailure ? [] : [interruptOf(followed)];
+}
+
+/**
+ * Escape fires no hook of its own. Going idle in an open turn is all that shows it. A reply that
+ * was cut short reads as an end in the transcript, so that end does not close the turn.
+ */
+function interruptOf({ evidence }: FollowedConversation<QwenState>): Fact {
+  const isEndOnlySuggested = evidence?.end?.certainty === "inferred";
+  return { kind: "ended", outcome: "interrupted", ifOpen: !isEndOnlySuggested };
 }
