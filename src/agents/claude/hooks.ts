@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { hasSubagent } from "../../sessions/evidence.ts";
 import type { Fact } from "../../sessions/signal.ts";
 import type { HookCall } from "../agent.ts";
 import type { ReadHook } from "../define-agent.ts";
@@ -86,7 +87,7 @@ function isAnswered({ payload, followed }: ReadHook<ClaudeState>): boolean {
 function isToldAlready({ event, payload, followed }: ReadHook<ClaudeState>): boolean {
   const { memory, evidence } = followed;
   // The status tells that a compaction begins, unless a subagent keeps it busy anyway.
-  if (event === "PreCompact") return !evidence?.tasks.some(({ kind }) => kind === "subagent");
+  if (event === "PreCompact") return !evidence || !hasSubagent(evidence);
   if (event === "PostCompact") return true;
   if (payload.turn_id) return memory.endedTurns.includes(payload.turn_id);
   // 2.1.193 names no turn. If the same prompt is really sent again, the transcript will show that.
